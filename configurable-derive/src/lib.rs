@@ -1,0 +1,1 @@
+//! The Configurable derive of Raymason.

@@ -1,0 +1,1 @@
+//! The Raymason renderer: its library face and the raymason command.

@@ -1,0 +1,1 @@
+//! Reads glTF, OBJ, PLY and Mitsuba XML into Raymason scenes.

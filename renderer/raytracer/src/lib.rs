@@ -1,0 +1,1 @@
+//! Raymason's path tracer.

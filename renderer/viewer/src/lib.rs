@@ -1,0 +1,1 @@
+//! Raymason's live page: property pages and a render region.

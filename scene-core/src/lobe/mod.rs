@@ -1,0 +1,1 @@
+//! What a surface does to light: weighted lobes of plain data.

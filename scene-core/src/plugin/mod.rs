@@ -1,0 +1,1 @@
+//! Plugins loaded at run time, and the C ABI that they cross.

@@ -1,0 +1,1 @@
+//! The scene as a renderer sees it.

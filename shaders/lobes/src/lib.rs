@@ -1,0 +1,1 @@
+//! The maths of Raymason's built-in scattering lobes.

@@ -1,0 +1,1 @@
+//! Raymason's geometry, controllers and duplicators.

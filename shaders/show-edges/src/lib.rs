@@ -1,0 +1,1 @@
+//! A Raymason shader that draws the edges of triangles.

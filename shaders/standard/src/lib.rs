@@ -1,0 +1,1 @@
+//! Raymason's patterns, surfaces, lights and cameras.

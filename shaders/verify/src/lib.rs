@@ -1,0 +1,1 @@
+//! Checks that a Raymason block type makes physical sense.
