@@ -1,1 +1,4 @@
 //! Raymason's path tracer.
+
+mod accel;
+mod world;

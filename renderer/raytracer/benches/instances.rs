@@ -1,0 +1,3 @@
+//! Set-up time and memory for many instances.
+
+fn main() {}

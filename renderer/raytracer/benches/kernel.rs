@@ -1,0 +1,3 @@
+//! Rays a second through the kernel.
+
+fn main() {}
