@@ -1,0 +1,68 @@
+use glam::{Vec2, Vec3};
+
+/// The fields of [`Microfacets`].
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct MicrofacetData {
+    /// The width along the tangent and across it.
+    pub alpha: Vec2,
+    /// Zero if any will do.
+    pub tangent: Vec3,
+    /// Beckmann's distribution in place of GGX.
+    pub beckmann: bool,
+    /// Whether light that meets several facets is put back.
+    pub multiple_scattering: bool,
+}
+
+/// How rough a glossy lobe is.
+///
+/// `alpha` is the width of the distribution of slopes, from 0 to 1. An artist's roughness is its
+/// square root.
+#[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
+pub struct Microfacets(pub(super) MicrofacetData);
+
+impl Microfacets {
+    /// A perfectly polished surface.
+    pub const SMOOTH: Self = Self::ggx(0.0);
+
+    /// The GGX distribution, whose highlights have a wide halo.
+    #[inline]
+    pub const fn ggx(alpha: f32) -> Self {
+        Self(MicrofacetData {
+            alpha: Vec2::splat(alpha),
+            tangent: Vec3::ZERO,
+            beckmann: false,
+            multiple_scattering: false,
+        })
+    }
+
+    /// Beckmann's distribution, whose highlights end sharply.
+    #[inline]
+    pub const fn beckmann(alpha: f32) -> Self {
+        Self(MicrofacetData { beckmann: true, ..Self::ggx(alpha).0 })
+    }
+
+    /// Uses the width `alpha` along `tangent`, and keeps the present width across it.
+    #[inline]
+    pub const fn with_anisotropy(mut self, tangent: Vec3, alpha: f32) -> Self {
+        self.0.tangent = tangent;
+        self.0.alpha = Vec2::new(alpha, self.0.alpha.y);
+        self
+    }
+
+    /// Whether to put back the light that meets several facets. Without it, rough is darker.
+    #[inline]
+    pub const fn with_multiple_scattering(mut self, enabled: bool) -> Self {
+        self.0.multiple_scattering = enabled;
+        self
+    }
+}
+
+impl MicrofacetData {
+    /// Not finite if any field is not.
+    #[inline]
+    pub(super) fn checksum(&self) -> f32 {
+        self.alpha.element_sum() + self.tangent.element_sum()
+    }
+}
