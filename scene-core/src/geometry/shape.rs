@@ -1,0 +1,67 @@
+use super::{curves::Curves, mesh::Mesh, sphere::Sphere};
+use crate::math::Bounds;
+
+/// What a geometry block gives a renderer, in the object's own space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// Triangles.
+    Mesh(Mesh),
+    /// Hair or wires.
+    Curves(Curves),
+    /// An exact sphere.
+    Sphere(Sphere),
+}
+
+impl Shape {
+    /// A box that holds the shape.
+    pub fn bounds(&self) -> Bounds {
+        match self {
+            Self::Mesh(mesh) => mesh.bounds(),
+            Self::Curves(curves) => curves.bounds(),
+            Self::Sphere(sphere) => sphere.bounds(),
+        }
+    }
+
+    /// Whether there is nothing to see.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::Mesh(mesh) => mesh.indices().is_empty(),
+            Self::Curves(curves) => curves.points().is_empty(),
+            Self::Sphere(sphere) => sphere.radius() == 0.0,
+        }
+    }
+
+    /// Whether `other` has the same parts, joined the same way, so that the two can be blended.
+    pub fn has_topology_of(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Mesh(one), Self::Mesh(other)) => {
+                one.positions().len() == other.positions().len()
+                    && one.normals().is_some() == other.normals().is_some()
+                    && one.tangents().is_some() == other.tangents().is_some()
+                    && one.indices() == other.indices()
+            }
+            (Self::Curves(one), Self::Curves(other)) => one.counts() == other.counts(),
+            (Self::Sphere(one), Self::Sphere(other)) => one.is_flipped() == other.is_flipped(),
+            _ => false,
+        }
+    }
+}
+
+impl From<Mesh> for Shape {
+    fn from(mesh: Mesh) -> Self {
+        Self::Mesh(mesh)
+    }
+}
+
+impl From<Curves> for Shape {
+    fn from(curves: Curves) -> Self {
+        Self::Curves(curves)
+    }
+}
+
+impl From<Sphere> for Shape {
+    fn from(sphere: Sphere) -> Self {
+        Self::Sphere(sphere)
+    }
+}
