@@ -84,6 +84,19 @@ impl Fresnel {
         self
     }
 
+    /// The share of unpolarised light that [`Fresnel::dielectric`] reflects at this `cosine`.
+    #[inline]
+    pub fn dielectric_reflectance(cosine: f32, ior: f32) -> f32 {
+        let squared = ior * ior - 1.0 + cosine * cosine;
+        if squared <= 0.0 {
+            return 1.0;
+        }
+        let (refracted, scaled) = (squared.sqrt(), ior * ior * cosine);
+        let across = (cosine - refracted) / (cosine + refracted);
+        let along = (scaled - refracted) / (scaled + refracted);
+        0.5 * (across * across + along * along)
+    }
+
     #[inline]
     const fn new(kind: FresnelKind, ior: f32, first: Color, second: Color) -> Self {
         let film = Film { amount: 0.0, thickness: 0.0, ior: 1.0 };

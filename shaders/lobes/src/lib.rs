@@ -1,1 +1,36 @@
 //! The maths of Raymason's built-in scattering lobes.
+//!
+//! A renderer gives the [`Lobes`](scene_core::lobe::Lobes) of a surface to a [`Scattering`], which
+//! evaluates and samples them together.
+//!
+//! ```
+//! use scene_core::lobe::{Lobe, Lobes};
+//! use scene_core::{Color, Vec2, Vec3};
+//!
+//! let mut lobes = Lobes::new();
+//! lobes.add(Lobe::diffuse(Vec3::Y, Color::grey(0.5)));
+//! let mut scattering = lobes::Scattering::new();
+//! scattering.prepare(&lobes, Vec3::Y);
+//! let sample = scattering.sample(0.5, Vec2::new(0.3, 0.8)).unwrap();
+//! assert_eq!(sample.weight, Color::grey(0.5));
+//! ```
+
+pub mod check;
+mod custom;
+mod distribution;
+mod energy;
+mod film;
+mod frame;
+mod glass;
+mod interface;
+mod matte;
+mod outcome;
+mod part;
+mod reflectance;
+mod reflection;
+mod scattering;
+mod sheen;
+mod warp;
+
+pub use outcome::{BsdfFault, Eval, Sample};
+pub use scattering::Scattering;

@@ -1,0 +1,140 @@
+//! One lobe of any kind, made ready for one viewer.
+
+use std::f32::consts::FRAC_1_PI;
+
+use scene_core::lobe::raw::{Entry, Model};
+use scene_core::{Color, Vec2, Vec3};
+
+use crate::custom::{Custom, Faults};
+use crate::frame::{Frame, visible_normal};
+use crate::glass::Glass;
+use crate::interface::Interface;
+use crate::matte::{RoughDiffuse, UnderCoat};
+use crate::outcome::{Choice, Eval};
+use crate::reflection::Reflection;
+use crate::sheen::Sheen;
+use crate::warp;
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Lambert(Vec3),
+    RoughDiffuse(Vec3, RoughDiffuse),
+    UnderCoat(Vec3, UnderCoat),
+    Reflection(Reflection),
+    Glass(Glass),
+    Sheen(Sheen),
+    Custom(Custom),
+}
+
+#[derive(Clone, Copy)]
+pub struct Part {
+    kind: Kind,
+    pub weight: Color,
+    /// The chance that sampling picks it.
+    pub chance: f32,
+    /// Before the weight.
+    pub albedo: Color,
+    /// Zero for a delta.
+    pub roughness: f32,
+    pub transmits: bool,
+}
+
+impl Part {
+    pub const UNUSED: Self = Self {
+        kind: Kind::Lambert(Vec3::Z),
+        weight: Color::BLACK,
+        chance: 0.0,
+        albedo: Color::BLACK,
+        roughness: 1.0,
+        transmits: false,
+    };
+
+    /// Sets all but the weight and the chance. It works in place because a part is large.
+    #[inline]
+    pub fn prepare(&mut self, entry: &Entry, view: Vec3, faults: &Faults) {
+        let normal = entry.lobe.normal();
+        let visible = || visible_normal(normal, view);
+        (self.albedo, self.roughness, self.transmits) = (Color::WHITE, 1.0, false);
+        match entry.lobe.model() {
+            Model::Diffuse => self.kind = Kind::Lambert(normal),
+            Model::Translucent => (self.kind, self.transmits) = (Kind::Lambert(-normal), true),
+            Model::RoughDiffuse { color, roughness } => {
+                let normal = visible();
+                let lobe = RoughDiffuse::new(view, normal.dot(view), *color, *roughness);
+                (self.kind, self.albedo) = (Kind::RoughDiffuse(normal, lobe), lobe.albedo);
+            }
+            Model::UnderCoat { color, ior, facets, saturates } => {
+                let normal = visible();
+                let lobe = UnderCoat::new(normal.dot(view), *color, *ior, facets, *saturates);
+                (self.kind, self.albedo) = (Kind::UnderCoat(normal, lobe), lobe.albedo);
+            }
+            Model::Reflection { facets, fresnel } => {
+                let interface = Interface::new(normal, view, facets, fresnel);
+                let lobe = Reflection::new(interface, facets.multiple_scattering, entry.covers > 0);
+                (self.kind, self.albedo) = (Kind::Reflection(lobe), lobe.albedo);
+                self.roughness = interface.distribution.width();
+            }
+            model @ (Model::Glass(glass) | Model::ThinGlass(glass)) => {
+                let lobe = Glass::new(glass, normal, view, matches!(model, Model::ThinGlass(_)));
+                (self.kind, self.albedo) = (Kind::Glass(lobe), lobe.albedo);
+                (self.roughness, self.transmits) = (lobe.interface.distribution.width(), true);
+            }
+            Model::Sheen { roughness } => {
+                let lobe = Sheen::new(visible(), view, *roughness);
+                (self.kind, self.albedo) = (Kind::Sheen(lobe), Color::grey(lobe.albedo));
+            }
+            Model::Custom(bsdf) => {
+                let lobe = Custom::new(bsdf, visible(), view, faults);
+                (self.kind, self.albedo) = (Kind::Custom(lobe), lobe.albedo);
+                (self.roughness, self.transmits) = (lobe.roughness.max(1e-3), true);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn is_delta(&self) -> bool {
+        self.roughness == 0.0
+    }
+
+    /// Before the weight and the chance. Not for a delta.
+    #[inline]
+    pub fn eval(&self, light: Vec3, faults: &Faults) -> Eval {
+        match &self.kind {
+            Kind::Lambert(normal) => matte(*normal, light, |_| Color::WHITE),
+            Kind::RoughDiffuse(normal, lobe) => {
+                matte(*normal, light, |cosine| lobe.brightness(light, cosine))
+            }
+            Kind::UnderCoat(normal, lobe) => {
+                matte(*normal, light, |cosine| lobe.brightness(cosine))
+            }
+            Kind::Reflection(lobe) => lobe.eval(light),
+            Kind::Glass(lobe) => lobe.eval(light),
+            Kind::Sheen(lobe) => lobe.eval(light),
+            Kind::Custom(lobe) => lobe.eval(light, faults),
+        }
+    }
+
+    #[inline]
+    pub fn sample(&self, choice: f32, random: Vec2, faults: &Faults) -> Option<Choice> {
+        match &self.kind {
+            Kind::Lambert(normal) | Kind::RoughDiffuse(normal, _) | Kind::UnderCoat(normal, _) => {
+                Some(Choice::towards(Frame::about(*normal).world(warp::cosine_hemisphere(random))))
+            }
+            Kind::Reflection(lobe) => lobe.sample(random),
+            Kind::Glass(lobe) => lobe.sample(choice, random),
+            Kind::Sheen(lobe) => Some(Choice::towards(lobe.sample(random))),
+            Kind::Custom(lobe) => lobe.sample(choice, random, faults).map(Choice::towards),
+        }
+    }
+}
+
+/// A lobe that is sampled by the cosine, given pi times its BRDF.
+#[inline]
+pub fn matte(normal: Vec3, light: Vec3, brightness: impl FnOnce(f32) -> Color) -> Eval {
+    let cosine = normal.dot(light);
+    if cosine <= 0.0 {
+        return Eval::default();
+    }
+    let pdf = cosine * FRAC_1_PI;
+    Eval { value: brightness(cosine) * pdf, pdf }
+}

@@ -1,0 +1,204 @@
+use std::f32::consts::FRAC_1_PI;
+
+use scene_core::lobe::Lobes;
+use scene_core::lobe::raw::{Entry, Model};
+use scene_core::{Color, Vec2, Vec3};
+
+use crate::custom::Faults;
+use crate::frame::Frame;
+use crate::outcome::{BsdfFault, Eval, Sample};
+use crate::part::{Part, matte};
+use crate::warp::{self, BELOW_ONE};
+
+/// The lobes of one point, made ready for one viewer.
+///
+/// It is large, so keep one and [`prepare`](Self::prepare) it again for each point.
+#[derive(Clone)]
+pub struct Scattering {
+    /// The normal, if there is just one diffuse lobe. Then `albedo` is its colour, and no part is used.
+    lone_diffuse: Option<Vec3>,
+    albedo: Color,
+    roughness: f32,
+    smooth_share: f32,
+    has_delta: bool,
+    transmits: bool,
+    faults: Faults,
+    count: usize,
+    parts: [Part; Lobes::CAPACITY],
+}
+
+impl Default for Scattering {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Scattering {
+    /// One that scatters nothing.
+    pub const fn new() -> Self {
+        Self {
+            lone_diffuse: None,
+            albedo: Color::BLACK,
+            roughness: 1.0,
+            smooth_share: 0.0,
+            has_delta: false,
+            transmits: false,
+            faults: Faults::new(None),
+            count: 0,
+            parts: [Part::UNUSED; Lobes::CAPACITY],
+        }
+    }
+
+    /// Takes on `lobes` as seen from `view`, a unit vector towards the viewer.
+    #[inline]
+    pub fn prepare(&mut self, lobes: &Lobes, view: Vec3) {
+        (self.count, self.has_delta, self.transmits) = (0, false, false);
+        self.faults.set(None);
+        match lobes.entries() {
+            [Entry { lobe, .. }] if matches!(lobe.model(), Model::Diffuse) => {
+                self.lone_diffuse = Some(lobe.normal());
+                (self.albedo, self.roughness, self.smooth_share) = (lobe.weight(), 1.0, 1.0);
+            }
+            entries => self.prepare_parts(entries, view),
+        }
+    }
+
+    fn prepare_parts(&mut self, entries: &[Entry], view: Vec3) {
+        let mut lit = [1.0; Lobes::CAPACITY];
+        let (mut albedo, mut total) = (Color::BLACK, 0.0);
+        for (index, entry) in entries.iter().enumerate() {
+            let part = &mut self.parts[self.count];
+            part.prepare(entry, view, &self.faults);
+            if entry.covers > 0 {
+                let passed = (1.0 - (part.albedo * entry.coverage).max_channel()).max(0.0);
+                let beneath = lit[index + 1..].iter_mut().take(entry.covers as usize);
+                beneath.for_each(|share| *share *= passed);
+            }
+            part.weight = entry.lobe.weight() * lit[index];
+            part.chance = (part.weight * part.albedo).average();
+            if part.chance > 1e-20 {
+                albedo += part.weight * part.albedo;
+                total += part.chance;
+                self.count += 1;
+            }
+        }
+        (self.lone_diffuse, self.albedo) = (None, albedo);
+        (self.roughness, self.smooth_share) = (0.0, 0.0);
+        for part in &mut self.parts[..self.count] {
+            part.chance /= total;
+            self.roughness += part.chance * part.roughness;
+            if part.is_delta() {
+                self.has_delta = true;
+            } else {
+                self.smooth_share += part.chance;
+                self.transmits |= part.transmits;
+            }
+        }
+    }
+
+    /// Whether nothing is scattered at all.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        !self.has_smooth() && !self.has_delta
+    }
+
+    /// Whether some lobe is not a delta, so that sampling a light can pay.
+    #[inline]
+    pub fn has_smooth(&self) -> bool {
+        self.smooth_share > 0.0
+    }
+
+    /// Whether some lobe is mirror-like.
+    #[inline]
+    pub fn has_delta(&self) -> bool {
+        self.has_delta
+    }
+
+    /// Whether a lobe that is not a delta may take light from behind the surface.
+    #[inline]
+    pub fn transmits(&self) -> bool {
+        self.transmits
+    }
+
+    /// The chance that sampling picks a lobe that is not a delta.
+    #[inline]
+    pub fn smooth_share(&self) -> f32 {
+        self.smooth_share
+    }
+
+    /// Roughly what share of light is scattered.
+    #[inline]
+    pub fn albedo(&self) -> Color {
+        self.albedo
+    }
+
+    /// The mean width of the lobes, from 0 for a mirror to 1 for matte.
+    #[inline]
+    pub fn roughness(&self) -> f32 {
+        self.roughness
+    }
+
+    /// The worst failure of a third party's BSDF since [`prepare`](Self::prepare).
+    #[inline]
+    pub fn fault(&self) -> Option<BsdfFault> {
+        self.faults.get()
+    }
+
+    /// What becomes of light from `light`, a unit vector away from the surface.
+    #[inline]
+    pub fn eval(&self, light: Vec3) -> Eval {
+        match self.lone_diffuse {
+            Some(normal) => matte(normal, light, |_| self.albedo),
+            None => self.eval_parts(light),
+        }
+    }
+
+    fn eval_parts(&self, light: Vec3) -> Eval {
+        let mut sum = Eval::default();
+        for part in self.parts[..self.count].iter().filter(|part| !part.is_delta()) {
+            let eval = part.eval(light, &self.faults);
+            sum.value += eval.value * part.weight;
+            sum.pdf += eval.pdf * part.chance;
+        }
+        sum
+    }
+
+    /// Chooses a lobe by `choice` and a direction by `random`, all uniform numbers below 1.
+    #[inline]
+    pub fn sample(&self, choice: f32, random: Vec2) -> Option<Sample> {
+        let Some(normal) = self.lone_diffuse else { return self.sample_parts(choice, random) };
+        let local = warp::cosine_hemisphere(random);
+        Some(Sample {
+            direction: Frame::about(normal).world(local),
+            weight: self.albedo,
+            pdf: local.z * FRAC_1_PI,
+            is_delta: false,
+            eta: 1.0,
+            roughness: 1.0,
+        })
+    }
+
+    fn sample_parts(&self, mut choice: f32, random: Vec2) -> Option<Sample> {
+        let (mut part, others) = self.parts[..self.count].split_last()?;
+        for other in others {
+            if choice < other.chance {
+                part = other;
+                break;
+            }
+            choice -= other.chance;
+        }
+        let chosen = part.sample((choice / part.chance).min(BELOW_ONE), random, &self.faults)?;
+        let Eval { value, pdf } = match chosen.delta {
+            Some(delta) => Eval { value: delta.value * part.weight, pdf: delta.pdf * part.chance },
+            None => self.eval_parts(chosen.direction),
+        };
+        (pdf > 1e-20).then(|| Sample {
+            direction: chosen.direction,
+            weight: value * pdf.recip(),
+            pdf,
+            is_delta: chosen.delta.is_some(),
+            eta: chosen.eta,
+            roughness: part.roughness,
+        })
+    }
+}
