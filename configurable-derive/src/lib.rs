@@ -1,1 +1,52 @@
-//! The Configurable derive of Raymason.
+//! The `Configurable` derive of Raymason. Use it through `scene-core`, which re-exports it.
+
+mod attributes;
+mod check;
+mod expand;
+mod model;
+
+use proc_macro::TokenStream;
+
+/// Gives a struct a regist table and typed `set` and `push`, or lets a unit enum be set by name.
+///
+/// Doc comments become the help.
+///
+/// | On a field, in `#[param(...)]` | Meaning |
+/// |---|---|
+/// | `default = EXPR` | Its value until it is set. Otherwise zero, empty or the first variant. |
+/// | `min = NUMBER`, `max = NUMBER` | The range of each of its numbers. |
+/// | `rename = "name"`, `alias = "name"` | Its name, and others that it answers to. |
+/// | `unit = "m"` | Its unit, for the help. |
+/// | `uniform` | One number may stand for every axis of this vector. |
+/// | `create = "type"` | The dependency that is made for this `Ref`. |
+/// | `holds` | This `Ref` places its target, which then no longer stands by itself. |
+/// | `flatten` | The parameters of this struct count as the outer one's own. |
+/// | `skip` | Not a parameter. It starts as `default`, or `Default::default()`. |
+///
+/// | On the struct, in `#[block(...)]` | Meaning |
+/// |---|---|
+/// | `name = "name"` | Registers it as a block type of this name. |
+/// | `role = Trait` | A trait that it can be connected as. Repeatable. |
+/// | `version = 1` | The version of its code, which saved scenes record. |
+/// | `category = "name"` | In place of the name of its first role. |
+/// | `aa = 1, bb = 2` | Its id, in place of a hash of its name. |
+///
+/// | In `#[block(...)]` or `#[configurable(...)]` | Meaning |
+/// |---|---|
+/// | `init = Self::prepare` | A `fn(&mut self, &mut Init) -> Result<()>` for when configuration is done. |
+/// | `exit = Self::finish` | A `fn(&mut self)` that runs once for each `init` that succeeded. |
+/// | `crate = path` | Where `scene-core` is, if it has been renamed. |
+///
+/// A variant is called by its name in snake case, unless it has `#[param(rename = "name")]`.
+#[proc_macro_derive(Configurable, attributes(block, configurable, param))]
+pub fn derive_configurable(input: TokenStream) -> TokenStream {
+    let input = syn::parse_macro_input!(input as syn::DeriveInput);
+    let mut errors = model::Errors::default();
+    let container = attributes::read(&input, &mut errors);
+    check::container(&container, &mut errors);
+    match errors.into_tokens() {
+        None => expand::container(&container),
+        Some(errors) => [errors, expand::stand_in(&container)].into_iter().collect(),
+    }
+    .into()
+}

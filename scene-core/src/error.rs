@@ -120,6 +120,13 @@ impl Error {
         self
     }
 
+    pub(crate) fn map_each(mut self, change: impl Fn(Self) -> Self) -> Self {
+        let others = std::mem::take(&mut self.0.others);
+        let mut first = change(self);
+        first.0.others = others.into_iter().map(change).collect();
+        first
+    }
+
     fn edit_each(mut self, edit: impl Fn(&mut Details)) -> Self {
         edit(&mut self.0);
         self.0.others.iter_mut().for_each(|other| edit(&mut other.0));

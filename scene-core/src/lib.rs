@@ -1,16 +1,99 @@
 //! Regist tables, the block graph, scene files and the render view of Raymason.
+//!
+//! [`Configurable`] lets a struct be set by name. With `#[block(...)]` it is also a block type,
+//! which a [`Registry`] makes and a [`Scene`] connects. A [`Snapshot`] holds the initialised
+//! blocks, and the [`view`] offers them to a renderer.
+//!
+//! ```
+//! use scene_core::prelude::*;
+//!
+//! /// Stripes across u.
+//! #[derive(Configurable)]
+//! #[block(name = "stripes", role = Shader<Color>)]
+//! struct Stripes {
+//!     /// The colour of every other stripe.
+//!     #[param(default = Color::WHITE)]
+//!     color: Input<Color>,
+//!     /// How many stripes there are.
+//!     #[param(default = 8.0, min = 0.0)]
+//!     count: f32,
+//! }
+//!
+//! impl Shader<Color> for Stripes {
+//!     fn eval(&self, state: &State) -> ShadeResult<Color> {
+//!         let is_painted = (state.uv().x * self.count).fract() < 0.5;
+//!         if is_painted { self.color.eval(state) } else { Ok(Color::BLACK) }
+//!     }
+//! }
+//!
+//! let mut scene = Scene::new(Registry::linked()?);
+//! let mut stripes = scene.registry().create("stripes")?;
+//! stripes.set("count", 3)?;
+//! scene.add("awning", stripes)?;
+//! scene.snapshot()?;
+//! # Ok::<(), Error>(())
+//! ```
+
+// The derive names this crate, here as anywhere else.
+extern crate self as scene_core;
 
 mod array;
+mod block;
+mod blocks;
+mod config;
 mod error;
 pub mod geometry;
+mod graph;
 pub mod lobe;
 mod math;
 mod place;
 pub mod plugin;
+mod roles;
+mod shading;
 pub mod view;
 
 pub use array::{AnyArray, Array, Element, ElementKind};
+pub use block::{
+    Block, BlockFactory, BlockId, BlockType, FactoryBuilder, Instance, MOST_SHADER_DEPTH, Ref,
+    Registrable, Registry,
+};
+pub use blocks::{BlockVector, DataTable, Material, Node, NodeTransform, Settings};
+pub use config::{
+    AnyRole, Configurable, Field, Init, InputKind, Kind, Param, Params, RoleId, Table, Value,
+    nearest_name,
+};
+pub use configurable_derive::Configurable;
 pub use error::{Error, ErrorKind, Result, Warning};
 pub use glam::{self, Quat, Vec2, Vec3};
+pub use graph::{Scene, Snapshot};
 pub use math::{Bounds, Channels, Color, Point, Ray, Transform};
 pub use place::{Place, Source};
+pub use roles::{
+    Camera, CameraQuery, Controller, Geometry, Light, LightExtent, LightKind, LightQuery,
+    LightSample, Object, Shader, Surface, SurfaceTraits,
+};
+pub use shading::{
+    FaultKind, Head, Host, Illumination, Input, Memo, RayKind, ShadeError, ShadeResult,
+    ShaderOutput, State, SurfacePort, Tangents,
+};
+
+/// What the author of a block type or a host program needs.
+pub mod prelude {
+    pub use crate::geometry::{Curves, Mesh, Shape};
+    pub use crate::lobe::{Bsdf, Fresnel, Lobe, Lobes, Microfacets};
+    pub use crate::{
+        Array, Block, BlockId, Bounds, Camera, CameraQuery, Channels, Color, Configurable,
+        Controller, Error, Geometry, Init, Input, Light, LightExtent, LightQuery, LightSample,
+        Point, Quat, Ray, Ref, Registry, Result, Scene, ShadeError, ShadeResult, Shader, Snapshot,
+        State, Surface, SurfacePort, SurfaceTraits, Transform, Value, Vec2, Vec3, Warning,
+    };
+}
+
+/// What the derive calls. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use inventory;
+
+    pub use crate::block::Registration;
+    pub use crate::config::{DefaultFrom, Single, Storage, register_single};
+}

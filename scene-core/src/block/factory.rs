@@ -1,0 +1,256 @@
+use std::any::Any;
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::block_type::BlockType;
+use crate::config::{
+    AnyRole, Configurable, Init, InputKind, Kind, Param, Params, RoleId, Table, Value, is_word,
+};
+use crate::error::{Error, ErrorKind, Result};
+use crate::roles::{self, Controller, Object, Surface};
+
+/// Values that their parameters have accepted, each with its row in the table.
+pub(crate) type Settled = Vec<(usize, Value)>;
+type Make = Box<dyn Fn(Settled, &mut Init) -> Result<Arc<AnyRole>> + Send + Sync>;
+type Cast<R> = Box<dyn Fn(Arc<AnyRole>) -> Option<Arc<R>> + Send + Sync>;
+
+/// A type that knows its own factory. `#[block(...)]` on the derive implements it.
+#[diagnostic::on_unimplemented(note = "add `#[block(name = \"...\")]` to the struct `{Self}`")]
+pub trait Registrable: Configurable + Send + Sync {
+    /// Describes the type for a [`Registry`](crate::Registry).
+    fn factory() -> BlockFactory;
+}
+
+/// Describes one block type and makes its instances.
+pub struct BlockFactory {
+    name: String,
+    doc: String,
+    version: u32,
+    origin: String,
+    block_type: BlockType,
+    params: Params,
+    /// The declared roles come first. Each has a `Cast` to it.
+    roles: Vec<(RoleId, Box<dyn Any + Send + Sync>)>,
+    declared_roles: usize,
+    flaw: Option<Error>,
+    pub(super) make: Make,
+    pub(super) exit: fn(&mut AnyRole),
+}
+
+impl BlockFactory {
+    /// Starts to describe `T` by hand, as the block type called `name`.
+    pub fn builder<T: Configurable + Send + Sync>(name: &str) -> FactoryBuilder<T> {
+        let table = Table::<T>::shared();
+        let make = move |values: Settled, init: &mut Init| {
+            let mut object = T::with_defaults();
+            values
+                .into_iter()
+                .try_for_each(|(index, value)| table.store(&mut object, index, value))?;
+            table.run_init(&mut object, init).map(|()| object)
+        };
+        let exit = |object: &mut AnyRole| object.downcast_mut().map_or((), T::exit);
+        let mut builder = FactoryBuilder::new(name, table.params().clone(), make, exit);
+        builder.factory.flaw = table.check().err();
+        builder.with_doc(T::doc())
+    }
+
+    /// The name that files and calls use.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The help for the type.
+    pub fn doc(&self) -> &str {
+        &self.doc
+    }
+
+    /// The version of the type's code, which saved scenes record.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// The crate or plugin that defines it.
+    pub fn origin(&self) -> &str {
+        &self.origin
+    }
+
+    /// Its identity.
+    pub fn block_type(&self) -> &BlockType {
+        &self.block_type
+    }
+
+    /// Its regist table.
+    pub fn params(&self) -> &Params {
+        &self.params
+    }
+
+    /// The roles that it declares.
+    pub fn roles(&self) -> impl ExactSizeIterator<Item = RoleId> {
+        self.roles[..self.declared_roles].iter().map(|(role, _)| *role)
+    }
+
+    /// Whether a `Ref<R>` accepts it.
+    pub fn plays<R: ?Sized + 'static>(&self) -> bool {
+        self.plays_role(RoleId::of::<R>())
+    }
+
+    /// Whether a reference to `role` accepts it.
+    pub fn plays_role(&self, role: RoleId) -> bool {
+        self.roles.iter().any(|(played, _)| *played == role)
+    }
+
+    /// Whether it is a shader of any type.
+    pub fn is_shader(&self) -> bool {
+        roles::shader_roles().into_iter().any(|role| self.plays_role(role))
+    }
+
+    pub(crate) fn cast<R: ?Sized + 'static>(&self, object: &Arc<AnyRole>) -> Option<Arc<R>> {
+        let (_, cast) = self.roles.iter().find(|(role, _)| *role == RoleId::of::<R>())?;
+        cast.downcast_ref::<Cast<R>>()?(Arc::clone(object))
+    }
+
+    /// Refuses a declaration that cannot work.
+    pub(super) fn check(&self) -> Result<()> {
+        let misnamed = || Error::invalid("its name must be a word of letters, digits and `_`");
+        let flaw = if is_word(&self.name) { self.flaw.clone() } else { Some(misnamed()) };
+        let label = format!("the block type `{}` from `{}`", self.name, self.origin);
+        flaw.map_or(Ok(()), |flaw| Err(flaw.with_block(label)))
+    }
+}
+
+impl PartialEq for BlockFactory {
+    fn eq(&self, other: &Self) -> bool {
+        self.block_type == other.block_type
+    }
+}
+
+impl fmt::Debug for BlockFactory {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "BlockFactory({})", self.name)
+    }
+}
+
+impl Param {
+    /// Whether a block of this type can be connected here.
+    pub fn connects_to(&self, factory: &BlockFactory) -> bool {
+        self.is_driven_by(factory) || self.takes_as_block(factory)
+    }
+
+    /// Whether a block of this type would act here as a controller.
+    pub(crate) fn is_driven_by(&self, factory: &BlockFactory) -> bool {
+        self.kind().is_animatable()
+            && factory.plays::<dyn Controller>()
+            && !self.takes_as_block(factory)
+    }
+
+    fn takes_as_block(&self, factory: &BlockFactory) -> bool {
+        match self.kind() {
+            Kind::Ref(role) => factory.plays_role(*role),
+            Kind::Input(InputKind::Float | InputKind::Color | InputKind::Vector) => {
+                factory.is_shader()
+            }
+            Kind::SurfacePort => factory.is_shader() || factory.plays::<dyn Surface>(),
+            _ => false,
+        }
+    }
+
+    pub(crate) fn check_connection(&self, factory: &BlockFactory) -> Result<()> {
+        if self.connects_to(factory) {
+            return Ok(());
+        }
+        let (expected, category) = (self.kind().expectation(), factory.block_type.category());
+        let message = format!("expected {expected}, found a `{}` ({category})", factory.name);
+        let error = Error::new(ErrorKind::WrongType, message).with_param(self.name());
+        Err(match self.creates() {
+            Some(created) => error.with_help(format!(
+                "this takes a `{created}`, whose own parameters are set as `{}.NAME`",
+                self.name()
+            )),
+            None => error,
+        })
+    }
+}
+
+/// A [`BlockFactory`] for the struct `T` in the making.
+pub struct FactoryBuilder<T> {
+    factory: BlockFactory,
+    category: Option<String>,
+    id: Option<(u32, u32)>,
+    object: PhantomData<fn() -> T>,
+}
+
+impl<T: Send + Sync + 'static> FactoryBuilder<T> {
+    /// A type whose table is not that of a Rust struct.
+    pub(crate) fn new(
+        name: &str,
+        params: Params,
+        make: impl Fn(Settled, &mut Init) -> Result<T> + Send + Sync + 'static,
+        exit: fn(&mut AnyRole),
+    ) -> Self {
+        let factory = BlockFactory {
+            name: name.to_owned(),
+            doc: String::new(),
+            version: 1,
+            origin: std::any::type_name::<T>().split("::").next().unwrap_or_default().to_owned(),
+            block_type: BlockType::new("", 0, 0),
+            flaw: params.check().err(),
+            params,
+            roles: Vec::new(),
+            declared_roles: 0,
+            make: Box::new(move |values, init| Ok(Arc::new(make(values, init)?))),
+            exit,
+        };
+        Self { factory, category: None, id: None, object: PhantomData }
+    }
+
+    /// Declares a role. Write `with_role::<dyn Light>(|block| block)`.
+    pub fn with_role<R: ?Sized + 'static>(mut self, coerce: fn(Arc<T>) -> Arc<R>) -> Self {
+        let cast: Cast<R> = Box::new(move |object| object.downcast().ok().map(coerce));
+        self.factory.roles.push((RoleId::of::<R>(), Box::new(cast)));
+        self
+    }
+
+    /// Gives the type its help.
+    pub fn with_doc(mut self, doc: &str) -> Self {
+        doc.clone_into(&mut self.factory.doc);
+        self
+    }
+
+    /// Gives the code a version other than 1.
+    pub fn with_version(mut self, version: u32) -> Self {
+        self.factory.version = version;
+        self
+    }
+
+    /// Names the crate or plugin that defines the type, in place of the crate of `T`.
+    pub fn with_origin(mut self, origin: &str) -> Self {
+        origin.clone_into(&mut self.factory.origin);
+        self
+    }
+
+    /// Gives the category, in place of that of the first role.
+    pub fn with_category(self, category: &str) -> Self {
+        Self { category: Some(category.to_owned()), ..self }
+    }
+
+    /// Gives the two integers of the [`BlockType`], in place of a hash of the name.
+    pub fn with_id(self, aa: u32, bb: u32) -> Self {
+        Self { id: Some((aa, bb)), ..self }
+    }
+
+    /// The finished factory.
+    pub fn build(mut self) -> BlockFactory {
+        self.factory.declared_roles = self.factory.roles.len();
+        let of_first_role = self.factory.roles().next().map(|role| role.category());
+        let category = self.category.take().or(of_first_role).unwrap_or_else(|| "block".into());
+        self.factory.block_type = match self.id {
+            Some((aa, bb)) => BlockType::new(&category, aa, bb),
+            None => BlockType::from_name(&category, &self.factory.name),
+        };
+        if roles::object_roles().into_iter().any(|role| self.factory.plays_role(role)) {
+            self = self.with_role::<dyn Object>(|block| block);
+        }
+        self.with_role::<T>(|block| block).with_role::<AnyRole>(|block| block).factory
+    }
+}

@@ -1,0 +1,198 @@
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::build::{Identity, Recipe};
+use super::factory::{BlockFactory, Settled};
+use super::id::BlockId;
+use super::reference::Ref;
+use super::retime::Retimer;
+use crate::config::{AnyRole, Value};
+use crate::error::{Result, Warning};
+use crate::place::Place;
+use crate::roles::Controller;
+
+/// One initialised block: immutable, and shared by cloning. Its `exit` runs when the last clone goes.
+#[derive(Clone)]
+pub struct Instance(pub(super) Arc<Built>);
+
+pub(super) struct Built {
+    pub identity: Identity,
+    pub serial: u64,
+    /// `None` only while it is dropped.
+    pub object: Option<Arc<AnyRole>>,
+    pub dependencies: Box<[Instance]>,
+    pub shader_depth: u32,
+    pub is_constant: bool,
+    pub is_shared: AtomicBool,
+    pub animation: Option<Box<Animation>>,
+    pub notes: Option<Box<Notes>>,
+}
+
+/// What it takes to build the block again for another time.
+pub(super) struct Animation {
+    pub recipe: Recipe,
+    /// The values that it was built from, after the controllers were read.
+    pub values: Settled,
+}
+
+pub(super) struct Notes {
+    pub warnings: Vec<Warning>,
+    pub files: Vec<PathBuf>,
+}
+
+impl Instance {
+    /// Its type.
+    pub fn factory(&self) -> &BlockFactory {
+        &self.0.identity.factory
+    }
+
+    /// The block in the scene that it was made from.
+    pub fn id(&self) -> BlockId {
+        self.0.identity.id
+    }
+
+    /// The block's name.
+    pub fn name(&self) -> Option<&str> {
+        self.0.identity.name.as_deref()
+    }
+
+    /// Where the block was written.
+    pub fn place(&self) -> Option<&Place> {
+        self.0.identity.place.as_ref()
+    }
+
+    /// A number that no other instance has. It lasts as long as the block is unchanged.
+    #[inline]
+    pub fn serial(&self) -> u64 {
+        self.0.serial
+    }
+
+    /// The block as the role `R`, which is a `dyn Trait` or its own struct.
+    pub fn role<R: ?Sized + 'static>(&self) -> Option<Ref<R>> {
+        let object = self.factory().cast(self.0.object.as_ref()?)?;
+        Some(Ref::new(object, self.clone()))
+    }
+
+    /// The block as its own struct.
+    pub fn downcast<T: 'static>(&self) -> Option<&T> {
+        self.0.object.as_ref()?.downcast_ref()
+    }
+
+    /// The blocks that it is connected to, once for each connection.
+    pub fn dependencies(&self) -> &[Instance] {
+        &self.0.dependencies
+    }
+
+    /// Whether a controller drives it, or anything that it depends on.
+    pub fn is_animated(&self) -> bool {
+        self.0.animation.is_some()
+    }
+
+    /// The block at another time. Only what the controllers change is built again.
+    pub fn at(&self, seconds: f64) -> Result<Self> {
+        Retimer::new(seconds).retime(self)
+    }
+
+    /// The controllers that drive the parameter `name`, or elements of it.
+    pub fn controllers(&self, name: &str) -> Vec<Ref<dyn Controller>> {
+        let row = self.factory().params().position(name);
+        let values = self.0.animation.iter().flat_map(|animation| &animation.recipe.values);
+        let elements =
+            values.filter(|(at, _)| Some(*at) == row).flat_map(|(_, value)| value.elements());
+        elements
+            .filter_map(
+                |element| if let Value::Instance(linked) = element { linked.role() } else { None },
+            )
+            .collect()
+    }
+
+    /// What its `init` warned of.
+    pub fn warnings(&self) -> &[Warning] {
+        self.0.notes.as_ref().map_or(&[], |notes| &notes.warnings)
+    }
+
+    /// The files that its `init` read.
+    pub fn files(&self) -> &[PathBuf] {
+        self.0.notes.as_ref().map_or(&[], |notes| &notes.files)
+    }
+
+    /// Whether it is a shader that gives the same result everywhere.
+    pub(crate) fn is_constant(&self) -> bool {
+        self.0.is_constant
+    }
+
+    /// Whether several connections lead to it, so that its result is worth remembering.
+    #[inline]
+    pub(crate) fn is_shared(&self) -> bool {
+        self.0.is_shared.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn set_shared(&self, is_shared: bool) {
+        self.0.is_shared.store(is_shared, Ordering::Relaxed);
+    }
+}
+
+impl Built {
+    /// Exits and frees the user's struct, and hands over what it depended on.
+    fn dismantle(&mut self) -> Box<[Instance]> {
+        self.animation = None;
+        if let Some(mut object) = self.object.take() {
+            let exit = self.identity.factory.exit;
+            // A `Ref` drops its object before its instance, so this is the last owner. Nobody is
+            // left to hear of a panic, and one during unwinding would abort.
+            _ = catch_unwind(AssertUnwindSafe(move || Arc::get_mut(&mut object).map(exit)));
+        }
+        std::mem::take(&mut self.dependencies)
+    }
+}
+
+impl Drop for Built {
+    // A loop in place of recursion, since chains of blocks can be millions long.
+    fn drop(&mut self) {
+        let mut released = self.dismantle().into_vec();
+        while let Some(Instance(shared)) = released.pop() {
+            if let Some(mut last) = Arc::into_inner(shared) {
+                released.extend(last.dismantle());
+            }
+        }
+    }
+}
+
+impl PartialEq for Instance {
+    fn eq(&self, other: &Self) -> bool {
+        self.serial() == other.serial()
+    }
+}
+
+impl Eq for Instance {}
+
+/// How messages name a block.
+pub(crate) struct Label<'a> {
+    pub name: Option<&'a str>,
+    pub factory: &'a BlockFactory,
+}
+
+impl fmt::Display for Label<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.name {
+            Some(name) => write!(out, "`{name}` ({})", self.factory.name()),
+            None => write!(out, "an unnamed `{}`", self.factory.name()),
+        }
+    }
+}
+
+/// Its name and type, as messages give them.
+impl fmt::Display for Instance {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.identity.label().fmt(out)
+    }
+}
+
+impl fmt::Debug for Instance {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}

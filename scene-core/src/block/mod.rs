@@ -1,0 +1,25 @@
+//! Block types and their factories, blocks as stored values, and blocks once initialised.
+
+mod block_type;
+mod build;
+mod edit;
+mod factory;
+mod id;
+mod instance;
+mod reference;
+mod registry;
+mod retime;
+mod stored;
+
+pub use block_type::BlockType;
+pub use build::MOST_SHADER_DEPTH;
+pub(crate) use build::{Identity, Recipe};
+pub(crate) use edit::Edit;
+pub use factory::{BlockFactory, FactoryBuilder, Registrable};
+pub use id::BlockId;
+pub use instance::Instance;
+pub(crate) use instance::Label;
+pub use reference::Ref;
+pub use registry::{Registration, Registry};
+pub(crate) use retime::Retimer;
+pub use stored::Block;

@@ -1,0 +1,77 @@
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::instance::Instance;
+use crate::config::{Field, Kind, RoleId, Single, Value};
+
+/// A connection to a block that plays the role `R`: a `dyn Trait`, or a block's own struct.
+///
+/// As a field it must be set, which is checked before `init`. Use `Option<Ref<R>>` if it need not be.
+///
+/// # Panics
+/// On use in a struct that was made by hand and has not passed `init`.
+pub struct Ref<R: ?Sized>(Option<(Arc<R>, Instance)>);
+
+impl<R: ?Sized> Ref<R> {
+    pub(super) fn new(object: Arc<R>, instance: Instance) -> Self {
+        Self(Some((object, instance)))
+    }
+
+    #[inline]
+    fn connection(&self) -> &(Arc<R>, Instance) {
+        self.0.as_ref().expect("a `Ref` was used before it was connected")
+    }
+
+    /// The connected block.
+    #[inline]
+    pub fn instance(&self) -> &Instance {
+        &self.connection().1
+    }
+}
+
+impl<R: ?Sized> Deref for Ref<R> {
+    type Target = R;
+    #[inline]
+    fn deref(&self) -> &R {
+        &self.connection().0
+    }
+}
+
+impl<R: ?Sized> Clone for Ref<R> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<R: ?Sized> fmt::Debug for Ref<R> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_tuple("Ref").field(&self.0.as_ref().map(|(_, instance)| instance)).finish()
+    }
+}
+
+impl<R: ?Sized + 'static> Single for Ref<R> {
+    fn kind() -> Kind {
+        Kind::Ref(RoleId::of::<R>())
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        match value {
+            Value::Instance(instance) => instance.role(),
+            Value::None => Some(Self(None)),
+            _ => None,
+        }
+    }
+
+    fn to_value(&self) -> Value {
+        self.0.as_ref().map(|(_, instance)| instance.clone()).into()
+    }
+}
+
+impl<R: ?Sized + 'static> Field for Ref<R> {
+    fn initial() -> Self {
+        Self(None)
+    }
+
+    crate::__register_as!(Self);
+}

@@ -1,0 +1,38 @@
+//! The block types that every scene has.
+
+mod data_table;
+mod material;
+mod node;
+mod node_transform;
+mod settings;
+
+use std::sync::Arc;
+
+pub use data_table::DataTable;
+pub use material::Material;
+pub use node::{BlockVector, Node};
+pub use node_transform::NodeTransform;
+pub use settings::Settings;
+
+use crate::block::{Block, BlockFactory, Registrable, Registry};
+use crate::roles::{Camera, Light};
+
+/// The name of a scene's settings, and of their type.
+pub(crate) const SETTINGS: &str = "settings";
+
+/// Adds the core types that `registry` lacks, and gives a scene's settings.
+pub(crate) fn complete(registry: &mut Registry) -> Block {
+    let settings = Settings::factory();
+    for factory in
+        Registry::linked_factories().filter(|factory| factory.origin() == settings.origin())
+    {
+        // A clash means that the registry has the type already.
+        _ = registry.add_factory(factory);
+    }
+    Block::new(registry.clone(), Arc::new(settings))
+}
+
+/// Whether a block of this type takes part in a render although nothing refers to it.
+pub(crate) fn stands_alone(factory: &BlockFactory) -> bool {
+    factory.plays::<Node>() || factory.plays::<dyn Light>() || factory.plays::<dyn Camera>()
+}

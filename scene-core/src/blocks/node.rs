@@ -1,0 +1,94 @@
+use super::material::Material;
+use super::node_transform::NodeTransform;
+use crate::prelude::*;
+use crate::{AnyRole, ErrorKind, Instance, Object};
+
+/// Places an object and other nodes in the scene. A node that nothing holds is at the top level.
+#[derive(Configurable, Debug)]
+#[block(name = "node", category = "node", init = Self::check_children)]
+pub struct Node {
+    /// The geometry, light, camera or duplicator that it places.
+    #[param(holds)]
+    object: Option<Ref<dyn Object>>,
+    /// The material of its geometry, and of children that have none.
+    #[param(create = "material")]
+    material: Option<Ref<Material>>,
+    /// Where it is within its parent.
+    #[param(create = "transform")]
+    transform: Option<Ref<NodeTransform>>,
+    /// The nodes, lights and cameras that move with it. A list stands for its items.
+    #[param(create = "block_vector")]
+    children: Option<Ref<BlockVector>>,
+    /// Whether it and its children are rendered.
+    #[param(default = true)]
+    visible: bool,
+    /// The layer that it is on, in place of its parent's. The top level is on layer 0.
+    layer: Option<u32>,
+}
+
+impl Node {
+    fn check_children(&mut self, _: &mut Init) -> Result<()> {
+        let strays = self.children().filter(|child| !super::stands_alone(child.factory()));
+        Error::all(strays.map(|stray| {
+            let message = format!("expected a node, a light or a camera, found {stray}");
+            let error = Error::new(ErrorKind::WrongType, message).with_param("children");
+            error.with_help("make it the `object` of a node")
+        }))
+    }
+
+    /// The geometry, light, camera or duplicator that it places.
+    pub fn object(&self) -> Option<&Instance> {
+        self.object.as_ref().map(Ref::instance)
+    }
+
+    /// Its material, unless it takes its parent's. One with nothing set counts as none.
+    pub fn material(&self) -> Option<&Ref<Material>> {
+        let is_blank = |material: &Ref<Material>| {
+            material.surface().is_none()
+                && material.is_two_sided()
+                && material.instance().name().is_none()
+        };
+        self.material.as_ref().filter(|material| !is_blank(material))
+    }
+
+    /// From its own space to its parent's.
+    pub fn transform(&self) -> Transform {
+        self.transform.as_ref().map_or(Transform::IDENTITY, |block| block.matrix())
+    }
+
+    /// The block behind [`transform`](Self::transform).
+    pub fn transform_block(&self) -> Option<&Ref<NodeTransform>> {
+        self.transform.as_ref()
+    }
+
+    /// The nodes, lights and cameras that move with it.
+    pub fn children(&self) -> impl DoubleEndedIterator<Item = &Instance> + ExactSizeIterator {
+        self.children.as_ref().map_or(&[][..], |vector| &vector.items).iter().map(Ref::instance)
+    }
+
+    /// Whether it and its children are rendered.
+    pub fn is_visible(&self) -> bool {
+        self.visible
+    }
+
+    /// The layer that it is on, unless it takes its parent's.
+    pub fn layer(&self) -> Option<u32> {
+        self.layer
+    }
+}
+
+/// A list of blocks, such as the children of a node.
+#[derive(Configurable, Debug)]
+#[block(name = "block_vector", category = "container")]
+pub struct BlockVector {
+    /// The blocks, in order.
+    #[param(holds)]
+    items: Vec<Ref<AnyRole>>,
+}
+
+impl BlockVector {
+    /// The blocks, in order.
+    pub fn items(&self) -> impl DoubleEndedIterator<Item = &Instance> + ExactSizeIterator {
+        self.items.iter().map(Ref::instance)
+    }
+}

@@ -1,0 +1,277 @@
+//! Turns what a caller gives into the value that a parameter stores, or says why it cannot.
+
+use std::path::Path;
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::kind::Kind;
+use super::param::Param;
+use super::suggest::with_suggestion;
+use super::value::Value;
+use crate::array::{AnyArray, Array, ElementKind};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::{Channels, Color, Point, Transform};
+
+impl Param {
+    /// The value that `set` would store for `value`, or its refusal.
+    pub fn accept(&self, value: Value) -> Result<Value> {
+        match value {
+            Value::None if self.is_optional => Ok(Value::None),
+            Value::List(elements) if self.is_list => {
+                self.refuse_ambiguous_colors(&elements)?;
+                let accepted = elements.into_iter().map(|element| self.accept_element(element));
+                accepted.collect::<Result<_>>().map(Value::List)
+            }
+            other if self.is_list => Err(self
+                .wrong_type("a list", &other)
+                .with_help("write `[...]` around it, or `push` it")),
+            other => self.accept_element(other),
+        }
+    }
+
+    /// The element that `push` would add for `value`, or its refusal.
+    pub(crate) fn accept_pushed(&self, value: Value) -> Result<Value> {
+        if self.is_list {
+            return self.accept_element(value);
+        }
+        let message = format!("takes {}, not a list", self.kind.expectation());
+        let error = Error::new(ErrorKind::WrongType, message).with_param(&self.name);
+        Err(error.with_help("use `set` in place of `push`"))
+    }
+
+    pub(crate) fn refuse_ambiguous_colors(&self, elements: &[Value]) -> Result<()> {
+        if *self.kind.constant() == Kind::Color && elements.len() == 3 && all_numbers(elements) {
+            let message = "three bare numbers could be one colour or three greys";
+            let error = Error::new(ErrorKind::WrongType, message).with_param(&self.name);
+            return Err(error.with_help("write each colour as three numbers: `[[r, g, b]]`"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn accept_element(&self, value: Value) -> Result<Value> {
+        let linked = match &value {
+            Value::Block(block) => Some(block.factory()),
+            Value::Instance(instance) => Some(instance.factory()),
+            _ => None,
+        };
+        if let Some(factory) = linked {
+            return self.check_connection(factory).map(|()| value);
+        }
+        match &value {
+            Value::Link(_) if self.kind.is_connectable() || self.kind.is_animatable() => Ok(value),
+            Value::String(name) if self.kind.is_connectable() && !name.starts_with('#') => {
+                Ok(value)
+            }
+            _ => self.accept_constant(value),
+        }
+    }
+
+    fn accept_constant(&self, value: Value) -> Result<Value> {
+        let converted = self.convert(&value)?;
+        let converted =
+            converted.ok_or_else(|| self.wrong_type(&self.kind.expectation(), &value))?;
+        self.check_numbers(&converted)?;
+        Ok(converted)
+    }
+
+    /// The value that a controller's `channels` stand for here.
+    pub(crate) fn accept_channels(&self, channels: Channels) -> Result<Value> {
+        self.accept_constant(match (self.kind.constant(), &*channels) {
+            (Kind::Bool, [number]) => Value::Bool(*number >= 0.5),
+            (Kind::Int, [number]) if number.is_finite() => Value::Int(number.round() as i64),
+            (_, [number]) => Value::from(*number),
+            (_, several) => Value::from(several.to_vec()),
+        })
+    }
+
+    /// `None` for the wrong type.
+    fn convert(&self, value: &Value) -> Result<Option<Value>> {
+        Ok(Some(match (self.kind.constant(), value) {
+            (Kind::Bool, Value::Bool(_))
+            | (Kind::Int, Value::Int(_))
+            | (Kind::Double, Value::Float(_))
+            | (Kind::String, Value::String(_))
+            | (Kind::Path, Value::Path(_))
+            | (Kind::Color, Value::Color(_))
+            | (Kind::Vector2, Value::Vector2(_))
+            | (Kind::Vector, Value::Vector(_))
+            | (Kind::Point, Value::Point(_))
+            | (Kind::Transform, Value::Transform(_)) => value.clone(),
+            (Kind::Double, &Value::Int(int)) => Value::Float(self.exactly(int, int as f64)?),
+            (Kind::Path, Value::String(text)) => Value::from(Path::new(&**text)),
+            (Kind::Rotation, Value::Rotation(rotation)) => self.rotation(*rotation)?,
+            (Kind::Choice(names), Value::String(name)) => self.choice(names, name)?,
+            (Kind::Color, Value::String(text)) => return Ok(Color::from_hex(text).map(Value::from)),
+            (Kind::Channels, Value::String(text)) => {
+                return Ok(
+                    Color::from_hex(text).map(|color| Value::Channels(color.to_array().into()))
+                );
+            }
+            (Kind::Channels, typed) if typed.as_channels().is_some() => typed.as_channels().into(),
+            (Kind::Array(element), Value::Array(array)) if array.kind() == *element => {
+                value.clone()
+            }
+            (Kind::Array(element), Value::List(elements)) => return self.array(*element, elements),
+            (_, Value::Int(_) | Value::Float(_)) => return self.one_number(value),
+            (_, Value::List(elements)) => return self.several_numbers(elements),
+            _ => return Ok(None),
+        }))
+    }
+
+    fn one_number(&self, value: &Value) -> Result<Option<Value>> {
+        let make: fn(f32) -> Value = match self.kind.constant() {
+            Kind::Float => Value::from,
+            Kind::Color => |number| Color::grey(number).into(),
+            Kind::Channels => |number| Channels::from(number).into(),
+            Kind::Vector if self.is_uniform => |number| Vec3::splat(number).into(),
+            Kind::Vector2 if self.is_uniform => |number| Vec2::splat(number).into(),
+            _ => return Ok(None),
+        };
+        Ok(self.float(value)?.map(make))
+    }
+
+    fn several_numbers(&self, elements: &[Value]) -> Result<Option<Value>> {
+        let Some(floats) = self.floats(elements.iter())? else { return Ok(None) };
+        Ok(match (self.kind.constant(), &*floats) {
+            (Kind::Vector2, &[x, y]) => Some(Vec2::new(x, y).into()),
+            (Kind::Color, &[r, g, b]) => Some(Color::new(r, g, b).into()),
+            (Kind::Vector, &[x, y, z]) => Some(Vec3::new(x, y, z).into()),
+            (Kind::Point, &[x, y, z]) => Some(Point::new(x, y, z).into()),
+            (Kind::Rotation, &[x, y, z, w]) => Some(self.rotation(Quat::from_xyzw(x, y, z, w))?),
+            (Kind::Channels, floats) => Channels::new(floats).map(Value::from),
+            (Kind::Transform, floats) => {
+                floats.try_into().ok().and_then(Transform::from_rows).map(Value::from)
+            }
+            _ => None,
+        })
+    }
+
+    /// Reads numbers in a row, or one list of numbers to an element.
+    fn array(&self, element: ElementKind, elements: &[Value]) -> Result<Option<Value>> {
+        fn ints<T: TryFrom<i64>>(elements: &[Value]) -> Option<Array<T>> {
+            let int = |value: &Value| {
+                if let Value::Int(int) = *value { int.try_into().ok() } else { None }
+            };
+            elements.iter().flat_map(Value::elements).map(int).collect()
+        }
+        let array = match element {
+            ElementKind::Byte => ints::<u8>(elements).map(AnyArray::from),
+            ElementKind::Index => ints::<u32>(elements).map(AnyArray::from),
+            _ => {
+                let width = element.size() / size_of::<f32>();
+                let is_flat = all_numbers(elements);
+                let is_grouped = elements.iter().all(|group| group.elements().len() == width);
+                let floats = self.floats(elements.iter().flat_map(Value::elements))?;
+                floats
+                    .filter(|_| is_flat || is_grouped)
+                    .and_then(|floats| AnyArray::from_bytes(element, bytemuck::cast_slice(&floats)))
+            }
+        };
+        Ok(array.map(Value::Array))
+    }
+
+    fn floats<'a>(&self, values: impl Iterator<Item = &'a Value>) -> Result<Option<Vec<f32>>> {
+        values.map(|value| self.float(value)).collect()
+    }
+
+    fn float(&self, value: &Value) -> Result<Option<f32>> {
+        match *value {
+            Value::Int(int) => {
+                self.exactly(int, f64::from(int as f32)).map(|exact| Some(exact as f32))
+            }
+            Value::Float(wide) if wide.is_finite() && (wide as f32).is_infinite() => {
+                Err(self.out_of_range(format!("{wide:e} does not fit a 32-bit float")))
+            }
+            Value::Float(wide) => Ok(Some(wide as f32)),
+            _ => Ok(None),
+        }
+    }
+
+    fn exactly(&self, int: i64, rounded: f64) -> Result<f64> {
+        if rounded as i128 == i128::from(int) {
+            return Ok(rounded);
+        }
+        let error = self.out_of_range(format!("the int {int} has no exact float"));
+        Err(error.with_help(format!("write `{int}.0` if it may be rounded")))
+    }
+
+    fn rotation(&self, rotation: Quat) -> Result<Value> {
+        // Normalising again would change the last bits on each save and load.
+        let length = rotation.length();
+        if (length - 1.0).abs() < 1e-6 {
+            Ok(rotation.into())
+        } else if length.is_normal() {
+            Ok((rotation / length).into())
+        } else {
+            Err(self.out_of_range("expected a quaternion of finite length above zero".into()))
+        }
+    }
+
+    fn choice(&self, names: &[String], name: &str) -> Result<Value> {
+        if names.iter().any(|known| known == name) {
+            return Ok(name.into());
+        }
+        let error =
+            self.out_of_range(format!("expected {}, found {name:?}", self.kind.expectation()));
+        Err(with_suggestion(error, name, names.iter().map(String::as_str)))
+    }
+
+    fn check_numbers(&self, value: &Value) -> Result<()> {
+        // A bound is rounded as the value was, so that the bound itself is allowed.
+        let round = |bound: Option<f64>| bound.map(|bound| bound as f32);
+        let check_floats = |floats: &[f32]| {
+            floats.iter().try_for_each(|&float| self.check(float, round(self.min), round(self.max)))
+        };
+        match value {
+            &Value::Int(int) => {
+                self.check(int as f64, self.min, self.max)?;
+                let (least, most) = self.int_range;
+                if (least..=most).contains(&int) {
+                    return Ok(());
+                }
+                Err(self.out_of_range(format!("expected {least} to {most}, found {int}")))
+            }
+            &Value::Float(wide) if self.kind == Kind::Double => {
+                self.check(wide, self.min, self.max)
+            }
+            &Value::Float(float) => check_floats(&[float as f32]),
+            Value::Transform(transform) => check_floats(&transform.to_rows()),
+            Value::Array(AnyArray::Index(indices)) if self.min.or(self.max).is_some() => indices
+                .iter()
+                .try_for_each(|&index| self.check(f64::from(index), self.min, self.max)),
+            Value::Array(array) => check_floats(array.as_floats().unwrap_or_default()),
+            other => other.as_channels().map_or(Ok(()), |channels| check_floats(&channels)),
+        }
+    }
+
+    #[inline]
+    fn check<N>(&self, number: N, min: Option<N>, max: Option<N>) -> Result<()>
+    where
+        N: Copy + PartialOrd + Into<f64> + std::fmt::Display,
+    {
+        let is_finite = number.into().is_finite();
+        if is_finite && min.is_none_or(|min| number >= min) && max.is_none_or(|max| number <= max) {
+            return Ok(());
+        }
+        let expected = match (min, max) {
+            (Some(min), Some(max)) if is_finite => format!("{min} to {max}"),
+            (Some(min), None) if is_finite => format!("at least {min}"),
+            (None, Some(max)) if is_finite => format!("at most {max}"),
+            _ => "a finite number".to_owned(),
+        };
+        Err(self.out_of_range(format!("expected {expected}, found {number}")))
+    }
+
+    pub(crate) fn wrong_type(&self, expected: &str, found: &Value) -> Error {
+        let message = format!("expected {expected}, found {}", found.description());
+        Error::new(ErrorKind::WrongType, message).with_param(&self.name)
+    }
+
+    fn out_of_range(&self, message: String) -> Error {
+        Error::new(ErrorKind::OutOfRange, message).with_param(&self.name)
+    }
+}
+
+fn all_numbers(elements: &[Value]) -> bool {
+    elements.iter().all(|element| element.as_number().is_some())
+}

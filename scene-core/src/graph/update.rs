@@ -1,0 +1,59 @@
+//! Initialises what has changed, each block after those that it depends on.
+
+use std::collections::HashSet;
+
+use super::entries::{Entries, Entry};
+use crate::block::{Identity, Recipe};
+use crate::config::Value;
+use crate::error::{Error, Result};
+
+impl Entries {
+    /// Gives every block an instance, or reports each block that refuses.
+    pub fn initialise(&mut self) -> Result<()> {
+        let mut errors = Vec::new();
+        let mut failed = HashSet::new();
+        let mut stack: Vec<_> = self.touched.iter().rev().map(|&index| (index, false)).collect();
+        while let Some((index, dependencies_were_tried)) = stack.pop() {
+            let is_pending = |entry: &&Entry| entry.instance.is_none() && !failed.contains(&index);
+            let Some(entry) = self.slot(index).filter(is_pending) else { continue };
+            if !dependencies_were_tried {
+                stack.push((index, true));
+                stack.extend(entry.block.links().map(|(_, target)| (target.index(), false)));
+                continue;
+            }
+            match self.recipe(entry).map(|recipe| recipe.build(0.0)) {
+                Some(Ok(instance)) => self[index].instance = Some(instance),
+                refusal => {
+                    errors.extend(refusal.and_then(Result::err));
+                    failed.insert(index);
+                }
+            }
+        }
+        Error::all(errors)
+    }
+
+    /// `None` if a dependency has refused, which has been reported already.
+    fn recipe(&self, entry: &Entry) -> Option<Recipe> {
+        let block = &entry.block;
+        let mut values: Vec<_> = block.rows().map(|(row, value)| (row, value.clone())).collect();
+        for element in values.iter_mut().flat_map(|(_, value)| value.elements_mut()) {
+            if let Value::Link(target) = element {
+                *element = self[target.index()].instance.clone()?.into();
+            }
+        }
+        Some(Recipe {
+            identity: Identity {
+                factory: block.shared_factory().clone(),
+                id: entry.id,
+                name: entry.name.clone(),
+                place: block.place().cloned(),
+            },
+            registry: block.registry().clone(),
+            places: block
+                .rows()
+                .filter_map(|(row, _)| Some((row, block.place_of_row(row)?.clone())))
+                .collect(),
+            values,
+        })
+    }
+}

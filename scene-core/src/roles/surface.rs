@@ -1,0 +1,90 @@
+use crate::lobe::Lobes;
+use crate::math::Color;
+use crate::shading::{ShadeResult, State};
+
+/// Says how a point scatters, emits and lets through light.
+pub trait Surface: Send + Sync {
+    /// Adds the lobes at `state`.
+    fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()>;
+
+    /// What a renderer must know before it starts. A surface with ports passes theirs on.
+    fn traits(&self) -> SurfaceTraits {
+        SurfaceTraits::new()
+    }
+}
+
+/// What a [`Surface`] may do anywhere. The default is opaque and gives no light.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct SurfaceTraits {
+    emission: Color,
+    flags: u32,
+    spare: [u32; 4],
+}
+
+const TRANSPARENT: u32 = 1;
+const EMITS_BEHIND: u32 = 2;
+const VARYING_EMISSION: u32 = 4;
+
+impl SurfaceTraits {
+    /// Opaque, and giving no light.
+    pub const fn new() -> Self {
+        Self { emission: Color::BLACK, flags: 0, spare: [0; 4] }
+    }
+
+    const fn with_flag(self, flag: u32, is_set: bool) -> Self {
+        Self { flags: if is_set { self.flags | flag } else { self.flags & !flag }, ..self }
+    }
+
+    /// It emits about this radiance on average, so its triangles are sampled as lights.
+    /// A poor estimate costs noise, not accuracy.
+    pub const fn with_emission(self, radiance: Color) -> Self {
+        Self { emission: radiance, ..self }.with_flag(VARYING_EMISSION, true)
+    }
+
+    /// It emits exactly this radiance, at every point and in every direction of the sides that
+    /// emit, so a renderer need not shade a point to know it.
+    pub const fn with_constant_emission(self, radiance: Color) -> Self {
+        Self { emission: radiance, ..self }.with_flag(VARYING_EMISSION, false)
+    }
+
+    /// Whether it emits from its back as well as its front.
+    pub const fn with_emission_behind(self, emits_behind: bool) -> Self {
+        self.with_flag(EMITS_BEHIND, emits_behind)
+    }
+
+    /// Whether it may let light straight through, so that shadow rays must shade it.
+    pub const fn with_transparency(self, is_transparent: bool) -> Self {
+        self.with_flag(TRANSPARENT, is_transparent)
+    }
+
+    /// The traits of a surface that may be this one, `other`, or any blend or sum of them.
+    pub fn union(self, other: Self) -> Self {
+        let merged = Self { flags: self.flags | other.flags, ..self };
+        merged.with_emission(self.emission + other.emission)
+    }
+
+    /// About how much radiance it emits.
+    #[inline]
+    pub const fn emission(&self) -> Color {
+        self.emission
+    }
+
+    /// Whether [`emission`](Self::emission) is exact everywhere.
+    #[inline]
+    pub const fn has_constant_emission(&self) -> bool {
+        self.flags & VARYING_EMISSION == 0
+    }
+
+    /// Whether it emits from its back.
+    #[inline]
+    pub const fn emits_behind(&self) -> bool {
+        self.flags & EMITS_BEHIND != 0
+    }
+
+    /// Whether it may let light straight through.
+    #[inline]
+    pub const fn is_transparent(&self) -> bool {
+        self.flags & TRANSPARENT != 0
+    }
+}

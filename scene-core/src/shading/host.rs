@@ -1,0 +1,148 @@
+use glam::{Vec2, Vec3};
+
+use super::failure::FaultKind;
+use super::memo::Memo;
+use super::state::Head;
+use crate::block::Instance;
+use crate::math::{Channels, Color, Point, Ray, Transform};
+
+/// Why a point is being shaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u32)]
+#[non_exhaustive]
+pub enum RayKind {
+    /// The camera sees it.
+    Camera = 0,
+    /// A path reached it after a rough bounce.
+    Diffuse = 1,
+    /// A path reached it after a sharp or glossy reflection or refraction.
+    Specular = 2,
+    /// It lies between a light and what that shines on.
+    Shadow = 3,
+    /// It was picked as a point on a light.
+    Emission = 4,
+    /// A shader traced a ray to it.
+    Traced = 5,
+    /// There is no ray: a mesh is being displaced, or a table made.
+    Detached = 6,
+}
+
+/// The directions in which a surface's texture coordinates grow, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Tangents {
+    /// The change of position with u.
+    pub dpdu: Vec3,
+    /// The change of position with v.
+    pub dpdv: Vec3,
+    /// The mesh's own tangent where it has them, or else `dpdu`. Of any length.
+    pub tangent: Vec3,
+    /// The mesh's own bitangent where it has tangents, or else `dpdv`. Of any length.
+    pub bitangent: Vec3,
+}
+
+/// Light that reaches a shading point from one direction, shadows included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Illumination {
+    /// The unit vector towards the light.
+    pub direction: Vec3,
+    /// The irradiance on a surface that faces the light. For a light with an area it is a random
+    /// estimate that is right on average.
+    pub color: Color,
+}
+
+/// What a renderer knows of a shading point beyond its [`Head`]. Shaders reach it through
+/// [`State`](super::State), whose methods of the same names say what each gives.
+///
+/// Only a renderer implements this. Every method has a default, and so will those that are added.
+#[allow(missing_docs, unused_variables)]
+pub trait Host {
+    fn geometric_normal(&self, head: &Head) -> Vec3 {
+        head.normal
+    }
+
+    fn view(&self, head: &Head) -> Vec3 {
+        head.normal
+    }
+
+    fn is_front(&self) -> bool {
+        true
+    }
+
+    fn ray_kind(&self) -> RayKind {
+        RayKind::Detached
+    }
+
+    fn ray_depth(&self) -> u32 {
+        0
+    }
+
+    fn ray_length(&self) -> f32 {
+        0.0
+    }
+
+    /// The tangents for the UV set of this name. The empty name is the first set.
+    fn tangents(&self, uv_set: &str) -> Option<Tangents> {
+        None
+    }
+
+    fn attribute(&self, name: &str) -> Option<Channels> {
+        None
+    }
+
+    fn triangle(&self) -> Option<[Point; 3]> {
+        None
+    }
+
+    fn object_id(&self) -> u64 {
+        0
+    }
+
+    fn instance_id(&self) -> u64 {
+        0
+    }
+
+    fn object_to_world(&self) -> Transform {
+        Transform::IDENTITY
+    }
+
+    fn world_to_object(&self) -> Transform {
+        self.object_to_world().inverse().unwrap_or_default()
+    }
+
+    fn camera_to_world(&self) -> Transform {
+        Transform::IDENTITY
+    }
+
+    /// The `index`th part of the direct light at `head`, which may be black. `None` past the last.
+    fn illumination(&self, head: &Head, index: u32) -> Option<Illumination> {
+        None
+    }
+
+    fn trace(&self, head: &Head, ray: Ray) -> Color {
+        Color::BLACK
+    }
+
+    fn visibility(&self, head: &Head, ray: Ray, distance: f32) -> Color {
+        Color::WHITE
+    }
+
+    fn random(&self) -> Vec2 {
+        Vec2::splat(0.5)
+    }
+
+    /// Where shared shaders' results are kept for this shading point.
+    fn memo(&self) -> Option<&Memo> {
+        None
+    }
+
+    /// Hears that `block` went wrong at this point.
+    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {}
+
+    /// The tail of the C state that this host stands for within a plugin, or else null.
+    #[doc(hidden)]
+    fn foreign_tail(&self) -> *const std::ffi::c_void {
+        std::ptr::null()
+    }
+}

@@ -1,0 +1,153 @@
+use glam::Vec3;
+
+use super::failure::{FaultKind, ShadeError, ShadeResult};
+use super::memo::MemoKey;
+use super::output::ShaderOutput;
+use super::state::{Head, State};
+use crate::block::{Instance, Ref};
+use crate::config::{DefaultFrom, Field, Kind, Single, Value};
+use crate::math::Color;
+use crate::roles::Shader;
+
+/// A parameter that is a constant or any connected shader, evaluated only when asked for.
+#[derive(Clone, Debug)]
+pub struct Input<T>(Source<T>);
+
+#[derive(Clone, Debug)]
+enum Source<T> {
+    Constant(T),
+    Float(Ref<dyn Shader<f32>>),
+    Color(Ref<dyn Shader<Color>>),
+    Vector(Ref<dyn Shader<Vec3>>),
+}
+
+impl<T: ShaderOutput> Input<T> {
+    /// An input connected to `block`, if that is a shader. One that never varies becomes a constant.
+    pub fn connect(block: &Instance) -> Option<Self> {
+        let float = || block.role().map(Source::Float);
+        let color = || block.role().map(Source::Color);
+        let vector = || block.role().map(Source::Vector);
+        // A shader that gives several types is asked for this input's own.
+        let own = match T::KIND {
+            crate::InputKind::Float => float(),
+            crate::InputKind::Color => color(),
+            crate::InputKind::Vector => vector(),
+        };
+        let input = Self(own.or_else(color).or_else(vector).or_else(float)?);
+        // One that fails stays connected, so that the render names it.
+        let folded = block
+            .is_constant()
+            .then(|| State::detached(Head::default(), |state| input.eval(state)));
+        Some(folded.and_then(Result::ok).map_or(input, Self::from))
+    }
+
+    /// The value at a shading point. It is never NaN or infinite.
+    #[inline]
+    pub fn eval(&self, state: &State) -> ShadeResult<T> {
+        match self.0 {
+            Source::Constant(value) => Ok(value),
+            _ => self.eval_connected(state),
+        }
+    }
+
+    #[inline(never)]
+    fn eval_connected(&self, state: &State) -> ShadeResult<T> {
+        match &self.0 {
+            Source::Constant(value) => Ok(*value),
+            Source::Float(shader) => eval_once(shader, state).map(T::convert),
+            Source::Color(shader) => eval_once(shader, state).map(T::convert),
+            Source::Vector(shader) => eval_once(shader, state).map(T::convert),
+        }
+    }
+
+    /// The value, if it is the same everywhere.
+    #[inline]
+    pub fn constant(&self) -> Option<T> {
+        if let Source::Constant(value) = self.0 { Some(value) } else { None }
+    }
+
+    /// The connected shader, unless the input is constant.
+    pub fn shader(&self) -> Option<&Instance> {
+        match &self.0 {
+            Source::Constant(_) => None,
+            Source::Float(shader) => Some(shader.instance()),
+            Source::Color(shader) => Some(shader.instance()),
+            Source::Vector(shader) => Some(shader.instance()),
+        }
+    }
+}
+
+#[inline]
+fn eval_once<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> ShadeResult<S> {
+    let block = shader.instance();
+    let Some(memo) = block.is_shared().then(|| state.host.memo()).flatten() else {
+        return eval_guarded(shader, state);
+    };
+    let key =
+        MemoKey { serial: block.serial(), overrides: state.head.overrides, output: S::KIND as u32 };
+    if let Some(remembered) = memo.recall(key) {
+        return remembered.map(S::unspread).ok_or(ShadeError::REPORTED);
+    }
+    let result = eval_guarded(shader, state);
+    memo.remember(key, result.as_ref().ok().map(|value| value.spread()));
+    result
+}
+
+#[inline]
+fn eval_guarded<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> ShadeResult<S> {
+    let value = state.guard(shader.instance(), || shader.eval(state))?;
+    if value.spread().is_finite() {
+        return Ok(value);
+    }
+    Err(state.report(shader.instance(), FaultKind::NotFinite, "gave NaN or an infinite number"))
+}
+
+impl<T: ShaderOutput> From<T> for Input<T> {
+    fn from(constant: T) -> Self {
+        Self(Source::Constant(constant))
+    }
+}
+
+impl<T: ShaderOutput> Default for Input<T> {
+    fn default() -> Self {
+        Self::from(T::default())
+    }
+}
+
+impl<T: ShaderOutput> Single for Input<T> {
+    fn kind() -> Kind {
+        Kind::Input(T::KIND)
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        match value {
+            Value::Instance(block) => Self::connect(&block),
+            constant => T::from_value(constant).map(Self::from),
+        }
+    }
+
+    fn to_value(&self) -> Value {
+        self.constant()
+            .map_or_else(|| self.shader().cloned().into(), |constant| constant.to_value())
+    }
+}
+
+impl<T: ShaderOutput> Field for Input<T> {
+    fn initial() -> Self {
+        Self::default()
+    }
+
+    crate::__register_as!(Self);
+}
+
+macro_rules! constant_defaults {
+    ($($Written:ty => $Output:ty),*) => {$(
+        impl DefaultFrom<$Written> for Input<$Output> {
+            fn default_from(written: $Written) -> Self {
+                Self::from(<$Output>::default_from(written))
+            }
+        }
+    )*};
+}
+
+constant_defaults!(f32 => f32, i16 => f32, f32 => Color, Color => Color, Vec3 => Vec3);

@@ -1,0 +1,359 @@
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use glam::{Vec2, Vec3};
+
+use super::failure::{FaultKind, ShadeError, ShadeResult};
+use super::host::{Host, Illumination, RayKind, Tangents};
+use super::memo::Memo;
+use crate::block::Instance;
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::{Channels, Color, Point, Ray, Transform};
+
+/// The part of a [`State`] that a shader may override. Its layout is frozen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Head {
+    /// The position in world space.
+    pub point: Point,
+    /// The unit shading normal, on the viewer's side.
+    pub normal: Vec3,
+    /// The first set of texture coordinates.
+    pub uv: Vec2,
+    /// How far the position moves for one pixel to the right, and one down.
+    pub point_derivatives: [Vec3; 2],
+    /// How far `uv` moves for one pixel to the right, and one down.
+    pub uv_derivatives: [Vec2; 2],
+    /// The time in seconds.
+    pub time: f32,
+    spare: [u32; 11],
+    /// A hash of the overrides so far, which keeps remembered results apart.
+    pub(super) overrides: u64,
+}
+
+const _: () = assert!(size_of::<Head>() == 128);
+
+impl Head {
+    /// A point at time zero with no footprint.
+    #[inline]
+    pub const fn new(point: Point, normal: Vec3, uv: Vec2) -> Self {
+        Self {
+            point,
+            normal,
+            uv,
+            point_derivatives: [Vec3::ZERO; 2],
+            uv_derivatives: [Vec2::ZERO; 2],
+            time: 0.0,
+            spare: [0; 11],
+            overrides: 0,
+        }
+    }
+}
+
+impl Default for Head {
+    fn default() -> Self {
+        Self::new(Point::ORIGIN, Vec3::Z, Vec2::ZERO)
+    }
+}
+
+/// The point being shaded. Directions are unit vectors in world space.
+#[derive(Clone, Copy)]
+pub struct State<'a> {
+    pub(crate) head: Head,
+    pub(crate) host: &'a dyn Host,
+}
+
+impl<'a> State<'a> {
+    /// A renderer's shading point.
+    #[inline]
+    pub fn new(head: Head, host: &'a dyn Host) -> Self {
+        Self { head, host }
+    }
+
+    /// All that can be overridden.
+    #[inline]
+    pub fn head(&self) -> &Head {
+        &self.head
+    }
+
+    /// The position in world space.
+    #[inline]
+    pub fn point(&self) -> Point {
+        self.head.point
+    }
+
+    /// The shading normal, on the viewer's side.
+    #[inline]
+    pub fn normal(&self) -> Vec3 {
+        self.head.normal
+    }
+
+    /// The first set of texture coordinates.
+    #[inline]
+    pub fn uv(&self) -> Vec2 {
+        self.head.uv
+    }
+
+    /// How far the position moves for one pixel to the right, and one down.
+    #[inline]
+    pub fn point_derivatives(&self) -> [Vec3; 2] {
+        self.head.point_derivatives
+    }
+
+    /// How far [`uv`](Self::uv) moves for one pixel to the right, and one down.
+    #[inline]
+    pub fn uv_derivatives(&self) -> [Vec2; 2] {
+        self.head.uv_derivatives
+    }
+
+    /// The time in seconds.
+    #[inline]
+    pub fn time(&self) -> f32 {
+        self.head.time
+    }
+
+    /// The normal of the triangle itself, on the viewer's side.
+    #[inline]
+    pub fn geometric_normal(&self) -> Vec3 {
+        self.host.geometric_normal(&self.head)
+    }
+
+    /// The direction towards the viewer.
+    #[inline]
+    pub fn view(&self) -> Vec3 {
+        self.host.view(&self.head)
+    }
+
+    /// Whether the viewer is on the front, or outside, of the surface.
+    #[inline]
+    pub fn is_front(&self) -> bool {
+        self.host.is_front()
+    }
+
+    /// Why the point is being shaded.
+    #[inline]
+    pub fn ray_kind(&self) -> RayKind {
+        self.host.ray_kind()
+    }
+
+    /// How many bounces lie between the camera and here.
+    #[inline]
+    pub fn ray_depth(&self) -> u32 {
+        self.host.ray_depth()
+    }
+
+    /// How far the ray came.
+    #[inline]
+    pub fn ray_length(&self) -> f32 {
+        self.host.ray_length()
+    }
+
+    /// The tangents of the UV set of this name, or of the first set for the empty name.
+    /// Without such a set they are any two directions in the surface.
+    pub fn tangents(&self, uv_set: &str) -> Tangents {
+        self.host.tangents(uv_set).unwrap_or_else(|| {
+            let (tangent, bitangent) = self.normal().any_orthonormal_pair();
+            Tangents { dpdu: tangent, dpdv: bitangent, tangent, bitangent }
+        })
+    }
+
+    /// The geometry's attribute of this name, interpolated.
+    #[inline]
+    pub fn attribute(&self, name: &str) -> Option<Channels> {
+        self.host.attribute(name)
+    }
+
+    /// The UV set of this name, or [`uv`](Self::uv) for the empty name.
+    #[inline]
+    pub fn uv_set(&self, name: &str) -> Option<Vec2> {
+        if name.is_empty() {
+            return Some(self.uv());
+        }
+        <[f32; 2]>::try_from(&*self.attribute(name)?).ok().map(Vec2::from)
+    }
+
+    /// The attribute `color`.
+    pub fn vertex_color(&self) -> Option<Color> {
+        <[f32; 3]>::try_from(&*self.attribute("color")?).ok().map(Color::from)
+    }
+
+    /// The corners of the triangle in world space, if the point is on one.
+    #[inline]
+    pub fn triangle(&self) -> Option<[Point; 3]> {
+        self.host.triangle()
+    }
+
+    /// A number for the object, which its instances share.
+    #[inline]
+    pub fn object_id(&self) -> u64 {
+        self.host.object_id()
+    }
+
+    /// A well-mixed number for this one instance, the same in every frame.
+    #[inline]
+    pub fn instance_id(&self) -> u64 {
+        self.host.instance_id()
+    }
+
+    /// From the object's own space to the world.
+    #[inline]
+    pub fn object_to_world(&self) -> Transform {
+        self.host.object_to_world()
+    }
+
+    /// From the world to the object's own space.
+    #[inline]
+    pub fn world_to_object(&self) -> Transform {
+        self.host.world_to_object()
+    }
+
+    /// From the camera's space, which looks down -Z, to the world.
+    #[inline]
+    pub fn camera_to_world(&self) -> Transform {
+        self.host.camera_to_world()
+    }
+
+    /// From the world to the camera's space.
+    pub fn world_to_camera(&self) -> Transform {
+        self.camera_to_world().inverse().unwrap_or_default()
+    }
+
+    /// The direct light that reaches the point, with shadows. The parts add up to the whole.
+    pub fn lights(&self) -> impl Iterator<Item = Illumination> {
+        let parts = (0..).map_while(|index| self.host.illumination(&self.head, index));
+        parts.filter(|part| !part.color.is_black())
+    }
+
+    /// The light that comes back along a ray from this point in `direction`.
+    pub fn trace(&self, direction: Vec3) -> Color {
+        self.trace_ray(Ray::new(self.point(), direction))
+    }
+
+    /// The light that comes back along any ray.
+    pub fn trace_ray(&self, ray: Ray) -> Color {
+        self.host.trace(&self.head, ray)
+    }
+
+    /// How much light gets from this point to `distance` in `direction`: white if nothing is in the way.
+    pub fn visibility(&self, direction: Vec3, distance: f32) -> Color {
+        self.host.visibility(&self.head, Ray::new(self.point(), direction), distance)
+    }
+
+    /// Two new random numbers from 0 up to 1, which depend only on the pixel, sample and seed.
+    #[inline]
+    pub fn random(&self) -> Vec2 {
+        self.host.random()
+    }
+
+    /// This state at another position.
+    #[inline]
+    pub fn with_point(&self, point: Point) -> Self {
+        self.overridden(1, &point.to_array(), |head| head.point = point)
+    }
+
+    /// This state with another shading normal.
+    #[inline]
+    pub fn with_normal(&self, normal: Vec3) -> Self {
+        self.overridden(2, &normal.to_array(), |head| head.normal = normal)
+    }
+
+    /// This state with other texture coordinates.
+    #[inline]
+    pub fn with_uv(&self, uv: Vec2) -> Self {
+        self.overridden(3, &uv.to_array(), |head| head.uv = uv)
+    }
+
+    /// This state with another footprint in space.
+    #[inline]
+    pub fn with_point_derivatives(&self, derivatives: [Vec3; 2]) -> Self {
+        self.overridden(4, bytemuck::cast_slice(&derivatives), |head| {
+            head.point_derivatives = derivatives
+        })
+    }
+
+    /// This state with another footprint in the texture.
+    #[inline]
+    pub fn with_uv_derivatives(&self, derivatives: [Vec2; 2]) -> Self {
+        self.overridden(5, bytemuck::cast_slice(&derivatives), |head| {
+            head.uv_derivatives = derivatives
+        })
+    }
+
+    /// This state at another time.
+    #[inline]
+    pub fn with_time(&self, seconds: f32) -> Self {
+        self.overridden(6, &[seconds], |head| head.time = seconds)
+    }
+
+    /// Equal overrides hash alike, so two branches that make the same one still share results.
+    #[inline]
+    fn overridden(&self, field: u32, numbers: &[f32], change: impl FnOnce(&mut Head)) -> Self {
+        let mut head = self.head;
+        change(&mut head);
+        for word in std::iter::once(field).chain(numbers.iter().map(|number| number.to_bits())) {
+            let mixed = (head.overrides ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            head.overrides = (mixed ^ (mixed >> 32)).wrapping_add(1);
+        }
+        Self { head, host: self.host }
+    }
+
+    /// Runs code of `block`, and reports its failure or panic to the renderer under its name.
+    ///
+    /// Inputs do this by themselves. Use it to call a block through a [`Ref`](crate::Ref).
+    #[inline]
+    pub fn guard<T>(
+        &self,
+        block: &Instance,
+        code: impl FnOnce() -> ShadeResult<T>,
+    ) -> ShadeResult<T> {
+        match catch_unwind(AssertUnwindSafe(code)) {
+            Ok(Ok(result)) => Ok(result),
+            Ok(Err(error)) => Err(match error.unreported() {
+                Some(message) => self.report(block, FaultKind::Failed, message),
+                None => error,
+            }),
+            Err(panic) => {
+                Err(self.report(block, FaultKind::Panicked, Error::from_panic(&*panic).message()))
+            }
+        }
+    }
+
+    #[cold]
+    pub(crate) fn report(&self, block: &Instance, kind: FaultKind, message: &str) -> ShadeError {
+        self.host.report(block, kind, message);
+        ShadeError::REPORTED
+    }
+}
+
+impl State<'_> {
+    /// Evaluates shaders at `head` with no renderer: there are no lights, and rays meet nothing.
+    ///
+    /// The error names the first block that went wrong.
+    pub fn detached<T>(head: Head, shade: impl FnOnce(&State) -> ShadeResult<T>) -> Result<T> {
+        let host = Detached::default();
+        let result = shade(&State::new(head, &host));
+        match host.fault.into_inner() {
+            Some(fault) => Err(fault),
+            None => result.map_err(|error| Error::invalid(error.to_string())),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Detached {
+    memo: Memo,
+    fault: RefCell<Option<Error>>,
+}
+
+impl Host for Detached {
+    fn memo(&self) -> Option<&Memo> {
+        Some(&self.memo)
+    }
+
+    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
+        let kind = if kind == FaultKind::Panicked { ErrorKind::Panic } else { ErrorKind::Invalid };
+        let fault =
+            || Error::new(kind, message).with_block(block).with_place(block.place().cloned());
+        self.fault.borrow_mut().get_or_insert_with(fault);
+    }
+}

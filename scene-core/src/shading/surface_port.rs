@@ -1,0 +1,119 @@
+use super::failure::{FaultKind, ShadeResult};
+use super::input::Input;
+use super::state::State;
+use crate::block::{Instance, Ref};
+use crate::config::{DefaultFrom, Field, Kind, Single, Value};
+use crate::lobe::{LobeFault, Lobes};
+use crate::math::Color;
+use crate::roles::{Surface, SurfaceTraits};
+
+/// A parameter that takes a surface, or a colour that shows as it is to every ray. Black by default.
+#[derive(Clone, Debug)]
+pub struct SurfacePort(Source);
+
+#[derive(Clone, Debug)]
+enum Source {
+    Color(Input<Color>),
+    Surface(Ref<dyn Surface>, SurfaceTraits),
+}
+
+impl SurfacePort {
+    /// A port connected to `block`, if that is a surface or a shader.
+    pub fn connect(block: &Instance) -> Option<Self> {
+        let Some(surface) = block.role::<dyn Surface>() else {
+            return Input::connect(block).map(|color| Self(Source::Color(color)));
+        };
+        let traits = surface.traits();
+        Some(Self(Source::Surface(surface, traits)))
+    }
+
+    /// Adds what the surface does at a shading point.
+    #[inline]
+    pub fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        let (surface, traits) = match &self.0 {
+            Source::Color(color) => return color.eval(state).map(|color| lobes.show(color)),
+            Source::Surface(surface, traits) => (surface, traits),
+        };
+        let block = surface.instance();
+        let (outer, transparency) = (lobes.set_owner(block.serial()), lobes.transparency());
+        let result = state.guard(block, || surface.scatter(state, lobes));
+        lobes.set_owner(outer);
+        if let Some(fault) = lobes.take_fault() {
+            let kind = if fault == LobeFault::NotFinite {
+                FaultKind::NotFinite
+            } else {
+                FaultKind::Failed
+            };
+            return Err(state.report(block, kind, &fault.to_string()));
+        }
+        // Shadow rays would stop at it, and the picture be wrong without a word.
+        if !traits.is_transparent() && lobes.transparency() != transparency {
+            let message = "lets light through, but its `traits` do not say `with_transparency`";
+            return Err(state.report(block, FaultKind::Failed, message));
+        }
+        result
+    }
+
+    /// What a renderer must know of the surface before it starts.
+    #[inline]
+    pub fn traits(&self) -> SurfaceTraits {
+        match self.0 {
+            Source::Color(_) => SurfaceTraits::new(),
+            Source::Surface(_, traits) => traits,
+        }
+    }
+
+    /// The connected surface or shader, unless the port is a constant colour.
+    pub fn block(&self) -> Option<&Instance> {
+        match &self.0 {
+            Source::Color(color) => color.shader(),
+            Source::Surface(surface, _) => Some(surface.instance()),
+        }
+    }
+}
+
+impl From<Color> for SurfacePort {
+    fn from(color: Color) -> Self {
+        Self(Source::Color(color.into()))
+    }
+}
+
+impl Default for SurfacePort {
+    fn default() -> Self {
+        Color::BLACK.into()
+    }
+}
+
+impl DefaultFrom<Color> for SurfacePort {
+    fn default_from(color: Color) -> Self {
+        color.into()
+    }
+}
+
+impl Single for SurfacePort {
+    fn kind() -> Kind {
+        Kind::SurfacePort
+    }
+
+    fn from_value(value: Value) -> Option<Self> {
+        match value {
+            Value::Instance(block) => Self::connect(&block),
+            constant => Color::from_value(constant).map(Self::from),
+        }
+    }
+
+    fn to_value(&self) -> Value {
+        match &self.0 {
+            Source::Color(color) => color.to_value(),
+            Source::Surface(surface, _) => surface.to_value(),
+        }
+    }
+}
+
+impl Field for SurfacePort {
+    fn initial() -> Self {
+        Self::default()
+    }
+
+    crate::__register_as!(Self);
+}

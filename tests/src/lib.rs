@@ -1,0 +1,12 @@
+//! What the integration suites share.
+
+use importers as _;
+use objects as _;
+use scene_core::Registry;
+use show_edges as _;
+use standard as _;
+
+/// Every built-in block type, and those that the suite defines.
+pub fn registry() -> Registry {
+    Registry::linked().unwrap()
+}
