@@ -8,6 +8,7 @@ mod curves;
 mod mesh;
 mod shape;
 mod sphere;
+mod tri_mesh;
 
 pub use curves::Curves;
 pub use mesh::Mesh;

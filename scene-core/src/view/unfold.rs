@@ -1,0 +1,238 @@
+//! The second pass: walks every path through a plan, and makes a holder where it ends.
+
+use super::lifetime::Lifetime;
+use super::limits::check_keys;
+use super::motion::Motion;
+use super::object::{Content, Object};
+use super::plan::{Branch, Kind, NONE, Part, Plan, Target, mix};
+use super::tables::{GenerationRow, HolderRow, OriginalRow, Tables};
+use crate::block::{BlockId, Instance};
+use crate::error::{Error, Result};
+use crate::geometry::Shape;
+
+/// All that a branch inherits from those above it.
+#[derive(Clone)]
+struct Path {
+    motion: Motion,
+    lifetime: Lifetime,
+    /// When its layer is shown.
+    layer: Lifetime,
+    id: u64,
+    material: u32,
+    has_override: bool,
+    node: u32,
+    named: u32,
+    generation: u32,
+    is_animated: bool,
+    is_chosen_camera: bool,
+    /// How many scenes it is in: more than one in a placed scene.
+    scenes: u8,
+}
+
+pub struct Unfolder<'a> {
+    plan: &'a Plan,
+    load: &'a mut dyn FnMut(&Instance) -> Result<Object>,
+    chosen_camera: Option<BlockId>,
+    tables: Tables,
+    /// For each branch, its original once it is loaded: `NONE` if it has nothing to show.
+    originals: Vec<Option<u32>>,
+    /// For each material of the plan, its index in the tables.
+    materials: Vec<Option<u32>>,
+    /// The replacements of the duplicators on the current path, the outermost first.
+    replacements: Vec<&'a [(String, u32)]>,
+    stored_keys: u64,
+}
+
+impl<'a> Unfolder<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        chosen_camera: Option<BlockId>,
+        load: &'a mut dyn FnMut(&Instance) -> Result<Object>,
+    ) -> Self {
+        let blocks = plan.branches.iter().map(|branch| branch.source.clone()).collect();
+        Self {
+            plan,
+            load,
+            chosen_camera,
+            tables: Tables { blocks, ..Tables::default() },
+            originals: vec![None; plan.branches.len()],
+            materials: vec![None; plan.materials.len()],
+            replacements: Vec::new(),
+            stored_keys: 0,
+        }
+    }
+
+    /// `layer` says when the top level's layer is shown, and `is_animated` that layers come and go.
+    pub fn unfold(mut self, top: Target, layer: Lifetime, is_animated: bool) -> Result<Tables> {
+        self.tables.holders.reserve_exact(top.size.objects as usize);
+        let start = Path {
+            motion: Motion::IDENTITY,
+            lifetime: Lifetime::WHOLE,
+            layer,
+            id: 0,
+            material: NONE,
+            has_override: false,
+            node: NONE,
+            named: NONE,
+            generation: NONE,
+            is_animated,
+            is_chosen_camera: false,
+            scenes: 1,
+        };
+        let branches = &self.plan.branches;
+        let mut stack = vec![(top.branch, branches[top.branch as usize].parts.iter(), start)];
+        while let Some((parent, parts, above)) = stack.last_mut() {
+            let Some(part) = parts.next() else {
+                if let Kind::Duplicator { .. } = branches[*parent as usize].kind {
+                    self.replacements.pop();
+                }
+                stack.pop();
+                continue;
+            };
+            let branch = &branches[part.branch as usize];
+            let path = self.descend(above, *parent, part).map_err(|error| blame(error, branch))?;
+            match &branch.kind {
+                _ if path.lifetime.is_never() => continue,
+                Kind::Object { .. } => {
+                    self.hold(part.branch, path)?;
+                    continue;
+                }
+                Kind::Duplicator { replacements } => self.replacements.push(replacements),
+                Kind::Node { .. } | Kind::Scene => {}
+            }
+            stack.push((part.branch, branch.parts.iter(), path));
+        }
+        Ok(self.tables)
+    }
+
+    /// The path that goes on from `above`, which ends at the branch `parent`, into `part`.
+    fn descend(&mut self, above: &Path, parent: u32, part: &Part) -> Result<Path> {
+        let branch = &self.plan.branches[part.branch as usize];
+        let mut path = above.clone();
+        path.id = mix(above.id, part.key);
+        path.is_animated |= branch.is_animated;
+        path.is_chosen_camera |= Some(branch.source.id()) == self.chosen_camera;
+        if let Kind::Duplicator { .. } = self.plan.branches[parent as usize].kind {
+            let (key, named) = (part.key, std::mem::replace(&mut path.named, NONE));
+            path.generation = self.tables.generations.len() as u32;
+            let generation = GenerationRow { key, duplicator: parent, named, parent: above.generation };
+            self.tables.generations.push(generation);
+            self.carry(&mut path, &part.motion, part.lifetime)?;
+            if part.material != NONE && !path.has_override {
+                (path.material, path.has_override) = (part.material, true);
+            }
+        }
+        match &branch.kind {
+            Kind::Node { motion, lifetime, layer, material } => {
+                path.layer = layer.unwrap_or(path.layer);
+                path.node = part.branch;
+                self.carry(&mut path, motion, *lifetime)?;
+                if *material != NONE && !path.has_override {
+                    path.material = self.replaced(*material);
+                }
+            }
+            Kind::Scene => path.scenes += 1,
+            Kind::Object { .. } | Kind::Duplicator { .. } => {}
+        }
+        // A node's name says more than that of its object, which other nodes may share.
+        let lends_name = match branch.kind {
+            Kind::Node { .. } => true,
+            Kind::Object { .. } | Kind::Duplicator { .. } => path.named == NONE,
+            Kind::Scene => false,
+        };
+        if lends_name && branch.source.name().is_some() {
+            path.named = part.branch;
+        }
+        Ok(path)
+    }
+
+    fn carry(&mut self, path: &mut Path, motion: &Motion, lifetime: Lifetime) -> Result<()> {
+        let both_move = path.motion.is_moving() && motion.is_moving();
+        path.motion = path.motion.carrying(motion)?;
+        path.lifetime = path.lifetime.intersect(lifetime);
+        if both_move {
+            self.stored_keys += path.motion.keys().len() as u64;
+            check_keys(self.stored_keys)?;
+        }
+        Ok(())
+    }
+
+    fn replaced(&self, material: u32) -> u32 {
+        self.replacements.iter().rev().fold(material, |material, replacements| {
+            let name = self.plan.materials[material as usize].instance().name();
+            let found = replacements.iter().find(|(replaced, _)| Some(replaced.as_str()) == name);
+            found.map_or(material, |&(_, replacement)| replacement)
+        })
+    }
+
+    fn hold(&mut self, branch: u32, mut path: Path) -> Result<()> {
+        let source = &self.plan.branches[branch as usize];
+        if !path.motion.keys().all(|key| key.is_finite()) {
+            let culprit = self.plan.branches.get(path.node as usize).unwrap_or(source);
+            return Err(blame(Error::invalid("its transform overflows under those above it"), culprit));
+        }
+        let is_flattened = path.motion.keys().all(|key| key.linear().as_dmat3().determinant() == 0.0);
+        // A camera looks at layers, and is on none.
+        let is_camera = matches!(source.kind, Kind::Object { is_camera: true });
+        if !is_camera {
+            path.lifetime = path.lifetime.intersect(path.layer);
+        }
+        if is_flattened || path.lifetime.is_never() || (is_camera && path.scenes > 1) {
+            return Ok(());
+        }
+        let Some(original) = self.original(branch)? else { return Ok(()) };
+        let Tables { holders, originals, materials, indexes, chosen_camera, .. } = &mut self.tables;
+        let (index, row) = (holders.len() as u32, &mut originals[original as usize]);
+        row.holder_count += 1;
+        let mut material = NONE;
+        match &row.object.content {
+            Content::Shapes(shapes) => {
+                indexes.shapes.push(index);
+                match shapes[0] {
+                    Shape::Mesh(_) => indexes.meshes.push(index),
+                    Shape::Curves(_) => indexes.curves.push(index),
+                    Shape::Sphere(_) => indexes.spheres.push(index),
+                }
+                if let Some(slot) = self.materials.get_mut(path.material as usize) {
+                    material = *slot.get_or_insert_with(|| {
+                        materials.push(self.plan.materials[path.material as usize].clone());
+                        materials.len() as u32 - 1
+                    });
+                }
+            }
+            Content::Light(_, kind) => {
+                indexes.lights.push(index);
+                match indexes.lights_by_kind.iter_mut().find(|(known, _)| known == kind) {
+                    Some((_, lights)) => lights.push(index),
+                    None => indexes.lights_by_kind.push((*kind, vec![index])),
+                }
+            }
+            Content::Camera(_) => {
+                indexes.cameras.push(index);
+                *chosen_camera = chosen_camera.or(path.is_chosen_camera.then_some(index));
+            }
+        }
+        let Path { motion, id, lifetime, node, named, generation, is_animated, .. } = path;
+        holders.push(HolderRow { motion, id, lifetime, original, material, node, named, generation, is_animated });
+        Ok(())
+    }
+
+    /// The original of an object that is about to get a holder, unless it has nothing to show.
+    fn original(&mut self, branch: u32) -> Result<Option<u32>> {
+        let slot = &mut self.originals[branch as usize];
+        if slot.is_none() {
+            let object = (self.load)(&self.plan.branches[branch as usize].source)?;
+            *slot = Some(NONE);
+            if object.shapes().is_empty() || !object.shapes().iter().all(Shape::is_empty) {
+                *slot = Some(self.tables.originals.len() as u32);
+                let first = self.tables.holders.len() as u32;
+                self.tables.originals.push(OriginalRow { object, first, holder_count: 0 });
+            }
+        }
+        Ok(slot.filter(|&original| original != NONE))
+    }
+}
+
+fn blame(error: Error, branch: &Branch) -> Error {
+    error.with_block(&branch.source).with_place(branch.source.place().cloned())
+}
