@@ -1,0 +1,85 @@
+use std::ops::AddAssign;
+use std::sync::OnceLock;
+
+use scene_core::prelude::*;
+
+use crate::surface::mesh_of;
+
+/// How far each vertex moves in one pose of a `morph`, at weight 1.
+#[derive(Configurable)]
+#[block(name = "morph_target", version = 1)]
+struct MorphTarget {
+    /// What is added to each position.
+    positions: Array<Vec3>,
+    /// What is added to each normal.
+    normals: Array<Vec3>,
+    /// What is added to each tangent.
+    tangents: Array<Vec3>,
+}
+
+/// A mesh plus a weighted sum of offsets, also known as blend shapes.
+#[derive(Configurable)]
+#[block(name = "morph", version = 1, role = Geometry, init = Self::check)]
+struct Morph {
+    /// The mesh at rest.
+    mesh: Ref<dyn Geometry>,
+    /// The poses.
+    targets: Vec<Ref<MorphTarget>>,
+    /// How much of each pose is added.
+    weights: Vec<f32>,
+    #[param(skip)]
+    shape: OnceLock<Result<Shape>>,
+}
+
+impl Morph {
+    fn check(&mut self, _: &mut Init) -> Result<()> {
+        let (weights, targets) = (self.weights.len(), self.targets.len());
+        if weights == targets {
+            return Ok(());
+        }
+        let message = format!("there are {weights} weights for {targets} targets");
+        Err(Error::invalid(message).with_param("weights"))
+    }
+
+    fn morph(&self) -> Result<Mesh> {
+        let rest = mesh_of(&self.mesh, "mesh")?;
+        let positions = self.blend(rest.positions(), "positions", |target| &target.positions)?;
+        let mut mesh = rest.clone().with_positions(positions)?;
+        if let Some(normals) = rest.normals() {
+            mesh = mesh.with_normals(self.blend(normals, "normals", |target| &target.normals)?)?;
+        }
+        if let Some((tangents, signs)) = rest.tangents().zip(rest.tangent_signs()) {
+            let tangents = self.blend(tangents, "tangents", |target| &target.tangents)?;
+            mesh = mesh.with_tangents(tangents, signs.clone())?;
+        }
+        Ok(mesh)
+    }
+
+    fn blend<T: Copy + AddAssign<Vec3>>(
+        &self,
+        rest: &Array<T>,
+        what: &str,
+        offsets_of: impl Fn(&MorphTarget) -> &Array<Vec3>,
+    ) -> Result<Array<T>> {
+        let mut blended: Option<Vec<T>> = None;
+        for (index, (target, &weight)) in self.targets.iter().zip(&self.weights).enumerate() {
+            let offsets = offsets_of(target);
+            if !offsets.is_empty() && offsets.len() != rest.len() {
+                let (count, vertices) = (offsets.len(), rest.len());
+                let message = format!("target {index} has {count} {what} for {vertices} vertices");
+                return Err(Error::invalid(message).with_param("targets"));
+            }
+            if weight != 0.0 && !offsets.is_empty() {
+                let values = blended.get_or_insert_with(|| rest.to_vec()).iter_mut();
+                values.zip(offsets.iter()).for_each(|(value, &offset)| *value += offset * weight);
+            }
+        }
+        Ok(blended.map_or_else(|| rest.clone(), Array::from))
+    }
+}
+
+impl Geometry for Morph {
+    fn shape(&self) -> Result<Shape> {
+        self.shape.get_or_init(|| self.morph().map(Shape::from)).clone()
+    }
+}

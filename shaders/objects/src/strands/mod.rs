@@ -1,0 +1,4 @@
+//! Geometry that is made of curves.
+
+mod curves;
+mod hair;
