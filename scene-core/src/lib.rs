@@ -81,6 +81,7 @@ pub use shading::{
 pub mod prelude {
     pub use crate::geometry::{Curves, Mesh, Shape};
     pub use crate::lobe::{Bsdf, Fresnel, Lobe, Lobes, Microfacets};
+    pub use crate::view::{Duplicates, Duplicator, Placement};
     pub use crate::{
         Array, Block, BlockId, Bounds, Camera, CameraQuery, Channels, Color, Configurable,
         Controller, Error, Geometry, Init, Input, Light, LightExtent, LightQuery, LightSample,

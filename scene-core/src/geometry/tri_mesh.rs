@@ -33,7 +33,8 @@ impl TriMesh {
     fn assemble(&mut self, _: &mut Init) -> Result<()> {
         let vertices = self.positions.len();
         if self.indices.is_none() && !vertices.is_multiple_of(3) {
-            let error = Error::invalid(format!("{vertices} positions are not three for each triangle"));
+            let error =
+                Error::invalid(format!("{vertices} positions are not three for each triangle"));
             let help = "give `indices`, which may be empty for bare vertices";
             return Err(error.with_param("positions").with_help(help));
         }

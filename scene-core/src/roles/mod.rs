@@ -19,6 +19,7 @@ use crate::error::Result;
 use crate::geometry::Shape;
 use crate::math::{Channels, Color};
 use crate::shading::{ShadeResult, ShaderOutput, State};
+use crate::view::Duplicator;
 
 /// Gives a number, a colour or a vector at each shading point.
 pub trait Shader<T: ShaderOutput>: Send + Sync {
@@ -57,8 +58,13 @@ pub(crate) fn shader_roles() -> [RoleId; 3] {
     ]
 }
 
-pub(crate) fn object_roles() -> [RoleId; 3] {
-    [RoleId::of::<dyn Geometry>(), RoleId::of::<dyn Light>(), RoleId::of::<dyn Camera>()]
+pub(crate) fn object_roles() -> [RoleId; 4] {
+    [
+        RoleId::of::<dyn Duplicator>(),
+        RoleId::of::<dyn Geometry>(),
+        RoleId::of::<dyn Light>(),
+        RoleId::of::<dyn Camera>(),
+    ]
 }
 
 /// The roles whose blocks call those that they depend on.

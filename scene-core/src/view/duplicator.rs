@@ -18,7 +18,6 @@ use crate::math::Transform;
 /// ```
 /// use scene_core::AnyRole;
 /// use scene_core::prelude::*;
-/// use scene_core::view::{Duplicates, Duplicator, Placement};
 ///
 /// /// Places an object again and again along X.
 /// #[derive(Configurable)]
@@ -212,7 +211,9 @@ impl<'a> Duplicates<'a> {
         }
         let lifetime = match lifetime {
             None => Lifetime::WHOLE,
-            Some(seconds) if seconds.start <= seconds.end => Lifetime::between(&seconds, self.shutter()),
+            Some(seconds) if seconds.start <= seconds.end => {
+                Lifetime::between(&seconds, self.shutter())
+            }
             Some(seconds) => {
                 return Err(Error::invalid(format!("copy {key} has the lifetime {seconds:?}")));
             }
@@ -220,7 +221,8 @@ impl<'a> Duplicates<'a> {
         self.size = self.size.with_parts(target.size, 1)?;
         self.check_generated(1)?;
         if target.size.objects > 0 && !lifetime.is_never() {
-            let material = material.map_or(Ok(NONE), |material| self.resolver.material(&material))?;
+            let material =
+                material.map_or(Ok(NONE), |material| self.resolver.material(&material))?;
             let motion = Motion::still(transform);
             self.parts.push(Part { key, branch: target.branch, material, motion, lifetime });
         }

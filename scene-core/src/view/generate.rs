@@ -86,15 +86,21 @@ fn suffice(keys: &[Sample], samples: &[(f32, Sample)]) -> bool {
     if all().all(|sample| Rc::ptr_eq(sample, first)) {
         return true;
     }
-    let has_same_copies = |sample: &Sample| sample.iter().map(|part| part.key).eq(first.iter().map(|part| part.key));
+    let has_same_copies =
+        |sample: &Sample| sample.iter().map(|part| part.key).eq(first.iter().map(|part| part.key));
     if keys.len() <= PRESENCE_SEGMENTS && !all().all(has_same_copies) {
         return false;
     }
     let mut path = Vec::new();
     first.iter().enumerate().all(|(index, part)| {
         path.clear();
-        path.extend(all().filter_map(|sample| find(sample, part.key, index)).map(|part| part.motion.at(0.0)));
-        let truths = samples.iter().zip(path.iter().skip(keys.len())).map(|((at, _), &truth)| (*at, truth));
+        path.extend(
+            all()
+                .filter_map(|sample| find(sample, part.key, index))
+                .map(|part| part.motion.at(0.0)),
+        );
+        let truths =
+            samples.iter().zip(path.iter().skip(keys.len())).map(|((at, _), &truth)| (*at, truth));
         path.len() < keys.len() + samples.len() || blends_well(keys.len(), |key| path[key], truths)
     })
 }
@@ -102,7 +108,8 @@ fn suffice(keys: &[Sample], samples: &[(f32, Sample)]) -> bool {
 /// Whether many copies turn by over 30° from one key to the next. A few may just be jumping.
 fn turns_sharply(keys: &[Sample]) -> bool {
     let is_sharp = |pair: &[Sample], index: usize, key: u64| {
-        let [from, to] = [0, 1].map(|at| Some(find(&pair[at], key, index)?.motion.at(0.0).linear()));
+        let [from, to] =
+            [0, 1].map(|at| Some(find(&pair[at], key, index)?.motion.at(0.0).linear()));
         from.zip(to).is_some_and(|(from, to)| {
             (0..3).any(|axis| from.col(axis).normalize().dot(to.col(axis).normalize()) < 0.866)
         })
@@ -139,7 +146,8 @@ fn join(samples: &[Sample]) -> Result<Vec<Part>> {
             Some(latest.motion.at(0.0))
         }));
         if path.iter().any(|transform| *transform != path[0]) {
-            part.motion = Motion::following(1, |moment| Ok(blend(path.len(), |at| path[at], moment)))?;
+            part.motion =
+                Motion::following(1, |moment| Ok(blend(path.len(), |at| path[at], moment)))?;
             stored += part.motion.keys().len() as u64;
             check_keys(stored)?;
         }

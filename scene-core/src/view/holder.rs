@@ -51,7 +51,8 @@ impl<'a> Holder<'a> {
             let name = self.tables.blocks.get(named as usize).and_then(Instance::name);
             name.unwrap_or_else(|| block.factory().name())
         };
-        let generations = std::iter::successors(self.generation(), |generation| generation.parent());
+        let generations =
+            std::iter::successors(self.generation(), |generation| generation.parent());
         generations.fold(label(self.row.named, self.source()).to_owned(), |below, generation| {
             let duplicator = label(generation.row.named, generation.duplicator());
             format!("{duplicator}[{}]/{below}", generation.key())
@@ -90,13 +91,21 @@ impl<'a> Holder<'a> {
     /// The light, if it is one.
     #[inline]
     pub fn light(self) -> Option<&'a Ref<dyn Light>> {
-        if let Content::Light(light, _) = &self.original().row.object.content { Some(light) } else { None }
+        if let Content::Light(light, _) = &self.original().row.object.content {
+            Some(light)
+        } else {
+            None
+        }
     }
 
     /// The camera, if it is one.
     #[inline]
     pub fn camera(self) -> Option<&'a Ref<dyn Camera>> {
-        if let Content::Camera(camera) = &self.original().row.object.content { Some(camera) } else { None }
+        if let Content::Camera(camera) = &self.original().row.object.content {
+            Some(camera)
+        } else {
+            None
+        }
     }
 
     /// A shape's material: that of the nearest node that has one, unless a duplicator replaces it.
@@ -260,7 +269,8 @@ impl<'a> Original<'a> {
     /// A box in its own space that holds all its shapes.
     pub fn bounds(self) -> Bounds {
         struct Known(Bounds);
-        let measure = || self.shape_keys().iter().map(Shape::bounds).fold(Bounds::EMPTY, Bounds::union);
+        let measure =
+            || self.shape_keys().iter().map(Shape::bounds).fold(Bounds::EMPTY, Bounds::union);
         self.data(|| Known(measure())).0
     }
 

@@ -69,8 +69,10 @@ impl Lifetime {
     /// Finds when `is_there` holds, by a look at each slice and then bisection.
     pub(super) fn search(mut is_there: impl FnMut(f32) -> bool) -> Self {
         let middle = |slice: u32| (slice as f32 + 0.5) / SLICES as f32;
-        let there = (0..SLICES).fold(0, |bits, slice| bits | u32::from(is_there(middle(slice))) << slice);
-        let (first, last) = (there.trailing_zeros(), (SLICES - 1).wrapping_sub(there.leading_zeros()));
+        let there =
+            (0..SLICES).fold(0, |bits, slice| bits | u32::from(is_there(middle(slice))) << slice);
+        let (first, last) =
+            (there.trailing_zeros(), (SLICES - 1).wrapping_sub(there.leading_zeros()));
         // Nothing changes for the picture at exactly 0 or 1, where keys of whole frames fall.
         let (opening, closing) = (1e-4, 1.0 - 1e-4);
         let (at_opening, at_closing) = (is_there(opening), is_there(closing));

@@ -141,7 +141,8 @@ pub fn refine<K>(
     mut suffice: impl FnMut(&[K], &[(f32, K)]) -> bool,
 ) -> Result<Vec<K>> {
     let mut segments = least.max(1).next_power_of_two().min(most);
-    let mut keys: Vec<K> = (0..=segments).map(|key| path(key as f32 / segments as f32)).collect::<Result<_>>()?;
+    let mut keys: Vec<K> =
+        (0..=segments).map(|key| path(key as f32 / segments as f32)).collect::<Result<_>>()?;
     let mut samples = Vec::new();
     while segments < most {
         let middles = (0..segments).map(|segment| (segment as f32 + 0.5) / segments as f32);

@@ -133,11 +133,16 @@ fn shapes_over(
     for key in 1..=segments {
         let next = retimed(&latest, shutter.time_at(key as f32 / segments as f32))?;
         let is_unchanged = next.instance() == latest.instance();
-        shapes.push(if is_unchanged { shapes[key - 1].clone() } else { guarded(source, || next.shape())? });
+        shapes.push(if is_unchanged {
+            shapes[key - 1].clone()
+        } else {
+            guarded(source, || next.shape())?
+        });
         latest = next;
     }
     if !shapes.iter().all(|shape| shape.has_topology_of(&shapes[0])) {
-        let warning = Warning::new("its topology changes while the shutter is open, so it does not blur");
+        let warning =
+            Warning::new("its topology changes while the shutter is open, so it does not blur");
         warnings.push(warning.with_block(source).with_place(source.place().cloned()));
         shapes.truncate(1);
     }

@@ -60,7 +60,9 @@ impl Planner {
                 continue;
             }
             let branch = match (block.downcast::<Node>(), lifetime) {
-                (Some(node), Some(lifetime)) => guarded(block, || self.node(block, node, lifetime))?,
+                (Some(node), Some(lifetime)) => {
+                    guarded(block, || self.node(block, node, lifetime))?
+                }
                 (Some(node), None) => {
                     let lifetime = self.visibility.of_node(block, node)?;
                     stack.push((block, Some(lifetime)));
@@ -71,7 +73,12 @@ impl Planner {
                     Some(duplicator) => guarded(block, || self.duplicator(&duplicator))?,
                     None if Object::is_played_by(block) => {
                         let is_camera = block.factory().plays::<dyn Camera>();
-                        self.add(block, Kind::Object { is_camera }, block.is_animated(), Vec::new())?
+                        self.add(
+                            block,
+                            Kind::Object { is_camera },
+                            block.is_animated(),
+                            Vec::new(),
+                        )?
                     }
                     None => return Err(cannot_be_placed(block)),
                 },
@@ -81,10 +88,18 @@ impl Planner {
         Ok(self.branches[&top.serial()])
     }
 
-    fn add(&mut self, source: &Instance, kind: Kind, is_animated: bool, mut parts: Vec<Part>) -> Result<u32> {
+    fn add(
+        &mut self,
+        source: &Instance,
+        kind: Kind,
+        is_animated: bool,
+        mut parts: Vec<Part>,
+    ) -> Result<u32> {
         parts.retain(|part| self.sizes[part.branch as usize].objects > 0);
         let own = if matches!(kind, Kind::Object { .. }) { Size::OBJECT } else { Size::default() };
-        let mut size = parts.iter().try_fold(own, |sum, part| sum.with_parts(self.sizes[part.branch as usize], 1))?;
+        let mut size = parts
+            .iter()
+            .try_fold(own, |sum, part| sum.with_parts(self.sizes[part.branch as usize], 1))?;
         size.nesting += u32::from(matches!(kind, Kind::Duplicator { .. }));
         check_nesting(size.nesting)?;
         self.sizes.push(size);
@@ -96,7 +111,8 @@ impl Planner {
         let part = |(key, part): (u64, &Instance)| Part::new(key, self.branches[&part.serial()]);
         let mut parts: Vec<_> = parts_of(node, lifetime).map(part).collect();
         parts.shrink_to_fit();
-        let is_driven = node.transform_block().is_some_and(|transform| transform.instance().is_animated());
+        let is_driven =
+            node.transform_block().is_some_and(|transform| transform.instance().is_animated());
         let motion = match node.transform_block() {
             Some(transform) if is_driven && !self.shutter.is_instant() && !parts.is_empty() => {
                 Motion::following(self.least_segments, |moment| {
@@ -120,7 +136,8 @@ impl Planner {
         self.nesting -= 1;
         let generated = generated?;
         if generated.is_too_fast {
-            let warning = Warning::new("its copies turn too fast for their number, so their blur is rough");
+            let warning =
+                Warning::new("its copies turn too fast for their number, so their blur is rough");
             self.warnings.push(warning.with_block(source).with_place(source.place().cloned()));
         }
         self.generated += generated.parts.len() as u64;

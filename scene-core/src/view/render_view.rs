@@ -55,7 +55,8 @@ impl RenderView {
         let segments = (settings.motion_steps() as usize).max(2) - 1;
 
         let mut visibility = Visibility::new(settings, shutter);
-        let (top_layer, layers_change) = (visibility.of_layer(0)?, visibility.has_animated_layers());
+        let (top_layer, layers_change) =
+            (visibility.of_layer(0)?, visibility.has_animated_layers());
         let mut planner = Planner::new(shutter, segments, visibility);
         let top = planner.scene(&snapshot)?;
         let Planner { plan, mut warnings, .. } = planner;
@@ -63,14 +64,28 @@ impl RenderView {
         let earlier = earlier.originals.iter().map(|row| (row.object.source.id(), &row.object));
         let earlier: HashMap<_, _> = earlier.collect();
         let mut load = |source: &Instance| {
-            Object::load(source, shutter, segments, earlier.get(&source.id()).copied(), &mut warnings)
+            Object::load(
+                source,
+                shutter,
+                segments,
+                earlier.get(&source.id()).copied(),
+                &mut warnings,
+            )
         };
-        let tables = Unfolder::new(&plan, settings.camera().map(Instance::id), &mut load).unfold(top, top_layer, layers_change)?;
+        let tables = Unfolder::new(&plan, settings.camera().map(Instance::id), &mut load).unfold(
+            top,
+            top_layer,
+            layers_change,
+        )?;
         if let (Some(camera), None) = (settings.camera(), tables.chosen_camera) {
             let error = Error::invalid(format!("{camera} shows no camera at {seconds} s"));
-            let error = error.with_help("name a camera, or a node that holds one and is not hidden");
+            let error =
+                error.with_help("name a camera, or a node that holds one and is not hidden");
             let place = settings.instance().place().cloned();
-            return Err(error.with_param("camera").with_block(settings.instance()).with_place(place));
+            return Err(error
+                .with_param("camera")
+                .with_block(settings.instance())
+                .with_place(place));
         }
 
         let has_motion = tables.originals.iter().any(|row| row.object.shapes().len() > 1)
@@ -189,14 +204,14 @@ impl RenderView {
     /// and in the same places, so that a structure over all of them can be kept.
     pub fn has_same_shapes(&self, other: &Self) -> bool {
         let (own, others) = (&self.0.tables, &other.0.tables);
-        own.indexes.shapes == others.indexes.shapes
-            && own.indexes.shapes.iter().all(|&index| {
-                let [one, other] = [own, others].map(|tables| &tables.holders[index as usize]);
-                let data = [own, others].map(|tables| tables.originals.get(one.original as usize));
-                (one.original, one.lifetime, one.is_animated) == (other.original, other.lifetime, other.is_animated)
-                    && one.motion == other.motion
-                    && matches!(data, [Some(a), Some(b)] if Arc::ptr_eq(&a.object.data, &b.object.data))
-            })
+        own.indexes.shapes == others.indexes.shapes && own.indexes.shapes.iter().all(|&index| {
+            let [one, other] = [own, others].map(|tables| &tables.holders[index as usize]);
+            let data = [own, others].map(|tables| tables.originals.get(one.original as usize));
+            (one.original, one.lifetime, one.is_animated)
+                == (other.original, other.lifetime, other.is_animated)
+                && one.motion == other.motion
+                && matches!(data, [Some(a), Some(b)] if Arc::ptr_eq(&a.object.data, &b.object.data))
+        })
     }
 }
 

@@ -115,7 +115,8 @@ impl<'a> Unfolder<'a> {
         if let Kind::Duplicator { .. } = self.plan.branches[parent as usize].kind {
             let (key, named) = (part.key, std::mem::replace(&mut path.named, NONE));
             path.generation = self.tables.generations.len() as u32;
-            let generation = GenerationRow { key, duplicator: parent, named, parent: above.generation };
+            let generation =
+                GenerationRow { key, duplicator: parent, named, parent: above.generation };
             self.tables.generations.push(generation);
             self.carry(&mut path, &part.motion, part.lifetime)?;
             if part.material != NONE && !path.has_override {
@@ -169,9 +170,13 @@ impl<'a> Unfolder<'a> {
         let source = &self.plan.branches[branch as usize];
         if !path.motion.keys().all(|key| key.is_finite()) {
             let culprit = self.plan.branches.get(path.node as usize).unwrap_or(source);
-            return Err(blame(Error::invalid("its transform overflows under those above it"), culprit));
+            return Err(blame(
+                Error::invalid("its transform overflows under those above it"),
+                culprit,
+            ));
         }
-        let is_flattened = path.motion.keys().all(|key| key.linear().as_dmat3().determinant() == 0.0);
+        let is_flattened =
+            path.motion.keys().all(|key| key.linear().as_dmat3().determinant() == 0.0);
         // A camera looks at layers, and is on none.
         let is_camera = matches!(source.kind, Kind::Object { is_camera: true });
         if !is_camera {
@@ -213,7 +218,17 @@ impl<'a> Unfolder<'a> {
             }
         }
         let Path { motion, id, lifetime, node, named, generation, is_animated, .. } = path;
-        holders.push(HolderRow { motion, id, lifetime, original, material, node, named, generation, is_animated });
+        holders.push(HolderRow {
+            motion,
+            id,
+            lifetime,
+            original,
+            material,
+            node,
+            named,
+            generation,
+            is_animated,
+        });
         Ok(())
     }
 

@@ -43,7 +43,9 @@ impl Visibility {
     /// When the node's layer is shown, unless it takes its parent's.
     pub fn of_own_layer(&mut self, block: &Instance, node: &Node) -> Result<Option<Lifetime>> {
         match controller(block, "layer") {
-            Some(layer) => Some(self.search(|time| self.shows(read(&layer, time)?.round() as u32, time))),
+            Some(layer) => {
+                Some(self.search(|time| self.shows(read(&layer, time)?.round() as u32, time)))
+            }
             None => node.layer().map(|layer| self.of_layer(layer)),
         }
         .transpose()
@@ -59,8 +61,14 @@ impl Visibility {
     }
 
     fn shows(&self, layer: u32, time: f64) -> Result<bool> {
-        let shows = |settings: &Settings| settings.layers().is_empty() || settings.layers().contains(&layer);
-        Ok(if self.has_animated_layers { shows(&*retimed(&self.settings, time)?) } else { shows(&self.settings) })
+        let shows = |settings: &Settings| {
+            settings.layers().is_empty() || settings.layers().contains(&layer)
+        };
+        Ok(if self.has_animated_layers {
+            shows(&*retimed(&self.settings, time)?)
+        } else {
+            shows(&self.settings)
+        })
     }
 
     fn search(&self, is_there: impl Fn(f64) -> Result<bool>) -> Result<Lifetime> {
@@ -69,7 +77,9 @@ impl Visibility {
         }
         let mut failure = None;
         let lifetime = Lifetime::search(|moment| {
-            is_there(self.shutter.time_at(moment)).map_err(|error| failure = Some(error)).unwrap_or(false)
+            is_there(self.shutter.time_at(moment))
+                .map_err(|error| failure = Some(error))
+                .unwrap_or(false)
         });
         failure.map_or(Ok(lifetime), Err)
     }

@@ -154,7 +154,9 @@ impl Keyframes {
             (Outside::Extend, Interpolation::Cubic) => {
                 key.value + beyond * if passed == 0 { key.arriving } else { key.leaving }
             }
-            (Outside::Extend, Interpolation::Linear) if last > 0 && self.span(nearest_span) > 0.0 => {
+            (Outside::Extend, Interpolation::Linear)
+                if last > 0 && self.span(nearest_span) > 0.0 =>
+            {
                 self.between(nearest_span, time)
             }
             _ => key.value,

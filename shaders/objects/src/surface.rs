@@ -10,7 +10,10 @@ use crate::random::Random;
 /// The mesh of the block that `param` refers to. An exact sphere is cut into one.
 pub fn mesh_of(geometry: &Ref<dyn Geometry>, param: &str) -> Result<Mesh> {
     let block = geometry.instance();
-    match geometry.shape().map_err(|error| error.with_block(block).with_place(block.place().cloned()))? {
+    match geometry
+        .shape()
+        .map_err(|error| error.with_block(block).with_place(block.place().cloned()))?
+    {
         Shape::Mesh(mesh) => Ok(mesh),
         Shape::Sphere(sphere) => tessellate(&sphere, 128),
         _ => Err(Error::invalid(format!("{block} is not a mesh")).with_param(param)),
@@ -79,14 +82,17 @@ impl Sampler {
             _ => None,
         };
         // A surface that grows from nothing, or changes its triangles, has no rest to go by.
-        let usable = |rest: &Mesh| rest.indices() == now.indices() && areas(rest).last() > Some(&0.0);
+        let usable =
+            |rest: &Mesh| rest.indices() == now.indices() && areas(rest).last() > Some(&0.0);
         let (rest, deformed) = match rest.filter(usable) {
             Some(rest) => (rest, Some(now)),
             None => (now, None),
         };
         let areas = areas(&rest);
         if areas.last().is_none_or(|&area| area == 0.0) {
-            return Err(Error::invalid(format!("{} has no area", surface.instance())).with_param(param));
+            return Err(
+                Error::invalid(format!("{} has no area", surface.instance())).with_param(param)
+            );
         }
         Ok(Self { rest, deformed, areas })
     }
@@ -94,7 +100,8 @@ impl Sampler {
     pub fn choose(&self, random: &mut Random) -> Anchor {
         let last = self.areas.len() - 1;
         let area = random.fine_unit() * self.areas[last];
-        let triangle = &self.rest.triangles()[self.areas[..last].partition_point(|&sum| sum <= area)];
+        let triangle =
+            &self.rest.triangles()[self.areas[..last].partition_point(|&sum| sum <= area)];
         let (reach, side) = (random.unit().sqrt(), random.unit());
         let weights = [1.0 - reach, reach * (1.0 - side), reach * side];
         let rest = spot(&self.rest, triangle, weights);

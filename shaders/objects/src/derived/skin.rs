@@ -39,11 +39,17 @@ impl Skin {
     fn check(&mut self, _: &mut Init) -> Result<()> {
         let (binds, joints) = (self.inverse_binds.len(), self.joints.len());
         if binds != 0 && binds != joints {
-            return refuse("inverse_binds", format!("there are {binds} of them for {joints} joints"));
+            return refuse(
+                "inverse_binds",
+                format!("there are {binds} of them for {joints} joints"),
+            );
         }
         let (weights, indices) = (self.joint_weights.len(), self.joint_indices.len());
         if weights != indices {
-            return refuse("joint_weights", format!("there are {weights} of them for {indices} indices"));
+            return refuse(
+                "joint_weights",
+                format!("there are {weights} of them for {indices} indices"),
+            );
         }
         Ok(())
     }
@@ -52,7 +58,9 @@ impl Skin {
     fn poses(&self) -> Vec<Transform> {
         let named = || self.skeleton.iter().chain(&self.joints).map(Ref::instance);
         let mut below = HashSet::new();
-        descend(named(), |node, _| children(node).filter(|child| below.insert(child.serial())).collect());
+        descend(named(), |node, _| {
+            children(node).filter(|child| below.insert(child.serial())).collect()
+        });
         let mut placed = HashMap::new();
         descend(named().filter(|node| !below.contains(&node.serial())), |node, transform| {
             let is_new = !placed.contains_key(&node.serial());
@@ -60,7 +68,8 @@ impl Skin {
             children(node).filter(|_| is_new).collect()
         });
         let pose = |(index, joint): (usize, &Ref<Node>)| {
-            placed[&joint.instance().serial()] * self.inverse_binds.get(index).copied().unwrap_or_default()
+            placed[&joint.instance().serial()]
+                * self.inverse_binds.get(index).copied().unwrap_or_default()
         };
         self.joints.iter().enumerate().map(pose).collect()
     }
@@ -69,41 +78,60 @@ impl Skin {
     fn blends(&self, vertices: usize) -> Result<Vec<Transform>> {
         let (poses, total) = (self.poses(), self.joint_indices.len());
         if total < vertices || !total.is_multiple_of(vertices) {
-            return refuse("joint_indices", format!("{total} are not equally many for {vertices} vertices"));
+            return refuse(
+                "joint_indices",
+                format!("{total} are not equally many for {vertices} vertices"),
+            );
         }
         let each = (total / vertices.max(1)).max(1);
         let blend = |(vertex, (joints, weights)): (usize, (&[u32], &[f32]))| {
             let sum: f32 = weights.iter().sum();
             let (mut linear, mut translation) = (Mat3::ZERO, Vec3::ZERO);
-            for (&joint, &weight) in joints.iter().zip(weights).filter(|(_, weight)| **weight > 0.0) {
+            for (&joint, &weight) in joints.iter().zip(weights).filter(|(_, weight)| **weight > 0.0)
+            {
                 let Some(pose) = poses.get(joint as usize) else {
                     let count = poses.len();
-                    return refuse("joint_indices", format!("vertex {vertex} uses joint {joint} of only {count}"));
+                    return refuse(
+                        "joint_indices",
+                        format!("vertex {vertex} uses joint {joint} of only {count}"),
+                    );
                 };
                 linear += pose.linear() * (weight / sum);
                 translation += pose.translation() * (weight / sum);
             }
             Ok(if sum > 0.0 { Transform::new(linear, translation) } else { Transform::IDENTITY })
         };
-        self.joint_indices.chunks(each).zip(self.joint_weights.chunks(each)).enumerate().map(blend).collect()
+        self.joint_indices
+            .chunks(each)
+            .zip(self.joint_weights.chunks(each))
+            .enumerate()
+            .map(blend)
+            .collect()
     }
 
     fn deform(&self) -> Result<Mesh> {
         let rest = mesh_of(&self.mesh, "mesh")?;
         let blends = self.blends(rest.positions().len())?;
-        let mut mesh = rest.clone().with_positions(apply(&blends, rest.positions(), Transform::point))?;
+        let mut mesh =
+            rest.clone().with_positions(apply(&blends, rest.positions(), Transform::point))?;
         if let Some(normals) = rest.normals() {
             mesh = mesh.with_normals(apply(&blends, normals, Transform::normal))?;
         }
         if let Some((tangents, signs)) = rest.tangents().zip(rest.tangent_signs()) {
-            let tangents = apply(&blends, tangents, |blend, tangent| blend.vector(tangent).normalize_or_zero());
+            let tangents = apply(&blends, tangents, |blend, tangent| {
+                blend.vector(tangent).normalize_or_zero()
+            });
             mesh = mesh.with_tangents(tangents, signs.clone())?;
         }
         Ok(mesh)
     }
 }
 
-fn apply<T: Copy>(blends: &[Transform], values: &[T], map: impl Fn(&Transform, T) -> T) -> Array<T> {
+fn apply<T: Copy>(
+    blends: &[Transform],
+    values: &[T],
+    map: impl Fn(&Transform, T) -> T,
+) -> Array<T> {
     blends.iter().zip(values).map(|(blend, &value)| map(blend, value)).collect()
 }
 
@@ -118,7 +146,8 @@ fn descend<'a>(
 ) {
     let mut stack: Vec<_> = tops.map(|top| (top, Transform::IDENTITY)).collect();
     while let Some((node, above)) = stack.pop() {
-        let transform = above * node.downcast::<Node>().map_or(Transform::IDENTITY, Node::transform);
+        let transform =
+            above * node.downcast::<Node>().map_or(Transform::IDENTITY, Node::transform);
         stack.extend(visit(node, transform).into_iter().map(|child| (child, transform)));
     }
 }

@@ -1,6 +1,5 @@
 use scene_core::AnyRole;
 use scene_core::prelude::*;
-use scene_core::view::{Duplicates, Duplicator, Placement};
 
 /// Several objects as one. Each node that holds the group shows all of them.
 #[derive(Configurable)]
@@ -13,6 +12,8 @@ struct Group {
 
 impl Duplicator for Group {
     fn generate(&self, out: &mut Duplicates) -> Result<()> {
-        (0..).zip(&self.items).try_for_each(|(key, item)| out.place(item.instance(), Placement::new(key)))
+        (0..)
+            .zip(&self.items)
+            .try_for_each(|(key, item)| out.place(item.instance(), Placement::new(key)))
     }
 }

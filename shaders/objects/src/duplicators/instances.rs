@@ -1,7 +1,6 @@
-use scene_core::glam::Vec4;
 use scene_core::AnyRole;
+use scene_core::glam::Vec4;
 use scene_core::prelude::*;
-use scene_core::view::{Duplicates, Duplicator, Placement};
 
 /// Places an object once for each entry of some arrays. An array that is left out changes nothing.
 #[derive(Configurable)]
@@ -28,7 +27,9 @@ impl Instances {
             let numbers = self.rotations.len();
             return refuse("rotations", format!("{numbers} numbers are not four for each copy"));
         }
-        if let Some(copy) = rotations.iter().position(|&xyzw| Vec4::from(xyzw).try_normalize().is_none()) {
+        if let Some(copy) =
+            rotations.iter().position(|&xyzw| Vec4::from(xyzw).try_normalize().is_none())
+        {
             return refuse("rotations", format!("the quaternion of copy {copy} has no length"));
         }
         let counts = [
@@ -39,7 +40,9 @@ impl Instances {
         let count = self.positions.len().max(rotations.len()).max(self.scales.len());
         self.count = count;
         match counts.into_iter().find(|&(_, own)| own != 0 && own != count) {
-            Some((param, own)) => refuse(param, format!("there are {own} of them for {count} copies")),
+            Some((param, own)) => {
+                refuse(param, format!("there are {own} of them for {count} copies"))
+            }
             None => Ok(()),
         }
     }
@@ -52,10 +55,15 @@ impl Duplicator for Instances {
         for copy in 0..self.count {
             let transform = Transform::from_parts(
                 self.scales.get(copy).copied().unwrap_or(Vec3::ONE),
-                rotations.get(copy).map_or(Quat::IDENTITY, |&xyzw| Quat::from_array(xyzw).normalize()),
+                rotations
+                    .get(copy)
+                    .map_or(Quat::IDENTITY, |&xyzw| Quat::from_array(xyzw).normalize()),
                 self.positions.get(copy).map_or(Vec3::ZERO, |point| point.to_vec()),
             );
-            out.place(self.object.instance(), Placement::new(copy as u64).with_transform(transform))?;
+            out.place(
+                self.object.instance(),
+                Placement::new(copy as u64).with_transform(transform),
+            )?;
         }
         Ok(())
     }

@@ -2,7 +2,6 @@ use std::collections::HashSet;
 
 use scene_core::AnyRole;
 use scene_core::prelude::*;
-use scene_core::view::{Duplicates, Duplicator, Placement};
 
 use crate::surface::mesh_of;
 
@@ -36,8 +35,12 @@ impl Duplicator for OnVertices {
         for (vertex, point) in vertices {
             let up = normals.map_or(Vec3::Y, |normals| normals[vertex].normalize_or(Vec3::Y));
             let rotation = Quat::from_rotation_arc(Vec3::Y, up);
-            let transform = Transform::from_parts(Vec3::splat(self.scale), rotation, point.to_vec());
-            out.place(self.object.instance(), Placement::new(vertex as u64).with_transform(transform))?;
+            let transform =
+                Transform::from_parts(Vec3::splat(self.scale), rotation, point.to_vec());
+            out.place(
+                self.object.instance(),
+                Placement::new(vertex as u64).with_transform(transform),
+            )?;
         }
         Ok(())
     }

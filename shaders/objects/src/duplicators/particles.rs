@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use scene_core::AnyRole;
 use scene_core::prelude::*;
-use scene_core::view::{Duplicates, Duplicator, Placement, Shutter};
+use scene_core::view::Shutter;
 
 use crate::random::Random;
 use crate::surface::Sampler;
@@ -59,13 +59,18 @@ impl Particles {
         let born_by = |time: f64| (time - self.start) * self.rate;
         let last = self.end.map_or(u64::MAX, |end| born_by(end).ceil() as u64);
         let past_shutter = (born_by(shutter.close()) + 2.0) as u64;
-        born_by(shutter.open() - self.life) as u64..if self.rate > 0.0 { past_shutter.min(last) } else { 0 }
+        born_by(shutter.open() - self.life) as u64..if self.rate > 0.0 {
+            past_shutter.min(last)
+        } else {
+            0
+        }
     }
 
     fn transform(&self, number: u64, age: f32, emitter: Option<&Sampler>) -> Transform {
         let mut random = Random::for_item(self.seed, number);
         let spot = emitter.map(|emitter| emitter.choose(&mut random).now);
-        let (origin, normal) = spot.map_or((Point::ORIGIN, Vec3::Y), |spot| (spot.point, spot.normal));
+        let (origin, normal) =
+            spot.map_or((Point::ORIGIN, Vec3::Y), |spot| (spot.point, spot.normal));
         let scatter = random.direction() * (random.unit().cbrt() * self.spread);
         let velocity = self.velocity + normal * self.normal_speed + scatter;
         let position = origin + (velocity + self.gravity * (0.5 * age)) * age;
@@ -78,7 +83,8 @@ impl Duplicator for Particles {
     fn generate(&self, out: &mut Duplicates) -> Result<()> {
         let (time, numbers) = (out.time(), self.candidates(out.shutter()));
         out.reserve(self.object.instance(), numbers.end.saturating_sub(numbers.start))?;
-        let emitter = self.emitter.as_ref().map(|surface| Sampler::new(surface, "emitter")).transpose()?;
+        let emitter =
+            self.emitter.as_ref().map(|surface| Sampler::new(surface, "emitter")).transpose()?;
         for number in numbers {
             let birth = self.start + number as f64 / self.rate;
             let transform = self.transform(number, (time - birth) as f32, emitter.as_ref());

@@ -2,7 +2,6 @@ use std::f32::consts::TAU;
 
 use scene_core::AnyRole;
 use scene_core::prelude::*;
-use scene_core::view::{Duplicates, Duplicator, Placement};
 
 use crate::random::Random;
 

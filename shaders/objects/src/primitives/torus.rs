@@ -21,11 +21,12 @@ struct Torus {
 
 impl Geometry for Torus {
     fn shape(&self) -> Result<Shape> {
-        let ring = Patches::default().with_grid([self.segments, self.segments.div_ceil(2)], |uv| {
-            let (outward, tube) = (around_y(uv.x), -circle(uv.y));
-            let normal = outward * tube.x + Vec3::Y * tube.y;
-            Vertex { position: outward * self.radius + normal * self.tube_radius, normal, uv }
-        })?;
+        let ring =
+            Patches::default().with_grid([self.segments, self.segments.div_ceil(2)], |uv| {
+                let (outward, tube) = (around_y(uv.x), -circle(uv.y));
+                let normal = outward * tube.x + Vec3::Y * tube.y;
+                Vertex { position: outward * self.radius + normal * self.tube_radius, normal, uv }
+            })?;
         Ok(ring.smooth(self.flip_normals)?.into())
     }
 }

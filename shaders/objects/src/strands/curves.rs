@@ -78,7 +78,11 @@ impl Geometry for Curves {
         let total = self.points.len();
         let one_curve = self.counts.is_empty() && total > 0;
         let counts = if one_curve { vec![total as u32].into() } else { self.counts.clone() };
-        let radii = if self.radii.is_empty() { vec![self.radius; total].into() } else { self.radii.clone() };
+        let radii = if self.radii.is_empty() {
+            vec![self.radius; total].into()
+        } else {
+            self.radii.clone()
+        };
         let control = geometry::Curves::new(self.points.clone(), radii, counts)?;
         Ok(if self.basis == Basis::Linear { control } else { self.smooth(&control)? }.into())
     }

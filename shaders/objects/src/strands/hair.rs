@@ -49,7 +49,8 @@ impl Geometry for Hair {
             let mut random = Random::for_item(self.seed, strand.into());
             let anchor = sampler.choose(&mut random);
             let length = anchor.rest.shade(&self.length, "length")?.max(0.0);
-            let (mut point, mut heading, tint) = (anchor.now.point, anchor.now.normal, random.unit());
+            let (mut point, mut heading, tint) =
+                (anchor.now.point, anchor.now.normal, random.unit());
             for index in 0..per_strand {
                 points.push(point);
                 uvs.push(anchor.now.uv);

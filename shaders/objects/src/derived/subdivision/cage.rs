@@ -114,7 +114,8 @@ impl Cage {
 
 /// The one loop around `triangles`, or `None` if they are no simple polygon.
 fn outline(triangles: &[[u32; 3]]) -> Option<Vec<u32>> {
-    let mut sides: Vec<_> = triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+    let mut sides: Vec<_> =
+        triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
     sides.sort_unstable();
     let is_outer = |&&(from, to): &&(u32, u32)| sides.binary_search(&(to, from)).is_err();
     let outer: Vec<_> = sides.iter().filter(is_outer).collect();

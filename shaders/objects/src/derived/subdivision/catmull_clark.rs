@@ -60,9 +60,12 @@ fn rings(cage: &Cage, edges: &Edges, points: &[Vec3], centers: &[Vec3]) -> Vec<R
 /// The points of [`Cage::split`].
 pub fn refine(cage: &Cage, edges: &Edges, points: &[Vec3]) -> Vec<Vec3> {
     let centers = face_centers(cage, points);
-    let moved = rings(cage, edges, points, &centers).into_iter().zip(points).map(|(ring, &point)| {
-        ring.place(point, 6.0, |n| (point * (n - 2.0) + (ring.neighbours + ring.face_centers) / n) / n)
-    });
+    let moved =
+        rings(cage, edges, points, &centers).into_iter().zip(points).map(|(ring, &point)| {
+            ring.place(point, 6.0, |n| {
+                (point * (n - 2.0) + (ring.neighbours + ring.face_centers) / n) / n
+            })
+        });
     let on_edges = edges.list.iter().map(|edge| {
         let [a, b] = edge.ends.map(|end| points[end as usize]);
         let [left, right] = edge.faces.map(|face| centers[face as usize]);

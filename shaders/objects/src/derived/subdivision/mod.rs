@@ -42,7 +42,8 @@ impl Subdivision {
             return Ok(mesh);
         }
         let height = |(vertex, &point): (usize, &Point)| {
-            let normal = mesh.normals().map_or(Vec3::Y, |normals| normals[vertex].normalize_or(Vec3::Y));
+            let normal =
+                mesh.normals().map_or(Vec3::Y, |normals| normals[vertex].normalize_or(Vec3::Y));
             let uv = mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex]);
             let height = Spot { point, normal, uv }.shade(&self.displacement, "displacement")?;
             Ok(height * self.displacement_scale)

@@ -69,7 +69,9 @@ impl Refined {
         self.welded = self.welded.split(&edges);
 
         let edges = self.seamed.edges();
-        for values in self.uvs.iter_mut().chain(self.attributes.iter_mut().map(|(_, values)| values)) {
+        for values in
+            self.uvs.iter_mut().chain(self.attributes.iter_mut().map(|(_, values)| values))
+        {
             let (kind, size) = (values.kind(), values.kind().size());
             let split = match values.as_floats() {
                 Some(numbers) => {
@@ -122,10 +124,12 @@ impl Refined {
 
     pub fn mesh(&self) -> Result<Mesh> {
         let welded_normals = self.normals();
-        let mut positions = vec![self.points.first().copied().unwrap_or_default().into(); self.seamed.vertex_count];
+        let mut positions =
+            vec![self.points.first().copied().unwrap_or_default().into(); self.seamed.vertex_count];
         let mut normals = vec![Vec3::ZERO; positions.len()];
         for (seamed, welded) in self.corners() {
-            (positions[seamed], normals[seamed]) = (Point::from(self.points[welded]), welded_normals[welded]);
+            (positions[seamed], normals[seamed]) =
+                (Point::from(self.points[welded]), welded_normals[welded]);
         }
         let polygons: Array<u32> = self.seamed.faces().map(|face| face.len() as u32).collect();
         let mut mesh = Mesh::new(positions, self.seamed.fans())?.with_polygons(polygons)?;
