@@ -15,7 +15,11 @@ use crate::roles::{Camera, Geometry, Light, LightKind};
 pub fn guarded<T>(block: &Instance, work: impl FnOnce() -> Result<T>) -> Result<T> {
     let result = catch_unwind(AssertUnwindSafe(work));
     let result = result.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
-    result.map_err(|error| error.with_block(block).with_place(block.place().cloned()))
+    result.map_err(|error| blame(error, block))
+}
+
+pub fn blame(error: Error, block: &Instance) -> Error {
+    error.with_block(block).with_place(block.place().cloned())
 }
 
 pub fn retimed<R: ?Sized + 'static>(block: &Ref<R>, seconds: f64) -> Result<Ref<R>> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::duplicator::Resolver;
 use super::holder::{Holder, Holders, Original};
-use super::object::Object;
+use super::object::{Object, blame};
 use super::planner::Planner;
 use super::shutter::Shutter;
 use super::tables::Tables;
@@ -28,7 +28,6 @@ struct Frame {
     snapshot: Snapshot,
     shutter: Shutter,
     tables: Tables,
-    warnings: Vec<Warning>,
     has_motion: bool,
 }
 
@@ -72,25 +71,19 @@ impl RenderView {
                 &mut warnings,
             )
         };
-        let tables = Unfolder::new(&plan, settings.camera().map(Instance::id), &mut load).unfold(
-            top,
-            top_layer,
-            layers_change,
-        )?;
+        let mut tables = Unfolder::new(&plan, settings.camera().map(Instance::id), &mut load)
+            .unfold(top, top_layer, layers_change)?;
         if let (Some(camera), None) = (settings.camera(), tables.chosen_camera) {
             let error = Error::invalid(format!("{camera} shows no camera at {seconds} s"));
             let error =
                 error.with_help("name a camera, or a node that holds one and is not hidden");
-            let place = settings.instance().place().cloned();
-            return Err(error
-                .with_param("camera")
-                .with_block(settings.instance())
-                .with_place(place));
+            return Err(blame(error.with_param("camera"), settings.instance()));
         }
+        tables.warnings.append(&mut warnings);
 
         let has_motion = tables.originals.iter().any(|row| row.object.shapes().len() > 1)
             || tables.holders.iter().any(|row| row.motion.is_moving() || !row.lifetime.is_whole());
-        Ok(Self(Arc::new(Frame { snapshot, shutter, tables, warnings, has_motion })))
+        Ok(Self(Arc::new(Frame { snapshot, shutter, tables, has_motion })))
     }
 
     /// The scene at the frame's time.
@@ -106,7 +99,7 @@ impl RenderView {
 
     /// What came up while the view was made. The snapshot has warnings of its own.
     pub fn warnings(&self) -> &[Warning] {
-        &self.0.warnings
+        &self.0.tables.warnings
     }
 
     /// Whether anything moves, deforms, appears or goes while the shutter is open.

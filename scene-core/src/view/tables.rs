@@ -5,6 +5,7 @@ use super::motion::Motion;
 use super::object::Object;
 use crate::block::{Instance, Ref};
 use crate::blocks::Material;
+use crate::error::Warning;
 use crate::roles::LightKind;
 
 pub struct HolderRow {
@@ -56,6 +57,7 @@ pub struct Tables {
     pub blocks: Vec<Instance>,
     pub materials: Vec<Ref<Material>>,
     pub indexes: Indexes,
+    pub warnings: Vec<Warning>,
     /// The first holder of the camera that the settings name.
     pub chosen_camera: Option<u32>,
 }

@@ -1,10 +1,14 @@
 //! The second pass: walks every path through a plan, and makes a holder where it ends.
 
+use std::collections::HashSet;
+
+use glam::Mat3;
+
 use super::lifetime::Lifetime;
 use super::limits::check_keys;
 use super::motion::Motion;
-use super::object::{Content, Object};
-use super::plan::{Branch, Kind, NONE, Part, Plan, Target, mix};
+use super::object::{Content, Object, blame};
+use super::plan::{Kind, NONE, Part, Plan, Target, mix};
 use super::tables::{GenerationRow, HolderRow, OriginalRow, Tables};
 use crate::block::{BlockId, Instance};
 use crate::error::{Error, Result};
@@ -40,6 +44,8 @@ pub struct Unfolder<'a> {
     materials: Vec<Option<u32>>,
     /// The replacements of the duplicators on the current path, the outermost first.
     replacements: Vec<&'a [(String, u32)]>,
+    /// The branches that have been warned of.
+    flattened: HashSet<u32>,
     stored_keys: u64,
 }
 
@@ -58,6 +64,7 @@ impl<'a> Unfolder<'a> {
             originals: vec![None; plan.branches.len()],
             materials: vec![None; plan.materials.len()],
             replacements: Vec::new(),
+            flattened: HashSet::new(),
             stored_keys: 0,
         }
     }
@@ -90,7 +97,8 @@ impl<'a> Unfolder<'a> {
                 continue;
             };
             let branch = &branches[part.branch as usize];
-            let path = self.descend(above, *parent, part).map_err(|error| blame(error, branch))?;
+            let path =
+                self.descend(above, *parent, part).map_err(|error| blame(error, &branch.source))?;
             match &branch.kind {
                 _ if path.lifetime.is_never() => continue,
                 Kind::Object { .. } => {
@@ -168,21 +176,13 @@ impl<'a> Unfolder<'a> {
 
     fn hold(&mut self, branch: u32, mut path: Path) -> Result<()> {
         let source = &self.plan.branches[branch as usize];
-        if !path.motion.keys().all(|key| key.is_finite()) {
-            let culprit = self.plan.branches.get(path.node as usize).unwrap_or(source);
-            return Err(blame(
-                Error::invalid("its transform overflows under those above it"),
-                culprit,
-            ));
-        }
-        let is_flattened =
-            path.motion.keys().all(|key| key.linear().as_dmat3().determinant() == 0.0);
         // A camera looks at layers, and is on none.
         let is_camera = matches!(source.kind, Kind::Object { is_camera: true });
         if !is_camera {
             path.lifetime = path.lifetime.intersect(path.layer);
         }
-        if is_flattened || path.lifetime.is_never() || (is_camera && path.scenes > 1) {
+        let is_left_out = path.lifetime.is_never() || (is_camera && path.scenes > 1);
+        if is_left_out || !self.has_extent(branch, &path)? {
             return Ok(());
         }
         let Some(original) = self.original(branch)? else { return Ok(()) };
@@ -232,6 +232,27 @@ impl<'a> Unfolder<'a> {
         Ok(())
     }
 
+    /// Whether the transform leaves the object any room. Shrinking to nothing is a way to hide.
+    fn has_extent(&mut self, branch: u32, path: &Path) -> Result<bool> {
+        let culprit = if path.node == NONE { branch } else { path.node };
+        let block = &self.plan.branches[culprit as usize].source;
+        if !path.motion.keys().all(|key| key.is_finite()) {
+            return Err(blame(
+                Error::invalid("its transform overflows under those above it"),
+                block,
+            ));
+        }
+        if path.motion.keys().any(|key| key.linear().as_dmat3().determinant() != 0.0) {
+            return Ok(true);
+        }
+        let is_flat = path.motion.at(0.0).linear() != Mat3::ZERO && !path.is_animated;
+        if is_flat && self.flattened.insert(culprit) {
+            let warning = Error::invalid("it is scaled by 0 along an axis, so it is left out");
+            self.tables.warnings.push(blame(warning.with_help("use a small scale"), block).into());
+        }
+        Ok(false)
+    }
+
     /// The original of an object that is about to get a holder, unless it has nothing to show.
     fn original(&mut self, branch: u32) -> Result<Option<u32>> {
         let slot = &mut self.originals[branch as usize];
@@ -246,8 +267,4 @@ impl<'a> Unfolder<'a> {
         }
         Ok(slot.filter(|&original| original != NONE))
     }
-}
-
-fn blame(error: Error, branch: &Branch) -> Error {
-    error.with_block(&branch.source).with_place(branch.source.place().cloned())
 }
