@@ -1,15 +1,9 @@
-use std::cell::Cell;
-use std::collections::HashMap;
 use std::ops::Range;
 
-use super::lifetime::Lifetime;
-use super::limits::{Size, check_objects};
-use super::motion::Motion;
-use super::plan::{NONE, Part, Target};
 use super::shutter::Shutter;
-use crate::block::{BlockId, Instance, Ref};
+use crate::block::{Instance, Ref};
 use crate::blocks::Material;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::Snapshot;
 use crate::math::Transform;
 
@@ -51,10 +45,10 @@ pub trait Duplicator: Send + Sync {
 /// Where and when one copy is.
 #[derive(Clone, Debug)]
 pub struct Placement {
-    key: u64,
-    transform: Transform,
-    material: Option<Ref<Material>>,
-    lifetime: Option<Range<f64>>,
+    pub(crate) key: u64,
+    pub(crate) transform: Transform,
+    pub(crate) material: Option<Ref<Material>>,
+    pub(crate) lifetime: Option<Range<f64>>,
 }
 
 impl Placement {
@@ -86,155 +80,50 @@ impl Placement {
     }
 }
 
-/// Adds what a duplicator places to the plan.
-pub(super) trait Resolver {
-    fn object(&mut self, object: &Instance) -> Result<Target>;
-    fn scene(&mut self, snapshot: &Snapshot) -> Result<Target>;
-    fn material(&mut self, material: &Ref<Material>) -> Result<u32>;
-    /// How many copies other duplicators have generated.
-    fn generated(&self) -> u64;
-}
-
-/// What outlasts the several calls of one duplicator for one frame.
-#[derive(Default)]
-pub(super) struct Memory {
-    /// At later times an animated block is another instance, but still the same object.
-    targets: HashMap<BlockId, Target>,
-    pub replacements: Vec<(String, u32)>,
-    pub has_read_time: Cell<bool>,
-    /// Whether the copies depend on the frame, even if the duplicator has no controller.
-    pub has_read_frame: Cell<bool>,
+/// What is behind [`Duplicates`]: the view, or in a plugin the way to the host's.
+pub(crate) trait CopySink {
+    fn time(&self) -> f64;
+    fn shutter(&self) -> Shutter;
+    fn reserve(&mut self, object: &Instance, count: u64) -> Result<()>;
+    fn place(&mut self, object: &Instance, placement: Placement) -> Result<()>;
+    fn place_scene(&mut self, snapshot: &Snapshot, placement: Placement) -> Result<()>;
+    fn replace_material(&mut self, name: &str, material: &Ref<Material>) -> Result<()>;
 }
 
 /// Takes the copies of a [`Duplicator`].
-pub struct Duplicates<'a> {
-    resolver: &'a mut dyn Resolver,
-    memory: &'a mut Memory,
-    shutter: Shutter,
-    moment: f32,
-    /// The serial of the object that was placed last, which is nearly always the next one too.
-    latest: Option<(u64, Target)>,
-    size: Size,
-    parts: Vec<Part>,
-}
+pub struct Duplicates<'a>(pub(crate) &'a mut dyn CopySink);
 
-impl<'a> Duplicates<'a> {
-    pub(super) fn new(
-        resolver: &'a mut dyn Resolver,
-        memory: &'a mut Memory,
-        shutter: Shutter,
-        moment: f32,
-    ) -> Self {
-        let (size, parts) = Default::default();
-        Self { resolver, memory, shutter, moment, latest: None, size, parts }
-    }
-
+impl Duplicates<'_> {
     /// The time in seconds to place the copies for.
     pub fn time(&self) -> f64 {
-        self.memory.has_read_time.set(true);
-        self.shutter().time_at(self.moment)
+        self.0.time()
     }
 
     /// The stretch of time that the frame shows.
     pub fn shutter(&self) -> Shutter {
-        self.memory.has_read_frame.set(true);
-        self.shutter
+        self.0.shutter()
     }
 
     /// Says that up to `count` copies of `object` will follow, so that too many are refused at once.
     pub fn reserve(&mut self, object: &Instance, count: u64) -> Result<()> {
-        let size = self.resolve(object)?.size;
-        self.size.with_parts(size, count)?;
-        self.check_generated(count)?;
-        self.parts.reserve(count as usize);
-        Ok(())
+        self.0.reserve(object, count)
     }
 
     /// Places a node with all below it, a geometry, a light, a camera or another duplicator.
     #[inline]
     pub fn place(&mut self, object: &Instance, placement: Placement) -> Result<()> {
-        let target = self.resolve(object)?;
-        self.push(target, placement)
+        self.0.place(object, placement)
     }
 
     /// Places the top level of another scene, without its cameras.
     ///
     /// The snapshot may be of any time: the view plays its animation.
     pub fn place_scene(&mut self, snapshot: &Snapshot, placement: Placement) -> Result<()> {
-        let id = snapshot.settings().instance().id();
-        let target = self.remember(id, |resolver| resolver.scene(snapshot))?;
-        self.push(target, placement)
+        self.0.place_scene(snapshot, placement)
     }
 
     /// In all copies, puts `material` in the place of the material block called `name`.
     pub fn replace_material(&mut self, name: &str, material: &Ref<Material>) -> Result<()> {
-        if self.moment == 0.0 {
-            let material = self.resolver.material(material)?;
-            self.memory.replacements.push((name.to_owned(), material));
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn resolve(&mut self, object: &Instance) -> Result<Target> {
-        match self.latest {
-            Some((serial, target)) if serial == object.serial() => Ok(target),
-            _ => {
-                let target = self.remember(object.id(), |resolver| resolver.object(object))?;
-                self.latest = Some((object.serial(), target));
-                Ok(target)
-            }
-        }
-    }
-
-    fn remember(
-        &mut self,
-        id: BlockId,
-        resolve: impl FnOnce(&mut dyn Resolver) -> Result<Target>,
-    ) -> Result<Target> {
-        if let Some(&target) = self.memory.targets.get(&id).filter(|_| self.moment > 0.0) {
-            return Ok(target);
-        }
-        let target = resolve(self.resolver)?;
-        self.memory.targets.insert(id, target);
-        Ok(target)
-    }
-
-    fn check_generated(&self, more: u64) -> Result<()> {
-        check_objects((self.resolver.generated() + self.parts.len() as u64).saturating_add(more))
-    }
-
-    fn push(&mut self, target: Target, placement: Placement) -> Result<()> {
-        let Placement { key, transform, material, lifetime } = placement;
-        if !transform.is_finite() {
-            return Err(Error::invalid(format!("the transform of copy {key} is not finite")));
-        }
-        let lifetime = match lifetime {
-            None => Lifetime::WHOLE,
-            Some(seconds) if seconds.start <= seconds.end => {
-                Lifetime::between(&seconds, self.shutter())
-            }
-            Some(seconds) => {
-                return Err(Error::invalid(format!("copy {key} has the lifetime {seconds:?}")));
-            }
-        };
-        self.size = self.size.with_parts(target.size, 1)?;
-        self.check_generated(1)?;
-        if target.size.objects > 0 && !lifetime.is_never() {
-            let material =
-                material.map_or(Ok(NONE), |material| self.resolver.material(&material))?;
-            let motion = Motion::still(transform);
-            self.parts.push(Part { key, branch: target.branch, material, motion, lifetime });
-        }
-        Ok(())
-    }
-
-    /// The copies in the order of their keys.
-    pub(super) fn finish(mut self) -> Result<Vec<Part>> {
-        self.parts.sort_unstable_by_key(|part| part.key);
-        match self.parts.windows(2).find(|pair| pair[0].key == pair[1].key) {
-            Some(pair) => Err(Error::invalid(format!("two copies have the key {}", pair[0].key))),
-            None => Ok(self.parts),
-        }
+        self.0.replace_material(name, material)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::duplicator::{Duplicates, Duplicator, Memory, Resolver};
+use super::collector::{Collector, Memory, Resolver};
+use super::duplicator::{Duplicates, Duplicator};
 use super::lifetime::Lifetime;
 use super::limits::check_keys;
 use super::motion::{Motion, blend, blends_well, refine};
@@ -41,8 +42,8 @@ pub fn generate(
     let source = duplicator.instance();
     let mut run = |duplicator: &Ref<dyn Duplicator>, memory: &mut Memory, moment| {
         guarded(source, || {
-            let mut out = Duplicates::new(resolver, memory, shutter, moment);
-            duplicator.generate(&mut out)?;
+            let mut out = Collector::new(resolver, memory, shutter, moment);
+            duplicator.generate(&mut Duplicates(&mut out))?;
             out.finish()
         })
     };

@@ -22,6 +22,7 @@
 //! what they come to, so that a scene past the limits is refused before any holder exists. The
 //! second unfolds that plan into holders.
 
+mod collector;
 mod duplicator;
 mod generate;
 mod holder;
@@ -37,6 +38,8 @@ mod tables;
 mod unfold;
 mod visibility;
 
+#[allow(unused_imports)]
+pub(crate) use duplicator::CopySink;
 pub use duplicator::{Duplicates, Duplicator, Placement};
 pub use holder::{Generation, Holder, Holders, Original};
 pub use lifetime::Lifetime;

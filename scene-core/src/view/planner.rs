@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::duplicator::{Duplicator, Resolver};
+use super::collector::Resolver;
+use super::duplicator::Duplicator;
 use super::generate::generate;
 use super::lifetime::Lifetime;
 use super::limits::{Size, check_nesting};

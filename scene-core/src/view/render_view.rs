@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::duplicator::Resolver;
+use super::collector::Resolver;
 use super::holder::{Holder, Holders, Original};
 use super::object::{Object, blame};
 use super::planner::Planner;

@@ -3,8 +3,8 @@
 /// A *moment* is a time within it, from 0 when it opens to 1 when it closes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shutter {
-    open: f64,
-    duration: f64,
+    pub(crate) open: f64,
+    pub(crate) duration: f64,
 }
 
 impl Shutter {
