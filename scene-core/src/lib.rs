@@ -41,7 +41,9 @@ mod array;
 mod block;
 mod blocks;
 mod config;
+pub mod describe;
 mod error;
+mod file;
 pub mod geometry;
 mod graph;
 pub mod lobe;
@@ -64,6 +66,7 @@ pub use config::{
 };
 pub use configurable_derive::Configurable;
 pub use error::{Error, ErrorKind, Result, Warning};
+pub use file::replace_file;
 pub use glam::{self, Quat, Vec2, Vec3};
 pub use graph::{Scene, Snapshot};
 pub use math::{Bounds, Channels, Color, Point, Ray, Transform};

@@ -157,6 +157,11 @@ impl Block {
         Ok(())
     }
 
+    /// Stores a value that the parameter of this row has accepted.
+    pub(crate) fn store(&mut self, row: usize, value: Value, place: Place) {
+        self.apply(row, Change::Whole(value), Some(place));
+    }
+
     /// Makes a prepared change, and gives back what it replaced.
     pub(crate) fn apply(&mut self, row: usize, change: Change, place: Option<Place>) -> Value {
         let slot = self.row_value_mut(row);

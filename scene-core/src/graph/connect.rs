@@ -20,6 +20,13 @@ impl Entries {
         Ok(self.adopt_block(block))
     }
 
+    /// Gives its values to a block that has none yet. The caller has checked each link, and looks
+    /// for cycles afterwards.
+    pub fn fill_unchecked(&mut self, id: BlockId, mut block: Block) {
+        block.rows_mut().for_each(|(_, value)| self.adopt(value));
+        self.fill(id, block);
+    }
+
     pub fn edit(&mut self, id: BlockId, path: &str, mut edit: Edit) -> Result<()> {
         let (mut id, mut path) = (id, path.to_owned());
         let step = loop {

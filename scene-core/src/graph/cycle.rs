@@ -33,8 +33,46 @@ pub(super) fn refuse_cycle(entries: &Entries, dependant: BlockId, target: BlockI
     Err(cycle_error(labels.collect()))
 }
 
+/// Refuses a graph that has a cycle, at the place of a connection in it.
+pub(super) fn check_acyclic(entries: &Entries) -> Result<()> {
+    // A block is absent before it is reached, `false` while it is on the path, and then `true`.
+    let mut is_done = vec![None; entries.iter().last().map_or(0, |entry| entry.id.index() + 1)];
+    for start in entries.iter() {
+        let mut path = Vec::new();
+        let mut next = Some(start.id.index());
+        loop {
+            if let Some(index) = next.filter(|&index| is_done[index].is_none()) {
+                is_done[index] = Some(false);
+                path.push((index, entries[index].block.links()));
+            }
+            let Some((current, links)) = path.last_mut() else { break };
+            let (current, link) = (*current, links.next());
+            next = link.map(|(_, target)| target.index());
+            match link {
+                None => {
+                    is_done[current] = Some(true);
+                    path.pop();
+                }
+                Some((param, target)) if is_done[target.index()] == Some(false) => {
+                    let cycle = path
+                        .iter()
+                        .map(|(index, _)| *index)
+                        .skip_while(|&index| index != target.index());
+                    let labels = cycle
+                        .chain([target.index()])
+                        .map(|index| entries[index].label().to_string());
+                    let place = entries[current].block.place_of(param.name()).cloned();
+                    return Err(cycle_error(labels.collect()).with_place(place));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    Ok(())
+}
+
 /// The error for a path of blocks that ends where it began.
-pub(crate) fn cycle_error(mut labels: Vec<String>) -> Error {
+fn cycle_error(mut labels: Vec<String>) -> Error {
     const SHOWN_AT_EACH_END: usize = 10;
     if labels.len() > 2 * SHOWN_AT_EACH_END + 1 {
         let hidden = SHOWN_AT_EACH_END..labels.len() - SHOWN_AT_EACH_END;

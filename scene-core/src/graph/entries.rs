@@ -89,6 +89,13 @@ impl Entries {
         id
     }
 
+    /// Gives its values to a block that has none yet.
+    pub fn fill(&mut self, id: BlockId, block: Block) {
+        block.links().for_each(|(param, target)| self.link(id, target, param.holds()));
+        self[id.index()].block = block;
+        self.invalidate(id);
+    }
+
     pub fn set_name(&mut self, id: BlockId, name: Option<&str>) {
         let name: Option<Arc<str>> = name.map(Arc::from);
         if let Some(old) = std::mem::replace(&mut self[id.index()].name, name.clone()) {

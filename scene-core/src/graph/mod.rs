@@ -7,7 +7,5 @@ mod scene;
 mod snapshot;
 mod update;
 
-pub(crate) use cycle::cycle_error;
 pub use scene::Scene;
-pub(crate) use scene::check_name;
 pub use snapshot::Snapshot;

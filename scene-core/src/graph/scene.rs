@@ -50,7 +50,7 @@ impl Scene {
         self.settings
     }
 
-    /// The scene files that it was loaded from, included ones too.
+    /// The files that it was loaded from: the scene file first, then those included and those of arrays.
     pub fn sources(&self) -> &[PathBuf] {
         &self.sources
     }
@@ -195,6 +195,23 @@ impl Scene {
         Ok(self.entries.get(id)?.holders > 0)
     }
 
+    /// For loading, which connects blocks in any order and then calls [`check_acyclic`](Self::check_acyclic).
+    pub(crate) fn fill_unchecked(&mut self, id: BlockId, block: Block) {
+        self.entries.fill_unchecked(id, block);
+    }
+
+    pub(crate) fn check_acyclic(&self) -> Result<()> {
+        super::cycle::check_acyclic(&self.entries)
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.names.keys().map(|name| &**name)
+    }
+
+    pub(crate) fn lookup(&self, name: &str) -> Option<BlockId> {
+        self.entries.names.get(name).copied()
+    }
+
     pub(crate) fn is_shared(&self, id: BlockId) -> bool {
         self.entries.get(id).is_ok_and(|entry| entry.is_shared())
     }
@@ -229,7 +246,7 @@ impl Scene {
 }
 
 /// A name must not be taken for a colour, or for the label of an unnamed block in a file.
-pub(crate) fn check_name(name: &str) -> Result<()> {
+fn check_name(name: &str) -> Result<()> {
     if name.is_empty() || name.starts_with(['#', '@']) {
         let message = format!(
             "{name:?} cannot name a block: a name is not empty and starts with neither `#` nor `@`"

@@ -1,0 +1,36 @@
+use std::collections::HashMap;
+
+use crate::graph::Scene;
+
+impl Scene {
+    /// The graph in Graphviz's DOT language, with an arrow from each block to those that use it.
+    pub fn to_graphviz(&self) -> String {
+        let numbers: HashMap<_, _> = self.blocks().zip(0..).collect();
+        let mut dot = String::from("digraph scene {\n  rankdir = LR;\n  node [shape = box];\n");
+        for (id, block) in self.blocks().filter_map(|id| Some((id, self.block(id).ok()?))) {
+            let (number, type_name) = (numbers[&id], block.factory().name());
+            dot += &match self.name(id).ok().flatten() {
+                Some(name) => {
+                    format!("  b{number} [label = \"{}\\n{type_name}\"];\n", escaped(name))
+                }
+                None => format!("  b{number} [label = \"{type_name}\", style = dashed];\n"),
+            };
+            for (param, target) in block.links() {
+                dot += &format!(
+                    "  b{} -> b{number} [label = \"{}\"];\n",
+                    numbers[&target],
+                    param.name()
+                );
+            }
+        }
+        dot + "}\n"
+    }
+}
+
+/// Graphviz reads backslash escapes and HTML entities within a quoted label.
+fn escaped(name: &str) -> String {
+    name.replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace('&', "&amp;")
+        .replace(char::is_control, " ")
+}

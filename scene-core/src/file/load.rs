@@ -1,0 +1,186 @@
+//! Builds a scene from its documents: first every block, and then their values, so order is free.
+
+use std::path::Path;
+
+use typed_arena::Arena;
+
+use super::LABEL_MARK;
+use super::documents::{Document, Item, MOST_ERRORS, MOST_FILE_BYTES, Origin, gather};
+use super::read::{Local, Reader, Shared};
+use crate::block::{BlockId, Registry};
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::graph::Scene;
+use crate::place::Source;
+
+impl Scene {
+    /// Opens a scene file. The error holds all of its mistakes, up to a hundred.
+    pub fn load(registry: Registry, path: impl AsRef<Path>) -> Result<(Self, Vec<Warning>)> {
+        Self::parse(registry, &Source::read(path.as_ref(), MOST_FILE_BYTES)?)
+    }
+
+    /// As [`load`](Self::load), for text that is at hand. Paths in it are relative to the source's.
+    pub fn parse(registry: Registry, source: &Source) -> Result<(Self, Vec<Warning>)> {
+        let texts = Arena::new();
+        let documents = gather(source, &texts)?;
+        let mut loader =
+            Loader { scene: Self::new(registry), shared: Shared::default(), warnings: Vec::new() };
+        let declared: Vec<_> = documents.iter().map(|document| loader.declare(document)).collect();
+        loader.configure(&documents, &declared);
+
+        let Loader { mut scene, mut shared, warnings } = loader;
+        shared.note(scene.check_acyclic());
+        Error::all(in_reading_order(shared.errors))?;
+        scene.sources = documents
+            .iter()
+            .rev()
+            .map(|document| document.origin.source.path().to_owned())
+            .collect();
+        scene.sources.extend(shared.arrays.paths().cloned());
+        scene.sources[documents.len()..].sort();
+        Ok((scene, warnings))
+    }
+}
+
+fn in_reading_order(mut errors: Vec<Error>) -> Vec<Error> {
+    errors.sort_by_cached_key(|error| {
+        error.place().map(|place| (place.source().path().to_owned(), place.bytes().start))
+    });
+    if errors.len() >= MOST_ERRORS {
+        errors.truncate(MOST_ERRORS);
+        errors.push(Error::new(ErrorKind::Limit, format!("stopped after {MOST_ERRORS} mistakes")));
+    }
+    errors
+}
+
+struct Loader {
+    scene: Scene,
+    shared: Shared,
+    warnings: Vec<Warning>,
+}
+
+/// The blocks of one document, made but not yet configured.
+struct Declared<'a> {
+    local: Local,
+    blocks: Vec<(BlockId, &'a Item<'a>)>,
+}
+
+impl Loader {
+    fn section<'a>(
+        &mut self,
+        document: &'a Document<'a>,
+        name: &str,
+    ) -> impl Iterator<Item = (&'a str, std::ops::Range<usize>, &'a Item<'a>)> + use<'a> {
+        let table =
+            document.root.get(name).and_then(|item| self.shared.note(document.origin.table(item)));
+        table.into_iter().flatten().map(|(key, item)| (&**key.get_ref(), key.span(), item))
+    }
+
+    fn declare<'a>(&mut self, document: &'a Document<'a>) -> Declared<'a> {
+        let origin = &document.origin;
+        self.shared.note(document.check_sections());
+        let mut declared = Declared { local: Local::default(), blocks: Vec::new() };
+        for (name, _, item) in self.section(document, "types") {
+            let compared = self.compare_type(origin, name, item, &mut declared.local);
+            self.shared.note(compared);
+        }
+        for (name, span, item) in self.section(document, "blocks") {
+            if self.shared.has_seen_enough() {
+                break;
+            }
+            let added = self.add(origin, name, item, &mut declared.local);
+            match self.shared.note(added.map_err(|error| error.with_place(origin.place(span)))) {
+                Some(id) => declared.blocks.push((id, item)),
+                None => self.shared.broken.push(name.to_owned()),
+            }
+        }
+        declared
+    }
+
+    fn add(
+        &mut self,
+        origin: &Origin,
+        name: &str,
+        item: &Item,
+        local: &mut Local,
+    ) -> Result<BlockId> {
+        let block = local.create(&self.scene, origin, item, None)?;
+        if name.starts_with(LABEL_MARK) {
+            let id = self.scene.add_unnamed(block)?;
+            local.labels.insert(name.to_owned(), id);
+            return Ok(id);
+        }
+        self.scene.add(name, block).map_err(|error| {
+            let first = self.scene.lookup(name).and_then(|id| self.scene.block(id).ok()?.place());
+            match first {
+                Some(first) => error.with_help(format!("the other is at {first}")),
+                None => error,
+            }
+        })
+    }
+
+    /// Compares what was saved of a type with what the registry has now.
+    fn compare_type(
+        &mut self,
+        origin: &Origin,
+        name: &str,
+        item: &Item,
+        local: &mut Local,
+    ) -> Result<()> {
+        let saved = origin.table(item)?;
+        origin.check_keys(saved, &["category", "aa", "bb", "version"])?;
+        let number = |key| saved.get(key).map(|item| origin.integer::<u32>(item)).transpose();
+        let (id, version) = (number("aa")?.zip(number("bb")?), number("version")?);
+        let category = saved.get("category").map(|item| origin.string(item)).transpose()?;
+        let registry = self.scene.registry();
+        let by_id = || id.and_then(|(aa, bb)| registry.find_id(aa, bb));
+        // A type that is unknown either way is reported where a block uses it.
+        let Some(factory) = registry.factory(name).ok().or_else(by_id) else { return Ok(()) };
+        local.renamed_types.insert(name.to_owned(), factory.name().to_owned());
+
+        let now = factory.block_type();
+        let is_another_type = id.is_some_and(|id| id != (now.aa(), now.bb()))
+            || category.is_some_and(|category| category != now.category());
+        let message = match version.filter(|&version| version != factory.version()) {
+            _ if is_another_type => format!(
+                "`{name}` was saved with another id than that of the type from `{}`",
+                factory.origin()
+            ),
+            Some(version) => format!(
+                "`{name}` was saved at version {version}, and its code is version {}",
+                factory.version()
+            ),
+            None => return Ok(()),
+        };
+        if self.warnings.iter().all(|warning| warning.message() != message) {
+            self.warnings.push(Warning::new(message).with_place(origin.place(item.span())));
+        }
+        Ok(())
+    }
+
+    /// A later document's settings go over an earlier one's, so a file overrides what it includes.
+    fn configure(&mut self, documents: &[Document], declared: &[Declared]) {
+        let settings_id = self.scene.settings();
+        let Ok(mut settings) = self.scene.block(settings_id).cloned() else { return };
+        for (Document { origin, root }, Declared { local, blocks }) in
+            documents.iter().zip(declared)
+        {
+            for &(id, item) in blocks {
+                let Ok(mut block) = self.scene.block(id).cloned() else { continue };
+                self.read_into(&mut block, origin, local, item);
+                self.scene.fill_unchecked(id, block);
+            }
+            if let Some(item) = root.get("settings") {
+                settings.set_place(origin.place(item.span()));
+                self.read_into(&mut settings, origin, local, item);
+            }
+        }
+        self.scene.fill_unchecked(settings_id, settings);
+    }
+
+    fn read_into(&mut self, block: &mut crate::Block, origin: &Origin, local: &Local, item: &Item) {
+        if let Some(table) = self.shared.note(origin.table(item)) {
+            Reader { scene: &self.scene, origin, local, shared: &mut self.shared }
+                .configure(block, table);
+        }
+    }
+}

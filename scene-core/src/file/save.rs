@@ -1,0 +1,101 @@
+//! Saving, and what else is made from a scene's text.
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::write::Writer;
+use crate::block::BlockId;
+use crate::config::Value;
+use crate::error::{Error, ErrorKind, Result};
+use crate::graph::Scene;
+
+impl Scene {
+    /// Writes a scene file, whole or not at all. Big arrays go in `meshes-HASH.bin` beside it.
+    ///
+    /// What was included becomes part of the file. The same scene always gives the same text.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+        let path_text = |path: &Path| relative_text(path, &folder);
+        let mut writer = Writer::new(self, &path_text);
+        let text = writer.document(&[])?;
+        if let Some(name) = writer.arrays.file_name() {
+            replace_file(&folder.join(name), |out| writer.arrays.write(out))?;
+        }
+        replace_file(path, |out| out.write_all(text.as_bytes()))
+    }
+
+    /// A parameter's value as it would stand in a scene file in `folder`, unnamed blocks inline.
+    ///
+    /// A big array is refused, and so is an unnamed block that is shared or deeply nested.
+    pub fn text_of(&self, id: BlockId, path: &str, folder: &Path) -> Result<String> {
+        let (owner, row, _) = self.owner_of(id, path, &crate::block::Edit::Set(Value::None))?;
+        let path_text = |path: &Path| relative_text(path, folder);
+        let mut writer = Writer::new(self, &path_text);
+        let text = writer.value(&owner.factory().params()[row], &self.get(id, path)?, 0)?;
+        if writer.is_self_contained() {
+            return Ok(text);
+        }
+        Err(Error::new(
+            ErrorKind::Unsupported,
+            "cannot be written by itself, only with the whole scene",
+        )
+        .with_param(path))
+    }
+
+    /// A hash of all values and arrays, and of the content of each file that a parameter names.
+    ///
+    /// It does not depend on where the files lie, nor on `settings.samples`.
+    pub fn fingerprint(&self) -> Result<u64> {
+        let content = |path: &Path| match path.is_file().then(|| std::fs::read(path)) {
+            Some(Ok(bytes)) => Ok(xxh3_64(&bytes).to_string()),
+            _ => Ok(path.file_name().unwrap_or_default().to_string_lossy().into_owned()),
+        };
+        Ok(xxh3_64(Writer::new(self, &content).document(&["samples"])?.as_bytes()))
+    }
+}
+
+fn relative_text(path: &Path, folder: &Path) -> Result<String> {
+    // `..` leads out of the real folder, not out of a link to it.
+    let real = |path: &Path| {
+        path.canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .unwrap_or_else(|_| path.to_owned())
+    };
+    let file: PathBuf = match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => real(&Path::new(".").join(parent)).join(name),
+        _ => real(path),
+    };
+    let relative = pathdiff::diff_paths(&file, real(folder)).unwrap_or(file);
+    let text = relative.to_str().map(|text| text.replace(std::path::MAIN_SEPARATOR, "/"));
+    text.filter(|text| !text.contains('\\')).ok_or_else(|| {
+        Error::invalid(format!(
+            "{} cannot be saved: a path must be UTF-8 with no backslash in a name",
+            path.display()
+        ))
+    })
+}
+
+/// Writes the file at `path` whole or not at all: a failure leaves what was there.
+pub fn replace_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
+) -> Result<()> {
+    let attempt = || -> std::io::Result<()> {
+        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        // Opened like any new file, since a temporary one would be readable by its owner alone.
+        let mut file = tempfile::Builder::new()
+            .make_in(target.parent().unwrap_or(&target), |path| std::fs::File::create_new(path))?;
+        if let Ok(old) = target.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        let mut out = BufWriter::new(file.as_file_mut());
+        write(&mut out)?;
+        out.into_inner()?.sync_all()?;
+        file.persist(target)?;
+        Ok(())
+    };
+    attempt().map_err(|cause| Error::io("cannot write", path, &cause))
+}

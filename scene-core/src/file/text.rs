@@ -1,0 +1,65 @@
+//! Constants as TOML text that reads back to the same bits.
+
+use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
+
+use crate::array::AnyArray;
+use crate::config::{Kind, Value};
+
+const LINE_WIDTH: usize = 88;
+
+pub(crate) fn key_text(key: &str) -> String {
+    key.to_toml_key()
+}
+
+pub(super) fn string_text(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
+}
+
+pub(crate) fn float_text(float: f32) -> String {
+    // A file's numbers are read as doubles, and for a few floats rounding twice goes wrong.
+    let short = format!("{float:?}");
+    let survives = short.parse().is_ok_and(|wide: f64| wide as f32 == float);
+    if survives { short } else { format!("{:?}", f64::from(float)) }
+}
+
+pub(super) fn list_text(elements: impl IntoIterator<Item = String>) -> String {
+    let elements: Vec<_> = elements.into_iter().collect();
+    let line = elements.join(", ");
+    let has_structure = elements.iter().any(|element| element.starts_with(['{', '"']));
+    if line.len() > LINE_WIDTH && has_structure {
+        format!("[\n    {},\n]", elements.join(",\n    "))
+    } else {
+        format!("[{line}]")
+    }
+}
+
+fn floats_text(floats: &[f32]) -> String {
+    list_text(floats.iter().copied().map(float_text))
+}
+
+/// A value that refers to nothing else. A path is written as it is.
+pub(crate) fn constant_text(kind: &Kind, value: &Value) -> String {
+    match value {
+        Value::Bool(switch) => switch.to_string(),
+        Value::Int(int) => int.to_string(),
+        Value::Float(wide) if *kind == Kind::Double => format!("{wide:?}"),
+        Value::Float(float) => float_text(*float as f32),
+        Value::String(text) => string_text(text),
+        Value::Path(path) => string_text(&path.to_string_lossy()),
+        Value::Channels(channels) if channels.len() == 1 => float_text(channels[0]),
+        Value::Transform(transform) => floats_text(&transform.to_rows()),
+        Value::Array(AnyArray::Byte(bytes)) => list_text(bytes.iter().map(u8::to_string)),
+        Value::Array(AnyArray::Index(indices)) => list_text(indices.iter().map(u32::to_string)),
+        Value::Array(AnyArray::Float(floats)) => floats_text(floats),
+        Value::Array(array) => {
+            let width = array.kind().size() / size_of::<f32>();
+            list_text(array.as_floats().unwrap_or_default().chunks(width).map(floats_text))
+        }
+        Value::List(elements) => {
+            list_text(elements.iter().map(|element| constant_text(kind, element)))
+        }
+        other => other
+            .as_channels()
+            .map_or_else(|| "{ none = true }".into(), |channels| floats_text(&channels)),
+    }
+}

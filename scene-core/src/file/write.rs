@@ -1,0 +1,171 @@
+//! Turns a scene into the text of its file.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::path::Path;
+
+use super::arrays::ArrayWriter;
+use super::text::{constant_text, key_text, list_text, string_text};
+use super::{FORMAT, LABEL_MARK};
+use crate::block::{Block, BlockFactory, BlockId};
+use crate::config::{Param, Value};
+use crate::error::Result;
+use crate::graph::Scene;
+
+/// Deeper blocks get a table of their own, so that no line grows without end.
+const MOST_INLINE_DEPTH: usize = 6;
+const MOST_INLINE_ARRAY_BYTES: usize = 192;
+
+/// Stands for the array file's name, which is known last. TOML text never holds this character.
+const ARRAY_FILE: char = '\0';
+
+pub(super) struct Writer<'a> {
+    scene: &'a Scene,
+    path_text: &'a dyn Fn(&Path) -> Result<String>,
+    pub arrays: ArrayWriter,
+    types: BTreeMap<&'a str, &'a BlockFactory>,
+    labels: HashMap<BlockId, String>,
+    unwritten: VecDeque<BlockId>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(scene: &'a Scene, path_text: &'a dyn Fn(&Path) -> Result<String>) -> Self {
+        Self {
+            scene,
+            path_text,
+            arrays: ArrayWriter::default(),
+            types: BTreeMap::new(),
+            labels: HashMap::new(),
+            unwritten: VecDeque::new(),
+        }
+    }
+
+    /// The whole file, without the settings in `left_out`.
+    pub fn document(&mut self, left_out: &[&str]) -> Result<String> {
+        let scene = self.scene;
+        let mut text = format!("format = {FORMAT}\n\n[settings]\n");
+        for (key, value) in self.pairs(scene.block(scene.settings())?, 0)? {
+            if !left_out.contains(&key.as_str()) {
+                text += &format!("{key} = {value}\n");
+            }
+        }
+        let mut names: Vec<_> =
+            scene.names().filter(|&name| scene.lookup(name) != Some(scene.settings())).collect();
+        names.sort_unstable();
+        for name in names {
+            self.table(&mut text, name, scene.find(name)?)?;
+        }
+        for id in scene.blocks() {
+            if scene.name(id)?.is_none() && scene.dependants(id)?.len() == 0 {
+                self.label(id);
+            }
+        }
+        while let Some(id) = self.unwritten.pop_front() {
+            let label = self.label(id);
+            self.table(&mut text, &label, id)?;
+        }
+        text += "\n[types]\n";
+        for (name, factory) in &self.types {
+            let (id, version) = (factory.block_type(), factory.version());
+            let (name, category, aa, bb) =
+                (key_text(name), string_text(id.category()), id.aa(), id.bb());
+            text += &format!(
+                "{name} = {{ category = {category}, aa = {aa:#010x}, bb = {bb:#010x}, version = {version} }}\n"
+            );
+        }
+        Ok(text.replace(ARRAY_FILE, &self.arrays.file_name().unwrap_or_default()))
+    }
+
+    /// Whether what has been written stands by itself, with no labelled block or array file.
+    pub fn is_self_contained(&self) -> bool {
+        self.labels.is_empty() && self.arrays.file_name().is_none()
+    }
+
+    fn table(&mut self, text: &mut String, name: &str, id: BlockId) -> Result<()> {
+        let block = self.scene.block(id)?;
+        *text += &format!(
+            "\n[blocks.{}]\ntype = {}\n",
+            key_text(name),
+            string_text(block.factory().name())
+        );
+        for (key, value) in self.pairs(block, 0)? {
+            *text += &format!("{key} = {value}\n");
+        }
+        Ok(())
+    }
+
+    fn label(&mut self, id: BlockId) -> String {
+        let number = self.labels.len() + 1;
+        let label = self.labels.entry(id).or_insert_with(|| {
+            self.unwritten.push_back(id);
+            format!("{LABEL_MARK}{number}")
+        });
+        label.clone()
+    }
+
+    /// The keys and values of a block. A dependency of the implied type adds dotted keys.
+    fn pairs(&mut self, block: &'a Block, depth: usize) -> Result<Vec<(String, String)>> {
+        self.types.insert(block.factory().name(), block.factory());
+        let mut pairs = Vec::new();
+        for (param, value) in block.values() {
+            if *value == Value::None && *param.default_value() == Value::None {
+                continue;
+            }
+            let key = param.name().split('.').map(key_text).collect::<Vec<_>>().join(".");
+            let inline = value.as_link().and_then(|id| self.inline(id, depth));
+            let Some(implied) =
+                inline.filter(|inner| param.creates() == Some(inner.factory().name()))
+            else {
+                pairs.push((key, self.value(param, value, depth)?));
+                continue;
+            };
+            let inner = self.pairs(implied, depth + 1)?;
+            match &inner[..] {
+                [] => pairs.push((key, "{}".to_owned())),
+                [(_, list)] if block.implied_list(param).is_some() => {
+                    pairs.push((key, list.clone()))
+                }
+                _ => pairs.extend(
+                    inner.into_iter().map(|(inner_key, text)| (format!("{key}.{inner_key}"), text)),
+                ),
+            }
+        }
+        Ok(pairs)
+    }
+
+    fn inline(&self, id: BlockId, depth: usize) -> Option<&'a Block> {
+        let is_private = self.scene.name(id).ok()?.is_none() && !self.scene.is_shared(id);
+        self.scene.block(id).ok().filter(|_| is_private && depth < MOST_INLINE_DEPTH)
+    }
+
+    pub fn value(&mut self, param: &Param, value: &Value, depth: usize) -> Result<String> {
+        Ok(match value {
+            Value::List(elements) => list_text(
+                elements
+                    .iter()
+                    .map(|element| self.value(param, element, depth))
+                    .collect::<Result<Vec<_>>>()?,
+            ),
+            &Value::Link(id) => match (self.scene.name(id)?, self.inline(id, depth)) {
+                (Some(name), _) => string_text(name),
+                (None, None) => string_text(&self.label(id)),
+                (None, Some(block)) => {
+                    let pairs = self.pairs(block, depth + 1)?;
+                    let pairs: String =
+                        pairs.iter().map(|(key, value)| format!(", {key} = {value}")).collect();
+                    format!("{{ type = {}{pairs} }}", string_text(block.factory().name()))
+                }
+            },
+            Value::Path(path) if !path.as_os_str().is_empty() => string_text(
+                &(self.path_text)(path).map_err(|error| error.with_param(param.name()))?,
+            ),
+            Value::Array(array) if array.as_bytes().len() > MOST_INLINE_ARRAY_BYTES => {
+                format!(
+                    "{{ file = \"{ARRAY_FILE}\", offset = {}, count = {} }}",
+                    self.arrays.offset_of(array),
+                    array.len()
+                )
+            }
+            constant => constant_text(param.kind(), constant),
+        })
+    }
+}
