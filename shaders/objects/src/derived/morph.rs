@@ -11,9 +11,9 @@ use crate::surface::mesh_of;
 struct MorphTarget {
     /// What is added to each position.
     positions: Array<Vec3>,
-    /// What is added to each normal.
+    /// What is added to each normal, if the mesh has normals. Left out, they stay as at rest.
     normals: Array<Vec3>,
-    /// What is added to each tangent.
+    /// What is added to each tangent, if the mesh has tangents.
     tangents: Array<Vec3>,
 }
 

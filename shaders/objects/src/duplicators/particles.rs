@@ -10,7 +10,7 @@ use crate::surface::Sampler;
 /// Copies of an object that are born at a steady rate, fly under gravity, and die.
 ///
 /// A particle's path is a formula in time, so any frame can be rendered alone. An animated
-/// parameter therefore acts on all living particles, not only on new ones.
+/// parameter, emitter or node therefore acts on all living particles, not only on new ones.
 #[derive(Configurable)]
 #[block(name = "particles", version = 1, role = Duplicator)]
 struct Particles {

@@ -7,7 +7,7 @@ use super::patches::{Patches, Vertex};
 #[block(name = "cube", version = 1, role = Geometry)]
 struct Cube {
     /// Width, height and depth.
-    #[param(default = Vec3::splat(2.0), min = 0.0, unit = "m")]
+    #[param(default = Vec3::splat(2.0), min = 0.0, unit = "m", uniform)]
     size: Vec3,
     /// Swaps front and back.
     flip_normals: bool,

@@ -7,7 +7,7 @@ use super::patches::{Patches, Vertex};
 #[block(name = "rectangle", version = 1, role = Geometry)]
 struct Rectangle {
     /// Width and height.
-    #[param(default = Vec2::splat(2.0), min = 0.0, unit = "m")]
+    #[param(default = Vec2::splat(2.0), min = 0.0, unit = "m", uniform)]
     size: Vec2,
     /// How many quads lie along each side.
     #[param(default = 1, min = 1, max = 4096)]
