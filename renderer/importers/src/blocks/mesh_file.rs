@@ -1,0 +1,69 @@
+use std::path::PathBuf;
+
+use scene_core::prelude::*;
+
+use crate::format::Format;
+use crate::obj::geometry::Smoothing;
+use crate::report::{Report, unsupported};
+use crate::{obj, ply};
+
+/// Where the shading normals come from.
+#[derive(Configurable, Clone, Copy, Default, PartialEq)]
+enum Normals {
+    /// The file's normals or smoothing groups. Faces that have neither are flat.
+    #[default]
+    Auto,
+    /// The file's normals. Faces that have none are smoothed.
+    Smooth,
+    /// Every face is flat.
+    Flat,
+}
+
+/// The mesh in a PLY or OBJ file: all its faces, without their materials.
+#[derive(Configurable)]
+#[block(name = "mesh_file", version = 1, role = Geometry, init = Self::read)]
+struct MeshFile {
+    /// The `.ply` or `.obj` file.
+    path: PathBuf,
+    /// Where the shading normals come from.
+    normals: Normals,
+    /// Whether front and back are swapped.
+    flip_normals: bool,
+    #[param(skip)]
+    mesh: Option<Mesh>,
+}
+
+impl MeshFile {
+    fn read(&mut self, init: &mut Init) -> Result<()> {
+        init.depends_on_file(&self.path);
+        let mut report = Report::default();
+        let mesh = self.load(&mut report).map_err(|error| error.with_param("path"))?;
+        report.warnings.into_iter().for_each(|warning| init.warn(warning));
+        let mesh = if self.normals == Normals::Flat { mesh.without_normals() } else { mesh };
+        self.mesh = Some(if self.flip_normals { mesh.flipped() } else { mesh });
+        Ok(())
+    }
+
+    fn load(&self, report: &mut Report) -> Result<Mesh> {
+        let smoothing = match self.normals {
+            Normals::Auto => Smoothing::ByGroup,
+            Normals::Smooth => Smoothing::Always,
+            Normals::Flat => Smoothing::Never,
+        };
+        match Format::of(&self.path) {
+            Ok(Format::Ply) => ply::geometry::read(&self.path, self.normals == Normals::Smooth),
+            Ok(Format::Obj) => Ok(obj::geometry::read(&self.path, smoothing, report)?.mesh),
+            _ => Err(unsupported(format!("expected a .ply or .obj file, found {:?}", self.path))
+                .with_help("a `model` block places a file of any supported format")),
+        }
+    }
+}
+
+impl Geometry for MeshFile {
+    fn shape(&self) -> Result<Shape> {
+        self.mesh
+            .clone()
+            .map(Shape::Mesh)
+            .ok_or_else(|| Error::invalid("the file has not been read"))
+    }
+}

@@ -1,0 +1,5 @@
+//! The block types that read model files.
+
+mod loaded;
+mod mesh_file;
+mod model;

@@ -1,0 +1,118 @@
+//! Finding and reading the files that another file names.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use scene_core::{Error, ErrorKind, Result, Source};
+
+use crate::limits::{self, Limit};
+use crate::report::{in_file, quoted, unsupported};
+
+/// Opens a regular file, since a pipe or a device might never end.
+pub(crate) fn open(path: &Path, limit: Limit) -> Result<File> {
+    let metadata = path.metadata().map_err(|cause| unreadable(path, &cause))?;
+    if !metadata.is_file() {
+        return Err(Error::new(ErrorKind::Io, format!("{} is not a file", path.display())));
+    }
+    if metadata.len() > limit.most {
+        return Err(in_file(path, limit.exceeded()));
+    }
+    File::open(path).map_err(|cause| unreadable(path, &cause))
+}
+
+pub(crate) fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
+    Error::io("cannot read", path, cause)
+}
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    read_all(path, open(path, limits::FILE_BYTES)?)
+}
+
+pub(crate) fn read_all(path: &Path, mut reader: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes).map_err(|cause| unreadable(path, &cause))?;
+    Ok(bytes)
+}
+
+/// Obeys and drops a byte-order mark. Without one the bytes pass as they are.
+pub(crate) fn unmarked<R: Read>(reader: R) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
+}
+
+pub(crate) fn read_document(path: &Path) -> Result<Source> {
+    decode(path, open(path, limits::DOCUMENT_BYTES)?)
+}
+
+/// The text that `reader` gives, as the content of `path`.
+pub(crate) fn decode(path: &Path, reader: impl Read) -> Result<Source> {
+    Ok(Source::new(path, String::from_utf8_lossy(&read_all(path, unmarked(reader))?)))
+}
+
+/// The file's name without its extension.
+pub(crate) fn stem_of(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new(""))
+}
+
+/// The absolute path of the file that `written` means in `folder`.
+///
+/// Either slash separates folders, and letter case need not match. An absolute path that leads
+/// nowhere was written on another machine, so its endings are tried in `folder`, longest first.
+pub(crate) fn find(folder: &Path, written: &str) -> Result<PathBuf> {
+    if written.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1) {
+        let message = format!("{} is an address, and only local files are read", quoted(written));
+        return Err(unsupported(message).with_help("save it beside the model, and name it there"));
+    }
+    let folder = std::path::absolute(folder.join(".")).map_err(|e| unreadable(folder, &e))?;
+    let name = written.replace('\\', "/");
+    // Windows would look for `//host/share` on the network.
+    if !name.starts_with("//") && folder.join(&name).is_file() {
+        return Ok(folder.join(&name));
+    }
+    let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let is_absolute = name.starts_with('/') || name.as_bytes().get(1) == Some(&b':');
+    for start in 0..if is_absolute { parts.len() } else { 1 } {
+        if let Some(found) = follow(&folder, &parts[start..])? {
+            return Ok(found);
+        }
+    }
+    let message = format!("cannot find {} in {}", quoted(written), folder.display());
+    Err(Error::new(ErrorKind::Io, message))
+}
+
+/// Walks down `parts` without regard to letter case.
+fn follow(folder: &Path, parts: &[&str]) -> Result<Option<PathBuf>> {
+    let mut path = folder.to_owned();
+    for part in parts {
+        if path.join(part).exists() {
+            path.push(part);
+            continue;
+        }
+        let wanted = part.to_lowercase();
+        let names = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let mut alike = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted);
+        let Some(name) = alike.next() else { return Ok(None) };
+        if alike.next().is_some() {
+            let (part, folder) = (quoted(part), path.display());
+            let message = format!("{part} fits several names in {folder} that differ only in case");
+            return Err(Error::new(ErrorKind::Io, message));
+        }
+        path.push(name);
+    }
+    Ok(path.is_file().then_some(path))
+}
+
+/// The true path of a file that is about to be read from within the `open` ones.
+pub(crate) fn enter(path: &Path, open: &[PathBuf]) -> Result<PathBuf> {
+    let identity = path.canonicalize().map_err(|cause| unreadable(path, &cause))?;
+    let Some(first) = open.iter().position(|outer| *outer == identity) else { return Ok(identity) };
+    let chain = open[first..].iter().chain([&identity]).map(|file| file.display().to_string());
+    let message =
+        format!("a file includes itself in a loop: {}", Vec::from_iter(chain).join(" -> "));
+    Err(Error::new(ErrorKind::Cycle, message))
+}

@@ -1,0 +1,74 @@
+//! glTF 2.0, as text or as GLB.
+
+mod accessors;
+mod animation;
+mod buffers;
+mod document;
+mod draco;
+mod extensions;
+mod hierarchy;
+mod materials;
+mod meshes;
+mod meshopt;
+mod nodes;
+mod primitives;
+mod schema;
+mod textures;
+mod viewpoints;
+
+use std::path::Path;
+
+use scene_core::Result;
+
+use crate::builder::Builder;
+use crate::options::Options;
+use crate::report::Report;
+use accessors::Accessors;
+use animation::Tracks;
+use buffers::Buffers;
+use document::{Document, choose, element};
+use hierarchy::Hierarchy;
+use nodes::Nodes;
+
+pub(crate) fn import(
+    path: &Path,
+    options: &Options,
+    builder: &mut Builder,
+    report: &mut Report,
+) -> Result<()> {
+    let (document, binary) = Document::read(path)?;
+    let root = &document.root;
+    extensions::check(&document, report)?;
+    let variants = root.extensions.materials.variants.iter().map(|variant| &variant.name);
+    let variant =
+        options.variant.as_deref().map(|name| choose("variant", name, variants)).transpose()?;
+    let hierarchy = Hierarchy::new(&document, options.scene.as_deref())?;
+    let mut tracks = Tracks::new(&document, options.animation.as_deref())?;
+    let accessors = Accessors::new(Buffers::read(&document, binary, report));
+
+    let shown = || {
+        hierarchy
+            .order
+            .iter()
+            .filter(|&&node| hierarchy.is_shown[node])
+            .map(|&node| (node, &root.nodes[node]))
+    };
+    let meshes = || shown().filter_map(|(index, node)| Some((index, node.mesh?)));
+    for (node, mesh) in meshes() {
+        element("meshes", &root.meshes, mesh)
+            .map_err(|error| document.blame("nodes", node, error))?;
+    }
+    let parts = meshes::add(&accessors, meshes().map(|(_, mesh)| mesh), variant, builder, report)?;
+    let blocks = Nodes::add_all(&accessors, &hierarchy, &parts, &mut tracks, builder)?;
+    builder.duration = tracks.end.into();
+
+    if let Some((camera, node)) =
+        shown().filter_map(|(index, node)| Some((node.camera?, index))).min()
+    {
+        builder.setting("camera", blocks[node])?;
+        if let Some(aspect) = viewpoints::aspect(&root.cameras[camera]) {
+            builder.set_aspect(aspect)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,59 @@
+//! Cameras and punctual lights.
+
+use std::f32::consts::{FRAC_PI_4, PI};
+
+use scene_core::{Color, Result};
+
+use super::schema::{Camera, Light};
+use crate::recipe::Recipe;
+use crate::report::{malformed, quoted};
+
+pub(super) fn camera(camera: &Camera) -> Result<Recipe> {
+    let (recipe, near, far) = match (&camera.perspective, &camera.orthographic) {
+        (Some(lens), _) => (
+            Recipe::new("perspective_camera").with("fov", lens.yfov.to_degrees()),
+            lens.znear,
+            lens.zfar,
+        ),
+        (_, Some(view)) => (
+            Recipe::new("orthographic_camera").with("size", 2.0 * view.ymag.abs()),
+            view.znear,
+            view.zfar,
+        ),
+        _ => return Err(malformed("it has neither `perspective` nor `orthographic`")),
+    };
+    Ok(recipe.with_some("near", near).with_some("far", far))
+}
+
+/// The width over the height of the picture that the camera was set up for.
+pub(super) fn aspect(camera: &Camera) -> Option<f32> {
+    let flat = camera.orthographic.as_ref().map(|view| (view.xmag / view.ymag).abs());
+    camera
+        .perspective
+        .as_ref()
+        .map_or(flat, |lens| lens.aspect_ratio)
+        .filter(|aspect| (0.05..20.0).contains(aspect))
+}
+
+/// One nit is a radiance of one, as it is for an emissive material.
+pub(super) fn light(light: &Light) -> Result<Recipe> {
+    let intensity = light.intensity.unwrap_or(1.0);
+    let lamp = |kind| {
+        Recipe::new(kind)
+            .with("power", 4.0 * PI * intensity)
+            .with_some("range", light.range.filter(|&far| far > 0.0))
+    };
+    let recipe = match light.kind.as_str() {
+        "directional" => Recipe::new("sun_light").with("irradiance", intensity),
+        "point" => lamp("point_light"),
+        "spot" => {
+            let outer = light.spot.outer_cone_angle.unwrap_or(FRAC_PI_4);
+            let inner = light.spot.inner_cone_angle.unwrap_or(0.0).min(outer);
+            lamp("spot_light")
+                .with("inner_angle", inner.to_degrees())
+                .with("outer_angle", outer.to_degrees())
+        }
+        other => return Err(malformed(format!("{} is not a type of light", quoted(other)))),
+    };
+    Ok(recipe.with_some("color", light.color.map(Color::from)))
+}

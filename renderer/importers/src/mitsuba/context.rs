@@ -1,0 +1,72 @@
+//! What the parts of the Mitsuba importer share.
+
+use std::collections::HashMap;
+
+use scene_core::{BlockId, Error, ErrorKind, Result};
+
+use super::tree::{Object, Tree};
+use super::xml::Folders;
+use crate::builder::Builder;
+use crate::limits::XML_DEPTH;
+use crate::report::Report;
+
+/// The ways in which one object can become a block.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Use {
+    Texture,
+    /// As Mitsuba has it, black from behind unless it lets light through.
+    Surface,
+    /// The same on both sides.
+    TwoSidedSurface,
+    Material,
+    Group,
+}
+
+pub(super) struct Context<'a> {
+    pub tree: &'a Tree,
+    pub folders: &'a Folders,
+    pub builder: &'a mut Builder,
+    pub report: &'a mut Report,
+    made: HashMap<(usize, Use), Option<BlockId>>,
+    depth: usize,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        tree: &'a Tree,
+        folders: &'a Folders,
+        builder: &'a mut Builder,
+        report: &'a mut Report,
+    ) -> Self {
+        Self { tree, folders, builder, report, made: HashMap::new(), depth: 0 }
+    }
+
+    /// The block for `object`, which `make` adds the first time.
+    pub fn once(
+        &mut self,
+        object: &Object,
+        how: Use,
+        make: impl FnOnce(&mut Self) -> Result<BlockId>,
+    ) -> Result<BlockId> {
+        let (key, placed) =
+            ((object.index, how), |error: Error| error.with_place(object.place.clone()));
+        if let Some(made) = self.made.get(&key) {
+            let message = || format!("{object} refers to itself in a loop");
+            return made.ok_or_else(|| placed(Error::new(ErrorKind::Cycle, message())));
+        }
+        XML_DEPTH.check(self.depth).map_err(placed)?;
+        self.made.insert(key, None);
+        self.depth += 1;
+        let made = make(self);
+        self.depth -= 1;
+        match made {
+            Ok(block) => self.made.insert(key, Some(block)),
+            Err(_) => self.made.remove(&key),
+        };
+        made.map_err(placed)
+    }
+
+    pub fn warn(&mut self, object: &Object, message: &str) {
+        self.report.warn(format!("{object} {message}"), || Some(object.place.clone()));
+    }
+}

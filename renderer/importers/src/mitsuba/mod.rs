@@ -1,0 +1,60 @@
+//! Mitsuba's XML scenes, in the spellings of versions 0.5, 0.6, 2 and 3, with the meaning that
+//! Mitsuba 3 gives them.
+
+mod context;
+mod lights;
+mod meshes;
+mod optics;
+mod primitives;
+mod sensors;
+mod serialized;
+mod shapes;
+mod spectrum;
+mod surfaces;
+mod textures;
+mod tree;
+mod values;
+mod xml;
+
+use std::path::Path;
+
+use scene_core::Result;
+
+use crate::builder::Builder;
+use crate::report::Report;
+use context::Context;
+use tree::Tree;
+
+pub(crate) fn import(
+    path: &Path,
+    defines: &[(String, String)],
+    builder: &mut Builder,
+    report: &mut Report,
+) -> Result<()> {
+    let (root, folders) = xml::read(path, defines, report)?;
+    let tree = Tree::new(root, &folders)?;
+    let children = |tag| tree.children(tree.scene(), tag).into_iter().map(|(_, object)| object);
+    let mut context = Context::new(&tree, &folders, builder, report);
+    let (mut errors, mut hides_emitters) = (Vec::new(), false);
+    for integrator in children("integrator") {
+        errors
+            .extend(context.read_integrator(integrator).map(|hides| hides_emitters = hides).err());
+    }
+    for (index, sensor) in children("sensor").enumerate() {
+        errors.extend(context.add_sensor(sensor, index == 0).err());
+    }
+    for emitter in
+        children("emitter").filter(|emitter| emitter.kind != "area" || emitter.id.is_none())
+    {
+        errors.extend(context.add_emitter(emitter, hides_emitters).err());
+    }
+    let mut meshes = context.load_meshes();
+    for shape in children("shape") {
+        errors.extend(context.add_shape(shape, &mut meshes).err());
+    }
+    tree::report_all(errors)?;
+    // These stand at the top only so that others can refer to them.
+    ["bsdf", "texture", "film", "sampler", "rfilter"].into_iter().flat_map(children).for_each(drop);
+    tree.warn_of_unread(report);
+    Ok(())
+}

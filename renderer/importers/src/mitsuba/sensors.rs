@@ -1,0 +1,127 @@
+//! Sensors as cameras, and films, samplers and integrators as settings.
+
+use scene_core::Result;
+
+use super::context::Context;
+use super::tree::Object;
+use super::values::{Property, about_face};
+use crate::recipe::Recipe;
+
+const AXES: [(&str, &str); 5] = [
+    ("x", "horizontal"),
+    ("y", "vertical"),
+    ("diagonal", "diagonal"),
+    ("smaller", "smaller"),
+    ("larger", "larger"),
+];
+
+impl Context<'_> {
+    /// The first sensor is the one that renders, so only its film and sampler count.
+    pub fn add_sensor(&mut self, sensor: &Object, is_first: bool) -> Result<()> {
+        sensor.ignore(&["shutter_open", "shutter_close"]);
+        let far = sensor.number("far_clip")?.unwrap_or(1e4);
+        let focus = sensor.number("focus_distance")?.unwrap_or(far);
+        let camera = match sensor.kind.as_str() {
+            "perspective" => perspective(sensor)?,
+            "thinlens" => {
+                let radius = sensor
+                    .number("aperture_radius")?
+                    .ok_or_else(|| sensor.lacks("an `aperture_radius`"))?;
+                perspective(sensor)?.with("aperture", radius).with("focus_distance", focus)
+            }
+            "orthographic" => {
+                Recipe::new("orthographic_camera").with("size", 2.0).with("size_axis", "horizontal")
+            }
+            _ => return Err(sensor.unsupported("orthographic, perspective, thinlens")),
+        };
+        let camera =
+            camera.with("near", sensor.number("near_clip")?.unwrap_or(0.01)).with("far", far);
+        let node = Recipe::node(sensor.transform("to_world")? * about_face());
+        let node = node.with("object", camera.at(sensor.place.clone())).at(sensor.place.clone());
+        let node = self.builder.add(sensor.id.as_deref().unwrap_or("camera"), node)?;
+
+        let (film, sampler) =
+            (self.tree.child(sensor, "film")?, self.tree.child(sensor, "sampler")?);
+        if is_first {
+            self.builder.setting("camera", node)?;
+            self.builder.setting("width", 768)?;
+            self.builder.setting("height", 576)?;
+            film.into_iter().try_for_each(|film| self.read_film(film))?;
+            if let Some(sampler) = sampler {
+                sampler.ignore(&["jitter", "dimension", "scramble", "strength"]);
+                self.copy_setting(sampler, "sample_count", "samples")?;
+                self.copy_setting(sampler, "seed", "seed")?;
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_setting(&mut self, object: &Object, name: &str, setting: &str) -> Result<()> {
+        let Some((value, entry)) = object.integer(name)?.zip(object.entry(name)) else {
+            return Ok(());
+        };
+        self.builder.setting(setting, value).map_err(|error| error.with_place(entry.place.clone()))
+    }
+
+    fn read_film(&mut self, film: &Object) -> Result<()> {
+        // The command line chooses the output's format.
+        film.ignore(&["file_format", "pixel_format", "component_format", "banner", "attach_log"]);
+        film.ignore(&["sample_border", "high_quality_edges", "compensate"]);
+        if let Some(filter) =
+            self.tree.child(film, "rfilter")?.filter(|filter| filter.kind != "box")
+        {
+            self.warn(filter, "is not supported: pixels are box-filtered");
+        }
+        self.copy_setting(film, "width", "width")?;
+        self.copy_setting(film, "height", "height")
+    }
+
+    /// Whether the integrator hides emitters from the camera.
+    pub fn read_integrator(&mut self, outer: &Object) -> Result<bool> {
+        let inner = self.tree.child(outer, "integrator")?;
+        if inner.is_some() {
+            self.warn(outer, "is not supported: the integrator within it is used");
+        }
+        let integrator = inner.unwrap_or(outer);
+        integrator.ignore(&["rr_depth", "strict_normals", "block_size", "samples_per_pass"]);
+        match integrator.kind.as_str() {
+            "direct" => {
+                integrator.ignore(&["shading_samples", "emitter_samples", "bsdf_samples"]);
+                self.builder.setting("max_depth", 2)?;
+            }
+            "path" | "volpath" | "volpathmis" | "volpath_simple" | "ptracer" | "bdpt" | "prb" => {}
+            _ => self.warn(integrator, "is not supported: the scene is path traced"),
+        }
+        if integrator.integer("max_depth")? != Some(-1) {
+            self.copy_setting(integrator, "max_depth", "max_depth")?;
+        }
+        let hides = integrator.is("hide_emitters")?;
+        if hides && self.tree.all("emitter").any(|emitter| emitter.kind == "area") {
+            self.warn(integrator, "hides only the environment: area emitters stay visible");
+        }
+        Ok(hides)
+    }
+}
+
+fn perspective(sensor: &Object) -> Result<Recipe> {
+    let axis = sensor.choice("fov_axis", &AXES)?.unwrap_or("horizontal");
+    let (fov, axis) = match sensor.number("fov")? {
+        Some(fov) => (fov, axis),
+        // A focal length is that of a camera with 36 by 24 mm film.
+        None => (
+            2.0 * (36f32.hypot(24.0) / 2.0 / focal_length(sensor)?).atan().to_degrees(),
+            "diagonal",
+        ),
+    };
+    Ok(Recipe::new("perspective_camera").with("fov", fov).with("fov_axis", axis))
+}
+
+fn focal_length(sensor: &Object) -> Result<f32> {
+    let Some(entry) = sensor.entry("focal_length") else { return Ok(50.0) };
+    let millimetres = match &entry.value {
+        Property::Number(number) => Some(*number as f32),
+        Property::Text(text) => text.trim_end_matches("mm").trim().parse().ok(),
+        _ => None,
+    };
+    millimetres.ok_or_else(|| entry.expected("a length such as `50mm`"))
+}

@@ -1,0 +1,104 @@
+//! Spectra as colours.
+//!
+//! The colour-matching functions are the multi-lobe fit of Wyman, Sloan and Shirley, "Simple
+//! Analytic Approximations to the CIE XYZ Color Matching Functions", 2013. A black body at 6504 K
+//! stands in for the illuminant D65.
+
+use scene_core::Color;
+use scene_core::glam::{DMat3, DVec3};
+
+/// The two colours that a spectrum can mean.
+#[derive(Clone, Copy)]
+pub(super) struct Spectrum {
+    /// As light. A flat spectrum is a little pink, since the white of Rec. 709 is not flat.
+    pub emitted: Color,
+    /// As a surface under white light.
+    pub reflected: Color,
+}
+
+impl Spectrum {
+    pub fn of_color(color: Color) -> Self {
+        Self { emitted: color, reflected: color }
+    }
+
+    pub fn flat(level: f32) -> Self {
+        Self { emitted: color_of(|_| level.into()), reflected: Color::grey(level) }
+    }
+
+    pub fn black_body(kelvin: f64, scale: f64) -> Self {
+        Self::of_color(color_of(|wavelength| scale * planck(wavelength, kelvin)))
+    }
+
+    /// Straight lines between pairs of wavelength and value, and zero beyond them.
+    pub fn sampled(samples: &[(f32, f32)]) -> Option<Self> {
+        if samples.len() < 2 || !samples.is_sorted_by(|a, b| a.0 < b.0) {
+            return None;
+        }
+        let value = |wavelength: f64| {
+            let after = samples.partition_point(|sample| f64::from(sample.0) < wavelength);
+            let Some(&[(from, low), (to, high)]) = samples.get(after.wrapping_sub(1)..after + 1)
+            else {
+                return 0.0;
+            };
+            f64::from(low + (high - low) * (wavelength as f32 - from) / (to - from))
+        };
+        let daylight = |wavelength| planck(wavelength, 6504.0);
+        let lit = color_of(|wavelength| value(wavelength) * daylight(wavelength));
+        let reflected = lit.zip(color_of(daylight), |lit, white| (lit / white).min(1.0));
+        Some(Self { emitted: color_of(value), reflected })
+    }
+}
+
+/// Radiance in watts per square metre, steradian and nanometre.
+fn planck(nanometres: f64, kelvin: f64) -> f64 {
+    1.191_042_972e20 / (nanometres.powi(5) * (1.438_776_877e7 / (nanometres * kelvin)).exp_m1())
+}
+
+/// Scaled so that a flat spectrum of one has a luminance of one.
+fn color_of(spectrum: impl Fn(f64) -> f64) -> Color {
+    const XYZ_TO_RGB: [[f64; 3]; 3] = [
+        [3.240_479, -0.969_256, 0.055_648],
+        [-1.537_150, 1.875_991, -0.204_043],
+        [-0.498_535, 0.041_556, 1.057_311],
+    ];
+    let wavelengths = (360..830).step_by(2).map(|wavelength| f64::from(wavelength) + 1.0);
+    let (xyz, white) = wavelengths.fold((DVec3::ZERO, 0.0), |(xyz, white), wavelength| {
+        let response = observer(wavelength);
+        (xyz + response * spectrum(wavelength), white + response.y)
+    });
+    let rgb = DMat3::from_cols_array_2d(&XYZ_TO_RGB) * xyz / white;
+    Color::from(rgb.max(DVec3::ZERO).as_vec3().to_array())
+}
+
+fn observer(wavelength: f64) -> DVec3 {
+    let lobe = |height: f64, peak: f64, below: f64, above: f64| {
+        let distance = (wavelength - peak) * if wavelength < peak { below } else { above };
+        height * (-0.5 * distance * distance).exp()
+    };
+    DVec3::new(
+        lobe(0.362, 442.0, 0.0624, 0.0374) + lobe(1.056, 599.8, 0.0264, 0.0323)
+            - lobe(0.065, 501.1, 0.0490, 0.0382),
+        lobe(0.821, 568.8, 0.0213, 0.0247) + lobe(0.286, 530.9, 0.0613, 0.0322),
+        lobe(1.217, 437.0, 0.0845, 0.0278) + lobe(0.681, 459.0, 0.0385, 0.0725),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The expected colours are what Mitsuba 3 makes of the same spectra.
+    #[test]
+    fn spectra_have_the_colours_that_mitsuba_gives_them() {
+        let lamp = Spectrum::sampled(&[(400.0, 0.0), (500.0, 8.0), (600.0, 15.6), (700.0, 18.4)]);
+        let paint = Spectrum::sampled(&[(400.0, 0.1), (550.0, 0.1), (600.0, 0.6), (700.0, 0.6)]);
+        for (found, expected) in [
+            (Spectrum::flat(2.0).emitted, Color::new(2.410, 1.897, 1.818)),
+            (lamp.unwrap().emitted, Color::new(20.71, 10.85, 2.771)),
+            (paint.unwrap().reflected, Color::new(0.711, 0.152, 0.081)),
+        ] {
+            let error = found.zip(expected, |found, expected| (found / expected - 1.0).abs());
+            assert!(error.max_channel() < 0.03, "{found:?} is not {expected:?}");
+        }
+    }
+}

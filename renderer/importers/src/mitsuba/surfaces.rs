@@ -1,0 +1,225 @@
+//! BSDFs as surfaces and materials.
+
+use scene_core::{BlockId, Color, Result};
+
+use super::context::{Context, Use};
+use super::optics::{AIR, BK7, CONDUCTORS, DIELECTRICS, POLYPROPYLENE};
+use super::textures::Meaning;
+use super::tree::Object;
+use super::values::Property;
+use crate::recipe::{Ingredient, Recipe};
+
+const BSDFS: &str = "blendbsdf, bumpmap, conductor, dielectric, difftrans, diffuse, mask, normalmap, null, \
+    plastic, principled, principledthin, roughconductor, roughdielectric, roughdiffuse, roughplastic, \
+    thindielectric, twosided";
+
+/// Whether this BSDF is black from behind, unless a `twosided` holds it.
+fn is_one_sided(bsdf: &Object) -> bool {
+    match bsdf.kind.trim_start_matches("rough") {
+        "diffuse" | "conductor" | "plastic" => true,
+        "principled" => {
+            bsdf.entry("spec_trans").is_none_or(|e| matches!(e.value, Property::Number(0.0)))
+        }
+        _ => false,
+    }
+}
+
+impl Context<'_> {
+    /// The material of `shape`, which is its own if the shape gives off light.
+    pub fn material_of(&mut self, shape: &Object) -> Result<BlockId> {
+        let bsdf = self.tree.child(shape, "bsdf")?;
+        let Some(emitter) = self.tree.child(shape, "emitter")? else {
+            return match bsdf {
+                Some(bsdf) => self.once(bsdf, Use::Material, |this| {
+                    let recipe = Recipe::material(this.surface(bsdf, is_one_sided(bsdf))?);
+                    let recipe = recipe.with_some("two_sided", is_one_sided(bsdf).then_some(false));
+                    this.builder.add_material(
+                        bsdf.id.as_deref().unwrap_or_default(),
+                        recipe.at(bsdf.place.clone()),
+                    )
+                }),
+                None => self.once(self.tree.scene(), Use::Material, |this| {
+                    let grey = Recipe::material(Recipe::new("diffuse").with("color", 0.5));
+                    this.builder.add_material("default_material", grey.with("two_sided", false))
+                }),
+            };
+        };
+        if emitter.kind != "area" {
+            return Err(emitter.unsupported("area, within a shape"));
+        }
+        emitter.ignore(&["sampling_weight"]);
+        let emission = Recipe::new("emission")
+            .with("color", self.light(emitter, "radiance")?)
+            .with_some("base", bsdf.map(|bsdf| self.surface(bsdf, false)).transpose()?);
+        let name = emitter.id.as_deref().unwrap_or("emitter");
+        self.builder.add_material(name, Recipe::material(emission).at(emitter.place.clone()))
+    }
+
+    fn surface(&mut self, bsdf: &Object, two_sided: bool) -> Result<BlockId> {
+        let how = if two_sided { Use::TwoSidedSurface } else { Use::Surface };
+        self.once(bsdf, how, |this| {
+            let recipe = match this.tree.children(bsdf, "bsdf")[..] {
+                [(_, both)] if bsdf.kind == "twosided" => return this.surface(both, true),
+                _ if !two_sided && is_one_sided(bsdf) => Recipe::new("two_sided")
+                    .with("front", this.surface(bsdf, true)?)
+                    .with("back", Color::BLACK),
+                _ => this.wrapper(bsdf, two_sided)?,
+            };
+            this.builder.share(None, recipe.at(bsdf.place.clone()))
+        })
+    }
+
+    /// A BSDF that may be made of others.
+    fn wrapper(&mut self, bsdf: &Object, two_sided: bool) -> Result<Recipe> {
+        let two_sided = two_sided || bsdf.kind == "twosided";
+        let nested = self.tree.children(bsdf, "bsdf").into_iter();
+        let nested: Vec<_> =
+            nested.map(|(_, inner)| self.surface(inner, two_sided)).collect::<Result<_>>()?;
+        Ok(match (bsdf.kind.as_str(), &nested[..]) {
+            ("twosided", &[front, back]) => {
+                Recipe::new("two_sided").with("front", front).with("back", back)
+            }
+            ("blendbsdf", &[a, b]) => Recipe::new("mix_surface")
+                .with("a", a)
+                .with("b", b)
+                .with("amount", self.input(bsdf, "weight", 0.5)?),
+            ("mask", &[surface]) => Recipe::new("mask")
+                .with("surface", surface)
+                .with("opacity", self.input(bsdf, "opacity", 0.5)?),
+            ("bumpmap" | "bump" | "normalmap", &[surface]) => Recipe::new("with_normal")
+                .with("surface", surface)
+                .with("normal", self.normal(bsdf)?),
+            ("twosided" | "blendbsdf", _) => return Err(bsdf.lacks("two <bsdf>s")),
+            ("mask" | "bumpmap" | "bump" | "normalmap", _) => return Err(bsdf.lacks("one <bsdf>")),
+            _ => self.plain(bsdf)?,
+        })
+    }
+
+    fn normal(&mut self, bsdf: &Object) -> Result<Recipe> {
+        let [(texture, _)] = self.tree.children(bsdf, "texture")[..] else {
+            return Err(bsdf.lacks("one <texture>"));
+        };
+        let texture = self.value(texture, Meaning::Reflected)?;
+        bsdf.ignore(&["flip_invalid_normals", "use_shadowing_function"]);
+        Ok(match bsdf.kind.as_str() {
+            "normalmap" => Recipe::new("normal_map").with("color", texture),
+            _ => Recipe::new("bump")
+                .with("height", texture)
+                .with("strength", bsdf.number("scale")?.unwrap_or(1.0)),
+        })
+    }
+
+    fn plain(&mut self, bsdf: &Object) -> Result<Recipe> {
+        let glass = |this: &mut Self, kind| -> Result<Recipe> {
+            Ok(Recipe::new(kind)
+                .with("ior", relative_ior(bsdf, BK7)?)
+                .with("reflection", this.input(bsdf, "specular_reflectance", 1.0)?)
+                .with("transmission", this.input(bsdf, "specular_transmittance", 1.0)?))
+        };
+        let recipe = match bsdf.kind.as_str() {
+            "diffuse" | "roughdiffuse" => {
+                let old_name = bsdf.entry("diffuse_reflectance").map(|entry| entry.name.as_str());
+                let color = self.input(bsdf, old_name.unwrap_or("reflectance"), 0.5)?;
+                let alpha =
+                    (bsdf.kind != "diffuse").then(|| self.input(bsdf, "alpha", 0.2)).transpose()?;
+                return Ok(Recipe::new("diffuse")
+                    .with("color", color)
+                    .with_some("roughness", alpha));
+            }
+            "difftrans" => {
+                Recipe::new("translucent").with("color", self.input(bsdf, "transmittance", 0.5)?)
+            }
+            "null" => Recipe::new("transparent"),
+            "conductor" | "roughconductor" => self.conductor(bsdf)?,
+            "dielectric" | "roughdielectric" => glass(self, "dielectric")?,
+            "thindielectric" => glass(self, "thin_glass")?,
+            "plastic" | "roughplastic" => Recipe::new("coated_diffuse")
+                .with("color", self.input(bsdf, "diffuse_reflectance", 0.5)?)
+                .with("specular", self.input(bsdf, "specular_reflectance", 1.0)?)
+                .with("ior", relative_ior(bsdf, POLYPROPYLENE)?)
+                .with("nonlinear", bsdf.is("nonlinear")?),
+            "principled" | "principledthin" => self.principled(bsdf)?,
+            _ => return Err(bsdf.unsupported(BSDFS)),
+        };
+        if bsdf.kind.starts_with("rough") { self.roughened(bsdf, recipe) } else { Ok(recipe) }
+    }
+
+    fn roughened(&mut self, bsdf: &Object, recipe: Recipe) -> Result<Recipe> {
+        // Version 0.6 matches the width of its Phong distribution to Beckmann's.
+        let distributions = [("beckmann", "beckmann"), ("ggx", "ggx"), ("phong", "beckmann")];
+        bsdf.ignore(&["sample_visible"]);
+        let recipe = recipe.with(
+            "distribution",
+            bsdf.choice("distribution", &distributions)?.unwrap_or("beckmann"),
+        );
+        let mut roughness =
+            |name| -> Result<Ingredient> { Ok(self.input(bsdf, name, 0.1)?.math("power", 0.5)) };
+        if bsdf.kind == "roughplastic" {
+            return Ok(recipe.with("roughness", roughness("alpha")?));
+        }
+        let recipe = recipe.with("multiple_scattering", false);
+        Ok(match bsdf.entry("alpha_u") {
+            Some(_) => recipe
+                .with("roughness", roughness("alpha_u")?)
+                .with("roughness_v", roughness("alpha_v")?),
+            None => recipe.with("roughness", roughness("alpha")?),
+        })
+    }
+
+    fn conductor(&mut self, bsdf: &Object) -> Result<Recipe> {
+        let recipe =
+            Recipe::new("conductor").with("color", self.input(bsdf, "specular_reflectance", 1.0)?);
+        let named =
+            bsdf.choice("material", CONDUCTORS)?.flatten().map(|pair| pair.map(Color::from));
+        let eta = self.color(bsdf, "eta")?.or(named.map(|[eta, _]| eta));
+        let k = self.color(bsdf, "k")?.or(named.map(|[_, k]| k));
+        let outside = ior(bsdf, "ext_eta", 1.0)?;
+        let (eta, k) = (eta.unwrap_or(Color::BLACK), k.unwrap_or(Color::WHITE));
+        Ok(if eta.is_black() {
+            recipe.with("fresnel", false)
+        } else {
+            recipe.with("eta", eta / outside).with("k", k / outside)
+        })
+    }
+
+    fn principled(&mut self, bsdf: &Object) -> Result<Recipe> {
+        self.warn(
+            bsdf,
+            "is rendered with Raymason's `principled`, which is close to it but not the same",
+        );
+        let from_specular = |specular: f32| 2.0 / (1.0 - (0.08 * specular).sqrt()) - 1.0;
+        let ior = bsdf.number("eta")?.or(bsdf.number("specular")?.map(from_specular));
+        let recipe = Recipe::new("principled")
+            .with_some("ior", ior)
+            .with("base_color", self.input(bsdf, "base_color", 0.5)?)
+            .with("roughness", self.input(bsdf, "roughness", 0.5)?)
+            .with("anisotropy", self.input(bsdf, "anisotropic", 0.0)?)
+            .with("transmission", self.input(bsdf, "spec_trans", 0.0)?)
+            // Disney's sheen and coat are this much weaker than a physical layer's.
+            .with("sheen_color", self.input(bsdf, "sheen", 0.0)?.times(0.1));
+        if bsdf.kind == "principledthin" {
+            return Ok(recipe
+                .with("thin_walled", true)
+                .with("diffuse_transmission", self.input(bsdf, "diff_trans", 0.0)?.times(0.5))
+                .with("diffuse_transmission_color", self.input(bsdf, "base_color", 0.5)?));
+        }
+        let gloss = self.input(bsdf, "clearcoat_gloss", 0.0)?;
+        Ok(recipe
+            .with("metallic", self.input(bsdf, "metallic", 0.0)?)
+            .with("coat", self.input(bsdf, "clearcoat", 0.0)?.times(0.25))
+            .with("coat_roughness", gloss.times(-0.099).math("add", 0.1).math("power", 0.5)))
+    }
+}
+
+fn relative_ior(bsdf: &Object, inside: f32) -> Result<f32> {
+    Ok(ior(bsdf, "int_ior", inside)? / ior(bsdf, "ext_ior", AIR)?)
+}
+
+/// An index of refraction, as a number or as the name of a material.
+fn ior(bsdf: &Object, name: &str, default: f32) -> Result<f32> {
+    let given = match bsdf.entry(name).map(|entry| &entry.value) {
+        Some(Property::Text(_)) => bsdf.choice(name, DIELECTRICS)?,
+        _ => bsdf.number(name)?,
+    };
+    Ok(given.unwrap_or(default))
+}

@@ -1,0 +1,164 @@
+//! Colours and textures.
+//!
+//! Meshes keep Mitsuba's texture coordinates, whose V runs down a picture, so images are turned over.
+
+use scene_core::{Color, Result, Transform, Vec3};
+
+use super::context::{Context, Use};
+use super::spectrum::Spectrum;
+use super::tree::{Entry, Object};
+use super::values::Property;
+use crate::recipe::{Ingredient, Recipe};
+
+const TEXTURES: &str = "bitmap, checkerboard, mesh_attribute, scale, vertexcolors";
+const SPECTRA: &str = "blackbody, d65, rgb, srgb, uniform";
+
+/// Which colour of a spectrum is meant.
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    Reflected,
+    Emitted,
+}
+
+impl Meaning {
+    fn of(self, spectrum: Spectrum) -> Color {
+        match self {
+            Self::Reflected => spectrum.reflected,
+            Self::Emitted => spectrum.emitted,
+        }
+    }
+}
+
+impl Context<'_> {
+    /// The number, colour or texture that `object` has under `name`.
+    pub fn input(&mut self, object: &Object, name: &str, default: f32) -> Result<Ingredient> {
+        object.entry(name).map_or(Ok(default.into()), |entry| self.value(entry, Meaning::Reflected))
+    }
+
+    /// The light that `object` gives off under `name`.
+    pub fn light(&mut self, object: &Object, name: &str) -> Result<Ingredient> {
+        object.entry(name).map_or(Ok(1.0.into()), |entry| self.value(entry, Meaning::Emitted))
+    }
+
+    /// As [`light`](Self::light), where a texture makes no sense.
+    pub fn color(&mut self, object: &Object, name: &str) -> Result<Option<Color>> {
+        let Some(entry) = object.entry(name) else { return Ok(None) };
+        self.value(entry, Meaning::Emitted)?
+            .constant()
+            .map(Some)
+            .ok_or_else(|| entry.expected("a colour"))
+    }
+
+    pub fn value(&mut self, entry: &Entry, meaning: Meaning) -> Result<Ingredient> {
+        match (&entry.value, self.tree.object(entry)) {
+            (Property::Number(number), _) => Ok((*number as f32).into()),
+            (Property::Color(color), _) => Ok((*color).into()),
+            (Property::Spectrum(spectrum), _) => Ok(meaning.of(*spectrum).into()),
+            (_, Some(object)) if object.tag == "spectrum" => {
+                Ok(meaning.of(spectrum(object)?).into())
+            }
+            (_, Some(object)) if object.tag == "texture" => {
+                let block = self.once(object, Use::Texture, |this| {
+                    let recipe = this.texture(object)?.at(object.place.clone());
+                    this.builder.share(object.id.as_deref(), recipe)
+                });
+                block.map(Into::into)
+            }
+            _ => Err(entry.expected("a number, a colour or a texture")),
+        }
+    }
+
+    fn texture(&mut self, object: &Object) -> Result<Recipe> {
+        Ok(match object.kind.as_str() {
+            "bitmap" => self.bitmap(object)?,
+            "checkerboard" => Recipe::new("checker")
+                .with("color0", self.input(object, "color0", 0.4)?)
+                .with("color1", self.input(object, "color1", 0.2)?)
+                .with("uv_matrix", uv_matrix(to_uv(object)?)),
+            "vertexcolors" => Recipe::vertex_colors(),
+            "mesh_attribute" => {
+                object.choice("name", &[("vertex_color", ()), ("face_color", ())])?;
+                product(Recipe::vertex_colors(), object.number("scale")?.unwrap_or(1.0))
+            }
+            "scale" => {
+                let scale = self.input(object, "scale", 1.0)?;
+                let textures = self.tree.children(object, "texture");
+                let nested =
+                    textures.iter().map(|(entry, _)| *entry).find(|entry| entry.name != "scale");
+                let nested =
+                    nested.or(object.entry("value")).ok_or_else(|| object.lacks("a <texture>"))?;
+                product(self.value(nested, Meaning::Reflected)?, scale)
+            }
+            _ => return Err(object.unsupported(TEXTURES)),
+        })
+    }
+
+    fn bitmap(&mut self, object: &Object) -> Result<Recipe> {
+        const WRAPS: [(&str, &str); 3] =
+            [("repeat", "repeat"), ("mirror", "mirror"), ("clamp", "clamp")];
+        const FILTERS: [(&str, &str); 4] = [
+            ("bilinear", "bilinear"),
+            ("nearest", "nearest"),
+            ("trilinear", "mipmap"),
+            ("ewa", "mipmap"),
+        ];
+        const CHANNELS: [(&str, &str); 4] =
+            [("r", "red"), ("g", "green"), ("b", "blue"), ("a", "alpha")];
+        object.ignore(&["accel", "format", "cache", "max_anisotropy"]);
+        let wrap = object.choice("wrap_mode", &WRAPS)?;
+        let is_linear = object.is("raw")? | (object.number("gamma")? == Some(1.0));
+        let turn_over =
+            Transform::from_translation(Vec3::Y) * Transform::from_scale(Vec3::new(1.0, -1.0, 1.0));
+        Ok(Recipe::new("image")
+            .with("path", object.file(self.folders)?)
+            .with("filter", object.choice("filter_type", &FILTERS)?.unwrap_or("bilinear"))
+            .with("uv_matrix", uv_matrix(turn_over * to_uv(object)?))
+            .with_some("wrap_u", object.choice("wrap_mode_u", &WRAPS)?.or(wrap))
+            .with_some("wrap_v", object.choice("wrap_mode_v", &WRAPS)?.or(wrap))
+            .with_some("channel", object.choice("channel", &CHANNELS)?)
+            .with_some("color_space", is_linear.then_some("linear")))
+    }
+}
+
+fn product(a: impl Into<Ingredient>, b: impl Into<Ingredient>) -> Recipe {
+    Recipe::new("math").with("operation", "multiply").with("a", a).with("b", b)
+}
+
+fn spectrum(object: &Object) -> Result<Spectrum> {
+    let scale = object.number("scale")?.unwrap_or(1.0);
+    let given = || match object.entry("color").or(object.entry("value")).map(|entry| &entry.value) {
+        Some(Property::Color(color)) => Ok(*color),
+        Some(Property::Number(level)) => Ok(Color::grey(*level as f32)),
+        None => Ok(Color::WHITE),
+        Some(_) => Err(object.lacks("an <rgb> or a <float>")),
+    };
+    match object.kind.as_str() {
+        "d65" | "rgb" | "srgb" | "uniform" => Ok(Spectrum::of_color(given()? * scale)),
+        "blackbody" => {
+            let kelvin =
+                object.number("temperature")?.ok_or_else(|| object.lacks("a `temperature`"))?;
+            Ok(Spectrum::black_body(kelvin.into(), scale.into()))
+        }
+        _ => Err(object.unsupported(SPECTRA)),
+    }
+}
+
+/// `to_uv`, or what versions before 2 have in its place.
+fn to_uv(object: &Object) -> Result<Transform> {
+    let pair = |[u, v]: [&str; 2], default| -> Result<Vec3> {
+        Ok(Vec3::new(
+            object.number(u)?.unwrap_or(default),
+            object.number(v)?.unwrap_or(default),
+            default,
+        ))
+    };
+    let scale = pair(["uscale", "vscale"], object.number("uvscale")?.unwrap_or(1.0))?;
+    let old = Transform::from_translation(pair(["uoffset", "voffset"], 0.0)?)
+        * Transform::from_scale(scale);
+    Ok(object.transform("to_uv")? * old)
+}
+
+fn uv_matrix(transform: Transform) -> [f32; 6] {
+    let rows = transform.to_rows();
+    [0, 1, 3, 4, 5, 7].map(|index| rows[index])
+}

@@ -1,0 +1,69 @@
+//! Wavefront OBJ, with its MTL materials.
+
+pub(crate) mod geometry;
+mod library;
+mod materials;
+mod statements;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use scene_core::Result;
+
+use crate::builder::Builder;
+use crate::files;
+use crate::recipe::Recipe;
+use crate::report::{Report, quoted};
+use geometry::Smoothing;
+use materials::Translation;
+
+pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) -> Result<()> {
+    let obj = geometry::read(path, Smoothing::ByGroup, report)?;
+    let library = library::read(path, &obj.libraries, report)?;
+    let (size, is_painted) =
+        (obj.mesh.bounds().size().length(), obj.mesh.attribute("color").is_some());
+    let parts = obj.parts()?;
+    drop(obj);
+
+    // Materials come first, so that they keep their names where an object has the same.
+    let mut materials = HashMap::new();
+    for part in &parts {
+        let name = part.material_name();
+        if materials.contains_key(name) {
+            continue;
+        }
+        let alike = || {
+            library
+                .iter()
+                .filter(|(known, _)| known.eq_ignore_ascii_case(name))
+                .min_by_key(|(known, _)| *known)
+        };
+        let recipe = match library.get_key_value(name).or_else(alike) {
+            Some((_, definition)) => {
+                Translation { definition, obj: path, size, is_painted, report }.recipe()
+            }
+            None => {
+                if let Some((_, mark)) = part
+                    .material
+                    .as_ref()
+                    .filter(|_| !matches!(name, "(null)" | "default_material"))
+                {
+                    let message = format!(
+                        "no material library defines {}, so it is plain grey",
+                        quoted(name)
+                    );
+                    report.warn(message, || mark.place(path));
+                }
+                Recipe::material(Recipe::plain_surface())
+            }
+        };
+        materials.insert(name, builder.add_material(name, recipe)?);
+    }
+    let stem = files::stem_of(path);
+    for part in &parts {
+        let node = Recipe::new("node").with("object", Recipe::mesh(&part.mesh));
+        let name = if part.object.is_empty() { &stem } else { &part.object };
+        builder.add(name, node.with("material", materials[part.material_name()]))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! From a file of any format to a scene.
+
+use std::path::{Path, PathBuf};
+
+use scene_core::{BlockId, Error, Registry, Result, Scene, Warning};
+
+use crate::builder::Builder;
+use crate::format::Format;
+use crate::options::Options;
+use crate::report::{Report, in_file};
+use crate::{gltf, mitsuba, obj, ply};
+
+/// A file as a scene.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Opened {
+    /// Just what the file says. [`stage`](crate::stage) adds what it lacks to be rendered.
+    pub scene: Scene,
+    /// What kind of file it was.
+    pub format: Format,
+    /// What was left out or changed. A snapshot of the scene has further warnings.
+    pub warnings: Vec<Warning>,
+    /// The files that were read. A snapshot lists those that its blocks read, such as textures.
+    pub files: Vec<PathBuf>,
+    /// Each material of an imported file, with the name that it has there.
+    pub(crate) materials: Vec<(String, BlockId)>,
+    /// When an imported animation ends, in seconds.
+    pub(crate) duration: f64,
+}
+
+/// Reads a file of any [`Format`] into a scene of the block types in `registry`.
+pub fn open(path: &Path, registry: &Registry, options: &Options) -> Result<Opened> {
+    let format = Format::of(path)?;
+    check_options(path, format, options)?;
+    let (mut builder, mut report) = (Builder::new(Scene::new(registry.clone())), Report::default());
+    let imported = match format {
+        Format::SceneFile => {
+            (builder.scene, report.warnings) = Scene::load(registry.clone(), path)?;
+            report.files = builder.scene.sources().to_vec();
+            Ok(())
+        }
+        Format::Gltf => gltf::import(path, options, &mut builder, &mut report),
+        Format::Obj => obj::import(path, &mut builder, &mut report),
+        Format::Ply => ply::import(path, &mut builder, &mut report),
+        Format::Mitsuba => mitsuba::import(path, &options.defines, &mut builder, &mut report),
+    };
+    if let Err(errors) = imported {
+        Error::all(errors.into_each().map(|error| in_file(path, error)))?;
+    }
+    let (Builder { scene, materials, duration, .. }, Report { warnings, mut files, .. }) =
+        (builder, report);
+    files.push(path.to_owned());
+    files
+        .iter_mut()
+        .for_each(|file| *file = std::path::absolute(&*file).unwrap_or_else(|_| file.clone()));
+    files.sort();
+    files.dedup();
+    let named = |warning: Warning| match warning.place() {
+        Some(_) => warning,
+        None => in_file(path, Error::invalid(warning.message())).into(),
+    };
+    Ok(Opened {
+        scene,
+        format,
+        warnings: warnings.into_iter().map(named).collect(),
+        files,
+        materials,
+        duration,
+    })
+}
+
+fn check_options(path: &Path, format: Format, options: &Options) -> Result<()> {
+    let given = [
+        (options.scene.is_some(), Format::Gltf, "only a glTF file has scenes to choose from"),
+        (
+            options.animation.is_some(),
+            Format::Gltf,
+            "only a glTF file has animations to choose from",
+        ),
+        (options.variant.is_some(), Format::Gltf, "only a glTF file has variants to choose from"),
+        (
+            !options.defines.is_empty(),
+            Format::Mitsuba,
+            "only a Mitsuba scene has `$names` to define",
+        ),
+    ];
+    let stray = given.into_iter().filter(|&(is_given, owner, _)| is_given && owner != format);
+    Error::all(stray.map(|(_, _, message)| in_file(path, Error::invalid(message))))
+}

@@ -1,0 +1,229 @@
+//! The mesh in a PLY file.
+
+use std::path::Path;
+
+use scene_core::geometry::Mesh;
+use scene_core::{Array, Color, Point, Result, Vec2, Vec3};
+
+use super::header::{Element, Encoding, Header};
+use super::rows::{Body, Row};
+use crate::files;
+use crate::limits::MESH_ELEMENTS;
+use crate::lines::Lines;
+use crate::mesh::{Polygons, Triangles, are_bytes, decode_colors, gather, regathered};
+use crate::report::{in_file, malformed, unsupported};
+
+const POSITION: [&[&str]; 3] = [&["x"], &["y"], &["z"]];
+const NORMAL: [&[&str]; 3] = [&["nx", "normal_x"], &["ny", "normal_y"], &["nz", "normal_z"]];
+const UV: [&[&str]; 2] =
+    [&["u", "s", "texture_u", "texture_s"], &["v", "t", "texture_v", "texture_t"]];
+const COLOR: [&[&str]; 3] = [
+    &["red", "r", "diffuse_red"],
+    &["green", "g", "diffuse_green"],
+    &["blue", "b", "diffuse_blue"],
+];
+const CORNERS: &[&str] = &["vertex_indices", "vertex_index"];
+
+/// Reads the file. With `smooth`, a mesh that has no normals is given some.
+pub(crate) fn read(path: &Path, smooth: bool) -> Result<Mesh> {
+    let mut bytes = files::read(path)?;
+    if !bytes.starts_with(b"ply") {
+        bytes = files::read_all(path, files::unmarked(&bytes[..]))?;
+    }
+    parse(path, &bytes, smooth).map_err(|error| in_file(path, error))
+}
+
+fn parse(path: &Path, bytes: &[u8], smooth: bool) -> Result<Mesh> {
+    let mut lines = Lines::new(path, bytes);
+    let Header { encoding, elements, .. } = Header::read(&mut lines)?;
+    let (ending, &(mut rest)) = lines.rest();
+    // Where lines end in CR alone, an LF here is the first byte of data.
+    if ending == Some(b'\r') && bytes[..bytes.len() - rest.len()].contains(&b'\n') {
+        rest = rest.strip_prefix(b"\n").unwrap_or(rest);
+    }
+    let mut room = rest.len();
+    for element in &elements {
+        room = room.checked_sub(element.least_bytes(encoding)).ok_or_else(|| {
+            let Element { count, name, mark, .. } = element;
+            malformed(format!("the file is too short to hold {count} of `{name}`"))
+                .with_place(mark.place(path))
+        })?;
+    }
+    let mut body = match encoding {
+        Encoding::Text => Body::Text(lines),
+        Encoding::LittleEndian => Body::LittleEndian(rest),
+        Encoding::BigEndian => Body::BigEndian(rest),
+    };
+
+    let first_vertices = elements.iter().position(|element| element.name == "vertex");
+    let vertices = first_vertices.map_or(0, |index| elements[index].count);
+    MESH_ELEMENTS.check(vertices)?;
+    let (mut mesh, mut faces) = (Triangles::default(), Faces { vertices, ..Faces::default() });
+    for (index, element) in elements.iter().enumerate() {
+        let lacks = |what| {
+            malformed(format!("`{}` has no {what}", element.name))
+                .with_place(element.mark.place(path))
+        };
+        let corners = || element.find(CORNERS, true).ok_or_else(|| lacks("list `vertex_indices`"));
+        match element.name.as_str() {
+            _ if element.count == 0 => {}
+            _ if Some(index) == first_vertices => {
+                let position =
+                    columns(element, POSITION).ok_or_else(|| lacks("`x`, `y` and `z`"))?;
+                mesh = read_vertices(&mut body, element, position)?;
+            }
+            "face" => faces.read_polygons(&mut body, element, corners()?)?,
+            "tristrips" => faces.read_strips(&mut body, element, corners()?)?,
+            _ => body.read(element, |_| Ok(()))?,
+        }
+    }
+    if faces.polygons.triangles() == 0 {
+        return Err(match vertices {
+            0 => unsupported("it has no vertices and no faces, so there is nothing to render"),
+            _ => unsupported(format!("it has {vertices} points but no faces"))
+                .with_help("point clouds are not rendered: build a mesh from the points first"),
+        });
+    }
+    faces.finish(mesh, smooth)
+}
+
+fn columns<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize; N]> {
+    names
+        .map(|names| element.find(names, false))
+        .into_iter()
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
+}
+
+fn finite<const N: usize>(numbers: [f32; N]) -> Result<[f32; N]> {
+    match numbers.iter().find(|number| !number.is_finite()) {
+        Some(number) => Err(malformed(format!("expected a finite number, found {number}"))),
+        None => Ok(numbers),
+    }
+}
+
+fn color_in(row: &Row, columns: [usize; 3]) -> Result<Color> {
+    finite(columns.map(|column| row.float(column))).map(|[r, g, b]| Color::new(r, g, b))
+}
+
+/// Whole numbers are sRGB, and fractions are linear already.
+fn make_linear(colors: &mut [Color], element: &Element, columns: Option<[usize; 3]>) {
+    let white = columns.and_then(|[red, ..]| element.properties[red].value.unit());
+    if let Some(white) = white.or_else(|| are_bytes(colors).then_some(255.0)) {
+        decode_colors(colors, white);
+    }
+}
+
+fn read_vertices(body: &mut Body, element: &Element, position: [usize; 3]) -> Result<Triangles> {
+    let (normal, uv, color) =
+        (columns(element, NORMAL), columns(element, UV), columns(element, COLOR));
+    let mut mesh = Triangles::default();
+    body.read(element, |row| {
+        let float = |column| row.float(column);
+        mesh.positions.push(Point::from(Vec3::from(finite(position.map(float))?)));
+        mesh.normals.extend(normal.map(|normal| Vec3::from(normal.map(float))));
+        mesh.uvs.extend(uv.map(|uv| finite(uv.map(float))).transpose()?.map(Vec2::from));
+        mesh.colors.extend(color.map(|color| color_in(row, color)).transpose()?);
+        Ok(())
+    })?;
+    make_linear(&mut mesh.colors, element, color);
+    Ok(mesh)
+}
+
+#[derive(Default)]
+struct Faces {
+    vertices: usize,
+    polygons: Polygons,
+    /// Where faces have UVs or colours of their own, each corner is a vertex, copied from this one.
+    sources: Vec<u32>,
+    uvs: Vec<Vec2>,
+    colors: Vec<Color>,
+}
+
+impl Faces {
+    #[inline]
+    fn vertex(&self, index: f64) -> Result<u32> {
+        if f64::from(index as u32) == index && (index as usize) < self.vertices {
+            return Ok(index as u32);
+        }
+        let count = self.vertices;
+        Err(malformed(format!("index {index} is out of range: there are {count} vertices")))
+    }
+
+    fn check_first(&self) -> Result<()> {
+        match self.polygons.triangles() {
+            0 => Ok(()),
+            _ => Err(unsupported("it has more than one table of faces")),
+        }
+    }
+
+    fn read_polygons(&mut self, body: &mut Body, element: &Element, list: usize) -> Result<()> {
+        self.check_first()?;
+        let (uvs, color) = (element.find(&["texcoord"], true), columns(element, COLOR));
+        let mut corners = Vec::new();
+        body.read(element, |row| {
+            corners.clear();
+            for &index in row.list(list) {
+                corners.push(self.vertex(index)?);
+            }
+            if uvs.is_some() || color.is_some() {
+                let first = self.sources.len();
+                MESH_ELEMENTS.check(first)?;
+                self.sources.append(&mut corners);
+                corners.extend(first as u32..self.sources.len() as u32);
+            }
+            if let Some(uvs) = uvs {
+                // A face with no texture has an empty list.
+                for uv in row.list(uvs).as_chunks::<2>().0 {
+                    self.uvs.push(finite(uv.map(|number| number as f32))?.into());
+                }
+                self.uvs.resize(self.sources.len(), Vec2::ZERO);
+            }
+            if let Some(color) = color {
+                self.colors.resize(self.sources.len(), color_in(row, color)?);
+            }
+            self.polygons.push(&corners)
+        })?;
+        make_linear(&mut self.colors, element, color);
+        Ok(())
+    }
+
+    fn read_strips(&mut self, body: &mut Body, element: &Element, list: usize) -> Result<()> {
+        self.check_first()?;
+        body.read(element, |row| {
+            for strip in row.list(list).split(|&index| index == -1.0) {
+                for (step, three) in strip.windows(3).enumerate() {
+                    let [a, b] = [three[step % 2], three[1 - step % 2]];
+                    self.polygons.push(&[
+                        self.vertex(a)?,
+                        self.vertex(b)?,
+                        self.vertex(three[2])?,
+                    ])?;
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn finish(self, vertices: Triangles, smooth: bool) -> Result<Mesh> {
+        let Self { polygons, sources, uvs, colors, .. } = self;
+        let smoothed = |mesh: Mesh| {
+            if smooth && mesh.normals().is_none() { mesh.with_smooth_normals() } else { mesh }
+        };
+        if sources.is_empty() {
+            let (sizes, indices) = (polygons.sizes(), polygons.finish(&vertices.positions));
+            return Triangles { indices, polygons: sizes, ..vertices }.into_mesh().map(smoothed);
+        }
+        let corners = polygons.finish(&gather::<_, Vec<_>>(&vertices.positions, &sources));
+        let welded = Triangles { indices: gather(&sources, &corners), ..vertices }.into_mesh()?;
+        let mut mesh = regathered(&smoothed(welded), &sources, corners)?;
+        if !uvs.is_empty() {
+            mesh = mesh.with_uvs(uvs)?;
+        }
+        if colors.is_empty() || mesh.attribute("color").is_some() {
+            return Ok(mesh);
+        }
+        mesh.with_attribute("color", Array::from(colors))
+    }
+}

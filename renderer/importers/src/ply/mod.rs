@@ -1,0 +1,43 @@
+//! PLY, as text and in both byte orders.
+
+pub(crate) mod geometry;
+mod header;
+mod rows;
+
+use std::path::Path;
+
+use scene_core::Result;
+
+use crate::builder::Builder;
+use crate::recipe::Recipe;
+use crate::report::Report;
+use crate::{files, lines};
+
+/// Reads only the header. The mesh stays in its file, for a `mesh_file` block to read.
+pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) -> Result<()> {
+    let mut surface = Recipe::plain_surface();
+    match &header::Header::read(&mut lines::of_file(path)?)?.textures[..] {
+        [] => {}
+        [(name, mark)] => match files::find(files::folder_of(path), name) {
+            Ok(image) => {
+                surface = surface.with("base_color", Recipe::new("image").with("path", image))
+            }
+            Err(error) => report.missing_texture(&error.with_place(mark.place(path))),
+        },
+        [_, (_, mark), ..] => {
+            report.warn(
+                "several textures on one mesh are not supported, and all are left out",
+                || mark.place(path),
+            );
+        }
+    }
+    let material = builder.add_material("default_material", Recipe::material(surface))?;
+    let path = std::path::absolute(path).map_err(|cause| files::unreadable(path, &cause))?;
+    let node = Recipe::new("node").with("material", material);
+    builder
+        .add(
+            &files::stem_of(&path),
+            node.with("object", Recipe::new("mesh_file").with("path", path)),
+        )
+        .map(drop)
+}
