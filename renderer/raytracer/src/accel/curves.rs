@@ -1,0 +1,151 @@
+//! Trees of round curve segments: each is the hull of two spheres.
+//!
+//! Only the way in counts as a hit, so a ray that starts inside a hair leaves it freely.
+
+use scene_core::glam::{Vec2, Vec3A, Vec4};
+
+use super::aabb::{Aabb, MARGIN};
+use super::build::{self, Built, Hull, Name, Plan, Reference};
+use super::lanes::Lanes;
+use super::query::{Hit, Query};
+use super::traverse::{LocalRay, traverse};
+use super::tree::{Child, Footprint, KeySpan, Tree};
+
+/// The centre and, in `w`, the radius of each end.
+type Segment = [Vec4; 2];
+
+/// A tree with its segments.
+pub(crate) struct CurveTree {
+    pub(super) tree: Tree,
+    /// For each key, the segment at each place.
+    segments: Vec<Vec<Segment>>,
+    names: Vec<Name>,
+    primitives: usize,
+}
+
+impl CurveTree {
+    /// A tree of `count` segments, given by `segment(key, index)`. `None` if none has a radius.
+    pub fn build(
+        keys: usize,
+        count: usize,
+        segment: impl Fn(usize, usize) -> Segment + Sync,
+    ) -> Option<Self> {
+        let named = |key, [_, index]: Name| segment(key, index as usize);
+        let reference = |name| {
+            let seen = (0..keys).any(|key| named(key, name).iter().any(|end| end.w > 0.0));
+            seen.then(|| Reference::new(bounds(named(keys / 2, name)), name))
+        };
+        let hull = |name| {
+            let [a, b] = named(0, name);
+            let radius = a.w.max(b.w) + 2.0 * MARGIN * bounds([a, b]).magnitude();
+            Hull { corners: [a, b, b].map(Vec3A::from_vec4), radius }
+        };
+        let plan = Plan { leaves: build::CURVE_LEAVES, hull: (keys == 1).then_some(&hull) };
+        let Built { mut tree, names, primitives } = build::build(&[count], reference, &plan)?;
+        let pack = |key| names.iter().map(|&name| named(key, name)).collect();
+        let segments: Vec<Vec<Segment>> = (0..keys).map(pack).collect();
+        if keys > 1 {
+            tree = tree.refitted(keys, |key, place| bounds(segments[key][place]));
+        }
+        Some(Self { tree, segments, names, primitives })
+    }
+
+    pub(super) fn footprint(&self) -> Footprint {
+        let segments = self.segments.len() * size_of_val(&self.segments[0][..]);
+        let bytes = self.tree.bytes() + segments + size_of_val(&self.names[..]);
+        Footprint { primitives: self.primitives, bytes }
+    }
+
+    /// Says whether the query stopped the search.
+    #[inline(always)]
+    pub(super) fn trace<V: Lanes, Q: Query>(
+        &self,
+        ray: &LocalRay,
+        holder: u32,
+        query: &mut Q,
+    ) -> bool {
+        V::run(
+            #[inline(always)]
+            || {
+                let span = KeySpan::at(ray.time, self.tree.key_count());
+                let speed = ray.direction.length();
+                let unit = ray.direction / speed;
+                let visit = |leaf: Child, query: &mut Q| {
+                    leaf.places().any(|place| {
+                        let Some((length, along, outward)) =
+                            enter(self.segment(span, place), ray.origin, unit)
+                        else {
+                            return false;
+                        };
+                        let (distance, primitive) = (length / speed, self.names[place][1]);
+                        let (weights, outward) = (Vec2::new(along, 0.0), outward.into());
+                        distance > 0.0
+                            && distance < query.reach()
+                            && query.report(Hit { distance, holder, primitive, weights, outward })
+                    })
+                };
+                match self.tree.key_count() {
+                    1 => traverse::<V, Q, false>(&self.tree, span, ray, query, visit),
+                    _ => traverse::<V, Q, true>(&self.tree, span, ray, query, visit),
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn segment(&self, span: KeySpan, place: usize) -> Segment {
+        let from = self.segments[span.from][place];
+        if span.from == span.to {
+            return from;
+        }
+        let to = self.segments[span.to][place];
+        [from[0].lerp(to[0], span.weight), from[1].lerp(to[1], span.weight)]
+    }
+}
+
+fn bounds(segment: Segment) -> Aabb {
+    let [a, b] = segment.map(|end| Aabb::at(Vec3A::from_vec4(end)).grown(end.w));
+    a.union(b).padded()
+}
+
+/// Where a line with a unit direction enters a segment: the distance, which may be negative, how
+/// far along the segment the touching sphere lies, and the outward normal.
+#[inline(always)]
+fn enter([start, end]: Segment, origin: Vec3A, direction: Vec3A) -> Option<(f32, f32, Vec3A)> {
+    // With the line seen end on, the segment is a disc that slides and grows from start to end.
+    let (offset, axis) = (Vec3A::from_vec4(start) - origin, Vec3A::from_vec4(end - start));
+    let (depth, slope) = (offset.dot(direction), axis.dot(direction));
+    let (center, slide) = (offset - direction * depth, axis - direction * slope);
+    let (radius, growth) = (start.w, end.w - start.w);
+    let half_chord_squared =
+        |along: f32| (radius + growth * along).powi(2) - (center + slide * along).length_squared();
+
+    // That function is -a s^2 + 2 b s + c. The entry into the sphere at s is slope * s minus its
+    // root, and the entry into the segment is the least of those.
+    let a = slide.length_squared() - growth * growth;
+    let b = radius * growth - center.dot(slide);
+    // b^2 + a c, in a form that does not cancel for a segment much longer than it is thick.
+    let discriminant =
+        (slide * radius - center * growth).length_squared() - center.cross(slide).length_squared();
+    if discriminant < 0.0 && a > 0.0 {
+        return None;
+    }
+    let root = slope * (discriminant / (a + slope * slope)).sqrt();
+    let on_side = (b - root) / a;
+    let on_side = if on_side > 0.0 && on_side < 1.0 { on_side } else { 0.0 };
+
+    let mut best: Option<(f32, f32, f32)> = None;
+    for along in [on_side, 0.0, 1.0] {
+        let squared = half_chord_squared(along);
+        if squared > 0.0 {
+            let half_chord = squared.sqrt();
+            let entry = slope * along - half_chord;
+            if best.is_none_or(|(least, ..)| entry < least) {
+                best = Some((entry, along, half_chord));
+            }
+        }
+    }
+    let (entry, along, half_chord) = best?;
+    let outward = -(center + slide * along + direction * half_chord);
+    Some((depth + entry, along, outward.normalize_or(-direction)))
+}

@@ -1,0 +1,145 @@
+//! The upper of two levels: placed copies of shapes that each have a tree of their own.
+
+use std::sync::Arc;
+
+use scene_core::glam::{Mat3A, Vec3A};
+use scene_core::Transform;
+
+use super::aabb::Aabb;
+use super::build::{self, Built, Plan, Reference};
+use super::curves::CurveTree;
+use super::lanes::Lanes;
+use super::query::Query;
+use super::sphere;
+use super::traverse::{LocalRay, traverse};
+use super::tree::{Child, Footprint, KeySpan, Tree};
+use super::triangles::TriangleTree;
+
+/// A shape in its own space.
+#[derive(Clone)]
+pub(crate) enum Prototype {
+    Triangles(Arc<TriangleTree>),
+    Curves(Arc<CurveTree>),
+    UnitSphere,
+}
+
+impl Prototype {
+    /// A few boxes that hold a tree over the whole shutter. Turned, they fit better than one.
+    pub fn cover(&self) -> Option<Vec<Aabb>> {
+        match self {
+            Self::Triangles(triangles) => Some(triangles.tree.cover().collect()),
+            Self::Curves(curves) => Some(curves.tree.cover().collect()),
+            Self::UnitSphere => None,
+        }
+    }
+
+    pub(super) fn footprint(&self) -> Footprint {
+        match self {
+            Self::Triangles(triangles) => triangles.footprint(),
+            Self::Curves(curves) => curves.footprint(),
+            Self::UnitSphere => Footprint { primitives: 1, bytes: 0 },
+        }
+    }
+}
+
+/// One placed copy, in one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Instance {
+    /// From the world to the prototype. `None` where that depends on the time: see [`Motion`].
+    pub to_object: Option<Transform>,
+    pub prototype: u32,
+    pub holder: u32,
+}
+
+/// Places the instances that move, or that come or go during the shutter.
+pub(crate) trait Motion {
+    /// The map from the world to a holder's own space, or `None` while it is not there.
+    fn to_object(&self, holder: u32, time: f32) -> Option<Transform>;
+}
+
+/// A tree over the boxes of instances. It depends on nothing else, so equal boxes can share it.
+pub(crate) struct InstanceTree {
+    /// Each leaf is one instance, and its place is that instance's index.
+    tree: Tree,
+    boxes: Vec<Vec<Aabb>>,
+}
+
+impl InstanceTree {
+    /// `boxes[key][instance]`, whose blend holds the instance at each time. `None` without any.
+    pub fn build(boxes: Vec<Vec<Aabb>>) -> Option<Self> {
+        let (first, last) = (boxes.first()?, boxes.last()?);
+        let reference = |name @ [_, index]: build::Name| {
+            Some(Reference::new(first[index as usize].lerp(last[index as usize], 0.5), name))
+        };
+        let plan = Plan { leaves: build::INSTANCE_LEAVES, hull: None };
+        let Built { tree, names, .. } = build::build(&[first.len()], reference, &plan)?;
+        let mut tree = tree.with_leaves(|leaf| Child::leaf(names[leaf.first()][1] as usize, 1));
+        if boxes.len() > 1 {
+            tree = tree.refitted(boxes.len(), |key, index| boxes[key][index]);
+        }
+        Some(Self { tree, boxes })
+    }
+
+    pub fn is_built_from(&self, boxes: &[Vec<Aabb>]) -> bool {
+        self.boxes == boxes
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.tree.cover().fold(Aabb::EMPTY, Aabb::union)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.tree.bytes() + self.boxes.len() * size_of_val(&self.boxes[0][..])
+    }
+
+    /// Says whether the query stopped the search.
+    #[inline(always)]
+    pub(super) fn trace<V: Lanes, Q: Query>(
+        &self,
+        instances: &[Instance],
+        prototypes: &[Prototype],
+        motion: &dyn Motion,
+        ray: &LocalRay,
+        query: &mut Q,
+    ) -> bool {
+        V::run(
+            #[inline(always)]
+            || {
+                let span = KeySpan::at(ray.time, self.tree.key_count());
+                let visit = |leaf: Child, query: &mut Q| {
+                    let instance = &instances[leaf.first()];
+                    instance.trace::<V, Q>(prototypes, motion, ray, query)
+                };
+                match self.tree.key_count() {
+                    1 => traverse::<V, Q, false>(&self.tree, span, ray, query, visit),
+                    _ => traverse::<V, Q, true>(&self.tree, span, ray, query, visit),
+                }
+            },
+        )
+    }
+}
+
+impl Instance {
+    #[inline(always)]
+    fn trace<V: Lanes, Q: Query>(
+        &self,
+        prototypes: &[Prototype],
+        motion: &dyn Motion,
+        ray: &LocalRay,
+        query: &mut Q,
+    ) -> bool {
+        let Some(to_object) = self.to_object.or_else(|| motion.to_object(self.holder, ray.time))
+        else {
+            return false;
+        };
+        let linear = Mat3A::from(to_object.linear());
+        let origin = linear * ray.origin + Vec3A::from(to_object.translation());
+        let ray = LocalRay { origin, direction: linear * ray.direction, time: ray.time };
+        match &prototypes[self.prototype as usize] {
+            Prototype::Triangles(triangles) => triangles.trace::<V, Q>(&ray, &[self.holder], query),
+            Prototype::Curves(curves) => curves.trace::<V, Q>(&ray, self.holder, query),
+            Prototype::UnitSphere => sphere::trace(&ray, self.holder, query),
+        }
+    }
+}

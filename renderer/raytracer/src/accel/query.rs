@@ -1,0 +1,135 @@
+//! What a ray is asked: the closest hit, any hit, or each hit until one stops it.
+
+use scene_core::glam::{Vec2, Vec3};
+
+/// Where a ray crosses a surface.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hit {
+    pub distance: f32,
+    /// The number that the caller gave to the object.
+    pub holder: u32,
+    /// The triangle or curve segment within the object.
+    pub primitive: u32,
+    /// On a triangle, the weights of corners 1 and 2. On a curve segment, `x` runs along it.
+    pub(crate) weights: Vec2,
+    /// On a sphere or a curve, the outward unit normal in the object's space.
+    pub(crate) outward: Vec3,
+}
+
+impl Hit {
+    /// The point of a triangle where corners 1 and 2 have these `weights`.
+    #[inline]
+    pub fn on_triangle(holder: u32, primitive: u32, weights: Vec2) -> Self {
+        Self { distance: 0.0, holder, primitive, weights, outward: Vec3::ZERO }
+    }
+
+    /// The point of a sphere that lies in the unit `direction` from its centre, in its own space.
+    #[inline]
+    pub fn on_sphere(holder: u32, direction: Vec3) -> Self {
+        Self { distance: 0.0, holder, primitive: 0, weights: Vec2::ZERO, outward: direction }
+    }
+
+    /// The weights of a triangle's corners 1 and 2.
+    #[inline]
+    pub fn barycentrics(&self) -> Vec2 {
+        self.weights
+    }
+}
+
+/// Takes the hits that a traversal finds.
+pub(super) trait Query {
+    /// Whether the reach shrinks, so that it pays to visit near boxes first.
+    const ORDERED: bool;
+
+    /// Only hits nearer than this are wanted.
+    fn reach(&self) -> f32;
+
+    /// Takes a hit within reach, and says whether the search is over.
+    fn report(&mut self, hit: Hit) -> bool;
+}
+
+pub(super) struct Closest {
+    reach: f32,
+    pub hit: Option<Hit>,
+}
+
+impl Closest {
+    #[inline]
+    pub fn within(reach: f32) -> Self {
+        Self { reach, hit: None }
+    }
+}
+
+impl Query for Closest {
+    const ORDERED: bool = true;
+
+    #[inline(always)]
+    fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    #[inline(always)]
+    fn report(&mut self, hit: Hit) -> bool {
+        *self = Self { reach: hit.distance, hit: Some(hit) };
+        false
+    }
+}
+
+pub(super) struct Any {
+    pub reach: f32,
+}
+
+impl Query for Any {
+    const ORDERED: bool = false;
+
+    #[inline(always)]
+    fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    #[inline(always)]
+    fn report(&mut self, _: Hit) -> bool {
+        true
+    }
+}
+
+/// Shows each crossing to a filter once, although a split primitive lies in several leaves.
+pub(super) struct Filtered<'a> {
+    reach: f32,
+    blocks: &'a mut dyn FnMut(&Hit) -> bool,
+    passed: usize,
+    first_passed: [[u32; 3]; 16],
+    /// Allocates only for a ray that passes more surfaces than `first_passed` holds.
+    later_passed: Vec<[u32; 3]>,
+}
+
+impl<'a> Filtered<'a> {
+    #[inline]
+    pub fn new(reach: f32, blocks: &'a mut dyn FnMut(&Hit) -> bool) -> Self {
+        Self { reach, blocks, passed: 0, first_passed: [[0; 3]; 16], later_passed: Vec::new() }
+    }
+}
+
+impl Query for Filtered<'_> {
+    const ORDERED: bool = false;
+
+    #[inline(always)]
+    fn reach(&self) -> f32 {
+        self.reach
+    }
+
+    #[inline(never)]
+    fn report(&mut self, hit: Hit) -> bool {
+        let crossing = [hit.holder, hit.primitive, hit.distance.to_bits()];
+        let mut passed = self.first_passed.iter().take(self.passed).chain(&self.later_passed);
+        if passed.any(|earlier| *earlier == crossing) {
+            return false;
+        }
+        match self.first_passed.get_mut(self.passed) {
+            Some(free) => *free = crossing,
+            None => self.later_passed.push(crossing),
+        }
+        self.passed += 1;
+        (self.blocks)(&hit)
+    }
+}

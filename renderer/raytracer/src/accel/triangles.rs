@@ -1,0 +1,243 @@
+//! Trees of triangles, and the test of up to eight at once.
+//!
+//! The test is that of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013).
+//! They redo an edge function in doubles when it is zero. Here every candidate's are redone
+//! without cancellation, which also keeps the distance right on long thin triangles.
+#![allow(unsafe_code)]
+
+use scene_core::glam::{Vec2, Vec3A};
+use rayon::prelude::*;
+
+use super::aabb::{Aabb, MARGIN};
+use super::build::{self, Built, Hull, Name, Plan, Reference};
+use super::lanes::Lanes;
+use super::query::{Hit, Query};
+use super::traverse::{LocalRay, blend, traverse};
+use super::tree::{Child, Footprint, KeySpan, Tree, WIDTH};
+
+/// Meshes to build one tree of.
+pub(crate) trait TriangleSource: Sync {
+    /// How many poses there are, evenly spaced over the shutter.
+    fn keys(&self) -> usize;
+    fn meshes(&self) -> usize;
+    fn triangles(&self, mesh: usize) -> usize;
+    fn corners(&self, key: usize, mesh: usize, triangle: usize) -> [Vec3A; 3];
+}
+
+const FLOATS_PER_TRIANGLE: usize = 9;
+
+/// A tree with its triangles.
+#[derive(PartialEq)]
+pub(crate) struct TriangleTree {
+    pub(super) tree: Tree,
+    /// For each key, the leaves without gaps. A leaf of n triangles is nine rows of n floats: x of
+    /// corners 0, 1 and 2, then y, then z. A load of eight floats runs over into the next row.
+    coordinates: Vec<Vec<f32>>,
+    /// The mesh and triangle at each place.
+    names: Vec<Name>,
+    primitives: usize,
+}
+
+impl TriangleTree {
+    /// `None` if no triangle has an area.
+    pub fn build(source: &impl TriangleSource) -> Option<Self> {
+        let keys = source.keys();
+        let corners = |key, [mesh, triangle]: Name| source.corners(key, mesh as _, triangle as _);
+        let counts: Vec<usize> = (0..source.meshes()).map(|mesh| source.triangles(mesh)).collect();
+        let reference = |name| {
+            let seen = (0..keys).any(|key| has_area(corners(key, name)));
+            seen.then(|| Reference::new(Aabb::around(corners(keys / 2, name)).padded(), name))
+        };
+        let hull = |name| {
+            let corners = corners(0, name);
+            Hull { corners, radius: 1.5 * MARGIN * Aabb::around(corners).magnitude() }
+        };
+        let plan = Plan { leaves: build::TRIANGLE_LEAVES, hull: (keys == 1).then_some(&hull) };
+        let Built { mut tree, names, primitives } = build::build(&counts, reference, &plan)?;
+        if keys > 1 {
+            tree = tree.refitted(keys, |key, place| Aabb::around(corners(key, names[place])).padded());
+        }
+        let pack_key = |key| pack(&tree, names.len(), |place| corners(key, names[place]));
+        let coordinates = (0..keys).map(pack_key).collect();
+        Some(Self { tree, coordinates, names, primitives })
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.tree.cover().fold(Aabb::EMPTY, Aabb::union)
+    }
+
+    pub(super) fn footprint(&self) -> Footprint {
+        let coordinates = self.coordinates.len() * size_of_val(&self.coordinates[0][..]);
+        let bytes = self.tree.bytes() + coordinates + size_of_val(&self.names[..]);
+        Footprint { primitives: self.primitives, bytes }
+    }
+
+    /// Reports hits as being on `holders[mesh]`, and says whether the query stopped the search.
+    #[inline(always)]
+    pub(super) fn trace<V: Lanes, Q: Query>(
+        &self,
+        ray: &LocalRay,
+        holders: &[u32],
+        query: &mut Q,
+    ) -> bool {
+        match self.tree.key_count() {
+            1 => self.trace_at::<V, Q, false>(ray, holders, query),
+            _ => self.trace_at::<V, Q, true>(ray, holders, query),
+        }
+    }
+
+    #[inline(always)]
+    fn trace_at<V: Lanes, Q: Query, const MOVING: bool>(
+        &self,
+        ray: &LocalRay,
+        holders: &[u32],
+        query: &mut Q,
+    ) -> bool {
+        V::run(
+            #[inline(always)]
+            || {
+                let span = KeySpan::at(ray.time, if MOVING { self.tree.key_count() } else { 1 });
+                let test = TriangleTest::<MOVING>::new(self, span, ray);
+                traverse::<V, Q, MOVING>(
+                    &self.tree,
+                    span,
+                    ray,
+                    query,
+                    #[inline(always)]
+                    |leaf, query| test.visit::<V, Q>(leaf, holders, query),
+                )
+            },
+        )
+    }
+}
+
+fn has_area([a, b, c]: [Vec3A; 3]) -> bool {
+    (b - a).cross(c - a) != Vec3A::ZERO
+}
+
+/// Lays out the corners of all leaves. The builder hands out places in the order of `leaves`.
+fn pack(tree: &Tree, places: usize, corners: impl Fn(usize) -> [Vec3A; 3] + Sync) -> Vec<f32> {
+    let mut coordinates = vec![0.0; places * FLOATS_PER_TRIANGLE + WIDTH];
+    let leaves: Vec<Child> = tree.leaves().collect();
+    let mut rest = &mut coordinates[..];
+    let mut batches = Vec::new();
+    for batch in leaves.chunks(1024) {
+        let floats = batch.iter().map(|leaf| leaf.count() * FLOATS_PER_TRIANGLE).sum();
+        let (own, later) = rest.split_at_mut(floats);
+        batches.push((batch, own));
+        rest = later;
+    }
+    batches.into_par_iter().for_each(|(batch, floats)| {
+        for leaf in batch {
+            let rows = &mut floats[(leaf.first() - batch[0].first()) * FLOATS_PER_TRIANGLE..];
+            for (lane, place) in leaf.places().enumerate() {
+                for (corner, position) in corners(place).into_iter().enumerate() {
+                    for axis in 0..3 {
+                        rows[(3 * axis + corner) * leaf.count() + lane] = position[axis];
+                    }
+                }
+            }
+        }
+    });
+    coordinates
+}
+
+/// A ray as the shear that lays it along the z axis of a frame with permuted axes.
+struct TriangleTest<'a, const MOVING: bool> {
+    from: &'a [f32],
+    to: &'a [f32],
+    weight: f32,
+    names: &'a [Name],
+    /// The first row of the frame's x, y and z.
+    rows: [usize; 3],
+    origin: [f32; 3],
+    shear: [f32; 3],
+}
+
+impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
+    #[inline(always)]
+    fn new(triangles: &'a TriangleTree, span: KeySpan, ray: &LocalRay) -> Self {
+        /// By the lowest bit that is set, the axes with the longest component last.
+        const FRAMES: [[usize; 3]; 4] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [1, 2, 0]];
+        let size = ray.direction.abs();
+        let longest = size.cmpeq(Vec3A::splat(size.max_element())).bitmask();
+        let [x, y, z] = FRAMES[longest as usize & 3].map(|axis| axis & 3);
+        let [origin, direction, inverse] =
+            [ray.origin, ray.direction, ray.inverse_direction()].map(|v| [v.x, v.y, v.z, 0.0]);
+        Self {
+            from: &triangles.coordinates[span.from],
+            to: &triangles.coordinates[span.to],
+            weight: span.weight,
+            names: &triangles.names,
+            rows: [3 * x, 3 * y, 3 * z],
+            origin: [origin[x], origin[y], origin[z]],
+            shear: [-direction[x] * inverse[z], -direction[y] * inverse[z], inverse[z]],
+        }
+    }
+
+    /// One coordinate of one corner of a leaf's triangles, from the ray's origin.
+    #[inline(always)]
+    fn relative<V: Lanes>(&self, leaf: Child, corner: usize, axis: usize) -> V {
+        let start = leaf.first() * FLOATS_PER_TRIANGLE + (self.rows[axis] + corner) * leaf.count();
+        // SAFETY: the row lies within its leaf, and `pack` leaves `WIDTH` floats after the last.
+        let read = |floats: &'a [f32]| unsafe { &*floats.as_ptr().add(start).cast::<[f32; 8]>() };
+        let mut coordinate = V::load(read(self.from));
+        if MOVING {
+            coordinate = blend(coordinate, V::load(read(self.to)), self.weight);
+        }
+        coordinate - V::splat(self.origin[axis])
+    }
+
+    #[inline(always)]
+    fn sheared<V: Lanes>(&self, leaf: Child, corner: usize) -> [V; 3] {
+        let z: V = self.relative(leaf, corner, 2);
+        let x = z.mul_add(V::splat(self.shear[0]), self.relative(leaf, corner, 0));
+        let y = z.mul_add(V::splat(self.shear[1]), self.relative(leaf, corner, 1));
+        [x, y, z]
+    }
+
+    #[inline(always)]
+    fn visit<V: Lanes, Q: Query>(&self, leaf: Child, holders: &[u32], query: &mut Q) -> bool {
+        let [ax, ay, az] = self.sheared::<V>(leaf, 0);
+        let [bx, by, bz] = self.sheared::<V>(leaf, 1);
+        let [cx, cy, cz] = self.sheared::<V>(leaf, 2);
+        // Rounding can make these zero, but cannot give them the wrong sign.
+        let rough = signs_differ(cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
+        let candidates = !rough & ((1 << leaf.count()) - 1);
+        if candidates == 0 {
+            return false;
+        }
+        let a = V::difference_of_products(cx, by, cy, bx);
+        let b = V::difference_of_products(ax, cy, ay, cx);
+        let c = V::difference_of_products(bx, ay, by, ax);
+        // Seen edge on, a triangle gets NaN from here on, and fails the comparisons.
+        let scale = V::splat(1.0) / (a + b + c);
+        let weights = [a * scale, b * scale, c * scale];
+        let depth = weights[0].mul_add(az, weights[1].mul_add(bz, weights[2] * cz));
+        let distance = depth * V::splat(self.shear[2]);
+        let within = V::splat(0.0).less(distance) & distance.less(V::splat(query.reach()));
+        let mut hits = candidates & within & !signs_differ(a, b, c);
+        while hits != 0 {
+            let lane = hits.trailing_zeros() as usize % WIDTH;
+            hits &= hits - 1;
+            let distance = distance.to_array()[lane];
+            if Q::ORDERED && distance >= query.reach() {
+                continue;
+            }
+            let weights = Vec2::new(weights[1].to_array()[lane], weights[2].to_array()[lane]);
+            // Lookups that cannot panic are dropped from a query that does not read them.
+            let [mesh, triangle] = self.names.get(leaf.first() + lane).copied().unwrap_or_default();
+            let holder = holders.get(mesh as usize).copied().unwrap_or_default();
+            if query.report(Hit { distance, ..Hit::on_triangle(holder, triangle, weights) }) {
+                return true;
+            }
+        }
+        false
+    }
+}
+
+#[inline(always)]
+fn signs_differ<V: Lanes>(a: V, b: V, c: V) -> u32 {
+    let zero = V::splat(0.0);
+    a.min(b).min(c).less(zero) & zero.less(a.max(b).max(c))
+}

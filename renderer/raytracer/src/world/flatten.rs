@@ -1,0 +1,104 @@
+//! Merges the meshes that stand still into one tree in world space, which is the fastest to trace.
+//!
+//! The choice reads only the frame at hand, so a frame has the same bits alone as in a sequence.
+
+use scene_core::Transform;
+use scene_core::geometry::{Mesh, Shape};
+use scene_core::glam::Vec3A;
+use scene_core::view::{Holder, RenderView};
+
+use super::pose::{Between, ToWorld};
+use crate::accel::{MAX_PRIMITIVES, TriangleSource};
+
+/// Meshes that are used several times are copied too, up to so many extra triangles in all.
+const COPY_BUDGET: usize = 400_000;
+
+/// Meshes with their places, from which a tree is built.
+pub(super) struct PlacedMeshes<'a> {
+    meshes: Vec<(&'a Mesh, Transform)>,
+}
+
+impl<'a> PlacedMeshes<'a> {
+    pub fn of(view: &'a RenderView, holders: &[u32]) -> Self {
+        let placed = |&index: &u32| {
+            let holder = view.holder(index as usize);
+            Some((still_mesh(holder)?, holder.transform()))
+        };
+        Self { meshes: holders.iter().filter_map(placed).collect() }
+    }
+
+    /// Whether both give the same tree.
+    pub fn is_same(&self, other: &PlacedMeshes) -> bool {
+        fn same<T: bytemuck::Pod>(one: &[T], other: &[T]) -> bool {
+            let bytes = bytemuck::cast_slice::<T, u8>;
+            std::ptr::eq(one, other) || bytes(one) == bytes(other)
+        }
+        self.meshes.len() == other.meshes.len()
+            && self.meshes.iter().zip(&other.meshes).all(|(one, other)| {
+                same(&[one.1], &[other.1])
+                    && same(one.0.positions(), other.0.positions())
+                    && same(one.0.indices(), other.0.indices())
+            })
+    }
+}
+
+impl TriangleSource for PlacedMeshes<'_> {
+    fn keys(&self) -> usize {
+        1
+    }
+
+    fn meshes(&self) -> usize {
+        self.meshes.len()
+    }
+
+    fn triangles(&self, mesh: usize) -> usize {
+        self.meshes[mesh].0.triangles().len()
+    }
+
+    #[inline]
+    fn corners(&self, _: usize, mesh: usize, triangle: usize) -> [Vec3A; 3] {
+        let (mesh, transform) = &self.meshes[mesh];
+        let mesh = Between::still(*mesh);
+        ToWorld::new(transform).corners(mesh.corners(mesh.vertices(triangle as u32)))
+    }
+}
+
+/// The holders to merge, in order.
+pub(super) fn choose(view: &RenderView) -> Vec<u32> {
+    // For each original, how many holders could be merged, and the triangles of each.
+    let mut uses = vec![(0, 0); view.originals().len()];
+    for holder in view.meshes() {
+        if let Some(mesh) = still_mesh(holder) {
+            let (count, triangles) = &mut uses[holder.original().index()];
+            (*count, *triangles) = (*count + 1, mesh.triangles().len());
+        }
+    }
+    let extra_triangles = |&original: &usize| {
+        let (count, triangles) = uses[original];
+        let saves_own_tree = count == view.original(original).holder_count();
+        (count - usize::from(saves_own_tree)) * triangles
+    };
+    let mut candidates: Vec<usize> = (0..uses.len()).filter(|&at| uses[at].0 > 0).collect();
+    candidates.sort_by_key(extra_triangles);
+
+    let mut chosen = vec![false; uses.len()];
+    let (mut extra, mut total) = (0, 0);
+    for original in candidates {
+        extra += extra_triangles(&original);
+        total += uses[original].0 * uses[original].1;
+        chosen[original] = extra <= COPY_BUDGET && total <= MAX_PRIMITIVES;
+    }
+    view.meshes()
+        .filter(|&holder| chosen[holder.original().index()] && still_mesh(holder).is_some())
+        .map(|holder| holder.index() as u32)
+        .collect()
+}
+
+/// A holder's mesh, if that is in the same place in every frame.
+fn still_mesh(holder: Holder<'_>) -> Option<&Mesh> {
+    let is_still = !holder.is_animated() && !holder.is_moving() && holder.lifetime().is_whole();
+    match holder.original().shape_keys() {
+        [Shape::Mesh(mesh)] if is_still => Some(mesh),
+        _ => None,
+    }
+}

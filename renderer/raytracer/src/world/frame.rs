@@ -1,0 +1,220 @@
+//! [`World`]: the trees of one frame, and the questions that the integrator asks of them.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use scene_core::geometry::Shape;
+use scene_core::glam::{Mat3, Vec3A};
+use scene_core::view::{Holder, RenderView};
+use scene_core::{Bounds, Error, Point, Ray, Result, Transform, Vec3};
+
+use super::flatten::{self, PlacedMeshes};
+use super::instancing::Instancing;
+use super::placement::Placements;
+use super::pose::{Pose, ToWorld};
+use super::surface::{SurfacePoint, front_normal};
+use crate::accel::{
+    Aabb, Hit, InstanceTree, InstructionSet, MAX_COORDINATE, MAX_PRIMITIVES, Scenery, TriangleTree,
+};
+
+/// The geometry of a render view, ready for rays.
+pub(crate) struct World {
+    placements: Placements,
+    scenery: Scenery,
+    trees_built: usize,
+}
+
+/// The size of a [`World`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WorldStats {
+    /// Triangles and curve segments in the trees, counting a shared shape once.
+    pub primitives: u64,
+    pub instances: u64,
+    pub bytes: u64,
+}
+
+/// How a holder can be sampled as a light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum EmitterShape {
+    Triangles(u32),
+    Sphere,
+    /// Curves, or no geometry.
+    Other,
+}
+
+impl World {
+    /// Builds on the current thread pool, and takes over each tree that `previous` or the view's
+    /// originals have for the same geometry.
+    pub fn new(view: &RenderView, previous: Option<&World>) -> Result<Self> {
+        check_limits(view)?;
+        let mut placements = Placements::new(view);
+        let flat_holders = flatten::choose(view);
+        flat_holders.iter().for_each(|&at| placements.holders[at as usize].is_flattened = true);
+        let Instancing { prototypes, instances, boxes, mut trees_built } =
+            Instancing::new(&placements);
+
+        let meshes = PlacedMeshes::of(view, &flat_holders);
+        let flat = match previous.filter(|previous| previous.flat_meshes().is_same(&meshes)) {
+            Some(previous) => previous.scenery.flat.clone(),
+            None => TriangleTree::build(&meshes).map(Arc::new).inspect(|_| trees_built += 1),
+        };
+        let upper = previous
+            .and_then(|previous| previous.scenery.upper.clone())
+            .filter(|upper| upper.is_built_from(&boxes))
+            .or_else(|| InstanceTree::build(boxes).map(Arc::new).inspect(|_| trees_built += 1));
+
+        let instructions = InstructionSet::default();
+        let scenery = Scenery { flat, flat_holders, upper, instances, prototypes, instructions };
+        Ok(Self { placements, scenery, trees_built })
+    }
+
+    fn flat_meshes(&self) -> PlacedMeshes<'_> {
+        PlacedMeshes::of(&self.placements.view, &self.scenery.flat_holders)
+    }
+
+    /// Traces with the 128-bit kernels from now on, whatever the processor has.
+    pub(super) fn use_portable_kernels(&mut self) {
+        self.scenery.instructions = InstructionSet::PORTABLE;
+    }
+
+    /// A box around all geometry over the whole shutter.
+    pub fn bounds(&self) -> Bounds {
+        self.scenery.bounds().to_bounds()
+    }
+
+    /// How many trees could not be taken over.
+    pub fn trees_built(&self) -> usize {
+        self.trees_built
+    }
+
+    pub fn stats(&self) -> WorldStats {
+        let footprint = self.scenery.footprint();
+        WorldStats {
+            primitives: footprint.primitives as u64,
+            instances: self.scenery.instances.len() as u64,
+            bytes: (footprint.bytes + size_of_val(&self.placements.holders[..])) as u64,
+        }
+    }
+
+    /// The closest hit that is nearer than `reach`.
+    #[inline]
+    pub fn intersect(&self, ray: &Ray, time: f32, reach: f32) -> Option<Hit> {
+        self.scenery.closest(&self.placements, ray, time, reach)
+    }
+
+    /// Whether any surface is nearer than `reach`.
+    #[inline]
+    pub fn occluded(&self, ray: &Ray, time: f32, reach: f32) -> bool {
+        self.scenery.any(&self.placements, ray, time, reach)
+    }
+
+    /// Shows `blocks` each crossing within `reach` once, in no set order, until it returns true.
+    #[inline]
+    pub fn occluded_by(
+        &self,
+        ray: &Ray,
+        time: f32,
+        reach: f32,
+        blocks: &mut dyn FnMut(&Hit) -> bool,
+    ) -> bool {
+        self.scenery.any_that(&self.placements, ray, time, reach, blocks)
+    }
+
+    #[inline]
+    pub fn surface(&self, hit: &Hit, time: f32) -> SurfacePoint<'_> {
+        SurfacePoint::new(&self.placements, hit, time)
+    }
+
+    pub fn emitter_shape(&self, holder: u32) -> EmitterShape {
+        match self.placements.pose(holder, 0.0) {
+            Pose::Mesh(mesh) => EmitterShape::Triangles(mesh.from.triangles().len() as u32),
+            Pose::Sphere(_) => EmitterShape::Sphere,
+            Pose::Curves(_) | Pose::Nothing => EmitterShape::Other,
+        }
+    }
+
+    /// A triangle's corners in the world. They run clockwise about its front if it is mirrored.
+    #[inline]
+    pub fn triangle(&self, holder: u32, primitive: u32, time: f32) -> [Point; 3] {
+        self.corners(holder, primitive, time).map(|corner| corner.to_array().into())
+    }
+
+    /// The unit normal on a triangle's front.
+    #[inline]
+    pub fn triangle_normal(&self, holder: u32, primitive: u32, time: f32) -> Vec3 {
+        let is_mirrored = self.placements.at(holder, time).is_mirrored;
+        front_normal(self.corners(holder, primitive, time), is_mirrored).into()
+    }
+
+    #[inline]
+    fn corners(&self, holder: u32, primitive: u32, time: f32) -> [Vec3A; 3] {
+        let Pose::Mesh(mesh) = self.placements.pose(holder, time) else { return [Vec3A::ZERO; 3] };
+        ToWorld::new(&self.object_to_world(holder, time))
+            .corners(mesh.corners(mesh.vertices(primitive)))
+    }
+
+    /// Whether a holder is mirrored when the shutter opens.
+    #[inline]
+    pub fn is_mirrored(&self, holder: u32) -> bool {
+        self.placements.holders[holder as usize].is_mirrored
+    }
+
+    /// The centre and radius of a sphere that its transform leaves round.
+    pub fn sphere(&self, holder: u32, time: f32) -> Option<(Point, f32)> {
+        let Pose::Sphere(sphere) = self.placements.pose(holder, time) else { return None };
+        let (transform, ball) = (self.object_to_world(holder, time), sphere.ball());
+        let scale = transform.linear().x_axis.length();
+        let turn = transform.linear() / scale;
+        (turn.transpose() * turn)
+            .abs_diff_eq(Mat3::IDENTITY, 1e-5)
+            .then(|| (transform.point(ball.truncate().into()), ball.w * scale))
+    }
+
+    #[inline]
+    pub fn object_to_world(&self, holder: u32, time: f32) -> Transform {
+        self.placements.at(holder, time).transform
+    }
+
+    #[inline]
+    pub fn is_alive(&self, holder: u32, time: f32) -> bool {
+        self.placements.view.holder(holder as usize).lifetime().contains(time)
+    }
+
+    /// Whether a holder moves, deforms, or is there for only part of the shutter.
+    pub fn is_moving(&self, holder: u32) -> bool {
+        self.placements.changes(holder)
+    }
+}
+
+/// Refuses what the kernels' numbers cannot hold, before anything is built.
+fn check_limits(view: &RenderView) -> Result<()> {
+    let refuse = |holder: Holder, problem: String| {
+        Err(Error::invalid(format!("`{}` {problem}", holder.name())))
+    };
+    let too_far = || format!("reaches farther than {MAX_COORDINATE:e} from the origin");
+    let mut magnitudes = Vec::new();
+    for original in view.originals() {
+        let (primitives, kind) = match original.shape() {
+            Some(Shape::Mesh(mesh)) => (mesh.triangles().len(), "triangles"),
+            Some(Shape::Curves(curves)) => (curves.points().len(), "points"),
+            _ => (0, ""),
+        };
+        if primitives > MAX_PRIMITIVES {
+            let problem = format!("has {primitives} {kind}, and the limit is {MAX_PRIMITIVES}");
+            return refuse(original.first(), problem);
+        }
+        let keys = original.shape_keys().iter().map(|key| Aabb::from_bounds(key.bounds()));
+        magnitudes.push(keys.map(Aabb::magnitude).reduce(f32::max));
+    }
+    let is_too_far = |&index: &usize| {
+        let holder = view.holder(index);
+        magnitudes[holder.original().index()].is_some_and(|own| {
+            let mut keys = holder.transform_keys().map(|key| ToWorld::new(&key).magnitude(own));
+            own > MAX_COORDINATE || !keys.all(|placed| placed <= MAX_COORDINATE)
+        })
+    };
+    match (0..view.holders().len()).into_par_iter().find_first(is_too_far) {
+        Some(index) => refuse(view.holder(index), too_far()),
+        None => Ok(()),
+    }
+}

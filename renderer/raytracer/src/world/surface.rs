@@ -1,0 +1,152 @@
+//! A point on a surface, with what every bounce needs of it.
+
+use scene_core::geometry::{Curves, Mesh, Sphere};
+use scene_core::glam::{BVec3A, Vec3A, Vec4};
+use scene_core::{Point, Vec2, Vec3};
+
+use super::placement::{Placed, Placements};
+use super::pose::{Between, Pose, ToWorld, unit};
+use crate::accel::{Aabb, Hit, ROUNDING};
+
+/// A ray starts off its surface by these shares of the size of its own coordinates, and of the
+/// largest number that placed the primitive. Together they exceed the error of the point, the error
+/// of the next test, and the margin of the primitive's box, which the ray therefore never enters.
+pub(super) const CLEARANCE_OF_POINT: f32 = 16.0 * ROUNDING;
+pub(super) const CLEARANCE_OF_PRIMITIVE: f32 = 12.0 * ROUNDING;
+
+/// A point on a surface. Its normals are on the front, wherever the ray came from.
+#[derive(Clone, Copy)]
+pub(crate) struct SurfacePoint<'w> {
+    pub point: Point,
+    pub geometric_normal: Vec3,
+    /// The shading normal.
+    pub normal: Vec3,
+    pub uv: Vec2,
+    pub holder: u32,
+    pub primitive: u32,
+    pub(super) placements: &'w Placements,
+    pub(super) time: f32,
+    pub(super) weights: Vec2,
+    pub(super) outward: Vec3,
+    /// How far off the surface a ray has to start.
+    pub(super) clearance: f32,
+}
+
+/// The part of a [`SurfacePoint`] that depends on the kind of shape.
+struct Local {
+    point: Vec3A,
+    geometric_normal: Vec3A,
+    normal: Vec3A,
+    uv: Vec2,
+    /// The size of the largest number that placed the primitive.
+    magnitude: f32,
+}
+
+impl<'w> SurfacePoint<'w> {
+    #[inline]
+    pub(super) fn new(placements: &'w Placements, hit: &Hit, time: f32) -> Self {
+        let placed = placements.at(hit.holder, time);
+        let local = match placements.pose(hit.holder, time) {
+            Pose::Mesh(mesh) => on_triangle(&mesh, &placed, hit),
+            Pose::Sphere(sphere) => on_sphere(&sphere, &placed, hit),
+            Pose::Curves(curves) => on_curve(&curves, &placed, hit),
+            Pose::Nothing => unreachable!("only shapes are hit"),
+        };
+        let own = local.point.abs().max_element();
+        Self {
+            point: local.point.to_array().into(),
+            geometric_normal: local.geometric_normal.into(),
+            normal: local.normal.into(),
+            uv: local.uv,
+            holder: hit.holder,
+            primitive: hit.primitive,
+            placements,
+            time,
+            weights: hit.weights,
+            outward: hit.outward,
+            clearance: own * CLEARANCE_OF_POINT + local.magnitude * CLEARANCE_OF_PRIMITIVE,
+        }
+    }
+}
+
+/// The value at `weights` of corners 1 and 2.
+#[inline]
+pub(super) fn interpolate<V>([a, b, c]: [V; 3], weights: Vec2) -> V
+where
+    V: Copy + std::ops::Add<Output = V> + std::ops::Sub<Output = V> + std::ops::Mul<f32, Output = V>,
+{
+    a + ((b - a) * weights.x + (c - a) * weights.y)
+}
+
+#[inline]
+pub(super) fn front_normal([a, b, c]: [Vec3A; 3], is_mirrored: bool) -> Vec3A {
+    // The two shorter edges cancel least on a long thin triangle.
+    let (ab, bc, ca) = (b - a, c - b, a - c);
+    let [of_ab, of_bc, of_ca] = [ab.length_squared(), bc.length_squared(), ca.length_squared()];
+    let pick = |condition: bool, one, other| Vec3A::select(BVec3A::splat(condition), one, other);
+    let rest = pick(of_bc > of_ca, ca.cross(ab), ab.cross(bc));
+    let across = pick(of_ab > of_bc.max(of_ca), bc.cross(ca), rest);
+    unit(across).unwrap_or(Vec3A::Y) * mirror_sign(is_mirrored)
+}
+
+#[inline]
+pub(super) fn mirror_sign(is_mirrored: bool) -> f32 {
+    if is_mirrored { -1.0 } else { 1.0 }
+}
+
+#[inline]
+fn on_triangle(mesh: &Between<Mesh>, placed: &Placed, hit: &Hit) -> Local {
+    let to_world = ToWorld::new(&placed.transform);
+    let vertices @ [a, b, c] = mesh.vertices(hit.primitive);
+    let own_corners = mesh.corners(vertices);
+    let corners = to_world.corners(own_corners);
+    let (geometric_normal, magnitude) = if placed.is_flattened {
+        (front_normal(corners, placed.is_mirrored), Aabb::around(corners).magnitude())
+    } else {
+        // Far from the origin, the placed corners have lost digits that the ray test still has.
+        let normal = to_world.cofactor(front_normal(own_corners, placed.is_mirrored));
+        let magnitude = to_world.magnitude(Aabb::around(own_corners).magnitude());
+        (unit(normal).unwrap_or(Vec3A::Y), magnitude)
+    };
+    let smooth = mesh.from.normals().and_then(|_| {
+        let own = interpolate([mesh.normal(a), mesh.normal(b), mesh.normal(c)], hit.weights);
+        unit(to_world.cofactor(own) * mirror_sign(placed.is_mirrored))
+    });
+    let uv = mesh.from.uvs().map(|uvs| interpolate([uvs[a], uvs[b], uvs[c]], hit.weights));
+    Local {
+        point: interpolate(corners, hit.weights),
+        geometric_normal,
+        normal: smooth.unwrap_or(geometric_normal),
+        uv: uv.unwrap_or(hit.weights),
+        magnitude,
+    }
+}
+
+fn on_sphere(sphere: &Between<Sphere>, placed: &Placed, hit: &Hit) -> Local {
+    on_ball(sphere.ball(), placed, hit.outward, sphere.from.is_flipped(), Sphere::uv(hit.outward))
+}
+
+fn on_curve(curves: &Between<Curves>, placed: &Placed, hit: &Hit) -> Local {
+    let (first, along) = (hit.primitive as usize, hit.weights.x);
+    let [start, end] = curves.segment(first);
+    let uv = curves.from.uvs().map_or(hit.weights, |uvs| uvs[first].lerp(uvs[first + 1], along));
+    let local = on_ball(start.lerp(end, along), placed, hit.outward, false, uv);
+    let magnitude = ToWorld::new(&placed.transform).magnitude((end - start).abs().max_element());
+    Local { magnitude: local.magnitude.max(magnitude), ..local }
+}
+
+/// The point in the direction `outward` from the centre of a `ball`, whose radius is in `w`.
+#[inline]
+fn on_ball(ball: Vec4, placed: &Placed, outward: Vec3, is_flipped: bool, uv: Vec2) -> Local {
+    let to_world = ToWorld::new(&placed.transform);
+    let (center, outward) = (Vec3A::from_vec4(ball), Vec3A::from(outward));
+    let normal = unit(to_world.cofactor(outward)).unwrap_or(Vec3A::Y)
+        * mirror_sign(placed.is_mirrored != is_flipped);
+    Local {
+        point: to_world.point(center + outward * ball.w),
+        geometric_normal: normal,
+        normal,
+        uv,
+        magnitude: to_world.magnitude(center.abs().max_element() + ball.w),
+    }
+}
