@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use scene_core::glam::{Mat3A, Vec3A};
 use scene_core::Transform;
+use scene_core::glam::{Mat3A, Vec3A};
 
 use super::aabb::Aabb;
 use super::build::{self, Built, Plan, Reference};

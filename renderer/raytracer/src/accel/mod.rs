@@ -11,8 +11,8 @@ mod curves;
 mod instances;
 mod lanes;
 mod query;
-mod sphere;
 mod scenery;
+mod sphere;
 #[cfg(test)]
 pub(crate) mod tests;
 mod traverse;

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use scene_core::glam::Vec3A;
 use scene_core::Ray;
+use scene_core::glam::Vec3A;
 
 use super::aabb::Aabb;
 #[cfg(target_arch = "x86_64")]
@@ -71,9 +71,11 @@ impl Scenery {
         let upper = self.upper.as_ref().map_or(0, |upper| upper.bytes());
         let own = Footprint { primitives: 0, bytes: upper + size_of_val(&self.instances[..]) };
         let flat = self.flat.iter().map(|flat| flat.footprint());
-        flat.chain(self.prototypes.iter().map(Prototype::footprint)).fold(own, |sum, part| Footprint {
-            primitives: sum.primitives + part.primitives,
-            bytes: sum.bytes + part.bytes,
+        flat.chain(self.prototypes.iter().map(Prototype::footprint)).fold(own, |sum, part| {
+            Footprint {
+                primitives: sum.primitives + part.primitives,
+                bytes: sum.bytes + part.bytes,
+            }
         })
     }
 

@@ -5,8 +5,8 @@
 //! without cancellation, which also keeps the distance right on long thin triangles.
 #![allow(unsafe_code)]
 
-use scene_core::glam::{Vec2, Vec3A};
 use rayon::prelude::*;
+use scene_core::glam::{Vec2, Vec3A};
 
 use super::aabb::{Aabb, MARGIN};
 use super::build::{self, Built, Hull, Name, Plan, Reference};
@@ -55,7 +55,8 @@ impl TriangleTree {
         let plan = Plan { leaves: build::TRIANGLE_LEAVES, hull: (keys == 1).then_some(&hull) };
         let Built { mut tree, names, primitives } = build::build(&counts, reference, &plan)?;
         if keys > 1 {
-            tree = tree.refitted(keys, |key, place| Aabb::around(corners(key, names[place])).padded());
+            tree =
+                tree.refitted(keys, |key, place| Aabb::around(corners(key, names[place])).padded());
         }
         let pack_key = |key| pack(&tree, names.len(), |place| corners(key, names[place]));
         let coordinates = (0..keys).map(pack_key).collect();

@@ -122,7 +122,8 @@ impl<'w> SurfacePoint<'w> {
         if index == 0 {
             return Some(self.uv);
         }
-        let is_wanted = |name: &str| name.strip_prefix("uv").is_some_and(|it| it.parse() == Ok(index));
+        let is_wanted =
+            |name: &str| name.strip_prefix("uv").is_some_and(|it| it.parse() == Ok(index));
         let value = self.first_attribute(is_wanted)?;
         Some(Vec2::new(value[0], *value.get(1)?))
     }
@@ -151,7 +152,8 @@ impl<'w> SurfacePoint<'w> {
             AnyArray::Byte(bytes) => blend(&|at| bytes[at].into()).into(),
             AnyArray::Index(indices) => blend(&|at| indices[at] as f32).into(),
             _ => {
-                let (floats, width) = (values.as_floats()?, values.kind().size() / size_of::<f32>());
+                let (floats, width) =
+                    (values.as_floats()?, values.kind().size() / size_of::<f32>());
                 Channels::new(&floats[..width])?
                     .map(|channel, _| blend(&|at| floats[at * width + channel]))
             }

@@ -63,7 +63,9 @@ impl Placements {
     /// Whether a holder moves, deforms, or is there for only part of the shutter.
     pub fn changes(&self, holder: u32) -> bool {
         let holder = self.view.holder(holder as usize);
-        holder.is_moving() || holder.original().shape_keys().len() > 1 || !holder.lifetime().is_whole()
+        holder.is_moving()
+            || holder.original().shape_keys().len() > 1
+            || !holder.lifetime().is_whole()
     }
 
     /// The map to the world from the space of a holder's prototype, where any sphere has radius 1.

@@ -53,9 +53,8 @@ impl Between<'_, Curves> {
     /// The centre and, in `w`, the radius at both ends of the segment that starts at a point.
     #[inline]
     pub fn segment(&self, start: usize) -> [Vec4; 2] {
-        [start, start + 1].map(|at| {
-            self.blend(|curves| curves.points()[at].to_vec().extend(curves.radii()[at]))
-        })
+        [start, start + 1]
+            .map(|at| self.blend(|curves| curves.points()[at].to_vec().extend(curves.radii()[at])))
     }
 }
 
@@ -88,7 +87,8 @@ impl<'a> Pose<'a> {
         let next = keys.get(span.to).filter(|_| span.to != span.from);
         macro_rules! between {
             ($Kind:ident, $from:ident) => {{
-                let to = if let Some(Shape::$Kind(to)) = next { Some((to, span.weight)) } else { None };
+                let to =
+                    if let Some(Shape::$Kind(to)) = next { Some((to, span.weight)) } else { None };
                 Self::$Kind(Between { from: $from, to })
             }};
         }

@@ -73,7 +73,10 @@ impl<'w> SurfacePoint<'w> {
 #[inline]
 pub(super) fn interpolate<V>([a, b, c]: [V; 3], weights: Vec2) -> V
 where
-    V: Copy + std::ops::Add<Output = V> + std::ops::Sub<Output = V> + std::ops::Mul<f32, Output = V>,
+    V: Copy
+        + std::ops::Add<Output = V>
+        + std::ops::Sub<Output = V>
+        + std::ops::Mul<f32, Output = V>,
 {
     a + ((b - a) * weights.x + (c - a) * weights.y)
 }

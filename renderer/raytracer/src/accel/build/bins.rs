@@ -1,8 +1,8 @@
 //! The binned surface area heuristic of Wald, "On fast Construction of SAH-based Bounding Volume
 //! Hierarchies" (2007), on all three axes at once.
 
-use scene_core::glam::Vec3A;
 use rayon::prelude::*;
+use scene_core::glam::Vec3A;
 
 use super::reference::{LeafCosts, Reference};
 use crate::accel::aabb::Aabb;

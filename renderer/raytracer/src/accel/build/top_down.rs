@@ -145,7 +145,8 @@ impl Builder<'_> {
             && overlap > enough
             && most > used
             && used > costs.capacity
-            && let Some(cut) = SpatialSplit::find(&task.references[..used], bounds, most, costs, hull)
+            && let Some(cut) =
+                SpatialSplit::find(&task.references[..used], bounds, most, costs, hull)
             && cut.split.cost < 0.98 * whole.cost
         {
             let counts = cut.apply(task.references, used);

@@ -117,7 +117,12 @@ fn crossing(triangle: &Triangle, ray: &Ray) -> (f64, f64) {
 
 /// Holds all three queries to brute force, unless rounding could decide the answer.
 /// Returns the triangle that the ray hits, with the hit.
-fn assert_agrees(scenery: &Scenery, all: &[Triangle], ray: &Ray, time: f32) -> Option<(usize, Hit)> {
+fn assert_agrees(
+    scenery: &Scenery,
+    all: &[Triangle],
+    ray: &Ray,
+    time: f32,
+) -> Option<(usize, Hit)> {
     let mut expected = Vec::new();
     for (index, triangle) in all.iter().enumerate() {
         let (distance, inside) = crossing(triangle, ray);

@@ -64,7 +64,8 @@ fn closed_ball(place: Transform) -> Vec<Triangle> {
 fn no_ray_slips_through_an_edge_or_a_corner() {
     let mut random = Random(3);
     for (size, distance) in [(1.0, 0.0), (1e-6, 0.0), (1e9, 0.0), (1.0, 300.0), (1e4, 1e4)] {
-        let turn = Quat::from_axis_angle(random.direction(), if distance > 0.0 { 1.0 } else { 0.0 });
+        let turn =
+            Quat::from_axis_angle(random.direction(), if distance > 0.0 { 1.0 } else { 0.0 });
         let place = Transform::from_parts(Vec3::splat(size), turn, random.direction() * distance);
         let triangles = closed_ball(place);
         on_each_path(flat(&[&triangles]), |scenery| {
@@ -117,7 +118,8 @@ fn degenerate_huge_and_coincident_triangles_do_no_harm() {
     triangles.extend([[Vec3::ZERO, Vec3::X, Vec3::Y]; 300]);
     let floor = [(-1.0, -1.0), (1.0, -1.0), (0.0, 1.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
     on_each_path(flat(&[&triangles]), |scenery| {
-        let told = (0..300).filter_map(|_| assert_agrees(scenery, &triangles, &random.ray(1.0), 0.0));
+        let told =
+            (0..300).filter_map(|_| assert_agrees(scenery, &triangles, &random.ray(1.0), 0.0));
         assert!(told.count() > 30);
         let stack = Ray::new(Point::new(0.3, 0.3, 5.0), Vec3::NEG_Z);
         let mut copies = 0;
@@ -186,9 +188,11 @@ fn a_deforming_mesh_is_the_blend_of_its_keys() {
     }
     on_each_path(flat(&[&keys[0], &keys[1], &keys[2]]), |scenery| {
         for (time, from, weight) in [(0.0, 0, 0.0), (0.2, 0, 0.4), (0.85, 1, 0.7), (1.0, 1, 1.0)] {
-            let blend = |(a, b): (&Triangle, &Triangle)| [0, 1, 2].map(|at| a[at].lerp(b[at], weight));
+            let blend =
+                |(a, b): (&Triangle, &Triangle)| [0, 1, 2].map(|at| a[at].lerp(b[at], weight));
             let posed: Vec<Triangle> = keys[from].iter().zip(&keys[from + 1]).map(blend).collect();
-            let told = (0..200).filter_map(|_| assert_agrees(scenery, &posed, &random.ray(1.0), time));
+            let told =
+                (0..200).filter_map(|_| assert_agrees(scenery, &posed, &random.ray(1.0), time));
             assert!(told.count() > 15);
         }
     });
