@@ -1,0 +1,217 @@
+//! What is learned about one small part of the scene's surfaces.
+
+use bytemuck::{Pod, Zeroable};
+use scene_core::{Point, Vec2, Vec3};
+
+use super::mixture::{Arrival, Evidence, Mixture};
+use super::record::Record;
+use crate::knob;
+use crate::sampling::{Choice, LANES, Lanes};
+
+/// The shares of directions that may be drawn from the mixture. The BSDF always keeps some.
+const SHARES: [f32; LANES] =
+    [0.0, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9];
+
+/// What one sample of some kind brings at a surface of albedo one.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Yield {
+    pub mean: f32,
+    /// The root of the second moment over the cost.
+    magnitude: f32,
+    /// The root of the variance over the cost.
+    deviation: f32,
+}
+
+impl Yield {
+    fn new(mean: f32, second_moment: f32, cost: f32) -> Self {
+        let variance = (second_moment - mean * mean).max(0.0);
+        Self { mean, magnitude: (second_moment / cost).sqrt(), deviation: (variance / cost).sqrt() }
+    }
+
+    /// How many samples pay best on a path of this `worth`: below one it is a chance to survive.
+    ///
+    /// After Rath et al., "EARS: Efficiency-Aware Russian Roulette and Splitting" (2022).
+    #[inline]
+    pub fn count(&self, worth: f32) -> f32 {
+        (worth * self.deviation).max((worth * self.magnitude).min(1.0))
+    }
+}
+
+/// All that a path reads of a cell.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Advice {
+    pivot: Vec3,
+    /// The share of directions to draw from the mixture.
+    pub share: f32,
+    pub light: Yield,
+    pub scatter: Yield,
+    /// Not zero once there were samples enough to go by.
+    known: u32,
+    padding: [u32; 5],
+    /// Chooses a group of the light tree.
+    pub groups: Choice,
+    mixture: Mixture,
+}
+
+impl Advice {
+    #[inline]
+    pub fn is_known(&self) -> bool {
+        self.known != 0
+    }
+
+    #[inline]
+    pub fn pdf(&self, point: Point, direction: Vec3) -> f32 {
+        self.mixture.pdf(point.to_vec() - self.pivot, direction)
+    }
+
+    #[inline]
+    pub fn sample(&self, point: Point, random: Vec2) -> Option<Vec3> {
+        self.mixture.sample(point.to_vec() - self.pivot, random)
+    }
+}
+
+/// Sums over past passes, the older counting for less.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Memory {
+    evidence: Evidence,
+    /// The second moment of scattering with each of [`SHARES`].
+    share_moments: Lanes,
+    /// The second moment of light sampling if each group were always chosen.
+    group_moments: Lanes,
+    pivot: Vec3,
+    /// How many records it has had, each split taking half. It does not fade.
+    pub seen: f32,
+    lights: f32,
+    light_sum: f32,
+    scatters: f32,
+    scatter_sum: f32,
+    scatter_squares: f32,
+    scatter_cost: f32,
+    padding: [u32; 6],
+}
+
+impl Memory {
+    pub fn new(normal: Vec3) -> Self {
+        Self { evidence: Evidence::vague(normal), ..Self::default() }
+    }
+
+    pub fn fade(&mut self, factor: f32) {
+        self.evidence.fade(factor);
+        self.fade_moments(factor);
+    }
+
+    fn fade_moments(&mut self, factor: f32) {
+        self.share_moments = self.share_moments * factor;
+        self.group_moments = self.group_moments * factor;
+        let Self {
+            lights, light_sum, scatters, scatter_sum, scatter_squares, scatter_cost, ..
+        } = self;
+        for sum in [lights, light_sum, scatters, scatter_sum, scatter_squares, scatter_cost] {
+            *sum *= factor;
+        }
+    }
+
+    /// Makes `pivot` the point from which directions are seen.
+    pub fn center_on(&mut self, pivot: Vec3) {
+        self.evidence.shift(pivot - self.pivot);
+        self.pivot = pivot;
+    }
+
+    /// Takes in the records of a pass. `arrivals` is room to work in.
+    pub fn learn(&mut self, records: &[Record], arrivals: &mut Vec<Arrival>) {
+        let fresh = records.len() as f32;
+        // A cell that is seldom visited forgets slowly.
+        let keep = |horizon: f32, least: f32| (horizon / (horizon + fresh)).max(least);
+        self.evidence.fade(keep(knob!(HORIZON, 600.0), knob!(KEEP, 0.5)));
+        self.fade_moments(keep(knob!(HORIZON2, 1000.0), knob!(KEEP2, 0.6)));
+        let rounds =
+            if fresh > knob!(YOUNG, 0.5) * self.scatters { knob!(ROUNDS, 3.0) as u32 } else { 1 };
+        self.seen += fresh;
+        arrivals.clear();
+        for record in records {
+            self.count(record);
+            arrivals.extend(self.arrival(record));
+        }
+        let mut past = self.evidence;
+        for round in 0..rounds {
+            let mixture = self.evidence.mixture();
+            self.evidence = past;
+            let moments = self.evidence.gather(&mixture, arrivals, Lanes(SHARES));
+            // Only a mixture that has not seen these records can be judged by them.
+            if round == 0 {
+                self.share_moments += moments;
+            }
+            for _ in 0..knob!(SPLITS, 1.0) as u32 {
+                self.evidence.rebalance(arrivals);
+            }
+            if round + 1 < rounds {
+                past = self.evidence;
+                past.fade(knob!(REFIT, 0.3));
+            }
+        }
+    }
+
+    fn count(&mut self, record: &Record) {
+        if let Some(light) = record.light() {
+            self.lights += 1.0;
+            self.light_sum += light.value;
+            self.group_moments[light.group as usize % LANES] +=
+                light.value * light.value * light.probability;
+        }
+        if let Some(scatter) = record.scatter() {
+            self.scatters += 1.0;
+            self.scatter_sum += scatter.value;
+            self.scatter_squares += scatter.value * scatter.value;
+            self.scatter_cost += scatter.cost;
+        }
+    }
+
+    fn arrival(&self, record: &Record) -> Option<Arrival> {
+        let scatter = record.scatter().filter(|it| it.smoothed > 0.0 && it.bsdf_pdf > 0.0)?;
+        let offset = record.point.to_vec() - self.pivot;
+        // What is nearer than the pivot would swing wildly, so it is taken to be further off.
+        let nearness = scatter.nearness.min(knob!(NEAR, 0.5) / offset.length().max(1e-12));
+        let (direction, stretch) = (scatter.direction + offset * nearness).normalize_and_length();
+        Some(Arrival {
+            direction,
+            nearness: nearness / stretch,
+            weight: scatter.smoothed,
+            pdf: scatter.pdf,
+            bsdf_pdf: scatter.bsdf_pdf,
+        })
+    }
+
+    /// What paths should do here, in a scene with this many `groups` of lights.
+    pub fn advice(&self, groups: usize) -> Advice {
+        let (lights, scatters) = (self.lights.max(1.0), self.scatters.max(1.0));
+        let roots = self.group_moments.sqrt();
+        let mut chances = roots / roots.sum().max(f32::MIN_POSITIVE);
+        // A group that has brought nothing so far must keep a chance to.
+        let floor = knob!(GROUP_FLOOR, 0.05) / groups as f32 + 1.0 / lights;
+        chances.0[..groups].iter_mut().for_each(|chance| *chance += floor);
+        let light_moment =
+            (self.group_moments / chances.at_least(floor)).sum() * chances.sum() / lights;
+
+        let mut losses = self.share_moments * -1.0;
+        losses[0] /= knob!(GUIDE_COST, 1.15);
+        let best = losses.largest();
+        let trusted = self.share_moments[0] > 0.0;
+        Advice {
+            pivot: self.pivot,
+            share: if trusted { SHARES[best].min(knob!(MOST_SHARE, 0.9)) } else { 0.0 },
+            light: Yield::new(self.light_sum / lights, light_moment, knob!(LIGHT_COST, 0.7)),
+            scatter: Yield::new(
+                self.scatter_sum / scatters,
+                self.scatter_squares / scatters,
+                (self.scatter_cost / scatters).max(1.0),
+            ),
+            known: u32::from(self.seen >= knob!(KNOWN, 64.0)),
+            padding: [0; 5],
+            groups: Choice::new(chances),
+            mixture: self.evidence.mixture(),
+        }
+    }
+}

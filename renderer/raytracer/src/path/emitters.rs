@@ -1,0 +1,298 @@
+//! Picking a point on each form of emitter, and the density of having picked one that a ray met.
+
+use std::f32::consts::PI;
+use std::ops::Range;
+
+use scene_core::geometry::Shape;
+use scene_core::{
+    Color, FaultKind, Head, LightQuery, LightSample, Point, Ray, RayKind, ShadeResult, State, Vec2,
+    Vec3,
+};
+
+use super::host::LampHost;
+use super::{Candidate, Origin, Path, Shadow, Tracer, Visit, mis_weight};
+use crate::lights::{Emitter, Form, Lamp, Patch, Receiver, triangle_patch};
+use crate::sampling::{Cone, around};
+use crate::world::{Hit, lift};
+
+/// A point on geometry that emits.
+struct Spot {
+    point: Point,
+    /// To the front.
+    normal: Vec3,
+    pdf: f32,
+}
+
+impl Tracer<'_> {
+    /// A point on one of the emitters of `group`, with its density given that group.
+    #[inline]
+    pub(super) fn candidate(
+        &self,
+        group: usize,
+        receiver: &Receiver,
+        choice: f32,
+        random: Vec2,
+        path: &Path,
+    ) -> Option<Candidate> {
+        let (contents, from) = (self.setup.contents, receiver.point);
+        let (emitter, probability) = contents.lights.tree.pick(group, receiver, choice)?;
+        let emitter = &contents.lights.emitters[emitter as usize];
+        let mut candidate = match &emitter.form {
+            Form::Patch(patch) => self.on_patch(emitter, patch, from, random, path),
+            Form::Lamp(lamp) => self.on_lamp(emitter.holder, lamp, from, random, path),
+            _ if !contents.world.is_alive(emitter.holder, self.moment.get()) => None,
+            Form::MovingTriangle => {
+                self.on_patch(emitter, &self.moved(emitter), from, random, path)
+            }
+            Form::Sphere => self.on_sphere(emitter.holder, from, random, path),
+        }?;
+        candidate.pdf *= probability;
+        (candidate.pdf > 0.0 && !candidate.radiance.is_black()).then_some(candidate)
+    }
+
+    /// The density with which sampling lights from `origin` gives the point of `visit`.
+    pub(super) fn surface_pdf(&self, origin: &Origin, visit: &Visit) -> f32 {
+        let (lights, surface, from) =
+            (&self.setup.contents.lights, &visit.surface, origin.receiver.point);
+        let Some(index) = lights.emitter_at(surface.holder, surface.primitive) else { return 0.0 };
+        if !visit.is_front && !self.setup.contents.materials.of(surface.holder).emits_behind() {
+            return 0.0;
+        }
+        let emitter = &lights.emitters[index as usize];
+        let density = match &emitter.form {
+            Form::Patch(patch) => patch.pdf(from, surface.point),
+            Form::MovingTriangle => self.moved(emitter).pdf(from, surface.point),
+            Form::Sphere => match self.cone(surface.holder, from) {
+                // The cone's samples all land on the near side.
+                Some((_, center, _)) if (surface.point - center).dot(visit.view) < 0.0 => 0.0,
+                Some((cone, ..)) => cone.solid_angle().recip(),
+                None => self.ellipsoid_pdf(
+                    surface.holder,
+                    from,
+                    surface.point,
+                    surface.geometric_normal,
+                ),
+            },
+            Form::Lamp(_) => 0.0,
+        };
+        Some(self.chance_of(index, origin))
+            .filter(|&chance| chance > 0.0)
+            .map_or(0.0, |chance| chance * density)
+    }
+
+    /// The light of the light blocks that `ray` meets within `span`, weighted against sampling them.
+    pub(super) fn lamps_along(
+        &self,
+        ray: &Ray,
+        span: Range<f32>,
+        path: &Path,
+        origin: Option<&Origin>,
+    ) -> Color {
+        let (lights, mut sum) = (&self.setup.contents.lights, Color::BLACK);
+        let mut visit = |index: u32| {
+            let Emitter { holder, form: Form::Lamp(lamp), .. } = &lights.emitters[index as usize]
+            else {
+                return;
+            };
+            // A ray that something stops cannot find a light that nothing stops, so sampling has it all.
+            if origin.is_some() && !lamp.casts_shadows {
+                return;
+            }
+            let from = origin.map_or(ray.origin, |origin| origin.receiver.point);
+            let met = self
+                .ask_lamp(*holder, lamp, from, path, |query| lamp.light.hit(query, ray.direction));
+            let Some(met) = met.filter(|met| span.contains(&met.distance().min(f32::MAX))) else {
+                return;
+            };
+            let weight = origin.map_or(1.0, |origin| {
+                mis_weight(origin.pdf, met.pdf() * self.chance_of(index, origin))
+            });
+            sum += met.radiance() * weight;
+        };
+        if lights.tree.has_hittable() {
+            lights.tree.along(ray, span.end, &mut visit);
+        }
+        if span.end == f32::INFINITY {
+            lights.far.iter().copied().for_each(visit);
+        }
+        sum
+    }
+
+    #[inline]
+    fn chance_of(&self, emitter: u32, origin: &Origin) -> f32 {
+        let located = self.setup.contents.lights.tree.locate(emitter, &origin.receiver);
+        located.map_or(0.0, |(group, within)| origin.groups.probability(group) * within)
+    }
+
+    fn moved(&self, emitter: &Emitter) -> Patch {
+        triangle_patch(
+            &self.setup.contents.world,
+            emitter.holder,
+            emitter.primitive,
+            self.moment.get(),
+        )
+    }
+
+    #[inline]
+    fn on_patch(
+        &self,
+        emitter: &Emitter,
+        patch: &Patch,
+        from: Point,
+        random: Vec2,
+        path: &Path,
+    ) -> Option<Candidate> {
+        let (along, pdf) = patch.sample(from, random);
+        let spot = Spot { point: patch.at(along), normal: patch.normal, pdf };
+        self.on_geometry(emitter.holder, &spot, from, path, || {
+            Hit::on_triangle(emitter.holder, emitter.primitive, along)
+        })
+    }
+
+    /// The cone of a round sphere that is seen from outside, its centre and its radius.
+    #[inline]
+    fn cone(&self, holder: u32, from: Point) -> Option<(Cone, Point, f32)> {
+        let (center, radius) = self.setup.contents.world.sphere(holder, self.moment.get())?;
+        let is_flipped = self.sphere_shape(holder)?.is_flipped();
+        Cone::new(center - from, radius).filter(|_| !is_flipped).map(|cone| (cone, center, radius))
+    }
+
+    fn sphere_shape(&self, holder: u32) -> Option<&scene_core::geometry::Sphere> {
+        match self.setup.contents.view.holder(holder as usize).shape()? {
+            Shape::Sphere(sphere) => Some(sphere),
+            _ => None,
+        }
+    }
+
+    fn on_sphere(&self, holder: u32, from: Point, random: Vec2, path: &Path) -> Option<Candidate> {
+        let (world, moment) = (&self.setup.contents.world, self.moment.get());
+        let Some((cone, center, radius)) = self.cone(holder, from) else {
+            let hit = Hit::on_sphere(holder, around(Vec3::Y, 2.0 * random.x, random.y));
+            let surface = world.surface(&hit, moment);
+            let (point, normal) = (surface.point, surface.geometric_normal);
+            let spot = Spot { point, normal, pdf: self.ellipsoid_pdf(holder, from, point, normal) };
+            return self.on_geometry(holder, &spot, from, path, || hit);
+        };
+        let direction = cone.sample(random);
+        let aside = (from - center).reject_from_normalized(direction);
+        let normal = (aside
+            - direction * (radius * radius - aside.length_squared()).max(0.0).sqrt())
+        .normalize();
+        let spot =
+            Spot { point: center + normal * radius, normal, pdf: cone.solid_angle().recip() };
+        let hit = || {
+            Hit::on_sphere(
+                holder,
+                world
+                    .object_to_world(holder, moment)
+                    .linear()
+                    .transpose_mul_vec3(normal)
+                    .normalize(),
+            )
+        };
+        self.on_geometry(holder, &spot, from, path, hit)
+    }
+
+    /// The density per solid angle of a point drawn evenly from a sphere in its own space.
+    fn ellipsoid_pdf(&self, holder: u32, from: Point, point: Point, normal: Vec3) -> f32 {
+        let linear = self.setup.contents.world.object_to_world(holder, self.moment.get()).linear();
+        let stretch = linear.determinant().abs() / linear.transpose_mul_vec3(normal).length();
+        let radius = self.sphere_shape(holder).map_or(1.0, |sphere| sphere.radius());
+        point.distance(from).powi(3)
+            / (4.0 * PI * radius * radius * stretch * normal.dot(point - from).abs())
+    }
+
+    #[inline(always)]
+    fn on_geometry(
+        &self,
+        holder: u32,
+        spot: &Spot,
+        from: Point,
+        path: &Path,
+        hit: impl FnOnce() -> Hit,
+    ) -> Option<Candidate> {
+        let (direction, distance) = (spot.point - from).normalize_and_length();
+        let finish = self.setup.contents.materials.of(holder);
+        let is_front = spot.normal.dot(direction) < 0.0;
+        if !(spot.pdf.is_finite() && (is_front || finish.emits_behind())) {
+            return None;
+        }
+        let radiance = match finish.traits.has_constant_emission() {
+            true => finish.traits.emission(),
+            false => self.emission(&Visit::new(self, &hit(), -direction, distance), path),
+        };
+        let shadow =
+            Shadow::To(lift(spot.point, if is_front { spot.normal } else { -spot.normal }));
+        Some(Candidate { direction, radiance, pdf: spot.pdf, is_hittable: true, shadow })
+    }
+
+    #[inline(never)]
+    fn emission(&self, visit: &Visit, path: &Path) -> Color {
+        let path = Path { kind: RayKind::Emission, depth: path.depth + 1, ..*path };
+        self.with_scratch(|scratch| {
+            self.shade(visit, &path, scratch);
+            scratch.lobes.emitted()
+        })
+    }
+
+    fn on_lamp(
+        &self,
+        holder: u32,
+        lamp: &Lamp,
+        from: Point,
+        random: Vec2,
+        path: &Path,
+    ) -> Option<Candidate> {
+        let path = Path { kind: RayKind::Emission, ..*path };
+        let sample =
+            self.ask_lamp(holder, lamp, from, &path, |query| lamp.light.sample(query, random))?;
+        let shadow = match sample.distance() {
+            _ if !lamp.casts_shadows => Shadow::None,
+            f32::INFINITY => Shadow::Endless,
+            distance => Shadow::To(from + sample.direction() * distance),
+        };
+        let is_hittable = lamp.casts_shadows && !sample.is_delta();
+        Some(Candidate {
+            direction: sample.direction(),
+            radiance: sample.radiance(),
+            pdf: sample.pdf(),
+            is_hittable,
+            shadow,
+        })
+    }
+
+    /// Runs a light block's code, and lets through only a sound answer.
+    #[inline(always)]
+    fn ask_lamp(
+        &self,
+        holder: u32,
+        lamp: &Lamp,
+        from: Point,
+        path: &Path,
+        ask: impl FnOnce(&LightQuery) -> ShadeResult<Option<LightSample>>,
+    ) -> Option<LightSample> {
+        let moved;
+        let to_world = match &lamp.to_world {
+            Some(to_world) => to_world,
+            None => {
+                let (holder, moment) =
+                    (self.setup.contents.view.holder(holder as usize), self.moment.get());
+                moved = holder.lifetime().contains(moment).then(|| holder.transform_at(moment))?;
+                &moved
+            }
+        };
+        self.lamp_memo.clear();
+        let (host, mut head) =
+            (LampHost { tracer: self, to_world, path }, Head::new(from, Vec3::Z, Vec2::ZERO));
+        head.time = self.seconds.get();
+        let state = State::new(head, &host);
+        let query = LightQuery::new(&state, to_world).with_camera_ray(path.kind == RayKind::Camera);
+        let sample = state.guard(lamp.light.instance(), || ask(&query)).ok()??;
+        let numbers = sample.direction().element_sum() + sample.radiance().average() + sample.pdf();
+        if numbers.is_finite() && sample.distance() >= 0.0 {
+            return Some(sample);
+        }
+        self.report(lamp.light.instance(), FaultKind::NotFinite, "gave NaN or an infinite number");
+        None
+    }
+}

@@ -1,0 +1,269 @@
+//! The path tracer: what one sample of one pixel sees.
+
+mod camera;
+mod emitters;
+mod follow;
+mod host;
+mod scatter;
+mod shade;
+mod shadow;
+
+use std::cell::{Cell, RefCell};
+
+use lobes::Scattering;
+use scene_core::lobe::Lobes;
+use scene_core::{Color, Error, ErrorKind, FaultKind, Input, Instance, Memo, Point, RayKind, Vec3};
+
+use crate::contents::Contents;
+use crate::eye::Eye;
+use crate::fault::Faults;
+use crate::guide::{Guide, Record};
+use crate::lights::Receiver;
+use crate::sampling::{Choice, Sampler};
+use crate::world::{Hit, SurfacePoint};
+
+/// Paths are followed by recursion. Roulette lets one in 40,000 of the longest get this far.
+pub(crate) const LONGEST_PATH: u32 = 256;
+/// What a shadow ray costs beside a ray that is followed and shaded.
+const SHADOW_COST: f32 = 0.6;
+
+/// What stays the same throughout a pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Setup<'a> {
+    pub contents: &'a Contents,
+    pub eye: &'a Eye,
+    pub guide: Option<&'a Guide>,
+    pub max_depth: u32,
+    /// Turns a path's share of its pixel's brightness into its worth in samples.
+    pub effort: f32,
+    /// Error in pixels darker than about this matters less and less.
+    pub darkness: f32,
+    /// Whether the albedo and the normal are wanted.
+    pub wants_features: bool,
+    /// Evaluated at the first surface.
+    pub shaders: &'a [Input<Color>],
+}
+
+impl<'a> Setup<'a> {
+    /// With no guide, no limit on depth and no layers.
+    pub fn plain(contents: &'a Contents, eye: &'a Eye) -> Self {
+        let max_depth = LONGEST_PATH;
+        Self {
+            contents,
+            eye,
+            guide: None,
+            max_depth,
+            effort: 1.0,
+            darkness: 1.0,
+            wants_features: false,
+            shaders: &[],
+        }
+    }
+}
+
+/// The sample that is being taken.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Task {
+    pub pixel: (u32, u32),
+    /// The pixel's brightness so far, and how many samples that rests on.
+    pub brightness: (f32, u32),
+    pub is_recorded: bool,
+}
+
+/// What a sample saw at the first surface.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Features {
+    pub albedo: Color,
+    pub normal: Vec3,
+}
+
+/// One thread's tools. Shaders call back into it, so all that changes is in cells.
+pub(crate) struct Tracer<'a> {
+    setup: Setup<'a>,
+    task: Cell<Task>,
+    /// The fraction of the shutter at which the sample is taken.
+    moment: Cell<f32>,
+    seconds: Cell<f32>,
+    beam: Cell<Beam>,
+    /// How many more rays may be traced for shaders that were themselves reached by such rays.
+    allowance: Cell<u32>,
+    spare: RefCell<Vec<Box<Scratch>>>,
+    lamp_memo: Memo,
+    pub coverage: Cell<f32>,
+    pub features: Cell<Features>,
+    pub shader_values: RefCell<Vec<Color>>,
+    pub records: RefCell<Vec<Record>>,
+    pub rays: Cell<u64>,
+    pub shadow_rays: Cell<u64>,
+    pub faults: RefCell<Faults>,
+    pub panic: RefCell<Option<Error>>,
+}
+
+/// How a camera ray changes for one pixel to the right, and one down.
+#[derive(Clone, Copy, Default)]
+struct Beam {
+    origins: [Vec3; 2],
+    directions: [Vec3; 2],
+}
+
+/// Room for one vertex.
+#[derive(Default)]
+struct Scratch {
+    lobes: Lobes,
+    memo: Memo,
+    scattering: Scattering,
+}
+
+/// A ray's history.
+#[derive(Clone, Copy)]
+struct Path {
+    sampler: Sampler,
+    throughput: Color,
+    /// The effort over the pixel's brightness, or zero until that has been estimated.
+    worth: f32,
+    /// Into how many paths the sample has split on the way here.
+    branches: f32,
+    travelled: f32,
+    /// Bounces so far.
+    depth: u32,
+    /// How many shaders are waiting for this ray.
+    nesting: u8,
+    kind: RayKind,
+    wants_features: bool,
+}
+
+/// The vertex that a ray left, if it sampled the lights too.
+#[derive(Clone, Copy)]
+struct Origin<'v> {
+    receiver: Receiver,
+    groups: &'v Choice,
+    /// Of the ray's direction.
+    pdf: f32,
+}
+
+/// A ray at a surface.
+struct Visit<'v> {
+    surface: SurfacePoint<'v>,
+    /// The unit vector back along the ray.
+    view: Vec3,
+    distance: f32,
+    is_front: bool,
+    /// The shading normal on the viewer's side.
+    normal: Vec3,
+}
+
+/// The light that came back along a ray, by how often it scattered.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Found {
+    pub emitted: Color,
+    pub direct: Color,
+    pub indirect: Color,
+    /// A steadier but biased measure of their sum, for the guide to aim by.
+    smoothed: f32,
+    /// How far away that light seems to be.
+    distance: f32,
+}
+
+/// A point picked on an emitter.
+struct Candidate {
+    direction: Vec3,
+    radiance: Color,
+    pdf: f32,
+    /// Whether scattered rays count this emitter too.
+    is_hittable: bool,
+    shadow: Shadow,
+}
+
+/// How far a shadow ray must go.
+enum Shadow {
+    None,
+    To(Point),
+    Endless,
+}
+
+impl Found {
+    #[inline]
+    pub fn total(&self) -> Color {
+        self.emitted + self.direct + self.indirect
+    }
+}
+
+impl<'v> Visit<'v> {
+    #[inline]
+    fn new(tracer: &Tracer<'v>, hit: &Hit, view: Vec3, distance: f32) -> Self {
+        let surface = tracer.setup.contents.world.surface(hit, tracer.moment.get());
+        let is_front = surface.geometric_normal.dot(view) > 0.0;
+        let agrees = surface.normal.dot(surface.geometric_normal) >= 0.0;
+        let normal = surface.normal * if is_front == agrees { 1.0 } else { -1.0 };
+        Self { surface, view, distance, is_front, normal }
+    }
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(setup: Setup<'a>) -> Self {
+        Self {
+            setup,
+            task: Cell::default(),
+            moment: Cell::default(),
+            seconds: Cell::new(setup.contents.view.shutter().open() as f32),
+            beam: Cell::default(),
+            allowance: Cell::default(),
+            spare: RefCell::default(),
+            lamp_memo: Memo::default(),
+            coverage: Cell::default(),
+            features: Cell::default(),
+            shader_values: RefCell::new(vec![Color::BLACK; setup.shaders.len()]),
+            records: RefCell::default(),
+            rays: Cell::default(),
+            shadow_rays: Cell::default(),
+            faults: RefCell::default(),
+            panic: RefCell::default(),
+        }
+    }
+
+    /// The work done since the counts of rays were `before`. Unlike time, it is the same in every run.
+    #[inline]
+    pub fn cost_since(&self, before: (u64, u64)) -> f32 {
+        let now = self.ray_counts();
+        (now.0 - before.0) as u32 as f32 + SHADOW_COST * (now.1 - before.1) as u32 as f32
+    }
+
+    #[inline]
+    pub fn ray_counts(&self) -> (u64, u64) {
+        (self.rays.get(), self.shadow_rays.get())
+    }
+
+    #[inline(always)]
+    fn with_scratch<R>(&self, work: impl FnOnce(&mut Scratch) -> R) -> R {
+        #[cold]
+        #[inline(never)]
+        fn fresh() -> Box<Scratch> {
+            Box::default()
+        }
+        let mut scratch = self.spare.borrow_mut().pop().unwrap_or_else(fresh);
+        let result = work(&mut scratch);
+        self.spare.borrow_mut().push(scratch);
+        result
+    }
+
+    #[cold]
+    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
+        let pixel = self.task.get().pixel;
+        if kind != FaultKind::Panicked {
+            return self.faults.borrow_mut().add(block, message, pixel);
+        }
+        let message = format!("{message} (at pixel {},{})", pixel.0, pixel.1);
+        let error = Error::new(ErrorKind::Panic, message)
+            .with_block(block)
+            .with_place(block.place().cloned());
+        self.panic.borrow_mut().get_or_insert(error);
+    }
+}
+
+/// Veach's power heuristic: the weight of a sample drawn with density `own`.
+#[inline]
+fn mis_weight(own: f32, other: f32) -> f32 {
+    let ratio = other / own;
+    // NaN, from two infinite densities, becomes zero.
+    (1.0 + ratio * ratio).recip().max(0.0)
+}

@@ -1,0 +1,113 @@
+//! Running a surface's shaders.
+
+use lobes::Scattering;
+use scene_core::lobe::Lobe;
+use scene_core::{Color, FaultKind, Head, Instance, RayKind, State, Vec2, Vec3};
+
+use super::host::SurfaceHost;
+use super::{Path, Scratch, Tracer, Visit};
+
+/// The colour of geometry that has no material.
+const DEFAULT_ALBEDO: Color = Color::grey(0.8);
+
+impl Tracer<'_> {
+    /// Fills the lobes of `scratch`. A surface that fails is black.
+    #[inline]
+    pub(super) fn shade(&self, visit: &Visit, path: &Path, scratch: &mut Scratch) {
+        let finish = self.setup.contents.materials.of(visit.surface.holder);
+        let Scratch { lobes, memo, .. } = scratch;
+        lobes.clear();
+        if !(visit.is_front || finish.is_two_sided) {
+            return;
+        }
+        let Some(surface) = &finish.surface else {
+            return lobes.add(Lobe::diffuse(visit.normal, DEFAULT_ALBEDO));
+        };
+        let host = SurfaceHost::new(self, visit, path, memo);
+        let head = self.head(visit, path, finish.is_textured || path.kind == RayKind::Camera);
+        if surface.scatter(&State::new(head, &host), lobes).is_err() {
+            lobes.clear();
+        }
+    }
+
+    /// How much light passes straight through a surface.
+    pub(super) fn transparency(&self, visit: &Visit, path: &Path) -> Color {
+        if !self.setup.contents.materials.of(visit.surface.holder).traits.is_transparent() {
+            return Color::BLACK;
+        }
+        self.with_scratch(|scratch| {
+            self.shade(visit, path, scratch);
+            scratch.lobes.transparency()
+        })
+    }
+
+    /// Notes a surface that covers this `share` of what the camera sees.
+    #[inline]
+    pub(super) fn cover(&self, visit: &Visit, path: &Path, scratch: &Scratch, share: f32) {
+        self.coverage.update(|coverage| coverage + share);
+        for (index, shader) in self.setup.shaders.iter().enumerate() {
+            let host = SurfaceHost::new(self, visit, path, &scratch.memo);
+            let value =
+                shader.eval(&State::new(self.head(visit, path, true), &host)).unwrap_or_default();
+            self.shader_values.borrow_mut()[index] += value * share;
+        }
+    }
+
+    #[inline(always)]
+    fn head(&self, visit: &Visit, path: &Path, wants_footprint: bool) -> Head {
+        let mut head = Head::new(visit.surface.point, visit.normal, visit.surface.uv);
+        head.time = self.seconds.get();
+        if wants_footprint {
+            (head.point_derivatives, head.uv_derivatives) = self.footprint(visit, path);
+        }
+        head
+    }
+
+    /// After Igehy, "Tracing Ray Differentials" (1999). Past the first surface the beam is taken
+    /// to be round and to widen as it did from the camera, which never blurs more than a mirror would.
+    fn footprint(&self, visit: &Visit, path: &Path) -> ([Vec3; 2], [Vec2; 2]) {
+        let (beam, distance) = (self.beam.get(), path.travelled + visit.distance);
+        let mut offsets = [0, 1].map(|axis| beam.origins[axis] + beam.directions[axis] * distance);
+        if path.kind != RayKind::Camera {
+            let (width, (across, along)) = (offsets[0].length(), visit.view.any_orthonormal_pair());
+            offsets = [across * width, along * width];
+        }
+        let normal = visit.surface.geometric_normal;
+        let cosine = normal.dot(visit.view);
+        let slide = visit.view * cosine.abs().max(1e-3).copysign(cosine).recip();
+        let steps = offsets.map(|offset| offset - slide * normal.dot(offset));
+        let (dpdu, dpdv) = visit.surface.derivatives();
+        let (for_u, for_v) = (dpdv.cross(normal), normal.cross(dpdu));
+        let scale = Some(for_u.dot(dpdu).recip()).filter(|scale| scale.is_finite()).unwrap_or(0.0);
+        (steps, steps.map(|step| Vec2::new(for_u.dot(step), for_v.dot(step)) * scale))
+    }
+
+    /// Names the block whose own BSDF went wrong, if one did.
+    #[inline]
+    pub(super) fn check_bsdf(&self, visit: &Visit, scattering: &Scattering) {
+        let Some(fault) = scattering.fault() else { return };
+        let surface = self.setup.contents.materials.of(visit.surface.holder).surface.as_ref();
+        let Some(top) = surface.and_then(|surface| surface.block()) else { return };
+        let block = find_block(top, fault.owner).unwrap_or(top);
+        match fault.panicked {
+            true => self.report(block, FaultKind::Panicked, "its BSDF panicked"),
+            false => self.report(
+                block,
+                FaultKind::NotFinite,
+                "its BSDF gave a value that is NaN, infinite or negative",
+            ),
+        }
+    }
+}
+
+#[cold]
+fn find_block(top: &Instance, serial: u64) -> Option<&Instance> {
+    let (mut waiting, mut seen) = (vec![top], std::collections::HashSet::new());
+    while let Some(block) = waiting.pop() {
+        if block.serial() == serial {
+            return Some(block);
+        }
+        waiting.extend(block.dependencies().iter().filter(|below| seen.insert(below.serial())));
+    }
+    None
+}

@@ -1,0 +1,56 @@
+use scene_core::Color;
+
+use crate::layer::Layer;
+use crate::options::Region;
+
+/// The pixels of a render. They cover its region, in rows from the top, and are never NaN.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub(crate) size: (u32, u32),
+    pub(crate) region: Region,
+    pub(crate) rgba: Vec<[f32; 4]>,
+    pub(crate) samples: Vec<u32>,
+    pub(crate) layers: Vec<(Layer, Vec<f32>)>,
+}
+
+impl Picture {
+    /// The width and height of the whole picture, of which the region may be a part.
+    pub fn size(&self) -> (u32, u32) {
+        self.size
+    }
+
+    /// The part that was rendered.
+    pub fn region(&self) -> Region {
+        self.region
+    }
+
+    /// Linear colour, the background included, and how much of each pixel geometry covers.
+    pub fn rgba(&self) -> &[[f32; 4]] {
+        &self.rgba
+    }
+
+    /// The colour at a pixel of the whole picture, which is black outside the region.
+    pub fn pixel(&self, x: u32, y: u32) -> Color {
+        let (column, row) = (x.wrapping_sub(self.region.x), y.wrapping_sub(self.region.y));
+        if column >= self.region.width || row >= self.region.height {
+            return Color::BLACK;
+        }
+        let [r, g, b, _] = self.rgba[(row * self.region.width + column) as usize];
+        Color::new(r, g, b)
+    }
+
+    /// How many samples each pixel has taken: its weight when pictures are merged.
+    pub fn samples(&self) -> &[u32] {
+        &self.samples
+    }
+
+    /// The channels of `layer`, interleaved, if it was asked for.
+    pub fn layer(&self, layer: &Layer) -> Option<&[f32]> {
+        self.layers().find(|(recorded, _)| *recorded == layer).map(|(_, values)| values)
+    }
+
+    /// Each layer that was asked for, with its channels interleaved.
+    pub fn layers(&self) -> impl Iterator<Item = (&Layer, &[f32])> {
+        self.layers.iter().map(|(layer, values)| (layer, values.as_slice()))
+    }
+}

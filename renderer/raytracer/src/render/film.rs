@@ -1,0 +1,166 @@
+//! The running mean of every pixel, tile by tile.
+
+use bytemuck::{Pod, Zeroable};
+use rayon::prelude::*;
+
+use crate::layer::Layer;
+use crate::options::{Options, Region};
+use crate::picture::Picture;
+
+pub(super) const TILE_SIDE: u32 = 8;
+const TILE_PIXELS: usize = (TILE_SIDE * TILE_SIDE) as usize;
+/// A pixel holds red, green, blue, coverage and its squared brightness, and then its layers.
+pub(super) const BASE_CHANNELS: usize = 5;
+
+/// How far a tile has got. All its pixels have the same samples.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Tile {
+    /// The sum of its samples' weights.
+    pub weight: f64,
+    /// The sum of their squares.
+    pub weight_squared: f64,
+    pub samples: u32,
+    /// Not zero once it is clean enough.
+    pub settled: u32,
+}
+
+/// How tiles cover a region. Those at the right and at the bottom may reach past it.
+#[derive(Clone, Copy)]
+pub(super) struct Grid {
+    region: Region,
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Grid {
+    /// The pixels of a tile that are in the region.
+    pub fn tile(&self, index: usize) -> Region {
+        let (left, top) =
+            ((index % self.columns) as u32 * TILE_SIDE, (index / self.columns) as u32 * TILE_SIDE);
+        let Region { x, y, width, height } = self.region;
+        Region {
+            x: x + left,
+            y: y + top,
+            width: (width - left).min(TILE_SIDE),
+            height: (height - top).min(TILE_SIDE),
+        }
+    }
+
+    /// Each pixel of a tile in the region: its place in the tile's memory, and in the picture.
+    pub fn pixels(&self, index: usize) -> impl Iterator<Item = (usize, (u32, u32))> + use<> {
+        let Region { x, y, width, height } = self.tile(index);
+        (0..height).flat_map(move |row| {
+            (0..width)
+                .map(move |column| ((row * TILE_SIDE + column) as usize, (x + column, y + row)))
+        })
+    }
+
+    pub fn pixel_count(&self, index: usize) -> u64 {
+        let tile = self.tile(index);
+        u64::from(tile.width * tile.height)
+    }
+}
+
+pub(super) struct Film {
+    pub grid: Grid,
+    /// Numbers for each pixel.
+    pub channels: usize,
+    pub tiles: Vec<Tile>,
+    pub values: Vec<f32>,
+}
+
+impl Film {
+    pub fn new(options: &Options) -> Self {
+        let region = options.region();
+        let [columns, rows] =
+            [region.width, region.height].map(|side| side.div_ceil(TILE_SIDE) as usize);
+        let channels = BASE_CHANNELS
+            + options.layers().iter().map(|layer| layer.channels().len()).sum::<usize>();
+        Self {
+            grid: Grid { region, columns, rows },
+            channels,
+            tiles: vec![Tile::default(); columns * rows],
+            values: vec![0.0; columns * rows * TILE_PIXELS * channels],
+        }
+    }
+
+    /// Numbers for each tile.
+    pub fn stride(&self) -> usize {
+        TILE_PIXELS * self.channels
+    }
+
+    pub fn picture(&self, options: &Options) -> Picture {
+        let mut first = BASE_CHANNELS;
+        let mut layer = |layer: &Layer| {
+            let channels = first..first + layer.channels().len();
+            first = channels.end;
+            (
+                layer.clone(),
+                self.rows(channels.len(), |_, pixel, out| {
+                    out.copy_from_slice(&pixel[channels.clone()])
+                }),
+            )
+        };
+        Picture {
+            size: options.size(),
+            region: self.grid.region,
+            rgba: self.rows(1, |_, pixel, out| {
+                out[0] = [pixel[0], pixel[1], pixel[2], pixel[3].clamp(0.0, 1.0)]
+            }),
+            samples: self.rows(1, |tile, _, out| out[0] = tile.samples),
+            layers: options.layers().iter().map(&mut layer).collect(),
+        }
+    }
+
+    /// `each` values for every pixel of the region, in rows.
+    fn rows<T: Pod + Send>(
+        &self,
+        each: usize,
+        copy: impl Fn(&Tile, &[f32], &mut [T]) + Sync,
+    ) -> Vec<T> {
+        let (width, side) = (self.grid.region.width as usize, TILE_SIDE as usize);
+        let mut all = vec![T::zeroed(); width * self.grid.region.height as usize * each];
+        all.par_chunks_mut(width * each).enumerate().with_min_len(side).for_each(|(y, row)| {
+            for (x, out) in row.chunks_mut(each).enumerate() {
+                let tile = y / side * self.grid.columns + x / side;
+                let start = (tile * TILE_PIXELS + y % side * side + x % side) * self.channels;
+                copy(&self.tiles[tile], &self.values[start..start + self.channels], out);
+            }
+        });
+        all
+    }
+
+    /// Marks the tiles whose relative error, and whose neighbours', is down to `level`.
+    ///
+    /// The error is that of independent samples, so stratified ones leave somewhat less. Heeding
+    /// the neighbours keeps a tile going that has only missed its rare bright paths by luck.
+    pub fn settle(&mut self, level: f32, darkness: f32) {
+        let error = |(index, (tile, values)): (usize, (&Tile, &[f32]))| {
+            let variance = |(slot, _)| {
+                let pixel = &values[slot * self.channels..];
+                let mean = (pixel[0] + pixel[1] + pixel[2]) / 3.0;
+                (pixel[4] - mean * mean).max(0.0) / (mean * mean + darkness * darkness)
+            };
+            let variance = self.grid.pixels(index).map(variance).sum::<f32>()
+                / self.grid.pixel_count(index) as f32;
+            variance * (tile.weight_squared / (tile.weight * tile.weight)) as f32
+        };
+        let errors: Vec<f32> = self
+            .tiles
+            .par_iter()
+            .zip(self.values.par_chunks(self.stride()))
+            .enumerate()
+            .map(error)
+            .collect();
+        let Grid { columns, rows, .. } = self.grid;
+        for (index, tile) in self.tiles.iter_mut().enumerate() {
+            let near = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
+            let mut around = near(index / columns, rows)
+                .flat_map(|row| &errors[row * columns..][near(index % columns, columns)]);
+            if errors[index] <= level * level && around.all(|&error| error <= 4.0 * level * level) {
+                tile.settled = 1;
+            }
+        }
+    }
+}

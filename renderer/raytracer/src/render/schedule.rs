@@ -1,0 +1,100 @@
+//! The passes of a render, and what each hands on to the next about the picture as a whole.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::knob;
+
+/// What a tile measured during the pass.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Tally {
+    pub samples: f32,
+    /// In rays.
+    pub cost: f32,
+    /// The sum of the samples' squared relative errors.
+    pub error: f32,
+    /// The sum of the roots of the pixels' brightness, which the lights in view do not swamp.
+    pub root_brightness: f32,
+}
+
+/// One pass. Its bounds depend on nothing but the passes before, so a render can be made longer.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Pass {
+    /// How many samples each pixel has when the pass starts.
+    pub start: u32,
+    /// What its samples count for. Those taken before much was learned count for less.
+    pub weight: f32,
+    /// The relative variance of a sample when the weight was last raised, or zero.
+    variance: f32,
+    /// See [`crate::path::Setup`].
+    pub effort: f32,
+    pub darkness: f32,
+    /// The share of its samples that leave records for the guide.
+    pub recorded: f32,
+}
+
+impl Pass {
+    /// A pass after `start` samples of which nothing was learned.
+    pub fn first(start: u32, pixels: u64) -> Self {
+        let pass =
+            Self { start, weight: 1.0, variance: 0.0, effort: 1.0, darkness: 1e-9, recorded: 0.0 };
+        pass.recording(pixels, 6.0)
+    }
+
+    /// How many samples each pixel has when the pass ends.
+    pub fn end(&self) -> u32 {
+        self.start.saturating_add(1 << (self.start / knob!(PASSES, 8.0) as u32).max(1).ilog2())
+    }
+
+    fn recording(self, pixels: u64, cost: f32) -> Self {
+        let budget = (pixels as f32).clamp(knob!(BUDGET, 600_000.0), 2_000_000.0);
+        let vertices = pixels as f32 * (self.end() - self.start) as f32 * cost * 0.6;
+        Self { recorded: (budget / vertices).min(1.0), ..self }
+    }
+
+    /// The pass after this one, which made these `tallies` and leaves so many `pixels` to sample.
+    pub fn next<'a>(
+        &self,
+        tallies: impl Iterator<Item = &'a Tally>,
+        pixels: u64,
+        is_whole: bool,
+        is_learning: bool,
+    ) -> Self {
+        let mut sums = [0.0; 4];
+        for tally in tallies {
+            let values: [f32; 4] = bytemuck::cast(*tally);
+            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += f64::from(value));
+        }
+        let [_, cost, variance, root_brightness] = sums.map(|sum| (sum / sums[0].max(1.0)) as f32);
+        let mut next = Self { start: self.end(), ..*self };
+        // Once some tiles have stopped, the rest no longer speak for the whole picture.
+        if !is_whole {
+            return next.recording(pixels, cost);
+        }
+        next.darkness = (knob!(DARK, 0.4) * root_brightness * root_brightness).max(1e-9);
+        if self.start >= 2 && variance > 0.0 && is_learning {
+            let effort = (knob!(EFFORT, 1.0) * (cost / variance).sqrt())
+                .clamp(0.05, knob!(MOST_EFFORT, 30.0));
+            next.effort = (effort * self.effort).sqrt();
+            if self.variance == 0.0 {
+                next.variance = variance;
+            } else if variance * knob!(RAISE, 1.3) < self.variance {
+                next.weight *= (self.variance / variance).powf(knob!(WEIGHT_POWER, 1.0)).min(4.0);
+                next.variance = variance;
+            }
+        }
+        if knob!(DEBUG, 0.0) > 0.0 {
+            eprintln!(
+                "pass {} cost {cost:.2} var {variance:.3} product {:.2} effort {:.2} weight {:.2} dark {:.3} rec {:.2}",
+                self.start,
+                cost * variance,
+                self.effort,
+                self.weight,
+                self.darkness,
+                self.recorded
+            );
+        }
+        next.recording(pixels, cost)
+    }
+}

@@ -1,0 +1,173 @@
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use scene_core::view::RenderView;
+use scene_core::{Bounds, Error, ErrorKind, Instance, Point, Result, Snapshot, Transform, Warning};
+
+use crate::contents::Contents;
+use crate::eye::Eye;
+use crate::lights::Lights;
+use crate::materials::Materials;
+use crate::options::Options;
+use crate::path::{Setup, Tracer};
+use crate::world::World;
+
+/// A scene made ready for rays at one time. Clones share it.
+#[derive(Clone)]
+pub struct Stage {
+    pub(crate) contents: Arc<Contents>,
+    warnings: Arc<[Warning]>,
+    stats: StageStats,
+}
+
+/// What a [`Stage`] holds, and what it took to prepare.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct StageStats {
+    /// Placed shapes, instances included.
+    pub objects: usize,
+    /// Triangles, spheres and curve segments. Those of instances count once.
+    pub primitives: u64,
+    /// Light blocks, and the pieces of geometry that are sampled as lights.
+    pub lights: usize,
+    /// Bounding volume hierarchies that the previous stage could not lend.
+    pub trees_built: usize,
+    /// Spent on the render view.
+    pub view_time: Duration,
+    /// Spent on the hierarchies.
+    pub geometry_time: Duration,
+    /// Spent on materials and the light tree.
+    pub light_time: Duration,
+}
+
+/// What is seen at a pixel.
+#[derive(Clone, Debug)]
+pub struct Pick {
+    object: Instance,
+    name: String,
+    material: Option<Instance>,
+    point: Point,
+    distance: f32,
+}
+
+impl Stage {
+    /// Prepares a frame, counted from 1. Whatever has not changed since `previous` is shared with it.
+    pub fn prepare(snapshot: &Snapshot, frame: i32, previous: Option<&Self>) -> Result<Self> {
+        Self::prepare_at(snapshot, snapshot.settings().time_of_frame(frame.into()), previous)
+    }
+
+    /// As [`Stage::prepare`], with the shutter opening at a time in seconds.
+    pub fn prepare_at(snapshot: &Snapshot, seconds: f64, previous: Option<&Self>) -> Result<Self> {
+        let mut start = Instant::now();
+        let mut lap = || std::mem::replace(&mut start, Instant::now()).elapsed();
+        let previous = previous.map(|stage| &*stage.contents);
+        let view = match previous {
+            Some(previous) => previous.view.updated(snapshot, seconds)?,
+            None => RenderView::new(snapshot, seconds)?,
+        };
+        let view_time = lap();
+        let world = World::new(&view, previous.map(|previous| &previous.world))?;
+        let geometry_time = lap();
+        let (materials, mut warnings) = (Materials::new(&view), view.warnings().to_vec());
+        let lights = Lights::new(&view, &world, &materials, &mut warnings)?;
+        let stats = StageStats {
+            objects: view.shapes().len(),
+            primitives: world.stats().primitives,
+            lights: lights.emitters.len(),
+            trees_built: world.trees_built(),
+            view_time,
+            geometry_time,
+            light_time: lap(),
+        };
+        Ok(Self {
+            contents: Arc::new(Contents { view, world, materials, lights }),
+            warnings: warnings.into(),
+            stats,
+        })
+    }
+
+    /// Options with the size, samples, seed and depth of the scene's settings.
+    pub fn options(&self) -> Options {
+        let settings = self.view().snapshot().settings();
+        Options::default()
+            .with_size(settings.width(), settings.height())
+            .with_samples(settings.samples())
+            .with_seed(settings.seed().into())
+            .with_max_depth(settings.max_depth())
+    }
+
+    /// The objects, as the scene offers them to any renderer.
+    pub fn view(&self) -> &RenderView {
+        &self.contents.view
+    }
+
+    /// What preparing had to say. The snapshot has warnings of its own.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// The box around all geometry throughout the shutter.
+    pub fn bounds(&self) -> Bounds {
+        self.contents.world.bounds()
+    }
+
+    /// What it holds, and what it took to prepare.
+    pub fn stats(&self) -> StageStats {
+        self.stats
+    }
+
+    /// From the space of the camera that `options` choose to the world, as the shutter opens.
+    pub fn camera_transform(&self, options: &Options) -> Result<Transform> {
+        Ok(Eye::new(self.view(), options)?.to_world(self.view(), 0.0))
+    }
+
+    /// The object at a pixel of the whole picture, counted from the top left.
+    pub fn pick(&self, options: &Options, x: u32, y: u32) -> Result<Option<Pick>> {
+        let (width, height) = options.size();
+        if x >= width || y >= height {
+            let message = format!("the pixel {x},{y} is not inside the {width}x{height} picture");
+            return Err(Error::new(ErrorKind::OutOfRange, message));
+        }
+        let eye = Eye::new(self.view(), options)?;
+        let tracer = Tracer::new(Setup::plain(&self.contents, &eye));
+        let sighting = tracer.sight((x, y));
+        Error::all(tracer.panic.take())?;
+        Ok(sighting.map(|sighting| {
+            let holder = self.view().holder(sighting.holder as usize);
+            Pick {
+                object: holder.node().unwrap_or(holder.source()).clone(),
+                name: holder.name(),
+                material: holder.material().map(|material| material.instance().clone()),
+                point: sighting.point,
+                distance: sighting.distance,
+            }
+        }))
+    }
+}
+
+impl Pick {
+    /// The node that holds the object, or else the object's own block.
+    pub fn object(&self) -> &Instance {
+        &self.object
+    }
+
+    /// The name of this one placement of it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its material, unless it has the default.
+    pub fn material(&self) -> Option<&Instance> {
+        self.material.as_ref()
+    }
+
+    /// Where the ray met it, in world space.
+    pub fn point(&self) -> Point {
+        self.point
+    }
+
+    /// How far that is from the camera.
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+}
