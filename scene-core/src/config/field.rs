@@ -21,7 +21,8 @@ use crate::math::{Channels, Color, Point, Transform};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a parameter",
     label = "not a parameter type",
-    note = "derive `Configurable` for it, use one of the types listed at `Field`, or mark the field `#[param(skip)]`"
+    note = "derive `Configurable` for it, use one of the types listed at `Field`, or mark the field `#[param(skip)]`",
+    note = "an `Option` or `Vec` holds single values: for a list of structs use parallel lists, or `Vec<Ref<_>>`"
 )]
 pub trait Field: Sized + 'static {
     #[doc(hidden)]
