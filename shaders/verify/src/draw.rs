@@ -1,0 +1,186 @@
+//! Draws values from what a regist table declares.
+
+use std::path::PathBuf;
+
+use lobes::check::Random;
+use scene_core::prelude::*;
+use scene_core::{AnyArray, ElementKind, Kind, Param};
+
+use crate::props;
+
+/// How many blocks deep a drawn connection goes.
+const DEEPEST: u32 = 2;
+
+pub struct Drawer {
+    pub registry: Registry,
+    pub files: Vec<PathBuf>,
+    pub random: Random,
+    /// Lists drawn together get one length, since they often go in pairs.
+    pub list_length: usize,
+}
+
+impl Drawer {
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.random.number() * count as f32) as usize
+    }
+
+    pub fn chance(&mut self, probability: f32) -> bool {
+        self.random.number() < probability
+    }
+
+    fn one_of<T: Clone>(&mut self, options: &[T]) -> Option<T> {
+        options.get(self.below(options.len())).cloned()
+    }
+
+    /// A value for `param`, unless nothing can be connected to it.
+    pub fn value(&mut self, param: &Param, depth: u32) -> Option<Value> {
+        if !param.is_list() {
+            return self.element(param, depth);
+        }
+        let mut elements = (0..self.list_length)
+            .map(|_| self.element(param, depth))
+            .collect::<Option<Vec<_>>>()?;
+        // Times and positions must rise, and other lists do not mind.
+        elements
+            .sort_by(|a, b| a.as_number().unwrap_or(0.0).total_cmp(&b.as_number().unwrap_or(0.0)));
+        Some(Value::List(elements))
+    }
+
+    fn element(&mut self, param: &Param, depth: u32) -> Option<Value> {
+        match param.kind() {
+            Kind::SurfacePort if self.chance(0.8) => {
+                self.registry.create(props::MATTE).ok().map(Value::from)
+            }
+            Kind::Input(_) if self.chance(0.25) => self.pattern(param),
+            Kind::Ref(_) => self.block(param, depth).map(Value::from),
+            _ => self.constant(param),
+        }
+    }
+
+    fn pattern(&mut self, param: &Param) -> Option<Value> {
+        let mut pattern = self.registry.create(props::PATTERN).ok()?;
+        for end in ["low", "high"] {
+            let constant = self.constant(param)?;
+            pattern
+                .set(
+                    end,
+                    constant.as_channels().map_or(constant, |channels| channels.to_vec().into()),
+                )
+                .ok()?;
+        }
+        Some(pattern.into())
+    }
+
+    fn block(&mut self, param: &Param, depth: u32) -> Option<Block> {
+        let registry = self.registry.clone();
+        let fitting: Vec<_> = registry
+            .factories()
+            .filter(|factory| param.connects_to(factory))
+            .map(|factory| factory.name())
+            .collect();
+        let prop = [props::PATCH, props::MATTE]
+            .into_iter()
+            .find(|prop| fitting.contains(prop) && self.chance(0.7));
+        let name = prop.or_else(|| self.one_of(&fitting).filter(|_| depth < DEEPEST))?;
+        let mut block = registry.create_bare(name).ok()?;
+        // The rest stay at their defaults, so that a fault in that type is not laid on this one.
+        for inner in registry.factory(name).ok()?.params().iter() {
+            if inner.is_required()
+                || (matches!(inner.kind(), Kind::Array(_) | Kind::String) && self.chance(0.3))
+            {
+                block.set(inner.name(), self.value(inner, depth + 1)?).ok()?;
+            }
+        }
+        Some(block)
+    }
+
+    fn constant(&mut self, param: &Param) -> Option<Value> {
+        Some(match param.kind().constant() {
+            Kind::Bool => self.chance(0.5).into(),
+            Kind::Int => self.int(param).into(),
+            Kind::Float | Kind::Double => self.float(param).into(),
+            Kind::Color => Color::from([(); 3].map(|()| self.within(param, 0.0, 1.0))).into(),
+            Kind::Vector2 => Vec2::from([(); 2].map(|()| self.float(param))).into(),
+            Kind::Vector => Vec3::from([(); 3].map(|()| self.float(param))).into(),
+            Kind::Point => Point::from([(); 3].map(|()| self.float(param))).into(),
+            Kind::Rotation => rotation(&mut self.random).into(),
+            Kind::Channels => Channels::from(self.float(param)).into(),
+            Kind::Transform => placement(&mut self.random).into(),
+            Kind::String => self.one_of(&["color", "uv1", "é \"1\""])?.into(),
+            Kind::Path => self.one_of(&self.files.clone())?.into(),
+            Kind::Choice(names) => self.one_of(names)?.into(),
+            Kind::Array(element) => self.array(param, *element)?.into(),
+            _ => return None,
+        })
+    }
+
+    /// Ints are mostly counts, so they stay near the low end to keep the work small.
+    fn int(&mut self, param: &Param) -> i64 {
+        let default = param.default_value().as_number().unwrap_or(0.0);
+        let least = param.min().unwrap_or(default.min(0.0) - 4.0).ceil();
+        let most = param.max().unwrap_or(f64::MAX).min(default.max(least) + 3.0).max(least);
+        (least + f64::from(self.random.number()) * (most - least + 1.0)).floor().min(most) as i64
+    }
+
+    /// An end with no declared bound goes to a few times the default.
+    fn float(&mut self, param: &Param) -> f32 {
+        let reach = 3.0
+            * param
+                .default_value()
+                .as_number()
+                .map_or(1.0, |default| default.abs() as f32)
+                .max(1.0);
+        let (low, high) = (
+            param.min().map_or(-reach, |min| min as f32),
+            param.max().map_or(reach, |max| max as f32),
+        );
+        self.within(param, low.min(high - reach), high.max(low + reach))
+    }
+
+    /// From `low` to `high` as far as the declared range allows, with the ends and zero often.
+    fn within(&mut self, param: &Param, low: f32, high: f32) -> f32 {
+        let allowed = |number: f32| {
+            number
+                .max(param.min().unwrap_or(f64::MIN) as f32)
+                .min(param.max().unwrap_or(f64::MAX) as f32)
+        };
+        let (low, high) = (allowed(low), allowed(high));
+        allowed(match self.below(12) {
+            0 => low,
+            1 => high,
+            2 => 0.0,
+            _ => low + (high - low) * self.random.number(),
+        })
+    }
+
+    fn array(&mut self, param: &Param, element: ElementKind) -> Option<AnyArray> {
+        let count = props::VERTICES;
+        let bytes = match element {
+            ElementKind::Byte => props::picture(),
+            // As indices these fit the other arrays, and the first alone is a count of them all.
+            ElementKind::Index => {
+                let indices = match self.below(3) {
+                    0 => vec![count as u32],
+                    1 => vec![0; count],
+                    _ => (0..count).map(|_| self.below(count) as u32).collect(),
+                };
+                return Some(Array::from(indices).into());
+            }
+            _ => {
+                let low = if element == ElementKind::Float { 0.0 } else { -1.0 };
+                let floats = count * element.size() / size_of::<f32>();
+                (0..floats).flat_map(|_| self.within(param, low, 1.0).to_ne_bytes()).collect()
+            }
+        };
+        AnyArray::from_bytes(element, &bytes)
+    }
+}
+
+fn rotation(random: &mut Random) -> Quat {
+    Quat::from_axis_angle(random.direction(), random.number() * std::f32::consts::TAU)
+}
+
+/// Any turn and a small move, with an even scale.
+pub fn placement(random: &mut Random) -> Transform {
+    Transform::from_parts(Vec3::splat(0.5 + random.number()), rotation(random), random.direction())
+}
