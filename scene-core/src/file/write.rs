@@ -7,6 +7,7 @@ use super::arrays::ArrayWriter;
 use super::text::{constant_text, key_text, list_text, string_text};
 use super::{FORMAT, LABEL_MARK};
 use crate::block::{Block, BlockFactory, BlockId};
+use crate::blocks::stands_alone;
 use crate::config::{Param, Value};
 use crate::error::Result;
 use crate::graph::Scene;
@@ -42,6 +43,13 @@ impl<'a> Writer<'a> {
     /// The whole file, without the settings in `left_out`.
     pub fn document(&mut self, left_out: &[&str]) -> Result<String> {
         let scene = self.scene;
+        // First and in the scene's order, which is all that tells unnamed top-level objects apart.
+        for id in scene.blocks() {
+            let is_top_level = !scene.is_held(id)? && stands_alone(scene.block(id)?.factory());
+            if scene.name(id)?.is_none() && (is_top_level || scene.dependants(id)?.len() == 0) {
+                self.label(id);
+            }
+        }
         let mut text = format!("format = {FORMAT}\n\n[settings]\n");
         for (key, value) in self.pairs(scene.block(scene.settings())?, 0)? {
             if !left_out.contains(&key.as_str()) {
@@ -53,11 +61,6 @@ impl<'a> Writer<'a> {
         names.sort_unstable();
         for name in names {
             self.table(&mut text, name, scene.find(name)?)?;
-        }
-        for id in scene.blocks() {
-            if scene.name(id)?.is_none() && scene.dependants(id)?.len() == 0 {
-                self.label(id);
-            }
         }
         while let Some(id) = self.unwritten.pop_front() {
             let label = self.label(id);
@@ -133,7 +136,9 @@ impl<'a> Writer<'a> {
     }
 
     fn inline(&self, id: BlockId, depth: usize) -> Option<&'a Block> {
-        let is_private = self.scene.name(id).ok()?.is_none() && !self.scene.is_shared(id);
+        let is_private = self.scene.name(id).ok()?.is_none()
+            && !self.scene.is_shared(id)
+            && !self.labels.contains_key(&id);
         self.scene.block(id).ok().filter(|_| is_private && depth < MOST_INLINE_DEPTH)
     }
 

@@ -164,7 +164,10 @@ fn generics_raw_identifiers_flattening_and_a_renamed_crate_work() {
     texts.set("loop", "three").unwrap();
     texts.set("bias", 0).unwrap();
     assert!(numbers.set("loop", "three").is_err() && numbers.set("cache", 1).is_err());
-    assert_eq!((numbers.r#loop, numbers.list, numbers.cache, numbers.fixed), (3, vec![4], vec![], [7; 2]));
+    assert_eq!(
+        (numbers.r#loop, numbers.list, numbers.cache, numbers.fixed),
+        (3, vec![4], vec![], [7; 2])
+    );
     assert_eq!((&*texts.r#loop, texts.shadow.bias), ("three", 0.0));
     texts.reset("bias").unwrap();
     assert_eq!(texts.shadow.bias, 2.0);
@@ -181,7 +184,11 @@ fn a_table_can_be_written_by_hand() {
         }
 
         fn regist(table: &mut Table<Self>) {
-            table.add(Param::new("power").with_min(0.0), |lamp| &lamp.watts, |lamp| &mut lamp.watts);
+            table.add(
+                Param::new("power").with_min(0.0),
+                |lamp| &lamp.watts,
+                |lamp| &mut lamp.watts,
+            );
         }
     }
     let mut registry = Registry::new();
@@ -243,7 +250,13 @@ fn setting_a_number_does_not_allocate() {
     let mut all = Everything::with_defaults();
     let mut block = Registry::linked().unwrap().create("everything").unwrap();
     let cases = || -> [(&str, Value); 5] {
-        [("power", 2.0.into()), ("power", 3.into()), ("count", 4.into()), ("shadow.bias", 0.5.into()), ("color", Color::WHITE.into())]
+        [
+            ("power", 2.0.into()),
+            ("power", 3.into()),
+            ("count", 4.into()),
+            ("shadow.bias", 0.5.into()),
+            ("color", Color::WHITE.into()),
+        ]
     };
     // A block makes room for a value the first time that it is set.
     cases().into_iter().for_each(|(name, value)| block.set(name, value).unwrap());

@@ -8,29 +8,47 @@ use crate::support::*;
 fn json_holds_the_whole_table() {
     let listing: Json = serde_json::from_str(&describe::json([&Everything::factory()])).unwrap();
     let all = &listing["types"][0];
-    assert_eq!([&all["name"], &all["aa"], &all["version"]], [&json!("everything"), &json!(17), &json!(3)]);
+    assert_eq!(
+        [&all["name"], &all["aa"], &all["version"]],
+        [&json!("everything"), &json!(17), &json!(3)]
+    );
     let power = &all["params"][0];
-    assert_eq!([&power["kind"], &power["default"], &power["max"]], [&json!("float"), &json!(1.0), &json!(100.0)]);
+    assert_eq!(
+        [&power["kind"], &power["default"], &power["max"]],
+        [&json!("float"), &json!(1.0), &json!(100.0)]
+    );
     assert_eq!(all["params"].as_array().unwrap().len(), Everything::params().len());
 }
 
 #[test]
 fn the_schema_has_ranges_choices_groups_and_the_types_that_connect() {
-    let schema: Json = serde_json::from_str(&describe::json_schema(&Registry::linked().unwrap())).unwrap();
+    let schema: Json =
+        serde_json::from_str(&describe::json_schema(&Registry::linked().unwrap())).unwrap();
     let all = &schema["definitions"]["type.everything"]["properties"];
-    assert_eq!(all["power"]["anyOf"][0], json!({ "type": "number", "minimum": 0.0, "maximum": 100.0 }));
+    assert_eq!(
+        all["power"]["anyOf"][0],
+        json!({ "type": "number", "minimum": 0.0, "maximum": 100.0 })
+    );
     assert_eq!(all["filter"]["anyOf"][0]["enum"], json!(["nearest", "catmull_rom", "ewa"]));
     assert_eq!(all["shadow"]["properties"]["bias"]["default"], json!(0.25));
-    assert_eq!(all["power"]["anyOf"][2]["allOf"][1]["properties"]["type"]["enum"], json!(["drift"]));
+    assert_eq!(
+        all["power"]["anyOf"][2]["allOf"][1]["properties"]["type"]["enum"],
+        json!(["drift"])
+    );
 }
 
 #[test]
 fn the_preset_of_every_type_loads_with_the_defaults() {
     let registry = Registry::linked().unwrap();
     for factory in registry.factories() {
-        let (scene, _) = Scene::parse(registry.clone(), &Source::new("preset.toml", describe::preset(factory))).unwrap();
+        let (scene, _) =
+            Scene::parse(registry.clone(), &Source::new("preset.toml", describe::preset(factory)))
+                .unwrap();
         for param in factory.params().iter() {
-            assert_eq!(&value(&scene, &format!("{}_preset", factory.name()), param.name()), param.default_value());
+            assert_eq!(
+                &value(&scene, &format!("{}_preset", factory.name()), param.name()),
+                param.default_value()
+            );
         }
     }
 }
@@ -47,7 +65,8 @@ fn spdl_has_each_parameter_with_its_type_and_range() {
 
 #[test]
 fn graphviz_keeps_names_as_text() {
-    let dot = scene("[blocks.'a\"]; \\N &lt;']\ntype = 'link'\nnext = { type = 'link' }").to_graphviz();
+    let dot =
+        scene("[blocks.'a\"]; \\N &lt;']\ntype = 'link'\nnext = { type = 'link' }").to_graphviz();
     assert!(dot.contains(r#"b1 [label = "a\"]; \\N &amp;lt;\nlink"];"#), "{dot}");
     assert!(dot.contains(r#"b2 -> b1 [label = "next"];"#), "{dot}");
 }

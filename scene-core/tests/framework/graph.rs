@@ -35,7 +35,10 @@ fn a_change_initialises_the_block_and_its_dependants_in_order_and_nothing_else()
 #[test]
 fn a_cycle_is_refused_with_its_path() {
     let mut scene = chain();
-    assert_says(scene.set_text("c.next=a"), &["`c` (link) -> `a` (link) -> `b` (link) -> `c` (link)"]);
+    assert_says(
+        scene.set_text("c.next=a"),
+        &["`c` (link) -> `a` (link) -> `b` (link) -> `c` (link)"],
+    );
     assert_says(scene.push_text("d.others=d"), &["`d` (link) -> `d` (link)"]);
     assert_says(scene.set_text("c.next={ type = 'link', next = 'b' }"), &["cycle"]);
     assert_eq!((scene.block_count(), value(&scene, "c", "next")), (5, Value::None));
@@ -67,7 +70,10 @@ fn a_stale_or_foreign_handle_is_never_another_block() {
         assert_eq!(scene.set(stale, "tag", 6).unwrap_err().kind(), ErrorKind::StaleHandle);
         assert_eq!(scene.set(heir, "next", stale).unwrap_err().kind(), ErrorKind::StaleHandle);
         assert_eq!(scene.remove(stale).unwrap_err().kind(), ErrorKind::StaleHandle);
-        assert_eq!(scene.snapshot().unwrap().get(stale).unwrap_err().kind(), ErrorKind::StaleHandle);
+        assert_eq!(
+            scene.snapshot().unwrap().get(stale).unwrap_err().kind(),
+            ErrorKind::StaleHandle
+        );
     }
 }
 
@@ -77,7 +83,12 @@ fn every_refusal_is_named_and_the_last_good_snapshot_stays_usable() {
     let good = scene.snapshot().unwrap();
     scene.set_text("c.refuses=true").unwrap();
     scene.set_text("d.refuses=true").unwrap();
-    let errors: Vec<_> = scene.snapshot().unwrap_err().into_each().map(|error| error.block().unwrap().to_owned()).collect();
+    let errors: Vec<_> = scene
+        .snapshot()
+        .unwrap_err()
+        .into_each()
+        .map(|error| error.block().unwrap().to_owned())
+        .collect();
     assert_eq!(errors, ["`c` (link)", "`d` (link)"]);
     assert!(events().is_empty() && !good.find("c").unwrap().downcast::<Link>().unwrap().refuses);
     scene.set_text("c.refuses=false").unwrap();
@@ -99,7 +110,10 @@ fn a_connection_must_fit_its_role_and_a_required_one_must_be_made() {
     }
     let mut scene = chain();
     scene.add("n", scene.registry().create("needy").unwrap()).unwrap();
-    assert_says(scene.snapshot(), &["`source` of `n` (needy): must be set to a block that is a `Link`"]);
+    assert_says(
+        scene.snapshot(),
+        &["`source` of `n` (needy): must be set to a block that is a `Link`"],
+    );
     assert_says(scene.set_text("n.source=settings"), &["found a `settings`"]);
     scene.set_text("n.source=d").unwrap();
     assert_says(scene.snapshot(), &["`n` (needy): panicked: sees 4"]);
@@ -120,7 +134,9 @@ fn a_refused_add_leaves_nothing_behind() {
 
 #[test]
 fn paths_reach_elements_of_lists_and_names_with_dots() {
-    let mut scene = scene("[blocks.'Cube.001']\ntype = 'link'\nothers = [{ type = 'link' }, { type = 'link' }]");
+    let mut scene = scene(
+        "[blocks.'Cube.001']\ntype = 'link'\nothers = [{ type = 'link' }, { type = 'link' }]",
+    );
     scene.set_text("Cube.001.others.1.value = 2").unwrap();
     scene.set_text("Cube.001.others.0={ type = 'link', tag = 9 }").unwrap();
     assert_eq!(value(&scene, "Cube.001", "others.1.value"), 2.0.into());
@@ -133,7 +149,9 @@ fn paths_reach_elements_of_lists_and_names_with_dots() {
 #[test]
 fn an_assignment_takes_strings_without_quotes() {
     let mut scene = scene("[blocks.e]\ntype = 'everything'");
-    for assignment in ["e.color=#ffffff", "e.text=12 = twelve", "e.filter=ewa", "e.shadow.soft=true"] {
+    for assignment in
+        ["e.color=#ffffff", "e.text=12 = twelve", "e.filter=ewa", "e.shadow.soft=true"]
+    {
         scene.set_text(assignment).unwrap();
     }
     scene.push_text("e.colors=[1, 0, 0]").unwrap();
@@ -162,7 +180,10 @@ fn another_time_rebuilds_only_what_its_controllers_change() {
 #[test]
 fn a_controller_that_leaves_the_range_is_an_error_with_its_time() {
     let mut scene = scene("[blocks.e]\ntype = 'everything'\npower = { type = 'drift', rate = 60 }");
-    assert_says(scene.snapshot().unwrap().at(2.0), &["scene.toml:4:9", "expected 0 to 100, found 120", "at 2 s"]);
+    assert_says(
+        scene.snapshot().unwrap().at(2.0),
+        &["scene.toml:4:9", "expected 0 to 100, found 120", "at 2 s"],
+    );
 }
 
 #[test]
@@ -208,7 +229,8 @@ fn a_shader_tree_past_the_depth_limit_is_refused() {
 #[test]
 fn a_transform_scales_then_turns_then_moves() {
     let placed = |transform: &str| {
-        let snapshot = scene(&format!("[blocks.n]\ntype = 'node'\ntransform = {{ {transform} }}")).snapshot()?;
+        let snapshot = scene(&format!("[blocks.n]\ntype = 'node'\ntransform = {{ {transform} }}"))
+            .snapshot()?;
         let node = snapshot.find("n").unwrap().downcast::<Node>().unwrap().transform();
         Ok(node.point(Point::new(0.0, 0.0, -1.0)))
     };

@@ -37,7 +37,10 @@ shadow = { bias = -1, hard = true }
 tag = 1"#,
     )
     .unwrap_err();
-    let found: Vec<_> = error.into_each().map(|error| format!("{} {}", error.place().unwrap(), error.message())).collect();
+    let found: Vec<_> = error
+        .into_each()
+        .map(|error| format!("{} {}", error.place().unwrap(), error.message()))
+        .collect();
     let expected = [
         "scene.toml:2:1 there is no key `colour` here",
         "scene.toml:4:9 expected 1 to 65536, found 0",
@@ -57,7 +60,10 @@ tag = 1"#,
 
 #[test]
 fn a_message_shows_the_text_at_fault() {
-    let text = parse("[blocks.a]\ntype = 'link'\nnext = { type = 'link', tag = 'ü', value = true }").unwrap_err().to_string();
+    let text =
+        parse("[blocks.a]\ntype = 'link'\nnext = { type = 'link', tag = 'ü', value = true }")
+            .unwrap_err()
+            .to_string();
     let expected = "scene.toml:4:44: `value`: expected a number, found `true`
   4 | next = { type = 'link', tag = 'ü', value = true }
     |                                            ^^^^";
@@ -66,20 +72,29 @@ fn a_message_shows_the_text_at_fault() {
 
 #[test]
 fn a_refusal_by_init_points_at_the_value() {
-    assert_says(scene("[blocks.a]\ntype = 'link'\nrefuses = true").snapshot(), &["scene.toml:4:11", "refuses = true"]);
+    assert_says(
+        scene("[blocks.a]\ntype = 'link'\nrefuses = true").snapshot(),
+        &["scene.toml:4:11", "refuses = true"],
+    );
 }
 
 #[test]
 fn a_cycle_in_a_file_is_shown_with_its_place() {
     let body = "[blocks]\na = { type = 'link', next = 'b' }\nb = { type = 'link', others = [{ type = 'link', next = 'a' }] }";
-    assert_says(parse(body), &["scene.toml:4:56", "`a` (link) -> `b` (link) -> an unnamed `link` -> `a` (link)"]);
+    assert_says(
+        parse(body),
+        &["scene.toml:4:56", "`a` (link) -> `b` (link) -> an unnamed `link` -> `a` (link)"],
+    );
 }
 
 #[test]
 fn the_format_must_be_given_and_not_be_newer() {
     let open = |text: &str| Scene::parse(Registry::new(), &Source::new("s.toml", text));
     assert_says(open("[settings]"), &["put `format = 1`"]);
-    assert_says(open("format = 2\nnovelty = 1"), &["s.toml:1:10", "has format 2", "reads up to format 1"]);
+    assert_says(
+        open("format = 2\nnovelty = 1"),
+        &["s.toml:1:10", "has format 2", "reads up to format 1"],
+    );
     assert_says(open("format = '1'"), &["expected a whole number"]);
     assert_says(open("format = 1\n[blocks\n"), &["s.toml:2:"]);
     assert!(open(&format!("format = 1\nx = {}", "[".repeat(100_000))).is_err());
@@ -87,14 +102,22 @@ fn the_format_must_be_given_and_not_be_newer() {
 
 #[test]
 fn a_byte_order_mark_and_crlf_change_nothing() {
-    let clean = "format = 1\n# A note.\n[blocks.e]\ntype = 'everything'\nfloats = [\n 1,\n 2.5,\n]\n";
-    let fingerprint = |text: String| Scene::parse(Registry::linked()?, &Source::new("s.toml", text))?.0.fingerprint();
-    assert_eq!(fingerprint(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap(), fingerprint(clean.into()).unwrap());
+    let clean =
+        "format = 1\n# A note.\n[blocks.e]\ntype = 'everything'\nfloats = [\n 1,\n 2.5,\n]\n";
+    let fingerprint = |text: String| {
+        Scene::parse(Registry::linked()?, &Source::new("s.toml", text))?.0.fingerprint()
+    };
+    assert_eq!(
+        fingerprint(format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap(),
+        fingerprint(clean.into()).unwrap()
+    );
 }
 
 #[test]
 fn a_flood_of_mistakes_is_cut_short() {
-    let body: String = (0..5000).map(|index| format!("[blocks.b{index}]\ntype = 'link'\nnext = 'gone'\n")).collect();
+    let body: String = (0..5000)
+        .map(|index| format!("[blocks.b{index}]\ntype = 'link'\nnext = 'gone'\n"))
+        .collect();
     let errors: Vec<_> = parse(&body).unwrap_err().into_each().collect();
     assert_eq!((errors.len(), errors[100].kind()), (101, ErrorKind::Limit));
 }
@@ -119,15 +142,27 @@ fn an_included_file_is_read_once_with_its_own_folder_and_gives_way_on_settings()
         ("parts/b.toml", "[blocks.b]\ntype = 'everything'\nfile = 'maps\\x.png'"),
     ])
     .unwrap();
-    assert_eq!([value(&scene, "settings", "width"), value(&scene, "settings", "height")], [10.into(), 30.into()]);
-    assert_eq!(value(&scene, "b", "file"), scene.sources()[0].with_file_name("parts/maps/x.png").into());
+    assert_eq!(
+        [value(&scene, "settings", "width"), value(&scene, "settings", "height")],
+        [10.into(), 30.into()]
+    );
+    assert_eq!(
+        value(&scene, "b", "file"),
+        scene.sources()[0].with_file_name("parts/maps/x.png").into()
+    );
     assert_eq!(scene.sources().len(), 3);
 }
 
 #[test]
 fn a_bad_include_is_named() {
-    assert_says(load(&[("a.toml", "include = 'b.toml'"), ("b.toml", "include = './a.toml'")]), &["b.toml:2:11", "including itself"]);
-    assert_says(load(&[("a.toml", "include = ['gone.toml']")]), &["a.toml:2:12", "cannot read", "gone.toml"]);
+    assert_says(
+        load(&[("a.toml", "include = 'b.toml'"), ("b.toml", "include = './a.toml'")]),
+        &["b.toml:2:11", "including itself"],
+    );
+    assert_says(
+        load(&[("a.toml", "include = ['gone.toml']")]),
+        &["a.toml:2:12", "cannot read", "gone.toml"],
+    );
     let twice = "[blocks.x]\ntype = 'link'";
     let clash = load(&[("a.toml", &format!("include = 'b.toml'\n{twice}")), ("b.toml", twice)]);
     assert_says(clash, &["a.toml:3:1", "already a block `x`", "b.toml:2:1"]);

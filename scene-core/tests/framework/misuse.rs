@@ -44,11 +44,16 @@ fn compile(path: &Path) -> Vec<Reported> {
         let span = message["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
         let number = |json: &Json| json.as_u64().unwrap() as usize;
         let line = &span["text"][0];
-        let (start, end) = (number(&line["highlight_start"]) - 1, number(&line["highlight_end"]) - 1);
+        let (start, end) =
+            (number(&line["highlight_start"]) - 1, number(&line["highlight_end"]) - 1);
         Some(Reported {
             line: number(&span["line_start"]),
             text: line["text"].as_str()?.chars().take(end).skip(start).collect(),
-            rendered: message["rendered"].as_str()?.lines().map(|line| line.split("//~").next().unwrap()).collect(),
+            rendered: message["rendered"]
+                .as_str()?
+                .lines()
+                .map(|line| line.split("//~").next().unwrap())
+                .collect(),
         })
     });
     errors.collect()
@@ -60,15 +65,26 @@ fn check(name: &str, is_ours: bool) {
     let source = std::fs::read_to_string(&path).unwrap();
     let errors = compile(&path);
     let mut marked = BTreeSet::new();
-    for (line, note) in (1..).zip(source.lines()).filter_map(|(line, text)| Some((line, text.split_once("//~ ")?.1))) {
+    for (line, note) in (1..)
+        .zip(source.lines())
+        .filter_map(|(line, text)| Some((line, text.split_once("//~ ")?.1)))
+    {
         let (text, advice) = note.split_once(" ~ ").unwrap_or((note, ""));
         let here: Vec<_> = errors.iter().filter(|error| error.line == line).collect();
         let found: Vec<_> = here.iter().map(|error| (&error.text, &error.rendered)).collect();
-        let is_right = here.iter().any(|error| error.text == text && error.rendered.contains(advice));
-        assert!(is_right && (here.len() == 1 || !is_ours), "{name}:{line} expects {note:?}, and gets {found:#?}");
+        let is_right =
+            here.iter().any(|error| error.text == text && error.rendered.contains(advice));
+        assert!(
+            is_right && (here.len() == 1 || !is_ours),
+            "{name}:{line} expects {note:?}, and gets {found:#?}"
+        );
         marked.insert(line);
     }
-    let stray: Vec<_> = errors.iter().filter(|error| !marked.contains(&error.line)).map(|error| &error.rendered).collect();
+    let stray: Vec<_> = errors
+        .iter()
+        .filter(|error| !marked.contains(&error.line))
+        .map(|error| &error.rendered)
+        .collect();
     assert!(stray.is_empty() && !marked.is_empty(), "{stray:#?}");
 }
 

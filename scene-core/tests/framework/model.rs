@@ -141,13 +141,21 @@ impl Run {
 
     fn connect(&mut self, from: i64, to: i64, appends: bool) {
         let (dependant, target) = (self.ids[&from], self.ids[&to]);
-        let result = if appends { self.scene.push(dependant, "others", target) } else { self.scene.set(dependant, "next", target) };
+        let result = if appends {
+            self.scene.push(dependant, "others", target)
+        } else {
+            self.scene.set(dependant, "next", target)
+        };
         if self.model.reachable([to]).contains(&from) {
             return assert_eq!(result.unwrap_err().kind(), ErrorKind::Cycle);
         }
         result.unwrap();
         self.model.loose.remove(&to);
-        if appends { self.modelled(from).others.push(to) } else { self.modelled(from).next = Some(to) }
+        if appends {
+            self.modelled(from).others.push(to)
+        } else {
+            self.modelled(from).next = Some(to)
+        }
     }
 
     fn save_and_load(&mut self) {
@@ -165,9 +173,20 @@ impl Run {
         let built = snapshot.blocks().filter_map(|instance| {
             let link = instance.downcast::<Link>()?;
             // A dependency must be the very instance that the snapshot has.
-            assert!(instance.dependencies().iter().all(|linked| snapshot.get(linked.id()).unwrap() == linked));
-            let (next, others) = (link.next.as_ref().map(|next| next.tag), link.others.iter().map(|other| other.tag).collect());
-            Some((link.tag, Modelled { named: instance.name().is_some(), value: link.value, next, others }))
+            assert!(
+                instance
+                    .dependencies()
+                    .iter()
+                    .all(|linked| snapshot.get(linked.id()).unwrap() == linked)
+            );
+            let (next, others) = (
+                link.next.as_ref().map(|next| next.tag),
+                link.others.iter().map(|other| other.tag).collect(),
+            );
+            Some((
+                link.tag,
+                Modelled { named: instance.name().is_some(), value: link.value, next, others },
+            ))
         });
         assert_eq!(built.collect::<BTreeMap<_, _>>(), self.model.blocks);
     }
@@ -180,7 +199,9 @@ impl Run {
             let get = |name| self.scene.get(id, name).unwrap();
             let tag = |value: &Value| value.as_link().map(|id| self.tag_of(id));
             for dependency in self.scene.dependencies(id).unwrap() {
-                assert!(self.scene.dependants(dependency).unwrap().any(|dependant| dependant == id));
+                assert!(
+                    self.scene.dependants(dependency).unwrap().any(|dependant| dependant == id)
+                );
             }
             let modelled = Modelled {
                 named: self.scene.name(id).unwrap().is_some(),

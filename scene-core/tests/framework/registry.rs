@@ -16,7 +16,9 @@ fn factories_are_found_by_name_and_type_and_listed_by_category() {
     let registry = Registry::linked().unwrap();
     let block_type = registry.factory("drift").unwrap().block_type();
     assert_eq!(registry.factory_of(block_type).unwrap().name(), "drift");
-    assert!(registry.factory_of(&BlockType::new("light", block_type.aa(), block_type.bb())).is_err());
+    assert!(
+        registry.factory_of(&BlockType::new("light", block_type.aa(), block_type.bb())).is_err()
+    );
     let shaders: Vec<_> = registry.in_category("shader").map(BlockFactory::name).collect();
     assert!(shaders.is_sorted() && shaders.contains(&"mean") && !shaders.contains(&"drift"));
     assert!(registry.categories().contains(&"controller"));
@@ -28,9 +30,15 @@ fn a_clash_names_both_crates_and_leaves_the_registry_alone() {
     let mut registry = Registry::linked().unwrap();
     let count = registry.factories().len();
     let rival = |name| BlockFactory::builder::<Shadow>(name).with_origin("rival");
-    assert_says(registry.add_factory(rival("node").build()), &["`scene_core`", "`rival`", "same name"]);
+    assert_says(
+        registry.add_factory(rival("node").build()),
+        &["`scene_core`", "`rival`", "same name"],
+    );
     let same_id = rival("other").with_id(17, u32::MAX).build();
-    assert_says(registry.add_factory(same_id), &["`everything` from `framework`", "`rival`", "same id"]);
+    assert_says(
+        registry.add_factory(same_id),
+        &["`everything` from `framework`", "`rival`", "same id"],
+    );
     assert_eq!(registry.factories().len(), count);
 }
 
@@ -47,7 +55,14 @@ fn a_declaration_that_cannot_work_is_refused() {
         inner: Shadow,
     }
     let added = Registry::new().add_factory(BlockFactory::builder::<Flawed>("flawed").build());
-    assert_says(added, &["`bias` is declared twice", "`gain` of the block type `flawed`", "a nested struct takes only"]);
+    assert_says(
+        added,
+        &[
+            "`bias` is declared twice",
+            "`gain` of the block type `flawed`",
+            "a nested struct takes only",
+        ],
+    );
 }
 
 #[test]
@@ -69,7 +84,11 @@ fn a_node_is_created_with_or_without_its_dependencies() {
     let whole = scene.add("whole", scene.registry().create("node").unwrap()).unwrap();
     let bare = scene.add("bare", scene.registry().create_bare("node").unwrap()).unwrap();
     let types = |scene: &Scene, id| -> Vec<String> {
-        scene.dependencies(id).unwrap().map(|id| scene.block(id).unwrap().factory().name().into()).collect()
+        scene
+            .dependencies(id)
+            .unwrap()
+            .map(|id| scene.block(id).unwrap().factory().name().into())
+            .collect()
     };
     assert_eq!(types(&scene, whole), ["material", "transform", "block_vector"]);
     assert!(types(&scene, bare).is_empty());

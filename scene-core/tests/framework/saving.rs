@@ -21,13 +21,19 @@ fn assert_is_the_fixture(mut scene: Scene) {
     let snapshot = scene.snapshot().unwrap();
     let all = snapshot.find("all").unwrap().downcast::<Everything>().unwrap();
     assert_eq!((snapshot.settings().width(), snapshot.settings().samples()), (320, 4));
-    assert_eq!((all.power, all.precise, all.switch, all.count, all.offset), (12.0, 0.1, true, 16, -1000));
+    assert_eq!(
+        (all.power, all.precise, all.switch, all.count, all.offset),
+        (12.0, 0.1, true, 16, -1000)
+    );
     assert_eq!((&*all.text, all.color), ("naïve \"quotes\"\n", Color::new(1.0, 0.0, 0.0)));
     assert_eq!((all.direction, all.position), (Vec3::Y, Point::new(1.5, 2.0, 3.0)));
     assert_eq!((all.tiling.to_array(), all.turn.to_array()), ([2.0; 2], [0.0, 0.0, 1.0, 0.0]));
     assert_eq!(all.matrix.point(Point::new(1.0, 0.0, 0.0)), Point::new(3.0, 2.0, 3.0));
     assert!(all.file.is_absolute() && all.file.ends_with("format-1/maps/a b.png"));
-    assert_eq!((all.filter, all.limit, &all.shadow), (Filter::Elliptical, None, &Shadow { bias: 0.5, soft: true }));
+    assert_eq!(
+        (all.filter, all.limit, &all.shadow),
+        (Filter::Elliptical, None, &Shadow { bias: 0.5, soft: true })
+    );
     assert_eq!(all.floats, [1.0, 2.0, 0.0]);
     assert_eq!(all.keys.iter().map(|key| key.len()).collect::<Vec<_>>(), [1, 2, 4]);
     assert_eq!(*all.cloud, [Point::ORIGIN, Point::new(1.0, 1.0, 1.0)]);
@@ -38,8 +44,14 @@ fn assert_is_the_fixture(mut scene: Scene) {
     assert_eq!(scene.name(shared.as_link().unwrap()).unwrap(), None);
     assert_eq!(value(&scene, "all", "port"), scene.find("grey").unwrap().into());
     assert_eq!(value(&scene, "table.001", "transform.translate"), Vec3::Y.into());
-    let Value::Array(positions) = value(&scene, "table.001", "children.items.0.object.positions") else { panic!() };
-    assert_eq!((positions.len(), positions.of::<Point>().unwrap()[17]), (18, Point::new(0.0, 1.0, 2.0)));
+    let Value::Array(positions) = value(&scene, "table.001", "children.items.0.object.positions")
+    else {
+        panic!()
+    };
+    assert_eq!(
+        (positions.len(), positions.of::<Point>().unwrap()[17]),
+        (18, Point::new(0.0, 1.0, 2.0))
+    );
     assert_eq!(scene.block_count(), 13);
 }
 
@@ -75,7 +87,8 @@ fn a_shared_array_is_stored_once_and_shared_again() {
     two_blocks_with_one_array().save(&path).unwrap();
     let mut scene = open(&path).unwrap();
     assert_eq!(fs::metadata(&scene.sources()[1]).unwrap().len(), 24 + 4000);
-    let [a, b] = ["a", "b"].map(|name| instance(&mut scene, name).downcast::<Everything>().unwrap().indices.clone());
+    let [a, b] = ["a", "b"]
+        .map(|name| instance(&mut scene, name).downcast::<Everything>().unwrap().indices.clone());
     assert_eq!((a.as_ptr(), a[999]), (b.as_ptr(), 999));
 }
 
@@ -107,9 +120,14 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("s.toml");
     fs::write(&path, "old").unwrap();
-    let failed = scene_core::replace_file(&path, |out| out.write_all(b"new").and(Err(std::io::ErrorKind::StorageFull.into())));
+    let failed = scene_core::replace_file(&path, |out| {
+        out.write_all(b"new").and(Err(std::io::ErrorKind::StorageFull.into()))
+    });
     assert_says(failed, &["cannot write", "s.toml"]);
-    assert_eq!((fs::read_to_string(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()), ("old".into(), 1));
+    assert_eq!(
+        (fs::read_to_string(&path).unwrap(), fs::read_dir(folder.path()).unwrap().count()),
+        ("old".into(), 1)
+    );
 }
 
 #[test]
@@ -123,7 +141,10 @@ fn a_long_unnamed_chain_is_saved_without_deep_nesting() {
     }
     let folder = tempfile::tempdir().unwrap();
     scene.save(folder.path().join("s.toml")).unwrap();
-    assert_eq!(open(&folder.path().join("s.toml")).unwrap().fingerprint().unwrap(), scene.fingerprint().unwrap());
+    assert_eq!(
+        open(&folder.path().join("s.toml")).unwrap().fingerprint().unwrap(),
+        scene.fingerprint().unwrap()
+    );
 }
 
 #[test]

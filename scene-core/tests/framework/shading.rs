@@ -13,7 +13,8 @@ fn at_u<T: ShaderOutput>(input: &Input<T>, u: f32) -> Result<T> {
 
 #[test]
 fn inputs_convert_between_number_colour_and_vector() {
-    let mut scene = scene("[blocks]\nu = { type = 'probe' }\ngreen = { type = 'mean', a = [0, 2, 0] }");
+    let mut scene =
+        scene("[blocks]\nu = { type = 'probe' }\ngreen = { type = 'mean', a = [0, 2, 0] }");
     assert_eq!(at_u(&input::<Color>(&mut scene, "u"), 0.3).unwrap(), Color::grey(0.3));
     assert_eq!(at_u(&input::<Vec3>(&mut scene, "u"), 0.3).unwrap(), Vec3::splat(0.3));
     assert_eq!(at_u(&input::<Vec3>(&mut scene, "green"), 0.0).unwrap(), Vec3::Y);
@@ -31,11 +32,16 @@ fn a_constant_subtree_is_folded_and_a_varying_one_is_not() {
 
 #[test]
 fn a_shared_shader_runs_once_for_each_form_of_the_point() {
-    let diamonds: String = (1..=60).map(|level| format!("s{level} = {{ type = 'mean', a = 's{0}', b = 's{0}' }}\n", level - 1)).collect();
+    let diamonds: String = (1..=60)
+        .map(|level| format!("s{level} = {{ type = 'mean', a = 's{0}', b = 's{0}' }}\n", level - 1))
+        .collect();
     let mut scene = scene(&format!("[blocks]\ns0 = {{ type = 'probe' }}\n{diamonds}"));
     let top = input::<f32>(&mut scene, "s60");
     let results = State::detached(Head::default(), |state| {
-        [Vec2::X, Vec2::splat(0.25), Vec2::X].map(|uv| top.eval(&state.with_uv(uv))).into_iter().collect::<ShadeResult<Vec<_>>>()
+        [Vec2::X, Vec2::splat(0.25), Vec2::X]
+            .map(|uv| top.eval(&state.with_uv(uv)))
+            .into_iter()
+            .collect::<ShadeResult<Vec<_>>>()
     });
     assert_eq!((results.unwrap(), events().len()), (vec![1.0, 0.25, 1.0], 2));
 }
@@ -47,9 +53,14 @@ fn the_shader_that_goes_wrong_is_named_not_the_one_that_uses_it() {
         ("nan", ErrorKind::Invalid, "gave NaN or an infinite number"),
         ("panic", ErrorKind::Panic, "panicked: was told to panic"),
     ] {
-        let mut scene = scene(&format!("[blocks]\nbad = {{ type = 'probe', behaviour = '{behaviour}' }}\nuser = {{ type = 'mean', a = 'bad' }}"));
+        let mut scene = scene(&format!(
+            "[blocks]\nbad = {{ type = 'probe', behaviour = '{behaviour}' }}\nuser = {{ type = 'mean', a = 'bad' }}"
+        ));
         let error = at_u(&input::<Color>(&mut scene, "user"), 0.0).unwrap_err();
-        assert_eq!((error.block(), error.kind(), error.message()), (Some("`bad` (probe)"), kind, message));
+        assert_eq!(
+            (error.block(), error.kind(), error.message()),
+            (Some("`bad` (probe)"), kind, message)
+        );
     }
 }
 
@@ -64,6 +75,10 @@ fn a_surface_that_hides_its_transparency_is_reported() {
             Ok(())
         }
     }
-    let port = SurfacePort::connect(&instance(&mut scene("[blocks.s]\ntype = 'sly'"), "s")).unwrap();
-    assert_says(State::detached(Head::default(), |state| port.scatter(state, &mut Lobes::new())), &["`s` (sly)", "with_transparency"]);
+    let port =
+        SurfacePort::connect(&instance(&mut scene("[blocks.s]\ntype = 'sly'"), "s")).unwrap();
+    assert_says(
+        State::detached(Head::default(), |state| port.scatter(state, &mut Lobes::new())),
+        &["`s` (sly)", "with_transparency"],
+    );
 }
