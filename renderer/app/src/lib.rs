@@ -1,1 +1,75 @@
-//! The Raymason renderer: its library face and the raymason command.
+//! The Raymason renderer, for programs that embed it, and the `raymason` command.
+//!
+//! A program that links its own shader crates gets the whole command line, with their types in it:
+//!
+//! ```no_run
+//! use show_edges as _;
+//!
+//! fn main() -> std::process::ExitCode {
+//!     renderer::main()
+//! }
+//! ```
+//!
+//! One that only wants pictures opens a file, edits it, renders and saves:
+//!
+//! ```no_run
+//! use renderer::{Look, View, raytracer};
+//!
+//! let mut scene = renderer::open("model.glb", &renderer::registry()?)?.scene;
+//! scene.set(scene.settings(), "samples", 256)?;
+//! let picture = raytracer::render(&scene.snapshot()?)?;
+//! renderer::save(&picture, "model.png", &Look::default().with_view(View::Agx))?;
+//! # Ok::<(), renderer::scene_core::Error>(())
+//! ```
+
+mod atomic;
+mod checkpoint;
+mod commands;
+mod console;
+mod farm;
+mod frames;
+mod identity;
+mod job;
+mod plate;
+mod signals;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use importers::{Opened, Options, Staging};
+use raytracer::Picture;
+use scene_core::{Registry, Result};
+// Named so that the linker keeps their block types.
+use {objects as _, show_edges as _, standard as _};
+
+pub use plate::{Look, View};
+pub use {importers, raytracer, scene_core};
+
+/// Runs the `raymason` command on this process's arguments.
+///
+/// It takes the process over: it prints, sets the panic hook and the size of rayon's global pool,
+/// and catches Ctrl-C.
+pub fn main() -> ExitCode {
+    commands::main(std::env::args_os())
+}
+
+/// The built-in block types, and those of every other crate that the program links.
+pub fn registry() -> Result<Registry> {
+    Registry::linked()
+}
+
+/// Opens a scene file or a model, and gives it a camera and lights where it needs them.
+///
+/// [`importers::open`] and [`importers::stage`] are the two steps, with their options.
+pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Opened> {
+    let mut opened = importers::open(path.as_ref(), registry, &Options::default())?;
+    importers::stage(&mut opened, &Staging::default())?;
+    Ok(opened)
+}
+
+/// Replaces the file at `path`, whole or not at all, in the format that its extension names.
+///
+/// An `.exr` holds linear light and every layer. A `.png` or `.jpg` is developed with `look`.
+pub fn save(picture: &Picture, path: impl AsRef<Path>, look: &Look) -> Result<()> {
+    plate::Plate::new(picture).save(path.as_ref(), look, plate::Pace::Thorough)
+}

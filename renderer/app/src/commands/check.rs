@@ -1,0 +1,51 @@
+//! `check`.
+
+use raytracer::{Layer, Region, Render, Stage};
+use scene_core::{Result, Snapshot, Warning};
+
+use super::context::Context;
+use super::scene::SceneArgs;
+use crate::console::{self, counted};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (opened, snapshot) = self.scene.load(context.registry())?;
+        let unused = opened.scene.unused();
+        for &id in &unused {
+            let warning = Warning::new("nothing uses this block").with_block(snapshot.get(id)?);
+            console::warn(&warning.with_place(opened.scene.block(id)?.place().cloned()));
+        }
+        let stage = rehearse(&snapshot, 1, [])?;
+        let warnings = opened.warnings.len()
+            + snapshot.warnings().len()
+            + unused.len()
+            + stage.warnings().len();
+        console::print(format_args!(
+            "{}: no errors, {} ({}, {}, {})",
+            self.scene.file.display(),
+            counted(warnings, "warning"),
+            counted(opened.scene.block_count(), "block"),
+            counted(stage.stats().objects, "object"),
+            counted(stage.stats().lights, "light"),
+        ))
+    }
+}
+
+/// Does all that comes before a frame's first sample, and prints the warnings.
+pub fn rehearse(
+    snapshot: &Snapshot,
+    frame: u32,
+    layers: impl IntoIterator<Item = Layer>,
+) -> Result<Stage> {
+    let stage = Stage::prepare(snapshot, frame.cast_signed(), None)?;
+    stage.warnings().iter().for_each(console::warn);
+    let one_pixel = Region { x: 0, y: 0, width: 1, height: 1 };
+    Render::new(&stage, stage.options().with_region(one_pixel).with_layers(layers))?;
+    Ok(stage)
+}

@@ -1,0 +1,94 @@
+//! What every command is given, and how one can end.
+
+use std::path::PathBuf;
+
+use scene_core::{Error, ErrorKind, Registry, Result};
+
+/// Why a command did not succeed. Each has its own exit status.
+pub enum Failure {
+    Input(Error),
+    /// Flags that make no sense together, whatever the files hold.
+    Usage(String),
+    Interrupted,
+}
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Input(error)
+    }
+}
+
+/// Refuses the command line with `message` if `is_misused`.
+pub fn refuse_if(is_misused: bool, message: &str) -> Outcome {
+    if is_misused { Err(Failure::Usage(message.to_owned())) } else { Ok(()) }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Global options", next_display_order = 900)]
+pub struct GlobalArgs {
+    /// Use this many threads [default: one for each core].
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Load block types from a plugin, which is trusted native code.
+    ///
+    /// May be repeated. The libraries and folders in RAYMASON_PLUGIN_PATH are loaded as well.
+    #[arg(long, global = true, value_name = "LIBRARY")]
+    plugin: Vec<PathBuf>,
+    /// Run as if started in this folder.
+    #[arg(short = 'C', long, global = true, value_name = "FOLDER")]
+    directory: Option<PathBuf>,
+}
+
+/// The block types, with the plugins loaded.
+pub struct Context {
+    registry: Registry,
+    plugins: Vec<PathBuf>,
+    threads: Option<u16>,
+}
+
+impl Context {
+    pub fn new(args: GlobalArgs) -> Result<Self> {
+        if let Some(folder) = &args.directory {
+            std::env::set_current_dir(folder)
+                .map_err(|cause| Error::io("cannot enter", folder, &cause))?;
+        }
+        if let Some(threads) = args.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global().map_err(
+                |cause| {
+                    Error::new(ErrorKind::Limit, format!("cannot start {threads} threads: {cause}"))
+                },
+            )?;
+        }
+        let mut context =
+            Self { registry: Registry::new(), plugins: args.plugin, threads: args.threads };
+        context.registry = context.load_registry()?;
+        Ok(context)
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    /// The plugin libraries in use.
+    pub fn plugins(&self) -> &[PathBuf] {
+        &self.plugins
+    }
+
+    /// What `--threads` asked for.
+    pub fn threads(&self) -> Option<u16> {
+        self.threads
+    }
+
+    /// A new registry, with the plugins as they are now.
+    pub fn load_registry(&self) -> Result<Registry> {
+        let registry = crate::registry()?;
+        match self.plugins.first() {
+            Some(path) => {
+                Err(Error::new(ErrorKind::Unsupported, format!("cannot load {}", path.display())))
+            }
+            None => Ok(registry),
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! `convert` and `graph`: a scene in another form.
+
+use std::path::PathBuf;
+
+use importers::Format;
+use scene_core::Result;
+
+use super::context::{Context, Outcome, refuse_if};
+use super::scene::SceneArgs;
+use crate::{atomic, console};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// The scene file to write. Meshes go into a binary file beside it.
+    #[arg(value_name = "OUT.toml")]
+    output: PathBuf,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Outcome {
+        let is_scene_file = matches!(Format::of(&self.output), Ok(Format::SceneFile));
+        refuse_if(!is_scene_file, "the output is a scene file, so its name must end in .toml")?;
+        atomic::check_writable(&self.output)?;
+        let (opened, _) = self.scene.load(context.registry())?;
+        atomic::check_spares(
+            [self.output.clone()],
+            opened.files.iter().chain(opened.scene.sources()),
+        )?;
+        opened.scene.save(&self.output)?;
+        Ok(console::print(self.output.display())?)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct GraphArgs {
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+impl GraphArgs {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let opened = self.scene.open(context.registry())?;
+        opened.warnings.iter().for_each(console::warn);
+        console::print(opened.scene.to_graphviz())
+    }
+}

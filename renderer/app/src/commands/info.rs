@@ -1,0 +1,115 @@
+//! `info`.
+
+use std::fmt::Write;
+
+use scene_core::{BlockFactory, Param, Registry, Result, describe};
+
+use super::context::Context;
+use crate::console;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A block type, such as point_light [default: list them all].
+    #[arg(value_name = "TYPE")]
+    name: Option<String>,
+    /// Print the regist tables as JSON.
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Print a JSON Schema with which an editor can complete scene files.
+    #[arg(long, group = "form", conflicts_with = "name")]
+    schema: bool,
+    /// Print the type as a Softimage SPDL file.
+    #[arg(long, group = "form", requires = "name")]
+    spdl: bool,
+    /// Print a scene file to edit and include, with one block of the type and all its defaults.
+    #[arg(long, group = "form", requires = "name")]
+    preset: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let registry = context.registry();
+        let factory = self.name.as_deref().map(|name| registry.factory(name)).transpose()?;
+        console::print(match factory {
+            Some(factory) if self.json => describe::json([factory]),
+            Some(factory) if self.spdl => describe::spdl(factory),
+            Some(factory) if self.preset => describe::preset(factory),
+            Some(factory) => table(factory),
+            None if self.json => describe::json(registry.factories()),
+            None if self.schema => describe::json_schema(registry),
+            None => listing(registry),
+        })
+    }
+}
+
+fn listing(registry: &Registry) -> String {
+    let width = registry.factories().map(|factory| factory.name().len()).max().unwrap_or(0);
+    let mut text = String::new();
+    for category in registry.categories() {
+        _ = writeln!(text, "{category}");
+        for factory in registry.in_category(category) {
+            _ = writeln!(text, "  {:width$}  {}", factory.name(), first_sentence(factory.doc()));
+        }
+        text.push('\n');
+    }
+    text + "`raymason info TYPE` shows a type's parameters."
+}
+
+fn first_sentence(doc: &str) -> String {
+    let paragraph = doc.split("\n\n").next().unwrap_or_default().replace('\n', " ");
+    paragraph.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
+}
+
+fn table(factory: &BlockFactory) -> String {
+    let roles: Vec<_> = factory.roles().map(|role| role.to_string()).collect();
+    let mut text = format!("{}\n{}\n", factory.name(), indented(factory.doc(), 2));
+    _ = writeln!(
+        text,
+        "  from {}, version {}, id {}",
+        factory.origin(),
+        factory.version(),
+        factory.block_type()
+    );
+    if !roles.is_empty() {
+        _ = writeln!(text, "  plays {}", roles.join(", "));
+    }
+    text.push_str(if factory.params().is_empty() {
+        "\nIt has no parameters.\n"
+    } else {
+        "\nParameters\n"
+    });
+    for param in factory.params().iter() {
+        _ = write!(
+            text,
+            "  {}: {}\n{}",
+            param.name(),
+            facts(param).join(", "),
+            indented(param.doc(), 6)
+        );
+    }
+    text
+}
+
+fn indented(doc: &str, by: usize) -> String {
+    doc.lines().map(|line| format!("{:by$}{line}", "").trim_end().to_owned() + "\n").collect()
+}
+
+fn facts(param: &Param) -> Vec<String> {
+    let kind = param.kind();
+    let kind = if param.is_list() { format!("list of {kind}") } else { kind.to_string() };
+    let default = match (param.creates(), describe::default_text(param)) {
+        (Some(made), _) => Some(format!("default a new {made}")),
+        _ if param.is_required() => Some("required".to_owned()),
+        (None, Some(text)) => (text != "[]").then(|| format!("default {text}")),
+        (None, None) => param.is_optional().then(|| "optional".to_owned()),
+    };
+    let range = match (param.min(), param.max()) {
+        (Some(min), Some(max)) => Some(format!("from {min} to {max}")),
+        (Some(min), None) => Some(format!("at least {min}")),
+        (None, Some(max)) => Some(format!("at most {max}")),
+        (None, None) => None,
+    };
+    let unit = param.unit().map(|unit| format!("in {unit}"));
+    let aliases = param.aliases().iter().map(|alias| format!("also called {alias}"));
+    [Some(kind), default, range, unit].into_iter().flatten().chain(aliases).collect()
+}

@@ -1,0 +1,82 @@
+//! The flags that say where a picture goes and how it is finished.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use scene_core::Result;
+
+use super::arguments;
+use super::context::{Failure, Outcome, refuse_if};
+use crate::frames::Frames;
+use crate::job::Output;
+use crate::plate::{Denoiser, Format, Look, View};
+
+#[derive(clap::Args, Clone)]
+pub struct LookArgs {
+    /// Brighten a PNG or JPEG by this many stops [default: 0].
+    #[arg(long, help_heading = "Output", value_name = "STOPS", allow_negative_numbers = true, value_parser = arguments::stops)]
+    exposure: Option<f32>,
+    /// The view transform of a PNG or JPEG [default: neutral, which is Khronos PBR Neutral].
+    #[arg(long, help_heading = "Output", value_name = "TRANSFORM", value_parser = view_parser())]
+    view: Option<View>,
+}
+
+fn view_parser() -> impl TypedValueParser<Value = View> {
+    let named = |name: String| View::ALL.into_iter().find(|view| view.name() == name);
+    PossibleValuesParser::new(View::ALL.map(View::name))
+        .map(move |name| named(name).unwrap_or_default())
+}
+
+impl LookArgs {
+    pub fn look(&self) -> Look {
+        let look = Look::default().with_view(self.view.unwrap_or_default());
+        look.with_exposure(self.exposure.unwrap_or(0.0))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct OutputArgs {
+    /// The picture to write: .exr, .png or .jpg. With --frames, #### stands for the frame's number.
+    #[arg(short, long, value_name = "OUT")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    look: LookArgs,
+    /// Remove the noise with Open Image Denoise.
+    #[arg(long, help_heading = "Output")]
+    pub denoise: bool,
+    /// Open Image Denoise's library [default: that of the conda environment or the system].
+    #[arg(
+        long,
+        help_heading = "Output",
+        value_name = "LIBRARY",
+        env = "RAYMASON_OIDN",
+        hide_env_values = true
+    )]
+    oidn: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    /// Refuses flags that would have no effect on this output, and returns its format.
+    pub fn check(&self, frames: &Frames) -> Outcome<Format> {
+        let format = Format::of(&self.output).map_err(|error| Failure::Usage(error.to_string()))?;
+        refuse_if(
+            format == Format::Exr && (self.look.exposure.is_some() || self.look.view.is_some()),
+            "--exposure and --view are for .png and .jpg; an .exr holds linear light",
+        )?;
+        refuse_if(
+            !frames.fit(&self.output),
+            "with several frames the output's name needs a place for their number, as in shot.####.exr",
+        )?;
+        Ok(format)
+    }
+
+    pub fn denoiser(&self) -> Result<Option<Denoiser>> {
+        let load = || Denoiser::load(self.oidn.as_deref(), rayon::current_num_threads());
+        self.denoise.then(load).transpose()
+    }
+
+    /// Finds out now whether the pictures can be finished and written.
+    pub fn prepare(&self, frames: &Frames) -> Result<Output> {
+        Output::new(&self.output, frames, self.look.look(), self.denoiser()?)
+    }
+}

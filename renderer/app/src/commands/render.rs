@@ -1,0 +1,147 @@
+//! `render`.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use raytracer::{Layer, Region};
+
+use super::arguments;
+use super::context::{Context, Failure, Outcome, refuse_if};
+use super::output::OutputArgs;
+use super::scene::SceneArgs;
+use crate::frames::Frames;
+use crate::identity::Contents;
+use crate::job::{Checkpoints, Ending, Job, Sampling, Stats};
+use crate::plate::{Format, RESERVED_LAYERS};
+use crate::{console, signals};
+
+/// The flags that a farm hands on to each of its tasks.
+#[derive(clap::Args)]
+pub struct TaskArgs {
+    /// Stop sampling each part of the picture at this relative error, such as 0.02.
+    ///
+    /// --samples is then the most that a pixel takes, and the scene's count is not used.
+    #[arg(long, help_heading = "Sampling", value_name = "LEVEL", value_parser = arguments::noise_level)]
+    noise: Option<f32>,
+    /// Stop sampling each frame after this long.
+    ///
+    /// --samples is then the most that a pixel takes, and the scene's count is not used.
+    #[arg(long, help_heading = "Sampling", value_name = "SECONDS", value_parser = arguments::seconds)]
+    time: Option<Duration>,
+    /// Learn nothing about the light while rendering, so that split renders equal unsplit ones.
+    #[arg(long, help_heading = "Sampling")]
+    no_learning: bool,
+    /// Add layers to an EXR: albedo, normal, depth, object_id, emission, direct, indirect, or
+    /// the names of shaders.
+    #[arg(long = "pass", help_heading = "Output", value_name = "NAME,...", value_delimiter = ',')]
+    passes: Vec<String>,
+    /// Write OUT.checkpoint this often.
+    #[arg(long, help_heading = "Long renders", value_name = "SECONDS", default_value = "60", value_parser = arguments::seconds)]
+    checkpoint_every: Duration,
+}
+
+impl TaskArgs {
+    /// Refuses passes that `format` could not hold.
+    pub fn check(&self, format: Format) -> Outcome {
+        refuse_if(format != Format::Exr && !self.passes.is_empty(), "--pass needs an .exr output")?;
+        refuse_if(
+            self.passes.iter().any(|name| RESERVED_LAYERS.contains(&name.trim())),
+            "the layers `noisy` and `samples` come from --denoise and --noise; rename such a shader",
+        )
+    }
+
+    pub fn layers(&self) -> impl Iterator<Item = Layer> {
+        self.passes.iter().map(|name| Layer::from_name(name.trim()))
+    }
+
+    fn stops_by_itself(&self) -> bool {
+        self.noise.is_some() || self.time.is_some()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    task: TaskArgs,
+    /// Render these frames, counted from 1 [default: 1].
+    #[arg(long, value_name = "A-B", value_parser = arguments::span)]
+    frames: Option<RangeInclusive<u32>>,
+    /// Render only this rectangle, in pixels from the top left.
+    #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
+    region: Option<Region>,
+    /// Take only these of each pixel's samples, counted from 1, as a part for `merge`.
+    #[arg(long, help_heading = "Long renders", value_name = "A-B", value_parser = arguments::span, conflicts_with_all = ["noise", "time", "denoise"])]
+    sample_range: Option<RangeInclusive<u32>>,
+    /// Go on from OUT.checkpoint, and skip frames that are finished.
+    #[arg(long, help_heading = "Long renders")]
+    resume: bool,
+    /// Leave a checkpoint at the end, so that --resume can add samples later.
+    #[arg(long, help_heading = "Long renders")]
+    keep_checkpoint: bool,
+    /// Print time by phase, rays a second and peak memory.
+    #[arg(long)]
+    stats: bool,
+    /// Print no progress.
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Outcome {
+        let frames = Frames(self.frames.clone());
+        self.task.check(self.output.check(&frames)?)?;
+        signals::install()?;
+        let mut stats = Stats::start();
+        let output = self.output.prepare(&frames)?;
+        let (opened, snapshot) = self.scene.load(context.registry())?;
+        output.check_spares(opened.files.iter().chain(&snapshot.files()))?;
+        let job = Job {
+            contents: Contents::of(&opened.scene, &snapshot)?,
+            snapshot,
+            output,
+            sampling: self.sampling(),
+            checkpoints: Some(Checkpoints {
+                interval: self.task.checkpoint_every,
+                resume: self.resume,
+                keep: self.keep_checkpoint,
+            }),
+            quiet: self.quiet,
+        };
+        drop(opened);
+        let ending = job.run(&mut stats)?;
+        if self.stats {
+            console::print(stats)?;
+        }
+        outcome(ending)
+    }
+
+    fn sampling(&self) -> Sampling {
+        let guides = [Layer::Albedo, Layer::Normal].into_iter().filter(|_| self.output.denoise);
+
+        // Every EXR has alpha.
+        let mut layers: Vec<_> =
+            self.task.layers().chain(guides).filter(|layer| *layer != Layer::Alpha).collect();
+        layers.sort_by(|a, b| a.name().cmp(b.name()));
+        layers.dedup();
+        Sampling {
+            region: self.region,
+            range: self.sample_range.as_ref().map(|range| range.start() - 1..*range.end()),
+            noise: self.task.noise,
+            time: self.task.time,
+            is_open_ended: self.task.stops_by_itself() && !self.scene.counts_samples(),
+            without_learning: self.task.no_learning,
+            layers,
+        }
+    }
+}
+
+pub fn outcome(ending: Ending) -> Outcome {
+    match ending {
+        Ending::Finished => Ok(()),
+        Ending::Interrupted => Err(Failure::Interrupted),
+    }
+}

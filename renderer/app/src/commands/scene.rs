@@ -1,0 +1,113 @@
+//! The flags that open a file and edit its scene, which most commands share.
+
+use std::path::PathBuf;
+
+use importers::{Opened, Options, Staging};
+use scene_core::{Error, ErrorKind, Registry, Result, Scene, Snapshot};
+
+use super::arguments;
+use crate::console;
+
+type Edit = fn(&mut Scene, &str) -> Result<()>;
+
+#[derive(clap::Args, Clone)]
+pub struct SceneArgs {
+    /// A scene file (.toml), glTF (.gltf, .glb), .obj, .ply or Mitsuba scene (.xml).
+    pub file: PathBuf,
+    /// Take exactly this many samples a pixel [default: the scene's].
+    #[arg(long, help_heading = "Scene", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    samples: Option<u32>,
+    /// Draw another set of random numbers.
+    #[arg(long, help_heading = "Scene", value_name = "N")]
+    seed: Option<u32>,
+    /// The picture's width and height in pixels.
+    #[arg(long, help_heading = "Scene", value_name = "WxH", value_parser = arguments::size)]
+    size: Option<(u32, u32)>,
+    /// Set a parameter. VALUE is written as in a scene file.
+    #[arg(long, help_heading = "Scene", value_name = "BLOCK.PARAM=VALUE")]
+    set: Vec<String>,
+    /// Add to a list, after every --set.
+    #[arg(long, help_heading = "Scene", value_name = "BLOCK.PARAM=VALUE")]
+    push: Vec<String>,
+    /// Look through this camera.
+    #[arg(long, help_heading = "Scene", value_name = "NAME")]
+    camera: Option<String>,
+    /// Light the scene with this panorama, in place of its own environment.
+    #[arg(long, help_heading = "Scene", value_name = "FILE")]
+    environment: Option<PathBuf>,
+    /// glTF: the scene to take, by name or number.
+    #[arg(long, help_heading = "Import", value_name = "NAME")]
+    scene: Option<String>,
+    /// glTF: the animation to play, by name or number, or `none`.
+    #[arg(long, help_heading = "Import", value_name = "NAME")]
+    animation: Option<String>,
+    /// glTF: the material variant, by name or number.
+    #[arg(long, help_heading = "Import", value_name = "NAME")]
+    variant: Option<String>,
+    /// Mitsuba: the value of $NAME.
+    #[arg(short = 'D', long, help_heading = "Import", value_name = "NAME=VALUE", value_parser = arguments::definition)]
+    define: Vec<(String, String)>,
+}
+
+impl SceneArgs {
+    /// Opens the file, gives it a camera and lights where it needs them, and applies the flags.
+    pub fn open(&self, registry: &Registry) -> Result<Opened> {
+        let mut opened = importers::open(&self.file, registry, &self.options())?;
+        let scene = &mut opened.scene;
+        let (width, height) = self.size.unzip();
+        let settings =
+            [("width", width), ("height", height), ("samples", self.samples), ("seed", self.seed)];
+        let given = settings.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let mut failures: Vec<_> = given
+            .filter_map(|(name, value)| scene.set(scene.settings(), name, value).err())
+            .collect();
+
+        // Edits come before staging, since they may mend the scene or change what is framed.
+        // One with an unknown name gets a second try, for the blocks that staging adds.
+        let sets = self.set.iter().map(|text| (Scene::set_text as Edit, text));
+        let mut postponed = Vec::new();
+        for (edit, text) in
+            sets.chain(self.push.iter().map(|text| (Scene::push_text as Edit, text)))
+        {
+            match edit(scene, text) {
+                Err(failure) if failure.kind() == ErrorKind::UnknownName => {
+                    postponed.push((edit, text))
+                }
+                outcome => failures.extend(outcome.err()),
+            }
+        }
+        let staged = importers::stage(&mut opened, &self.staging());
+        failures.extend(
+            postponed.into_iter().filter_map(|(edit, text)| edit(&mut opened.scene, text).err()),
+        );
+        Error::all(failures).and(staged)?;
+        Ok(opened)
+    }
+
+    /// Opens the file and initialises its blocks, printing the warnings.
+    pub fn load(&self, registry: &Registry) -> Result<(Opened, Snapshot)> {
+        let mut opened = self.open(registry)?;
+        opened.warnings.iter().for_each(console::warn);
+        let snapshot = opened.scene.snapshot()?;
+        snapshot.warnings().iter().for_each(console::warn);
+        Ok((opened, snapshot))
+    }
+
+    /// Whether the command line says how many samples to take.
+    pub fn counts_samples(&self) -> bool {
+        self.samples.is_some() || self.set.iter().any(|edit| edit.starts_with("settings.samples"))
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options = self.scene.iter().fold(options, Options::with_scene);
+        options = self.animation.iter().fold(options, Options::with_animation);
+        options = self.variant.iter().fold(options, Options::with_variant);
+        self.define.iter().fold(options, |options, (name, value)| options.with_define(name, value))
+    }
+
+    fn staging(&self) -> Staging {
+        let staging = self.camera.iter().fold(Staging::default(), Staging::with_camera);
+        self.environment.iter().fold(staging, Staging::with_environment)
+    }
+}

@@ -1,0 +1,62 @@
+//! Which samples a job takes.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use raytracer::{Layer, Options, Region};
+use scene_core::{Error, Result, Settings};
+
+/// The most samples of a render that is meant to stop at a noise level or a time.
+const OPEN_ENDED_SAMPLES: u32 = 1 << 20;
+/// Progress is shown and checkpoints are written between steps.
+const STEP_TIME: Duration = Duration::from_millis(250);
+
+/// What the command line adds to the scene's settings.
+#[derive(Default)]
+pub struct Sampling {
+    pub region: Option<Region>,
+    /// Counted from 0.
+    pub range: Option<Range<u32>>,
+    pub noise: Option<f32>,
+    pub time: Option<Duration>,
+    /// Whether the scene's sample count is set aside.
+    pub is_open_ended: bool,
+    pub without_learning: bool,
+    pub layers: Vec<Layer>,
+}
+
+impl Sampling {
+    /// The samples a pixel of the whole render, of which this job may take a range.
+    pub fn total(&self, settings: &Settings) -> u32 {
+        if self.is_open_ended { OPEN_ENDED_SAMPLES } else { settings.samples() }
+    }
+
+    pub fn options(
+        &self,
+        settings: &Settings,
+        checkpoint_interval: Option<Duration>,
+    ) -> Result<Options> {
+        let total = self.total(settings);
+        let range = self.range.clone().unwrap_or(0..total);
+        if range.end > total {
+            let message =
+                format!("--sample-range ends at {}, but the render has {total} samples", range.end);
+            return Err(
+                Error::invalid(message).with_help("give --samples the count of the whole render")
+            );
+        }
+        let mut options = Options::default()
+            .with_size(settings.width(), settings.height())
+            .with_seed(settings.seed().into())
+            .with_max_depth(settings.max_depth())
+            .with_sample_range(range)
+            .with_layers(self.layers.iter().cloned())
+            .with_learning(!self.without_learning)
+            .with_step_time(
+                checkpoint_interval.map_or(STEP_TIME, |interval| interval.min(STEP_TIME)),
+            );
+        options = self.region.into_iter().fold(options, Options::with_region);
+        options = self.noise.into_iter().fold(options, Options::with_noise);
+        Ok(self.time.into_iter().fold(options, Options::with_time_limit))
+    }
+}

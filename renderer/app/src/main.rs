@@ -1,0 +1,5 @@
+//! The `raymason` command.
+
+fn main() -> std::process::ExitCode {
+    renderer::main()
+}

@@ -1,0 +1,74 @@
+//! Plates in PNG and JPEG files, with their record as the Exif description.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageReader};
+use rayon::prelude::*;
+
+use super::{COLOR, Look, Pace, Plate, Record};
+
+const JPEG_QUALITY: u8 = 95;
+
+pub fn write_png(plate: &Plate, look: &Look, pace: Pace, file: impl Write) -> io::Result<()> {
+    let compression = match pace {
+        Pace::Thorough => CompressionType::Default,
+        Pace::Hurried => CompressionType::Fast,
+    };
+    encode(plate, look, PngEncoder::new_with_quality(file, compression, FilterType::Adaptive))
+}
+
+pub fn write_jpeg(plate: &Plate, look: &Look, file: impl Write) -> io::Result<()> {
+    encode(plate, look, JpegEncoder::new_with_quality(file, JPEG_QUALITY))
+}
+
+/// Whether the file at `path` can be read, and says that it was finished according to `recipe`.
+pub fn follows(path: &Path, recipe: &str) -> bool {
+    let exif = || {
+        let mut reader = ImageReader::open(path).ok()?;
+        reader.no_limits();
+        let mut decoder = reader.into_decoder().ok()?;
+        let exif = decoder.exif_metadata().ok()??;
+        exif.ends_with(format!("recipe {recipe}\0").as_bytes()).then_some(())?;
+        image::DynamicImage::from_decoder(decoder).ok()
+    };
+    exif().is_some()
+}
+
+fn encode(plate: &Plate, look: &Look, mut encoder: impl ImageEncoder) -> io::Result<()> {
+    let region = plate.region;
+    let [red, green, blue] = COLOR.map(|name| &plate.channels[name]);
+    let pixel = |at: usize| {
+        let (x, y) = (at % region.width as usize, at / region.width as usize);
+        look.encode([red[at], green[at], blue[at]], region.x + x as u32, region.y + y as u32)
+    };
+    let pixels: Vec<[u8; 3]> = (0..red.len()).into_par_iter().map(pixel).collect();
+    encoder.set_exif_metadata(exif(&describe(&plate.record))).map_err(io::Error::other)?;
+    encoder
+        .write_image(pixels.as_flattened(), region.width, region.height, ExtendedColorType::Rgb8)
+        .map_err(|cause| match cause {
+            ImageError::IoError(cause) => cause,
+            other => io::Error::other(other),
+        })
+}
+
+fn describe(record: &Record) -> String {
+    let mut facts =
+        vec![format!("Raymason {}", record.version), format!("samples {}", record.samples)];
+    facts.extend(record.share.as_ref().map(|share| format!("seed {}", share.seed)));
+    facts.extend(record.recipe.as_ref().map(|recipe| format!("recipe {recipe}")));
+    facts.join(", ")
+}
+
+/// A big-endian TIFF directory whose one entry is an `ImageDescription`.
+fn exif(description: &str) -> Vec<u8> {
+    const HEADER: &[u8] = b"MM\0\x2a\0\0\0\x08";
+    const ONE_ASCII_DESCRIPTION: &[u8] = &[0, 1, 0x01, 0x0e, 0, 2];
+    const TEXT_OFFSET: [u8; 4] = 26u32.to_be_bytes();
+    const NO_MORE_DIRECTORIES: [u8; 4] = [0; 4];
+    let length = (description.len() as u32 + 1).to_be_bytes();
+    let directory = [ONE_ASCII_DESCRIPTION, &length, &TEXT_OFFSET, &NO_MORE_DIRECTORIES].concat();
+    [HEADER, &directory, description.as_bytes(), b"\0"].concat()
+}

@@ -1,0 +1,206 @@
+//! Joins the parts of a render that was split by regions, sample ranges or both.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use raytracer::{Layer, Region};
+use scene_core::{Error, Result};
+
+use super::{NOISY, Plate, Record, Share, openexr};
+use crate::identity::{digest, region_text};
+
+const MOST_PIXELS: u64 = 1 << 28;
+
+/// Joins the EXR files at `paths`, which must hold each sample of each pixel of `region`, or of
+/// the whole picture, exactly once.
+pub fn merge(paths: &[PathBuf], region: Option<Region>) -> Result<Plate> {
+    let missing = paths.iter().filter(|path| !path.exists());
+    Error::all(
+        missing.map(|path| Error::invalid(format!("the part {} is missing", path.display()))),
+    )?;
+
+    // A hundred parts may not fit in memory, so they are read once to check and again to add up.
+    let parts: Vec<Part> =
+        paths.iter().map(|path| Ok(Part::read(path)?.0)).collect::<Result<_>>()?;
+    let Some(first) = parts.first() else { return Err(Error::invalid("there are no parts")) };
+    parts.iter().try_for_each(|part| part.check_belongs_with(first))?;
+    let region = region.unwrap_or(Region { x: 0, y: 0, width: first.size.0, height: first.size.1 });
+    check_cover(&parts, &Cell::new(region, 0..first.share.total))?;
+    add_up(parts, region)
+}
+
+/// Some samples of some pixels.
+#[derive(Clone, PartialEq)]
+struct Cell {
+    columns: Range<u32>,
+    rows: Range<u32>,
+    samples: Range<u32>,
+}
+
+impl Cell {
+    fn new(Region { x, y, width, height }: Region, samples: Range<u32>) -> Self {
+        Self { columns: x..x.saturating_add(width), rows: y..y.saturating_add(height), samples }
+    }
+
+    fn common(&self, other: &Self) -> Option<Self> {
+        let common = |a: &Range<u32>, b: &Range<u32>| {
+            Some(a.start.max(b.start)..a.end.min(b.end)).filter(|common| !common.is_empty())
+        };
+        Some(Self {
+            columns: common(&self.columns, &other.columns)?,
+            rows: common(&self.rows, &other.rows)?,
+            samples: common(&self.samples, &other.samples)?,
+        })
+    }
+
+    /// What is left without `other`, as up to six cells.
+    fn without(self, other: &Self) -> Vec<Self> {
+        let Some(common) = self.common(other) else { return vec![self] };
+        let sides = |whole: &Range<u32>, cut: &Range<u32>| {
+            [whole.start..cut.start, cut.end..whole.end].into_iter().filter(|side| !side.is_empty())
+        };
+        let rows = sides(&self.rows, &common.rows).map(|rows| Self { rows, ..self.clone() });
+        let columns = sides(&self.columns, &common.columns).map(|columns| Self {
+            columns,
+            rows: common.rows.clone(),
+            ..self.clone()
+        });
+        let samples =
+            sides(&self.samples, &common.samples).map(|samples| Self { samples, ..common.clone() });
+        rows.chain(columns).chain(samples).collect()
+    }
+
+    fn describe(&self) -> String {
+        let (columns, rows) = (&self.columns, &self.rows);
+        let (width, height) = (columns.len() as u32, rows.len() as u32);
+        let region = region_text(Region { x: columns.start, y: rows.start, width, height });
+        format!("samples {}-{} of region {region}", self.samples.start + 1, self.samples.end)
+    }
+}
+
+/// All about a part but its pixels.
+struct Part<'a> {
+    path: &'a Path,
+    size: (u32, u32),
+    share: Share,
+    cell: Cell,
+    channels: Vec<String>,
+    record: Record,
+}
+
+impl<'a> Part<'a> {
+    fn read(path: &'a Path) -> Result<(Self, Plate)> {
+        let plate = openexr::read(path)?;
+        let refused = |reason| Error::invalid(format!("the part {} {reason}", path.display()));
+        let share =
+            plate.record.share.clone().ok_or_else(|| refused("does not name its render"))?;
+        if plate.record.recipe.is_none() {
+            return Err(refused("is unfinished").with_help("finish it with `render --resume`"));
+        }
+        if plate.channels.contains_key(NOISY[0]) {
+            let help = "render the parts with `--pass albedo,normal`, and give --denoise to merge";
+            return Err(refused("was denoised by itself").with_help(help));
+        }
+        let cell = Cell::new(plate.region, share.range.clone());
+        let channels = plate.channels.keys().cloned().collect();
+        Ok((
+            Self { path, size: plate.size, share, cell, channels, record: plate.record.clone() },
+            plate,
+        ))
+    }
+
+    fn facts(&self) -> [(&'static str, String); 6] {
+        [
+            ("size", format!("{}x{}", self.size.0, self.size.1)),
+            ("frame", self.share.frame.to_string()),
+            ("seed", self.share.seed.to_string()),
+            ("sample count", self.share.total.to_string()),
+            ("scene", self.share.scene.clone()),
+            ("set of channels", self.channels.join(" ")),
+        ]
+    }
+
+    fn check_belongs_with(&self, first: &Self) -> Result<()> {
+        match self.facts().into_iter().zip(first.facts()).find(|(ours, theirs)| ours != theirs) {
+            None => Ok(()),
+            Some(((fact, ours), (_, theirs))) => Err(Error::invalid(format!(
+                "the part {} comes from another {fact} ({ours}) than {} ({theirs})",
+                self.path.display(),
+                first.path.display()
+            ))),
+        }
+    }
+}
+
+fn check_cover(parts: &[Part], whole: &Cell) -> Result<()> {
+    if whole.columns.len() as u64 * whole.rows.len() as u64 > MOST_PIXELS {
+        return Err(Error::invalid(format!("a merge has at most {MOST_PIXELS} pixels")));
+    }
+    let mut gaps = vec![whole.clone()];
+    for (at, part) in parts.iter().enumerate() {
+        let path = part.path.display();
+        if part.cell.common(whole).as_ref() != Some(&part.cell) {
+            let message =
+                format!("the part {path} holds {}, outside --region", part.cell.describe());
+            return Err(Error::invalid(message));
+        }
+        for earlier in &parts[..at] {
+            if let Some(common) = earlier.cell.common(&part.cell) {
+                let (earlier, common) = (earlier.path.display(), common.describe());
+                let message = format!("the parts {earlier} and {path} overlap: both hold {common}");
+                return Err(Error::invalid(message));
+            }
+        }
+        gaps = gaps.into_iter().flat_map(|gap| gap.without(&part.cell)).collect();
+    }
+    let missing =
+        |gap: &Cell| Error::invalid(format!("a part is missing: none holds {}", gap.describe()));
+    Error::all(gaps.iter().map(missing))
+}
+
+fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate> {
+    // Rounding must not depend on the order of the arguments.
+    parts.sort_by_key(|part| {
+        (part.cell.samples.start, part.cell.rows.start, part.cell.columns.start)
+    });
+    let (first, width) = (&parts[0], region.width as usize);
+    let blank = |name: &String| (name.clone(), vec![0.0; width * region.height as usize]);
+    let mut channels: BTreeMap<_, Vec<f32>> = first.channels.iter().map(blank).collect();
+    for part in &parts {
+        let (again, plate) = Part::read(part.path)?;
+        if again.record.recipe != part.record.recipe || again.cell != part.cell {
+            return Err(Error::invalid(format!(
+                "{} changed during the merge",
+                part.path.display()
+            )));
+        }
+        let (left, top) =
+            ((plate.region.x - region.x) as usize, (plate.region.y - region.y) as usize);
+        for ((name, sums), values) in channels.iter_mut().zip(plate.channels.values()) {
+            let weight = weight(name, &part.share);
+            let rows = values.chunks_exact(plate.region.width as usize);
+            for (sums, values) in sums.chunks_exact_mut(width).skip(top).zip(rows) {
+                sums[left..].iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
+            }
+        }
+    }
+    let samples =
+        parts.iter().map(|part| part.share.range.start.saturating_add(part.record.samples));
+    let recipes: Vec<_> = parts.iter().filter_map(|part| part.record.recipe.as_deref()).collect();
+    let record = Record {
+        share: Some(Share { range: 0..first.share.total, ..first.share.clone() }),
+        recipe: Some(digest(recipes.concat())),
+        ..Record::new(samples.max().unwrap_or(0))
+    };
+    Ok(Plate { size: first.size, region, channels, record })
+}
+
+/// Depth and ids are not averaged: they are the same in every sample range, so the first counts.
+fn weight(channel: &str, share: &Share) -> f32 {
+    if channel.rsplit_once('.').is_none_or(|(layer, _)| Layer::from_name(layer).is_averaged()) {
+        share.range.len() as f32 / share.total as f32
+    } else {
+        f32::from(share.range.start == 0)
+    }
+}

@@ -1,0 +1,34 @@
+//! What a picture's file says about how it was made.
+
+use std::ops::Range;
+
+/// How a picture was made.
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// Of Raymason.
+    pub version: String,
+    /// The most that any pixel took.
+    pub samples: u32,
+    pub share: Option<Share>,
+    /// A hash of all that was asked for, once it is all done. `--resume` skips a frame by it.
+    pub recipe: Option<String>,
+}
+
+impl Record {
+    pub fn new(samples: u32) -> Self {
+        Self { version: env!("CARGO_PKG_VERSION").to_owned(), samples, share: None, recipe: None }
+    }
+}
+
+/// Which render a picture belongs to, and which of that render's samples it stands for.
+#[derive(Clone, Debug)]
+pub struct Share {
+    /// A hash of the scene and the files that it reads.
+    pub scene: String,
+    pub frame: u32,
+    pub seed: u64,
+    /// Counted from 0.
+    pub range: Range<u32>,
+    /// The samples a pixel of the whole render.
+    pub total: u32,
+}

@@ -1,0 +1,73 @@
+//! Signals.
+
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::sandbox::{Ran, Sandbox};
+
+fn start(sandbox: &Sandbox, arguments: &str) -> Child {
+    sandbox.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Waits until `condition` holds or `child` has ended.
+fn wait_for(child: &mut Child, mut condition: impl FnMut() -> bool) {
+    while !condition() && child.try_wait().unwrap().is_none() {
+        sleep(Duration::from_millis(1));
+    }
+}
+
+fn send(sandbox: &Sandbox, signal: &str, child: &Child) {
+    Ran::of(&mut sandbox.program("sh", &format!("-c 'kill -s {signal} {}'", child.id())), 0);
+}
+
+#[test]
+fn ctrl_c_and_sigterm_save_the_picture_and_a_checkpoint() {
+    for signal in ["INT", "TERM"] {
+        let sandbox = Sandbox::new();
+        let mut child =
+            start(&sandbox, "render room.toml -o a.exr --samples 1000000 --checkpoint-every 0.02");
+        wait_for(&mut child, || sandbox.has("a.exr.checkpoint"));
+        send(&sandbox, signal, &child);
+        assert!(Ran::ended(child.wait_with_output().unwrap(), 130).stderr.contains("--resume"));
+
+        let so_far = sandbox.exr("a.exr");
+        assert!(so_far.at("B", 0, 0) > 0.0);
+        sandbox.refuses("merge a.exr -o b.exr", 1, &["unfinished"]);
+        let samples = so_far.attribute("samples").unwrap().parse::<u32>().unwrap() + 3;
+        let ran = sandbox.run(&format!("render room.toml -o a.exr --samples {samples} --resume"));
+        assert!(ran.stderr.contains("resuming"));
+        sandbox.run(&format!("render room.toml -o whole.exr --samples {samples}"));
+        sandbox.assert_same("a.exr", "whole.exr");
+    }
+}
+
+#[test]
+fn a_render_killed_at_any_moment_resumes_to_the_same_bits() {
+    const RENDER: &str = "render room.toml -o a.exr --size 48x36 --samples 72 --pass depth,indirect --resume --checkpoint-every 0.002";
+    let unbroken = Sandbox::new();
+    let began = Instant::now();
+    unbroken.run(RENDER);
+    let mut length = began.elapsed();
+
+    let (mut kills, mut resumes, mut draws) = (0, 0, 0u64);
+    while kills < 20 {
+        let sandbox = Sandbox::new();
+        let mut child = start(&sandbox, RENDER);
+        // However busy the machine is, half of the kills come after a checkpoint.
+        wait_for(&mut child, || kills % 2 == 0 || sandbox.has("a.exr.checkpoint"));
+        draws += 1;
+        let moment = xxhash_rust::xxh3::xxh3_64(&draws.to_le_bytes()) as f64 / u64::MAX as f64;
+        sleep(length.mul_f64(moment));
+        child.kill().unwrap();
+        if child.wait().unwrap().success() || sandbox.has("a.exr") {
+            length = length.mul_f64(0.8);
+            continue;
+        }
+        kills += 1;
+        resumes += u32::from(sandbox.run(RENDER).stderr.contains("resuming"));
+        assert!(sandbox.read("a.exr") == unbroken.read("a.exr"), "kill {kills}");
+        assert_eq!(sandbox.names(), ["a.exr", "room.toml"]);
+    }
+    assert!(resumes >= 10);
+}

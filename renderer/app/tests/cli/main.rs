@@ -1,0 +1,13 @@
+//! The `raymason` binary, run as a user runs it.
+
+mod denoise;
+mod describe;
+#[cfg(unix)]
+mod farm;
+#[cfg(unix)]
+mod interrupt;
+mod merge;
+mod render;
+mod resume;
+mod sandbox;
+mod usage;
