@@ -153,7 +153,7 @@ impl Row {
     /// of the index, which makes it nearly constant.
     #[inline]
     fn escape(&self) -> f32 {
-        const COUNT: usize = 192;
+        const COUNT: usize = 128;
         *self.escape.get_or_init(|| {
             let ior2 = self.ior * self.ior;
             let kept = |angle| {
@@ -164,7 +164,7 @@ impl Row {
                     return 2.0 * sine * (1.0 - Fresnel::dielectric_reflectance(outside, self.ior));
                 }
                 let view = direction_at((1.0 - sine * sine).sqrt());
-                let shares = Shares::measure(&self.distribution, view, self.ior.recip(), 55);
+                let shares = Shares::measure(&self.distribution, view, self.ior.recip(), 233);
                 2.0 * sine * (1.0 - shares.partial.y - shares.total) * ior2
             };
             (0..COUNT).map(kept).sum::<f32>() / COUNT as f32

@@ -110,7 +110,7 @@ impl Interface {
     /// For a law that has no table: its mean over a few facets, scaled to the known totals.
     #[inline(never)]
     fn measured_split(&self, shares: &Shares) -> (Color, Color) {
-        let count = if self.distribution.alpha.max_element() < 0.02 { 3 } else { 13 };
+        let count = if self.distribution.alpha.max_element() < 0.02 { 3 } else { 21 };
         // The head-on value stands in if every facet that is tried reflects totally.
         let mut totals = Vec2::splat(1e-6);
         let mut reflected = self.reflectance.bare(1.0) * totals.x;
