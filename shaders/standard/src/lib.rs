@@ -1,1 +1,14 @@
 //! Raymason's patterns, surfaces, lights and cameras.
+//!
+//! The crate has no Rust API. Naming it, as in `use standard as _;`, adds its block types to
+//! [`Registry::linked`](scene_core::Registry::linked), which makes them by name.
+
+mod cameras;
+mod inputs;
+mod lights;
+mod lit;
+mod numeric;
+mod patterns;
+mod surfaces;
+mod texture;
+mod utility;

@@ -1,0 +1,5 @@
+//! Cameras. Each looks down -Z with Y up.
+
+mod axis;
+mod orthographic;
+mod perspective;

@@ -1,0 +1,43 @@
+use std::f32::consts::{PI, TAU};
+
+use scene_core::{Vec2, Vec3};
+
+use crate::numeric::about;
+
+/// The directions within some angle of an axis.
+#[derive(Clone, Copy, Default)]
+pub struct Cone {
+    pub axis: Vec3,
+    /// One less the angle's cosine, which keeps its precision when the cone is narrow.
+    pub height: f32,
+}
+
+impl Cone {
+    /// The cone that is `degrees` across.
+    pub fn across(axis: Vec3, degrees: f32) -> Self {
+        Self { axis, height: 2.0 * (0.25 * degrees).to_radians().sin().powi(2) }
+    }
+
+    #[inline]
+    pub fn sample(&self, random: Vec2) -> Vec3 {
+        let drop = random.x * self.height;
+        let side = Vec2::from_angle(TAU * random.y) * (drop * (2.0 - drop)).sqrt();
+        about(self.axis, side.extend(1.0 - drop))
+    }
+
+    #[inline]
+    pub fn contains(&self, direction: Vec3) -> bool {
+        direction.distance_squared(self.axis) <= 2.0 * self.height
+    }
+
+    #[inline]
+    pub fn pdf(&self) -> f32 {
+        (TAU * self.height).recip()
+    }
+
+    /// The irradiance that a radiance of 1 in the cone gives a surface that faces it.
+    #[inline]
+    pub fn projected_area(&self) -> f32 {
+        PI * self.height * (2.0 - self.height)
+    }
+}

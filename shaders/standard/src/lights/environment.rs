@@ -1,0 +1,134 @@
+use std::collections::HashSet;
+
+use scene_core::glam::Mat3;
+use scene_core::prelude::*;
+use scene_core::{Head, Instance};
+
+use super::cone::Cone;
+use super::dome::{Dome, turn_of, uv_of};
+use crate::patterns::Image;
+
+const ALL_ROUND: Cone = Cone { axis: Vec3::Y, height: 2.0 };
+
+/// Light from all round, infinitely far away.
+#[derive(Configurable)]
+#[block(name = "environment_light", role = Light, init = Self::prepare)]
+struct EnvironmentLight {
+    /// The radiance. A shader gets the direction as its position, and UVs of longitude and
+    /// latitude, so the middle of an `image` lies along -Z and its top along +Y.
+    #[param(default = 1.0, min = 0.0)]
+    color: Input<Color>,
+    /// Multiplies `color`.
+    #[param(default = 1.0, min = 0.0)]
+    intensity: f32,
+    /// Turns it about Y.
+    #[param(unit = "degrees")]
+    rotation: f32,
+    /// If given, what the camera sees in its place. It lights nothing.
+    #[param(min = 0.0)]
+    background: Option<Input<Color>>,
+    /// Whether things in the way stop its light.
+    #[param(default = true)]
+    shadow: bool,
+    #[param(skip)]
+    spin: Mat3,
+    /// `color`, if it is a plain picture, which is then read without a shading state.
+    #[param(skip)]
+    image: Option<Ref<Image>>,
+    /// `None` if `color` is constant.
+    #[param(skip)]
+    dome: Option<Dome>,
+}
+
+impl EnvironmentLight {
+    fn prepare(&mut self, _: &mut Init) -> Result<()> {
+        const MOST_COLUMNS: usize = 1024;
+        self.spin = Mat3::from_rotation_y(self.rotation.to_radians());
+        let Some(shader) = self.color.shader() else { return Ok(()) };
+        self.image = shader.role::<Image>().filter(|image| image.reads_first_uv_set());
+        let texels = widest_image(shader).unwrap_or(512).max(64);
+        let detail = texels.div_ceil(MOST_COLUMNS);
+        let columns = texels.div_ceil(detail);
+        let radiance = |direction, uv| match &self.image {
+            Some(image) => Ok(self.pictured(image, uv)),
+            None => State::detached(Head::default(), |state| self.radiance(state, direction, uv)),
+        };
+        self.dome = Some(Dome::new([columns, columns / 2], detail, radiance)?);
+        Ok(())
+    }
+
+    #[inline]
+    fn pictured(&self, image: &Image, uv: Vec2) -> Color {
+        // The poles must not blend with each other, however the picture wraps.
+        let margin = 0.5 / image.size().y;
+        non_negative(image.at(uv.with_y(uv.y.clamp(margin, 1.0 - margin))))
+    }
+
+    /// Without `intensity`.
+    #[inline]
+    fn radiance(&self, state: &State, local: Vec3, uv: Vec2) -> ShadeResult<Color> {
+        match &self.image {
+            Some(image) => Ok(self.pictured(image, uv)),
+            None => shade(&self.color, state, local, uv),
+        }
+    }
+}
+
+impl Light for EnvironmentLight {
+    fn extent(&self, _: &Transform) -> LightExtent {
+        let mean = self.dome.as_ref().map(|dome| dome.mean).or(self.color.constant());
+        LightExtent::environment(non_negative(mean.unwrap_or_default()) * self.intensity)
+    }
+
+    fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {
+        let (local, uv, pdf) = match &self.dome {
+            Some(dome) => dome.sample(random),
+            None => (ALL_ROUND.sample(random), Vec2::ZERO, ALL_ROUND.pdf()),
+        };
+        let radiance = self.radiance(query.state(), local, uv)? * self.intensity;
+        let direction = (turn_of(query.to_world()) * (self.spin * local)).normalize();
+        Ok(Some(LightSample::new(direction, f32::INFINITY, radiance, pdf)))
+    }
+
+    fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
+        let local = self.spin.transpose() * (turn_of(query.to_world()).transpose() * direction);
+        let uv = uv_of(local);
+        let radiance = match &self.background {
+            Some(background) if query.is_camera_ray() => {
+                shade(background, query.state(), local, uv)?
+            }
+            _ => self.radiance(query.state(), local, uv)? * self.intensity,
+        };
+        let pdf = self.dome.as_ref().map_or(ALL_ROUND.pdf(), |dome| dome.pdf(uv));
+        Ok(Some(LightSample::new(direction, f32::INFINITY, radiance, pdf)))
+    }
+
+    fn casts_shadows(&self) -> bool {
+        self.shadow
+    }
+}
+
+fn shade(input: &Input<Color>, state: &State, direction: Vec3, uv: Vec2) -> ShadeResult<Color> {
+    if let Some(color) = input.constant() {
+        return Ok(non_negative(color));
+    }
+    // The state may be that of the surface being lit, whose object must not move the pattern.
+    let mut head = Head::new(direction.into(), direction, uv);
+    head.time = state.time();
+    let color = State::detached(head, |state| input.eval(state));
+    color.map(non_negative).map_err(|error| ShadeError::new(error.to_string()))
+}
+
+fn non_negative(color: Color) -> Color {
+    color.map(|channel| channel.max(0.0))
+}
+
+/// The width in texels of the largest picture in a tree of shaders.
+fn widest_image(root: &Instance) -> Option<usize> {
+    let (mut pending, mut seen, mut widest) = (vec![root], HashSet::new(), None);
+    while let Some(block) = pending.pop() {
+        widest = widest.max(block.downcast::<Image>().map(|image| image.size().x as usize));
+        pending.extend(block.dependencies().iter().filter(|block| seen.insert(block.serial())));
+    }
+    widest
+}

@@ -1,0 +1,17 @@
+//! Lights. Their positions and directions are in the space of the node that holds them.
+
+mod bulb;
+mod cone;
+mod cumulative;
+mod daylight;
+mod disc;
+mod dome;
+mod environment;
+mod lamp;
+mod panel;
+mod point;
+mod rectangle;
+mod sphere;
+mod spot;
+mod sun;
+mod sun_sky;

@@ -1,0 +1,25 @@
+use scene_core::prelude::*;
+
+use super::bulb::Bulb;
+
+/// A light with no size that shines equally all round, with the intensity `color * power / 4 pi`.
+#[derive(Configurable)]
+#[block(name = "point_light", role = Light)]
+struct PointLight {
+    #[param(flatten)]
+    bulb: Bulb,
+}
+
+impl Light for PointLight {
+    fn extent(&self, to_world: &Transform) -> LightExtent {
+        self.bulb.extent(to_world, 1.0)
+    }
+
+    fn sample(&self, query: &LightQuery, _: Vec2) -> ShadeResult<Option<LightSample>> {
+        Ok(self.bulb.sample(query, |_| 1.0))
+    }
+
+    fn casts_shadows(&self) -> bool {
+        self.bulb.lamp.shadow
+    }
+}

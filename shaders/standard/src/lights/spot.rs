@@ -1,0 +1,75 @@
+use scene_core::prelude::*;
+
+use super::bulb::Bulb;
+use super::lamp::check_direction;
+
+/// How a beam fades between its two angles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
+enum Falloff {
+    /// By the square of a ramp in the cosine, as in glTF.
+    Smooth,
+    /// Evenly with the angle.
+    Linear,
+}
+
+/// A point light that is masked to a cone. Narrowing the cone does not make it brighter.
+#[derive(Configurable)]
+#[block(name = "spot_light", role = Light, init = Self::prepare)]
+struct SpotLight {
+    #[param(flatten)]
+    bulb: Bulb,
+    /// The way that it shines.
+    #[param(default = Vec3::NEG_Z)]
+    direction: Vec3,
+    /// The angle from the axis at which the beam starts to fade. One past `outer_angle` gives a hard edge.
+    #[param(default = 20.0, min = 0.0, max = 180.0, unit = "degrees")]
+    inner_angle: f32,
+    /// The angle from the axis at which the beam ends.
+    #[param(default = 30.0, min = 0.0, max = 180.0, unit = "degrees")]
+    outer_angle: f32,
+    /// How it fades between the two.
+    falloff: Falloff,
+    #[param(skip)]
+    cosines: [f32; 2],
+}
+
+impl SpotLight {
+    fn prepare(&mut self, _: &mut Init) -> Result<()> {
+        let angles = [self.inner_angle.min(self.outer_angle), self.outer_angle];
+        self.cosines = angles.map(|angle| angle.to_radians().cos());
+        check_direction(self.direction)
+    }
+
+    fn axis(&self, to_world: &Transform) -> Vec3 {
+        to_world.vector(self.direction).normalize_or(Vec3::NEG_Z)
+    }
+
+    fn beam(&self, cosine: f32) -> f32 {
+        let [inner, outer] = self.cosines;
+        match self.falloff {
+            _ if cosine <= outer => 0.0,
+            _ if cosine >= inner => 1.0,
+            Falloff::Smooth => ((cosine - outer) / (inner - outer)).powi(2),
+            Falloff::Linear => {
+                (self.outer_angle - cosine.acos().to_degrees())
+                    / (self.outer_angle - self.inner_angle)
+            }
+        }
+    }
+}
+
+impl Light for SpotLight {
+    fn extent(&self, to_world: &Transform) -> LightExtent {
+        let share = 0.5 - 0.25 * (self.cosines[0] + self.cosines[1]);
+        let extent = self.bulb.extent(to_world, share);
+        extent.with_cone(self.axis(to_world), self.outer_angle.to_radians(), 0.01)
+    }
+
+    fn sample(&self, query: &LightQuery, _: Vec2) -> ShadeResult<Option<LightSample>> {
+        Ok(self.bulb.sample(query, |leaving| self.beam(leaving.dot(self.axis(query.to_world())))))
+    }
+
+    fn casts_shadows(&self) -> bool {
+        self.bulb.lamp.shadow
+    }
+}

@@ -1,0 +1,108 @@
+use std::convert::Infallible;
+use std::f32::consts::PI;
+
+use scene_core::prelude::*;
+
+use super::cone::Cone;
+use super::daylight::Daylight;
+use super::dome::{Dome, turn_of, uv_of};
+use crate::numeric::lerp;
+
+/// A clear sky with the sun in it, over flat ground.
+#[derive(Configurable)]
+#[block(name = "sun_sky", role = Light, init = Self::prepare)]
+struct SunSky {
+    /// The sun's height above the horizon.
+    #[param(default = 40.0, min = 0.0, max = 90.0, unit = "degrees")]
+    elevation: f32,
+    /// The sun's bearing, from -Z towards +X.
+    #[param(default = 135.0, unit = "degrees")]
+    azimuth: f32,
+    /// The haze: 2 for mountain air, 10 for a humid summer.
+    #[param(default = 3.0, min = 2.0, max = 10.0)]
+    turbidity: f32,
+    /// Multiplies all the light. At 1, a white card in the midday sun is about 1.
+    #[param(default = 1.0, min = 0.0)]
+    intensity: f32,
+    /// How wide the sun looks, which softens shadows and leaves its power alone.
+    #[param(default = 0.53, min = 0.05, max = 45.0, unit = "degrees")]
+    sun_angle: f32,
+    /// The share of light that the ground reflects.
+    #[param(default = 0.2, min = 0.0, max = 1.0)]
+    ground_color: Color,
+    /// Whether things in the way stop its light.
+    #[param(default = true)]
+    shadow: bool,
+    #[param(skip)]
+    daylight: Daylight,
+    #[param(skip)]
+    ground: Color,
+    #[param(skip)]
+    disc: Cone,
+    #[param(skip)]
+    dome: Dome,
+    /// The chance that a sample goes to the sun.
+    #[param(skip)]
+    sun_share: f32,
+}
+
+impl SunSky {
+    fn prepare(&mut self, _: &mut Init) -> Result<()> {
+        let [up, round] =
+            [self.elevation, self.azimuth].map(|angle| Vec2::from_angle(angle.to_radians()));
+        let sun = Vec3::new(up.x * round.y, up.y, -up.x * round.x);
+        self.daylight = Daylight::new(sun, self.turbidity);
+        self.disc = Cone::across(sun, self.sun_angle);
+        let sunlight = self.daylight.sun_irradiance;
+        let skylight =
+            tabulate(|direction| self.backdrop(direction) * direction.y.max(0.0)).mean * (4.0 * PI);
+        self.ground = self.ground_color * (skylight + sunlight * sun.y) / PI;
+        self.dome = tabulate(|direction| self.backdrop(direction));
+        self.sun_share = (sunlight.average() / (sunlight + skylight).average()).clamp(0.2, 0.8);
+        Ok(())
+    }
+
+    /// All but the sun.
+    fn backdrop(&self, local: Vec3) -> Color {
+        if local.y < 0.0 { self.ground } else { self.daylight.sky(local) }
+    }
+
+    fn light(&self, local: Vec3, direction: Vec3) -> LightSample {
+        let (mut radiance, mut sun_pdf) = (self.backdrop(local), 0.0);
+        if self.disc.contains(local) {
+            radiance += self.daylight.sun_irradiance / self.disc.projected_area();
+            sun_pdf = self.disc.pdf();
+        }
+        let pdf = lerp(self.dome.pdf(uv_of(local)), sun_pdf, self.sun_share);
+        LightSample::new(direction, f32::INFINITY, radiance * self.intensity, pdf)
+    }
+}
+
+fn tabulate(radiance: impl Fn(Vec3) -> Color) -> Dome {
+    let Ok(dome) = Dome::new([64, 32], 1, |direction, _| Ok::<_, Infallible>(radiance(direction)));
+    dome
+}
+
+impl Light for SunSky {
+    fn extent(&self, _: &Transform) -> LightExtent {
+        let mean = self.dome.mean + self.daylight.sun_irradiance / (4.0 * PI);
+        LightExtent::environment(mean * self.intensity)
+    }
+
+    fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {
+        let local = if random.x < self.sun_share {
+            self.disc.sample(random.with_x(random.x / self.sun_share))
+        } else {
+            self.dome.sample(random.with_x((random.x - self.sun_share) / (1.0 - self.sun_share))).0
+        };
+        Ok(Some(self.light(local, (turn_of(query.to_world()) * local).normalize())))
+    }
+
+    fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
+        Ok(Some(self.light(turn_of(query.to_world()).transpose() * direction, direction)))
+    }
+
+    fn casts_shadows(&self) -> bool {
+        self.shadow
+    }
+}

@@ -1,0 +1,6 @@
+//! Colour shaders that light themselves through the shading state.
+
+mod direct;
+mod lambert;
+mod occlusion;
+mod toon;

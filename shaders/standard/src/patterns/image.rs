@@ -1,0 +1,126 @@
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use scene_core::glam::Vec4;
+use scene_core::prelude::*;
+
+use crate::inputs::{Channel, UvMap};
+use crate::texture::{self, Lookup, Picture, Wrap};
+
+/// What a picture's numbers mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
+enum ColorSpace {
+    /// sRGB for whole numbers, and linear for floats.
+    Auto,
+    /// sRGB, as photographs and paintings are.
+    Srgb,
+    /// As they are: for normals, roughness and other data.
+    Linear,
+}
+
+/// How texels are blended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
+enum Filter {
+    /// Smoothly, and from a smaller copy when the picture is far away.
+    Mipmap,
+    /// Smoothly.
+    Bilinear,
+    /// Not at all.
+    Nearest,
+}
+
+/// A PNG, JPEG, TGA, WebP, Radiance HDR or OpenEXR picture, whose bottom left corner is at UV 0, 0.
+#[derive(Configurable)]
+#[block(name = "image", role = Shader<Color>, init = Self::prepare)]
+pub struct Image {
+    /// The file.
+    path: Option<PathBuf>,
+    /// The contents of a file, in place of `path`.
+    data: Array<u8>,
+    /// What the picture's numbers mean. Alpha is always linear.
+    color_space: ColorSpace,
+    /// What lies beyond the left and right edges.
+    wrap_u: Wrap,
+    /// What lies beyond the top and bottom edges.
+    wrap_v: Wrap,
+    /// How texels are blended.
+    filter: Filter,
+    /// Which part of the picture to take.
+    channel: Channel,
+    /// Multiplies the result.
+    #[param(default = 1.0)]
+    factor: Color,
+    /// Added to the result, after `factor`.
+    offset: Color,
+    #[param(flatten)]
+    map: UvMap,
+    #[param(skip)]
+    picture: Option<(Arc<Picture>, Lookup)>,
+}
+
+impl Image {
+    fn prepare(&mut self, init: &mut Init) -> Result<()> {
+        let picture = match (&self.path, self.data.is_empty()) {
+            (Some(path), true) => {
+                init.depends_on_file(path);
+                texture::from_file(path).map_err(|error| error.with_param("path"))?
+            }
+            (None, false) => {
+                texture::from_data(&self.data).map_err(|error| error.with_param("data"))?
+            }
+            _ => return Err(Error::invalid("give exactly one of `path` and `data`")),
+        };
+        if picture.mended > 0 {
+            let message = format!("{} values in the picture are NaN or infinite", picture.mended);
+            init.warn(
+                Warning::new(message).with_help("infinity is read as 65504, and the rest as 0"),
+            );
+        }
+        let is_srgb = match self.color_space {
+            ColorSpace::Auto => !picture.is_float(),
+            space => space == ColorSpace::Srgb,
+        };
+        self.picture = Some((picture, Lookup { wrap: [self.wrap_u, self.wrap_v], is_srgb }));
+        Ok(())
+    }
+
+    /// In texels.
+    pub fn size(&self) -> Vec2 {
+        self.picture.as_ref().map_or(Vec2::ONE, |(picture, _)| picture.base.size())
+    }
+
+    /// Whether [`Self::at`] is all there is to it when there is no footprint.
+    pub fn reads_first_uv_set(&self) -> bool {
+        self.map.is_first_set()
+    }
+
+    /// The sharp colour at `uv`.
+    #[inline]
+    pub fn at(&self, uv: Vec2) -> Color {
+        self.read(self.map.apply(uv), || 0.0)
+    }
+
+    #[inline]
+    fn read(&self, uv: Vec2, footprint: impl FnOnce() -> f32) -> Color {
+        let rgba =
+            self.picture.as_ref().map_or(Vec4::ZERO, |(picture, lookup)| match self.filter {
+                Filter::Mipmap => picture.trilinear(uv, footprint(), *lookup),
+                Filter::Bilinear => picture.base.bilinear(uv, *lookup),
+                Filter::Nearest => picture.base.nearest(uv, *lookup),
+            });
+        self.channel.pick(rgba) * self.factor + self.offset
+    }
+
+    /// Half the narrow side of a pixel, in texels. The pixel's own samples do the rest of the blur.
+    fn footprint(&self, state: &State) -> f32 {
+        let [right, down] = self.map.derivatives(state).map(|step| step * self.size());
+        let longest = right.length_squared().max(down.length_squared()).sqrt();
+        0.5 * right.perp_dot(down).abs() / (longest + f32::MIN_POSITIVE)
+    }
+}
+
+impl Shader<Color> for Image {
+    fn eval(&self, state: &State) -> ShadeResult<Color> {
+        Ok(self.read(self.map.eval(state)?, || self.footprint(state)))
+    }
+}

@@ -1,0 +1,43 @@
+use scene_core::prelude::*;
+
+use super::roughness::Distribution;
+use crate::inputs::{ShadingNormal, Share};
+
+/// Plastic, paint or varnished wood: a matte base under a clear coat.
+#[derive(Configurable)]
+#[block(name = "coated_diffuse", role = Surface)]
+struct CoatedDiffuse {
+    /// The share of light that the base reflects.
+    #[param(default = 0.5, min = 0.0, max = 1.0)]
+    color: Input<Color>,
+    /// Tints what the coat reflects.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    specular: Input<Color>,
+    /// The coat's index of refraction.
+    #[param(default = 1.5, min = 1.0, max = 4.0)]
+    ior: Input<f32>,
+    /// Whether each bounce inside the coat deepens the colour, as varnish really does.
+    nonlinear: bool,
+    /// From 0 for a polished coat to 1 for a matte one. Its square is the distribution's alpha.
+    #[param(min = 0.0, max = 1.0)]
+    roughness: Input<f32>,
+    /// How the coat's slopes are spread.
+    distribution: Distribution,
+    #[param(flatten)]
+    normal: ShadingNormal,
+}
+
+impl Surface for CoatedDiffuse {
+    fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        let (normal, ior) = (self.normal.eval(state)?, self.ior.eval(state)?.clamp(1.0, 4.0));
+        let facets = self.distribution.facets(self.roughness.share(state)?);
+        lobes.add(Lobe::reflection(
+            normal,
+            self.specular.share(state)?,
+            facets,
+            Fresnel::dielectric(ior),
+        ));
+        lobes.add(Lobe::under_coat(normal, self.color.eval(state)?, ior, facets, self.nonlinear));
+        Ok(())
+    }
+}

@@ -1,0 +1,45 @@
+use scene_core::prelude::*;
+
+use super::absorption::Absorption;
+use super::roughness::Roughness;
+use crate::inputs::{ShadingNormal, Share};
+
+/// The surface of a closed body of glass, water or crystal.
+#[derive(Configurable)]
+#[block(name = "dielectric", role = Surface)]
+struct Dielectric {
+    /// The index of refraction inside over that outside: 1.33 for water, 2.42 for diamond.
+    #[param(default = 1.5, min = 0.1, max = 10.0)]
+    ior: Input<f32>,
+    /// Tints what is reflected.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    reflection: Input<Color>,
+    /// Tints light each time that it crosses the surface.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    transmission: Input<Color>,
+    #[param(flatten)]
+    absorption: Absorption,
+    #[param(flatten)]
+    roughness: Roughness,
+    #[param(flatten)]
+    normal: ShadingNormal,
+}
+
+impl Surface for Dielectric {
+    fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        let ior = self.ior.eval(state)?.max(0.1);
+        let (ior, left) = if state.is_front() {
+            (ior, Color::WHITE)
+        } else {
+            (ior.recip(), self.absorption.along_ray(state)?)
+        };
+        let (normal, facets) = (self.normal.eval(state)?, self.roughness.eval(state)?);
+        let (reflection, transmission) =
+            (self.reflection.share(state)?, self.transmission.share(state)?);
+        lobes.add(
+            Lobe::glass(normal, reflection, transmission, facets, Fresnel::dielectric(ior))
+                .scaled(left),
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+//! Surfaces, which say how a point scatters and gives off light.
+
+mod absorption;
+mod coated_diffuse;
+mod conductor;
+mod dielectric;
+mod diffuse;
+mod emission;
+mod mask;
+mod mix_surface;
+mod opacity;
+mod principled;
+mod roughness;
+mod thin_glass;
+mod translucent;
+mod transparent;
+mod two_sided;
+mod with_normal;

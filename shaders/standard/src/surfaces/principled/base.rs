@@ -1,0 +1,175 @@
+//! The bottom layer: a blend of metal, glass and glossy diffuse.
+
+use scene_core::prelude::*;
+
+use crate::inputs::{Share, tangent_frame};
+use crate::numeric::lerp;
+use crate::surfaces::absorption::Absorption;
+
+#[derive(Configurable)]
+pub struct Base {
+    /// The colour of the paint, the metal or the glass.
+    #[param(default = 0.8, min = 0.0, max = 1.0)]
+    base_color: Input<Color>,
+    /// How much of the surface is metal.
+    #[param(min = 0.0, max = 1.0)]
+    metallic: Input<f32>,
+    /// From 0 for polished to 1 for matte.
+    #[param(default = 0.5, min = 0.0, max = 1.0)]
+    roughness: Input<f32>,
+    /// Makes the paint look flatter, as clay does.
+    #[param(min = 0.0, max = 1.0)]
+    diffuse_roughness: Input<f32>,
+    /// The index of refraction of what is not metal.
+    #[param(default = 1.5, min = 1.0, max = 10.0)]
+    ior: Input<f32>,
+    /// Scales the gloss of what is not metal.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    specular: Input<f32>,
+    /// Tints that gloss where it is seen head on.
+    #[param(default = 1.0, min = 0.0)]
+    specular_color: Input<Color>,
+    /// Tints the metal near its edge.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    edge_tint: Input<Color>,
+    /// How much rougher it is along the tangent, as brushed metal is.
+    #[param(min = 0.0, max = 1.0)]
+    anisotropy: Input<f32>,
+    /// Turns the rougher direction from u towards v.
+    #[param(unit = "degrees")]
+    anisotropy_rotation: Input<f32>,
+    /// As glTF's texture: red and green give the rougher direction, and blue scales `anisotropy`.
+    #[param(default = Color::new(1.0, 0.5, 1.0), min = 0.0, max = 1.0)]
+    anisotropy_map: Input<Color>,
+    /// How much of what is not metal is glass.
+    #[param(min = 0.0, max = 1.0)]
+    transmission: Input<f32>,
+    /// Whether the glass is a pane, which bends and absorbs nothing, and not a closed body.
+    thin_walled: bool,
+    #[param(flatten)]
+    absorption: Absorption,
+    /// How much of the paint scatters light through to the other side, as a leaf does.
+    #[param(min = 0.0, max = 1.0)]
+    diffuse_transmission: Input<f32>,
+    /// The colour of that light.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    diffuse_transmission_color: Input<Color>,
+    /// How much of the surface has an iridescent film, as oil on water is.
+    #[param(min = 0.0, max = 1.0)]
+    film: Input<f32>,
+    /// The film's thickness, which sets its colours.
+    #[param(default = 400.0, min = 0.0, unit = "nm")]
+    film_thickness: Input<f32>,
+    /// The film's index of refraction.
+    #[param(default = 1.3, min = 1.0, max = 4.0)]
+    film_ior: Input<f32>,
+}
+
+/// How much of a point is of each material. They add up to 1.
+#[derive(Clone, Copy)]
+pub struct Shares {
+    metal: f32,
+    glass: f32,
+    paint: f32,
+    /// Whether the viewer is within a body of the glass.
+    pub is_inside: bool,
+}
+
+impl Base {
+    #[inline]
+    pub fn shares(&self, state: &State) -> ShadeResult<Shares> {
+        let metal = self.metallic.share(state)?;
+        let clear = if metal < 1.0 { self.transmission.share(state)? } else { 0.0 };
+        let (glass, paint) = ((1.0 - metal) * clear, (1.0 - metal) * (1.0 - clear));
+        let is_inside = glass > 0.0 && !self.thin_walled && !state.is_front();
+        Ok(Shares { metal, glass, paint, is_inside })
+    }
+
+    pub fn scatter(
+        &self,
+        state: &State,
+        normal: Vec3,
+        shares: Shares,
+        lobes: &mut Lobes,
+    ) -> ShadeResult<()> {
+        let (color, facets) = (self.base_color.share(state)?, self.facets(state)?);
+        let left = if shares.is_inside { self.absorption.along_ray(state)? } else { Color::WHITE };
+        let (film, thickness, film_ior) = match self.film.share(state)? {
+            0.0 => (0.0, 0.0, 1.0),
+            film => (film, self.film_thickness.eval(state)?, self.film_ior.eval(state)?),
+        };
+        if shares.metal > 0.0 {
+            let fresnel = Fresnel::metal(color, self.edge_tint.eval(state)?);
+            let fresnel = fresnel.with_film(film, thickness, film_ior);
+            lobes.add(Lobe::reflection(normal, left * shares.metal, facets, fresnel));
+        }
+        if shares.metal == 1.0 {
+            return Ok(());
+        }
+        let (ior, specular) = (self.ior.eval(state)?.max(1.0), self.specular.share(state)?);
+        let tint = self.specular_color.eval(state)?;
+        let fresnel = |ior: f32, medium: f32| {
+            Fresnel::tinted_dielectric(ior / medium, tint, specular).with_film(
+                film,
+                thickness,
+                film_ior / medium,
+            )
+        };
+        if shares.glass > 0.0 {
+            let fresnel = if shares.is_inside { fresnel(1.0, ior) } else { fresnel(ior, 1.0) };
+            let glass = if self.thin_walled {
+                Lobe::thin_glass(normal, Color::WHITE, color, facets, fresnel)
+            } else {
+                // Light crosses a body's surface twice.
+                Lobe::glass(normal, Color::WHITE, color.map(f32::sqrt), facets, fresnel)
+            };
+            lobes.add(glass.scaled(left * shares.glass));
+        }
+        if shares.paint == 0.0 {
+            return Ok(());
+        }
+        let gloss = Lobe::reflection(
+            normal,
+            Color::grey(f32::from(specular > 0.0)),
+            facets,
+            fresnel(ior, 1.0),
+        );
+        lobes.scaled(left * shares.paint, |lobes| {
+            lobes.layered(gloss, |lobes| self.scatter_paint(state, normal, color, lobes))
+        })
+    }
+
+    fn scatter_paint(
+        &self,
+        state: &State,
+        normal: Vec3,
+        color: Color,
+        lobes: &mut Lobes,
+    ) -> ShadeResult<()> {
+        let through = self.diffuse_transmission.share(state)?;
+        let roughness = self.diffuse_roughness.eval(state)?;
+        lobes.add(Lobe::rough_diffuse(normal, color, roughness).scaled(1.0 - through));
+        if through > 0.0 {
+            lobes.add(Lobe::translucent(
+                normal,
+                self.diffuse_transmission_color.share(state)? * through,
+            ));
+        }
+        Ok(())
+    }
+
+    fn facets(&self, state: &State) -> ShadeResult<Microfacets> {
+        let alpha = self.roughness.share(state)?.powi(2);
+        let facets = Microfacets::ggx(alpha).with_multiple_scattering(true);
+        let anisotropy = self.anisotropy.share(state)?;
+        if anisotropy == 0.0 {
+            return Ok(facets);
+        }
+        let map = self.anisotropy_map.share(state)?;
+        let turn = Vec2::from_angle(self.anisotropy_rotation.eval(state)?.to_radians());
+        let direction = turn.rotate(Vec2::new(map.r, map.g) * 2.0 - 1.0);
+        let (tangent, bitangent) = tangent_frame(state, "");
+        let along = tangent * direction.x + bitangent * direction.y;
+        Ok(facets.with_anisotropy(along, lerp(alpha, 1.0, (anisotropy * map.b).powi(2))))
+    }
+}

@@ -1,0 +1,77 @@
+//! The layers of glTF's materials and of OpenPBR: a coat, over sheen, over a base that is a blend
+//! of metal, glass and glossy diffuse. Each layer takes its albedo from what lies beneath.
+
+mod base;
+mod layers;
+
+use scene_core::prelude::*;
+
+use self::base::Base;
+use self::layers::{Coat, Sheen};
+use super::emission::glow_traits;
+use super::opacity;
+use crate::inputs::ShadingNormal;
+
+/// One surface for most real materials: metal, plastic, glass, cloth and car paint.
+#[derive(Configurable)]
+#[block(name = "principled", role = Surface)]
+struct Principled {
+    #[param(flatten)]
+    base: Base,
+    #[param(flatten)]
+    sheen: Sheen,
+    #[param(flatten)]
+    coat: Coat,
+    /// The colour of the light that it gives off, from beneath the coat.
+    #[param(min = 0.0)]
+    emission_color: Input<Color>,
+    /// Multiplies `emission_color` to give the radiance.
+    #[param(default = 1.0, min = 0.0)]
+    emission_strength: Input<f32>,
+    /// Whether the back shines as well as the front.
+    #[param(default = true)]
+    emission_two_sided: bool,
+    /// 1 where the surface is solid, and 0 where there is a hole.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    opacity: Input<f32>,
+    /// If given, the surface is wholly solid where `opacity` reaches this, and a hole elsewhere.
+    #[param(min = 0.0)]
+    alpha_cutoff: Option<f32>,
+    #[param(flatten)]
+    normal: ShadingNormal,
+}
+
+impl Principled {
+    fn scatter_solid(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        let normal = self.normal.eval(state)?;
+        let shares = self.base.shares(state)?;
+        let mut glow = Color::BLACK;
+        if self.emission_two_sided || state.is_front() {
+            glow = self.emission_color.eval(state)? * self.emission_strength.eval(state)?;
+        }
+        if shares.is_inside {
+            lobes.emit(glow);
+            return self.base.scatter(state, normal, shares, lobes);
+        }
+        self.coat.over(state, glow, lobes, |lobes| {
+            self.sheen
+                .over(state, normal, lobes, |lobes| self.base.scatter(state, normal, shares, lobes))
+        })
+    }
+}
+
+impl Surface for Principled {
+    fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        let solid = |lobes: &mut Lobes| self.scatter_solid(state, lobes);
+        opacity::scatter((&self.opacity, self.alpha_cutoff), true, state, lobes, solid)
+    }
+
+    fn traits(&self) -> SurfaceTraits {
+        let mut traits = glow_traits(&self.emission_color, &self.emission_strength);
+        if !self.coat.is_absent() {
+            traits = traits.with_emission(traits.emission());
+        }
+        let traits = traits.with_emission_behind(self.emission_two_sided);
+        opacity::traits((&self.opacity, self.alpha_cutoff), traits)
+    }
+}

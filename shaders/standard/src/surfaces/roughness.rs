@@ -1,0 +1,53 @@
+use scene_core::prelude::*;
+
+use crate::inputs::{Share, tangent_frame};
+
+/// How the slopes of a rough surface are spread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
+pub enum Distribution {
+    /// Highlights have a wide halo.
+    Ggx,
+    /// Highlights end sharply.
+    Beckmann,
+}
+
+impl Distribution {
+    #[inline]
+    pub fn facets(self, roughness: f32) -> Microfacets {
+        match self {
+            Self::Ggx => Microfacets::ggx(roughness * roughness),
+            Self::Beckmann => Microfacets::beckmann(roughness * roughness),
+        }
+    }
+}
+
+/// The finish of a metal or a glass.
+#[derive(Configurable)]
+pub struct Roughness {
+    /// From 0 for polished to 1 for matte. Its square is the distribution's alpha.
+    #[param(min = 0.0, max = 1.0)]
+    roughness: Input<f32>,
+    /// The roughness along v, for a brushed look. Then `roughness` is that along u.
+    #[param(min = 0.0, max = 1.0)]
+    roughness_v: Option<Input<f32>>,
+    /// How the slopes are spread.
+    distribution: Distribution,
+    /// Whether light that bounces between the bumps is kept. Without it, rough is darker.
+    #[param(default = true)]
+    multiple_scattering: bool,
+}
+
+impl Roughness {
+    #[inline]
+    pub fn eval(&self, state: &State) -> ShadeResult<Microfacets> {
+        let along = self.roughness.share(state)?;
+        let facets = match &self.roughness_v {
+            None => self.distribution.facets(along),
+            Some(across) => {
+                let facets = self.distribution.facets(across.share(state)?);
+                facets.with_anisotropy(tangent_frame(state, "").0, along * along)
+            }
+        };
+        Ok(facets.with_multiple_scattering(self.multiple_scattering))
+    }
+}

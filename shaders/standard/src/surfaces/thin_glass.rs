@@ -1,0 +1,54 @@
+use scene_core::prelude::*;
+
+use crate::inputs::{ShadingNormal, Share};
+
+/// A pane or a bubble: one surface that stands for both faces. If it is polished, lights shine
+/// through it without noise.
+#[derive(Configurable)]
+#[block(name = "thin_glass", role = Surface)]
+struct ThinGlass {
+    /// The index of refraction.
+    #[param(default = 1.5, min = 0.1, max = 10.0)]
+    ior: Input<f32>,
+    /// Tints what is reflected.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    reflection: Input<Color>,
+    /// Tints what gets through.
+    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    transmission: Input<Color>,
+    /// From 0 for polished to 1 for frosted.
+    #[param(min = 0.0, max = 1.0)]
+    roughness: Input<f32>,
+    #[param(flatten)]
+    normal: ShadingNormal,
+}
+
+impl Surface for ThinGlass {
+    fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        let (normal, ior) = (self.normal.eval(state)?, self.ior.eval(state)?);
+        let (reflection, transmission) =
+            (self.reflection.share(state)?, self.transmission.share(state)?);
+        let roughness = self.roughness.share(state)?;
+        let facets = Microfacets::ggx(roughness * roughness).with_multiple_scattering(true);
+        if roughness > 0.0 {
+            lobes.add(Lobe::thin_glass(
+                normal,
+                reflection,
+                transmission,
+                facets,
+                Fresnel::dielectric(ior),
+            ));
+            return Ok(());
+        }
+        let face = Fresnel::dielectric_reflectance(normal.dot(state.view()).abs(), ior);
+        let both = 2.0 * face / (1.0 + face);
+        lobes.add(Lobe::reflection(normal, reflection * both, facets, Fresnel::MIRROR));
+        lobes.transparent(transmission * (1.0 - both));
+        Ok(())
+    }
+
+    fn traits(&self) -> SurfaceTraits {
+        let is_frosted = self.roughness.constant().is_some_and(|roughness| roughness > 0.0);
+        SurfaceTraits::new().with_transparency(!is_frosted)
+    }
+}

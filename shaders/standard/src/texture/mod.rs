@@ -1,0 +1,10 @@
+//! Pictures in memory: decoding, sharing and filtering.
+
+mod cache;
+mod decode;
+mod level;
+mod picture;
+
+pub use cache::{from_data, from_file};
+pub use level::{Lookup, Wrap};
+pub use picture::Picture;
