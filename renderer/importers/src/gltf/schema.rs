@@ -212,7 +212,6 @@ pub(super) struct Perspective {
     pub yfov: f32,
     pub aspect_ratio: Option<f32>,
     pub znear: Option<f32>,
-    pub zfar: Option<f32>,
 }
 
 #[derive(Deserialize)]
@@ -220,7 +219,6 @@ pub(super) struct Orthographic {
     pub xmag: f32,
     pub ymag: f32,
     pub znear: Option<f32>,
-    pub zfar: Option<f32>,
 }
 
 #[derive(Default, Deserialize)]

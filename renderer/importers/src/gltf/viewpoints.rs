@@ -9,20 +9,16 @@ use crate::recipe::Recipe;
 use crate::report::{malformed, quoted};
 
 pub(super) fn camera(camera: &Camera) -> Result<Recipe> {
-    let (recipe, near, far) = match (&camera.perspective, &camera.orthographic) {
-        (Some(lens), _) => (
-            Recipe::new("perspective_camera").with("fov", lens.yfov.to_degrees()),
-            lens.znear,
-            lens.zfar,
-        ),
-        (_, Some(view)) => (
-            Recipe::new("orthographic_camera").with("size", 2.0 * view.ymag.abs()),
-            view.znear,
-            view.zfar,
-        ),
+    let (recipe, near) = match (&camera.perspective, &camera.orthographic) {
+        (Some(lens), _) => {
+            (Recipe::new("perspective_camera").with("fov", lens.yfov.to_degrees()), lens.znear)
+        }
+        (_, Some(view)) => {
+            (Recipe::new("orthographic_camera").with("size", 2.0 * view.ymag.abs()), view.znear)
+        }
         _ => return Err(malformed("it has neither `perspective` nor `orthographic`")),
     };
-    Ok(recipe.with_some("near", near).with_some("far", far))
+    Ok(recipe.with_some("near", near))
 }
 
 /// The width over the height of the picture that the camera was set up for.

@@ -34,8 +34,7 @@ impl Context<'_> {
             }
             _ => return Err(sensor.unsupported("orthographic, perspective, thinlens")),
         };
-        let camera =
-            camera.with("near", sensor.number("near_clip")?.unwrap_or(0.01)).with("far", far);
+        let camera = camera.with("near", sensor.number("near_clip")?.unwrap_or(0.01));
         let node = Recipe::node(sensor.transform("to_world")? * about_face());
         let node = node.with("object", camera.at(sensor.place.clone())).at(sensor.place.clone());
         let node = self.builder.add(sensor.id.as_deref().unwrap_or("camera"), node)?;
