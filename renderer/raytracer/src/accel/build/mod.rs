@@ -4,6 +4,7 @@ mod binary;
 mod bins;
 mod collapse;
 mod reference;
+mod reinsert;
 mod spatial;
 mod top_down;
 
@@ -45,9 +46,10 @@ pub(super) fn build(
         return None;
     }
     references.resize(capacity, references[0]);
-    let binary = top_down::build(&mut references, used, plan);
+    let mut binary = top_down::build(&mut references, used, plan);
     let names: Vec<Name> = references.iter().map(Reference::name).collect();
     drop(references);
+    reinsert::improve(&mut binary);
     let (nodes, names) = collapse::collapse(&binary, &names, &plan.leaves);
     Some(Built { tree: Tree::new(nodes), names, primitives: used })
 }
