@@ -108,7 +108,7 @@ impl Recipe {
         let warnings = init.warnings.into_iter();
         let warnings = warnings
             .map(|warning| warning.with_block(self.identity.label()).with_place(place.clone()));
-        Notes { warnings: warnings.collect(), files: init.files }
+        Notes { warnings: warnings.collect(), files: init.files, original: None }
     }
 
     fn check_required(&self, values: &Settled) -> Result<()> {

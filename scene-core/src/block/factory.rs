@@ -34,7 +34,7 @@ pub struct BlockFactory {
     roles: Vec<(RoleId, Box<dyn Any + Send + Sync>)>,
     declared_roles: usize,
     flaw: Option<Error>,
-    pub(super) make: Make,
+    pub(crate) make: Make,
     pub(super) exit: fn(&mut AnyRole),
 }
 
@@ -105,6 +105,16 @@ impl BlockFactory {
         roles::shader_roles().into_iter().any(|role| self.plays_role(role))
     }
 
+    /// The roles that it plays without declaring them, such as its own struct.
+    pub(crate) fn implied_roles(&self) -> impl Iterator<Item = RoleId> {
+        self.roles[self.declared_roles..].iter().map(|(role, _)| *role)
+    }
+
+    /// Adds an implied role that only code within a plugin can use.
+    pub(crate) fn imply_foreign_role(&mut self, role: RoleId) {
+        self.roles.push((role, Box::new(())));
+    }
+
     pub(crate) fn cast<R: ?Sized + 'static>(&self, object: &Arc<AnyRole>) -> Option<Arc<R>> {
         let (_, cast) = self.roles.iter().find(|(role, _)| *role == RoleId::of::<R>())?;
         cast.downcast_ref::<Cast<R>>()?(Arc::clone(object))
@@ -162,6 +172,14 @@ impl Param {
         let (expected, category) = (self.kind().expectation(), factory.block_type.category());
         let message = format!("expected {expected}, found a `{}` ({category})", factory.name);
         let error = Error::new(ErrorKind::WrongType, message).with_param(self.name());
+        if let Kind::Ref(role) = self.kind()
+            && factory.roles.iter().any(|(played, _)| played.is_namesake_of(role))
+        {
+            return Err(error.with_help(format!(
+                "the role `{role}` works within one binary only, and cannot cross into or out of \
+                 a plugin. Build both block types into the same plugin or program"
+            )));
+        }
         Err(match self.creates() {
             Some(created) => error.with_help(format!(
                 "this takes a `{created}`, whose own parameters are set as `{}.NAME`",
@@ -208,6 +226,12 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
     pub fn with_role<R: ?Sized + 'static>(mut self, coerce: fn(Arc<T>) -> Arc<R>) -> Self {
         let cast: Cast<R> = Box::new(move |object| object.downcast().ok().map(coerce));
         self.factory.roles.push((RoleId::of::<R>(), Box::new(cast)));
+        self
+    }
+
+    /// Declares a role that only code within a plugin can use.
+    pub(crate) fn with_foreign_role(mut self, role: RoleId) -> Self {
+        self.factory.imply_foreign_role(role);
         self
     }
 

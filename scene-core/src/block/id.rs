@@ -12,6 +12,11 @@ impl BlockId {
         Self { index: index as u32, stamp: unique_number() }
     }
 
+    /// Within a plugin, the id of the host's block that has this number.
+    pub(crate) fn foreign(number: u64) -> Self {
+        Self { index: u32::MAX, stamp: number }
+    }
+
     pub(crate) fn index(self) -> usize {
         self.index as usize
     }

@@ -41,6 +41,8 @@ pub(super) struct Animation {
 pub(super) struct Notes {
     pub warnings: Vec<Warning>,
     pub files: Vec<PathBuf>,
+    /// What keeps alive the block in another binary that this one stands in for.
+    pub original: Option<Box<AnyRole>>,
 }
 
 impl Instance {
@@ -117,6 +119,36 @@ impl Instance {
     /// The files that its `init` read.
     pub fn files(&self) -> &[PathBuf] {
         self.0.notes.as_ref().map_or(&[], |notes| &notes.files)
+    }
+
+    /// An instance that is in no scene of this binary, for the plugin boundary.
+    pub(crate) fn unlisted(
+        identity: Identity,
+        serial: u64,
+        object: Arc<AnyRole>,
+        is_constant: bool,
+        original: Option<Box<AnyRole>>,
+    ) -> Self {
+        Self(Arc::new(Built {
+            identity,
+            serial,
+            object: Some(object),
+            dependencies: Box::default(),
+            shader_depth: 0,
+            is_constant,
+            is_shared: AtomicBool::new(false),
+            animation: None,
+            notes: Some(Box::new(Notes { warnings: Vec::new(), files: Vec::new(), original })),
+        }))
+    }
+
+    /// The type and the struct, for an [`unlisted`](Self::unlisted) instance to share.
+    pub(crate) fn parts(&self) -> Option<(Arc<BlockFactory>, Arc<AnyRole>)> {
+        Some((Arc::clone(&self.0.identity.factory), self.0.object.clone()?))
+    }
+
+    pub(crate) fn original(&self) -> Option<&AnyRole> {
+        self.0.notes.as_ref()?.original.as_deref()
     }
 
     /// Whether it is a shader that gives the same result everywhere.

@@ -15,6 +15,7 @@ pub use block_type::BlockType;
 pub use build::MOST_SHADER_DEPTH;
 pub(crate) use build::{Identity, Recipe};
 pub(crate) use edit::Edit;
+pub(crate) use factory::Settled;
 pub use factory::{BlockFactory, FactoryBuilder, Registrable};
 pub use id::BlockId;
 pub use instance::Instance;

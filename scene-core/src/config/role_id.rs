@@ -9,12 +9,28 @@ pub type AnyRole = dyn Any + Send + Sync;
 pub struct RoleId {
     type_id: TypeId,
     type_name: &'static str,
+    /// The number of the loaded plugin that it belongs to, or zero in the binary that defines it.
+    plugin: u64,
 }
 
 impl RoleId {
     /// The id of the role `R`, such as `dyn Light`.
     pub fn of<R: ?Sized + 'static>() -> Self {
-        Self { type_id: TypeId::of::<R>(), type_name: type_name::<R>() }
+        Self { type_id: TypeId::of::<R>(), type_name: type_name::<R>(), plugin: 0 }
+    }
+
+    /// A role of a loaded plugin, which this binary knows only by name.
+    pub(crate) fn foreign(plugin: u64, type_name: &'static str) -> Self {
+        Self { type_id: TypeId::of::<()>(), type_name, plugin }
+    }
+
+    pub(crate) fn type_name(&self) -> &'static str {
+        self.type_name
+    }
+
+    /// Whether `other` is written the same way, but belongs to another binary.
+    pub(crate) fn is_namesake_of(&self, other: &Self) -> bool {
+        self.plugin != other.plugin && self.type_name == other.type_name
     }
 
     /// The role's name without its paths and arguments, in snake case: `shader`, `light`.
@@ -33,7 +49,8 @@ impl RoleId {
 
 impl PartialEq for RoleId {
     fn eq(&self, other: &Self) -> bool {
-        self.type_id == other.type_id
+        (self.type_id, self.plugin) == (other.type_id, other.plugin)
+            && (self.plugin == 0 || self.type_name == other.type_name)
     }
 }
 

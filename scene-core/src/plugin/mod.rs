@@ -1,1 +1,63 @@
-//! Plugins loaded at run time, and the C ABI that they cross.
+//! Block types that are loaded at run time, from libraries written in Rust or C.
+//!
+//! A plugin is trusted native code: loading one runs it with all the rights of the program.
+//!
+//! A crate becomes a plugin with [`export_plugin!`](crate::export_plugin), and a program loads it
+//! with [`Registry::load_plugin`](crate::Registry::load_plugin).
+
+// Host and plugin each have their own copy of this crate, perhaps from different compilers, and
+// both run the code below. Only `repr(C)` types cross. What a pointer leads to is borrowed for the
+// call and copied by the receiver, so memory is always freed by the binary that allocated it.
+#![allow(unsafe_code)]
+
+mod c_abi;
+mod c_params;
+mod c_shader;
+mod copies;
+mod description;
+mod entry;
+mod export;
+mod handle;
+mod layout;
+mod library;
+mod loader;
+mod parcel;
+mod proxy;
+mod reply;
+mod roles;
+mod shapes;
+mod stand_in;
+mod tail;
+
+pub use loader::libraries_in;
+
+/// The version of the plugin ABI. A program loads plugins of this and all earlier versions.
+pub const ABI_VERSION: u32 = c_abi::RM_PLUGIN_ABI;
+
+/// What [`export_plugin!`](crate::export_plugin) uses. It may change.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::entry::Exporter;
+}
+
+/// Makes this crate a plugin when it is built as a `cdylib`, and has no effect when it is linked.
+///
+/// The plugin offers the block types of this crate, and of the dependencies that are named:
+/// `export_plugin!(more_shaders)`.
+///
+/// ```
+/// scene_core::export_plugin!();
+/// ```
+#[macro_export]
+macro_rules! export_plugin {
+    ($($dependency:ident),* $(,)?) => {
+        $(use $dependency as _;)*
+
+        $crate::__private::inventory::submit! {
+            $crate::plugin::__private::Exporter {
+                module: ::core::module_path!(),
+                dependencies: &[$(::core::stringify!($dependency)),*],
+            }
+        }
+    };
+}

@@ -38,7 +38,6 @@ mod tables;
 mod unfold;
 mod visibility;
 
-#[allow(unused_imports)]
 pub(crate) use duplicator::CopySink;
 pub use duplicator::{Duplicates, Duplicator, Placement};
 pub use holder::{Generation, Holder, Holders, Original};

@@ -1,0 +1,138 @@
+//! The way into a Rust plugin: what it offers the host, and how the host calls that.
+
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use super::c_abi::{RM_PLUGIN_ABI, RmText};
+use super::description;
+use super::export::{Purpose, export};
+use super::handle::{Handle, Held, Out};
+use super::parcel::{Datum, Record, lend, record, unreadable};
+use super::proxy::Proxy;
+use super::reply::{Reply, Status, ask, silence_panics};
+use super::stand_in::Localiser;
+use crate::block::{BlockFactory, BlockId, Identity, Instance, Registry, Settled};
+use crate::config::{Init, Value};
+use crate::error::{Error, Result, Warning};
+
+/// A crate that has used [`export_plugin!`](crate::export_plugin).
+pub struct Exporter {
+    /// The path of the module that used it.
+    pub module: &'static str,
+    /// The crates that it named.
+    pub dependencies: &'static [&'static str],
+}
+
+inventory::collect!(Exporter);
+
+impl Exporter {
+    fn name(&self) -> &'static str {
+        self.module.split("::").next().unwrap_or_default()
+    }
+}
+
+/// It may grow at the end.
+#[repr(C)]
+pub struct RustPlugin {
+    pub abi: u32,
+    /// Replies with the types, given the name of the library's file without its prefix and suffix.
+    types: unsafe extern "C" fn(RmText, Reply) -> Status,
+    /// Makes a block from its type's name and its values, and replies with its warnings and files.
+    create: unsafe extern "C" fn(&Datum, Out<Handle>, Reply) -> Status,
+}
+
+// Here and not in the macro, where two linked crates would define it twice.
+#[unsafe(no_mangle)]
+extern "C" fn raymason_rust_plugin() -> &'static RustPlugin {
+    &RustPlugin { abi: RM_PLUGIN_ABI, types, create }
+}
+
+static LINKED: LazyLock<Result<Registry>> = LazyLock::new(Registry::linked);
+
+unsafe extern "C" fn types(library: RmText, reply: Reply) -> Status {
+    reply.answer(|| {
+        silence_panics();
+        // SAFETY: the host lends the text for the call.
+        let exporter = top_exporter(unsafe { library.read() }.unwrap_or_default())?;
+        let registry = LINKED.clone()?;
+        let has_types = |name: &&str| registry.factories().any(|factory| factory.origin() == *name);
+        if let Some(idle) = exporter.dependencies.iter().find(|name| !has_types(name)) {
+            return Err(Error::invalid(format!("it exports `{idle}`, which has no block type")));
+        }
+        let is_exported = |factory: &&BlockFactory| {
+            factory.origin() == exporter.name() || exporter.dependencies.contains(&factory.origin())
+        };
+        let described = registry.factories().filter(is_exported).map(description::describe);
+        described.collect::<Result<_>>().map(Value::List)
+    })
+}
+
+/// The crate that the library was built from. Its dependencies may be plugins too.
+fn top_exporter(library: &str) -> Result<&'static Exporter> {
+    let all = inventory::iter::<Exporter>;
+    let is_named = |one: &Exporter| all().any(|other| other.dependencies.contains(&one.name()));
+    let mut candidates: Vec<_> = all().filter(|one| !is_named(one)).collect();
+    candidates.sort_by_key(|one| one.name());
+    match candidates[..] {
+        [] => Err(Error::invalid("it is not a Raymason plugin")
+            .with_help("write `scene_core::export_plugin!();` in the crate's lib.rs")),
+        [only] => Ok(only),
+        _ => candidates.iter().copied().find(|one| one.name() == library).ok_or_else(|| {
+            let names = Vec::from_iter(candidates.iter().map(|one| one.name())).join("`, `");
+            Error::invalid(format!(
+                "it holds the plugins `{names}`, and is named after none of them"
+            ))
+            .with_help("give the file back the name that Cargo gave it")
+        }),
+    }
+}
+
+unsafe extern "C" fn create(request: &Datum, out: Out<Handle>, reply: Reply) -> Status {
+    reply.answer(|| {
+        // SAFETY: the host lends the request for the call.
+        let mut request = Record::new(unsafe { request.copy() }?);
+        let registry = LINKED.clone()?;
+        let factory =
+            Arc::clone(registry.create_bare(&request.field::<String>()?)?.shared_factory());
+        let mut localiser = Localiser::default();
+        let mut values = Settled::new();
+        for mut setting in request.records() {
+            let (row, mut value) = (setting.field::<usize>()?, setting.value());
+            let param = factory.params().get(row).ok_or_else(unreadable)?;
+            localiser
+                .localise(param, &mut value, 0)
+                .map_err(|error| error.with_param(param.name()))?;
+            values.push((row, value));
+        }
+        let mut init = Init::new(registry);
+        let object = (factory.make)(values, &mut init)?;
+        let identity = Identity { factory, id: BlockId::foreign(0), name: None, place: None };
+        let block = Instance::unlisted(identity, 0, object, false, None);
+        out.write(export(&block, Purpose::Implementation).into_handle());
+        Ok(record![Vec::from_iter(init.warnings.iter().map(Warning::to_string)), init.files])
+    })
+}
+
+impl RustPlugin {
+    /// The host's factories for the types of this plugin, which has this number and library name.
+    pub fn factories(&'static self, number: u64, library: &str) -> Result<Vec<BlockFactory>> {
+        // SAFETY: the library is never unloaded, and the text outlives the call.
+        let types = ask(|reply| unsafe { (self.types)(RmText::new(library), reply) })?;
+        let make = move |name: &str, values, init: &mut Init| self.make(name, values, init);
+        Record::each(types).map(|record| description::read(record, number, make)).collect()
+    }
+
+    fn make(&self, name: &str, values: Settled, init: &mut Init) -> Result<Proxy> {
+        let values = Vec::from_iter(values.into_iter().map(|(row, value)| record![row, value]));
+        let mut block = std::mem::MaybeUninit::uninit();
+        // SAFETY: the library is never unloaded, and the request is lent for the call.
+        let create =
+            |request: &Datum| ask(|reply| unsafe { (self.create)(request, &mut block, reply) });
+        let mut notes = Record::new(lend(&record![name, values], create)??);
+        // SAFETY: the call did not fail, so it handed over a count of the block.
+        let proxy = Proxy(unsafe { Held::adopt(block.assume_init()) });
+        init.warnings.extend(notes.list::<String>()?.into_iter().map(Warning::new));
+        init.files.extend(notes.list::<PathBuf>()?);
+        Ok(proxy)
+    }
+}

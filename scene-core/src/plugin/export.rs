@@ -1,0 +1,214 @@
+//! Offers a block of this binary to the other one.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use super::c_abi::RmState;
+use super::copies::Copies;
+use super::handle::{BlockTable, Data, Handle, Held, Maybe, Out, RawLightQuery};
+use super::parcel::unreadable;
+use super::proxy::Proxy;
+use super::reply::{Failure, Reply, Status};
+use super::{shapes, stand_in};
+use crate::block::{Instance, Ref};
+use crate::error::Result;
+use crate::lobe::Lobes;
+use crate::math::{Channels, Color, Ray, Transform};
+use crate::roles::{
+    Camera, CameraQuery, Controller, Geometry, Light, LightExtent, LightQuery, LightSample, Shader,
+    Surface, SurfaceTraits,
+};
+use crate::shading::{Input, ShadeResult, ShaderOutput, State};
+use crate::view::Duplicator;
+
+/// Why the other binary has a block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// The host had the plugin make it. The host guards its calls, and knows its name.
+    Implementation,
+    /// A block over there is connected to it.
+    Connection,
+}
+
+/// A block, with the roles that are called once a sample looked up.
+struct Export {
+    purpose: Purpose,
+    float: Evaluator<f32>,
+    color: Evaluator<Color>,
+    vector: Evaluator<Vec3>,
+    surface: Option<Ref<dyn Surface>>,
+    light: Option<Ref<dyn Light>>,
+    camera: Option<Ref<dyn Camera>>,
+    instance: Instance,
+}
+
+enum Evaluator<T: ShaderOutput> {
+    Absent,
+    Bare(Ref<dyn Shader<T>>),
+    /// Only this side has the memo, and knows whether the shader is shared.
+    Remembered(Input<T>),
+}
+
+impl<T: ShaderOutput> Evaluator<T> {
+    fn new(instance: &Instance, purpose: Purpose) -> Self {
+        match (instance.role(), purpose) {
+            (None, _) => Self::Absent,
+            (Some(shader), Purpose::Implementation) => Self::Bare(shader),
+            (Some(_), Purpose::Connection) => {
+                Input::connect(instance).map_or(Self::Absent, Self::Remembered)
+            }
+        }
+    }
+
+    /// # Safety
+    /// `state` must be valid.
+    #[inline(always)]
+    unsafe fn eval(&self, state: &RmState) -> Result<T, Failure> {
+        // SAFETY: the caller promises the state.
+        Ok(unsafe {
+            match self {
+                Self::Bare(shader) => state.visit(|state| shader.eval(state))?,
+                Self::Remembered(input) => state.resume(|state| input.eval(state))?,
+                Self::Absent => return Err(unreadable().into()),
+            }
+        })
+    }
+}
+
+pub fn export(instance: &Instance, purpose: Purpose) -> Held {
+    let export = Export {
+        purpose,
+        float: Evaluator::new(instance, purpose),
+        color: Evaluator::new(instance, purpose),
+        vector: Evaluator::new(instance, purpose),
+        surface: instance.role(),
+        light: instance.role(),
+        camera: instance.role(),
+        instance: instance.clone(),
+    };
+    // SAFETY: the count is the one that `Arc::new` makes.
+    unsafe { Held::adopt(Handle { data: Arc::into_raw(Arc::new(export)).cast(), table: &TABLE }) }
+}
+
+/// The block, if it is one that this binary exported.
+///
+/// # Safety
+/// `handle` must be valid for `'a`.
+#[inline]
+pub unsafe fn own_block<'a>(handle: Handle) -> Option<&'a Instance> {
+    // SAFETY: only `export` pairs data with this table.
+    std::ptr::eq(handle.table, &TABLE).then(|| unsafe { &(*handle.data.cast::<Export>()).instance })
+}
+
+impl Export {
+    fn role<R: ?Sized + 'static>(&self) -> Result<Ref<R>> {
+        self.instance.role().ok_or_else(unreadable)
+    }
+
+    /// # Safety
+    /// `state` must be valid.
+    #[inline(always)]
+    unsafe fn shade<T>(
+        &self,
+        state: &RmState,
+        shade: impl FnOnce(&State) -> ShadeResult<T>,
+    ) -> Result<T, Failure> {
+        // SAFETY: the caller promises the state.
+        Ok(unsafe {
+            match self.purpose {
+                Purpose::Implementation => state.visit(shade)?,
+                Purpose::Connection => state.resume(shade)?,
+            }
+        })
+    }
+
+    /// # Safety
+    /// The state of `query` must be valid.
+    #[inline(always)]
+    unsafe fn ask_light(
+        &self,
+        query: &RawLightQuery,
+        ask: impl FnOnce(&dyn Light, &LightQuery) -> ShadeResult<Option<LightSample>>,
+    ) -> Result<Maybe<LightSample>, Failure> {
+        let light = played(&self.light)?;
+        let ask = |state: &State| {
+            ask(light, &LightQuery::new(state, query.to_world).with_camera_ray(query.is_camera_ray))
+        };
+        // SAFETY: the caller promises the state.
+        unsafe { self.shade(query.state, ask) }.map(Maybe::from)
+    }
+
+    fn varies(&self) -> bool {
+        fn varies<T: ShaderOutput>(instance: &Instance) -> bool {
+            instance.role::<dyn Shader<T>>().is_some_and(|shader| shader.varies())
+        }
+        let block = &self.instance;
+        varies::<f32>(block) || varies::<Color>(block) || varies::<Vec3>(block)
+    }
+}
+
+#[inline(always)]
+fn played<R: ?Sized>(role: &Option<Ref<R>>) -> Result<&R> {
+    role.as_deref().ok_or_else(unreadable)
+}
+
+unsafe extern "C" fn retain(data: Data) {
+    // SAFETY: `export` made the pointer, and the caller has a count.
+    unsafe { Arc::increment_strong_count(data.cast::<Export>()) }
+}
+
+unsafe extern "C" fn release(data: Data) {
+    // SAFETY: `export` made the pointer, and the caller gives up a count.
+    let release = || unsafe { Arc::decrement_strong_count(data.cast::<Export>()) };
+    _ = catch_unwind(AssertUnwindSafe(release));
+}
+
+/// Writes the table. Each body is the argument list of a method of [`Reply`].
+macro_rules! block_table {
+    ($($name:ident($block:ident $(, $argument:ident: $Type:ty)*) = $method:ident($($body:tt)*);)*) => {
+        $(
+            unsafe extern "C" fn $name(data: Data, $($argument: $Type,)* reply: Reply) -> Status {
+                // SAFETY: `export` made the pointer, and the caller keeps it and the arguments alive.
+                unsafe {
+                    let $block = &*data.cast::<Export>();
+                    reply.$method($($body)*)
+                }
+            }
+        )*
+
+        static TABLE: BlockTable =
+            BlockTable { size: size_of::<BlockTable>(), retain, release, $($name,)* };
+    };
+}
+
+block_table! {
+    inner(block, out: Out<Maybe<Handle>>) =
+        fill(out, || Ok(block.instance.downcast().map(Proxy::handle).into()));
+    identify(block) = answer(|| Ok(stand_in::identify(&block.instance)));
+    values(block) = answer(|| stand_in::core_values(&block.instance));
+    eval_float(block, state: &RmState, out: Out<f32>) = fill(out, || block.float.eval(state));
+    eval_color(block, state: &RmState, out: Out<Color>) = fill(out, || block.color.eval(state));
+    eval_vector(block, state: &RmState, out: Out<Vec3>) = fill(out, || block.vector.eval(state));
+    varies(block, out: Out<bool>) = fill(out, || Ok(block.varies()));
+    scatter(block, state: &RmState, lobes: &mut Lobes) = run(|| {
+        let surface = played(&block.surface)?;
+        block.shade(state, |state| surface.scatter(state, lobes))
+    });
+    traits(block, out: Out<SurfaceTraits>) = fill(out, || Ok(played(&block.surface)?.traits()));
+    extent(block, to_world: &Transform, out: Out<LightExtent>) =
+        fill(out, || Ok(played(&block.light)?.extent(to_world)));
+    sample(block, query: &RawLightQuery, random: &Vec2, out: Out<Maybe<LightSample>>) =
+        fill(out, || block.ask_light(query, |light, query| light.sample(query, *random)));
+    hit(block, query: &RawLightQuery, direction: &Vec3, out: Out<Maybe<LightSample>>) =
+        fill(out, || block.ask_light(query, |light, query| light.hit(query, *direction)));
+    casts_shadows(block, out: Out<bool>) = fill(out, || Ok(played(&block.light)?.casts_shadows()));
+    ray(block, query: &CameraQuery, out: Out<Maybe<Ray>>) =
+        fill(out, || Ok(played(&block.camera)?.ray(query).into()));
+    shape(block) = answer(|| Ok(shapes::describe(&block.role::<dyn Geometry>()?.shape()?)));
+    value(block, seconds: f64, out: Out<Channels>) =
+        fill(out, || Ok(block.role::<dyn Controller>()?.value(seconds)));
+    generate(block, copies: Copies) =
+        run(|| Ok(copies.take_from(&*block.role::<dyn Duplicator>()?, block.purpose)?));
+}

@@ -1,0 +1,139 @@
+//! A block of the other binary, and the functions that reach it.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+use glam::{Vec2, Vec3};
+
+use super::c_abi::RmState;
+use super::copies::Copies;
+use super::reply::{Reply, Status};
+use crate::lobe::Lobes;
+use crate::math::{Channels, Color, Ray, Transform};
+use crate::roles::{CameraQuery, LightExtent, LightSample, SurfaceTraits};
+
+/// What the binary that owns a block knows it by.
+pub type Data = *const c_void;
+
+/// A borrowed block. It is valid for the call that it is passed to.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Handle {
+    pub data: Data,
+    pub table: &'static BlockTable,
+}
+
+/// An `Option` with a fixed layout.
+#[repr(C, u32)]
+#[derive(Clone, Copy)]
+pub enum Maybe<T> {
+    Nothing,
+    Just(T),
+}
+
+impl<T> From<Option<T>> for Maybe<T> {
+    #[inline]
+    fn from(option: Option<T>) -> Self {
+        option.map_or(Self::Nothing, Self::Just)
+    }
+}
+
+impl<T> Maybe<T> {
+    #[inline]
+    pub fn into_option(self) -> Option<T> {
+        if let Self::Just(value) = self { Some(value) } else { None }
+    }
+}
+
+#[repr(C)]
+pub struct RawLightQuery<'a> {
+    pub size: usize,
+    pub state: &'a RmState,
+    pub to_world: &'a Transform,
+    pub is_camera_ray: bool,
+}
+
+/// Room for a result, which the callee fills unless it fails.
+pub type Out<'a, T> = &'a mut MaybeUninit<T>;
+pub type Eval<T> = unsafe extern "C" fn(Data, &RmState, Out<T>, Reply) -> Status;
+pub type AskLight<T> =
+    unsafe extern "C" fn(Data, &RawLightQuery, &T, Out<Maybe<LightSample>>, Reply) -> Status;
+
+/// The methods of all roles. Each binary has one table, which may grow at the end.
+#[repr(C)]
+pub struct BlockTable {
+    pub size: usize,
+    pub retain: unsafe extern "C" fn(Data),
+    pub release: unsafe extern "C" fn(Data),
+    /// The plugin's block behind one of the host's.
+    pub inner: unsafe extern "C" fn(Data, Out<Maybe<Handle>>, Reply) -> Status,
+    /// Replies with the block's name, type and roles.
+    pub identify: unsafe extern "C" fn(Data, Reply) -> Status,
+    /// Replies with the names and values of a core block's parameters.
+    pub values: unsafe extern "C" fn(Data, Reply) -> Status,
+    pub eval_float: Eval<f32>,
+    pub eval_color: Eval<Color>,
+    pub eval_vector: Eval<Vec3>,
+    pub varies: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
+    pub scatter: unsafe extern "C" fn(Data, &RmState, &mut Lobes, Reply) -> Status,
+    pub traits: unsafe extern "C" fn(Data, Out<SurfaceTraits>, Reply) -> Status,
+    pub extent: unsafe extern "C" fn(Data, &Transform, Out<LightExtent>, Reply) -> Status,
+    pub sample: AskLight<Vec2>,
+    pub hit: AskLight<Vec3>,
+    pub casts_shadows: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
+    pub ray: unsafe extern "C" fn(Data, &CameraQuery, Out<Maybe<Ray>>, Reply) -> Status,
+    /// Replies with the shape.
+    pub shape: unsafe extern "C" fn(Data, Reply) -> Status,
+    pub value: unsafe extern "C" fn(Data, f64, Out<Channels>, Reply) -> Status,
+    pub generate: unsafe extern "C" fn(Data, Copies, Reply) -> Status,
+}
+
+/// A counted reference, which keeps its block alive.
+pub struct Held(Handle);
+
+// SAFETY: a block is `Send` and `Sync` in the binary that owns it, and its count is atomic.
+unsafe impl Send for Held {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Held {}
+
+impl Held {
+    /// Takes over one count of the block.
+    ///
+    /// # Safety
+    /// The caller must own that count.
+    pub unsafe fn adopt(handle: Handle) -> Self {
+        Self(handle)
+    }
+
+    /// # Safety
+    /// `handle` must be valid.
+    pub unsafe fn retain(handle: Handle) -> Self {
+        // SAFETY: the caller promises that the block is alive.
+        unsafe { (handle.table.retain)(handle.data) };
+        Self(handle)
+    }
+
+    #[inline]
+    pub fn handle(&self) -> Handle {
+        self.0
+    }
+
+    /// Hands the count over, for the other binary to adopt.
+    pub fn into_handle(self) -> Handle {
+        std::mem::ManuallyDrop::new(self).0
+    }
+}
+
+impl Clone for Held {
+    fn clone(&self) -> Self {
+        // SAFETY: `self` keeps the block alive.
+        unsafe { Self::retain(self.0) }
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        // SAFETY: `self` owns one count.
+        unsafe { (self.0.table.release)(self.0.data) }
+    }
+}

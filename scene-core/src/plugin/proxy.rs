@@ -1,0 +1,164 @@
+//! Plays the roles of a block of the other binary.
+
+use std::mem::MaybeUninit;
+
+use glam::{Vec2, Vec3};
+
+use super::c_abi::RmState;
+use super::copies::Copies;
+use super::handle::{AskLight, Handle, Held, RawLightQuery};
+use super::layout::LAST_LIGHT_KIND;
+use super::parcel::{Record, unreadable};
+use super::reply::{Failure, ask, call, fetch};
+use super::shapes;
+use crate::block::FactoryBuilder;
+use crate::config::RoleId;
+use crate::error::Result;
+use crate::geometry::Shape;
+use crate::lobe::Lobes;
+use crate::math::{Channels, Color, Ray, Transform};
+use crate::roles::{
+    Camera, CameraQuery, Controller, Geometry, Light, LightExtent, LightQuery, LightSample, Object,
+    Shader, Surface, SurfaceTraits,
+};
+use crate::shading::{ShadeResult, State};
+use crate::view::{Duplicates, Duplicator};
+
+pub struct Proxy(pub Held);
+
+impl Proxy {
+    #[inline]
+    pub fn handle(&self) -> Handle {
+        self.0.handle()
+    }
+
+    /// Declares a role of the block behind the proxy.
+    pub fn declare(builder: FactoryBuilder<Self>, role: RoleId) -> FactoryBuilder<Self> {
+        macro_rules! one_of {
+            ($($Role:ty),*) => {$(
+                if role == RoleId::of::<$Role>() {
+                    return builder.with_role::<$Role>(|proxy| proxy);
+                }
+            )*};
+        }
+        one_of!(dyn Shader<f32>, dyn Shader<Color>, dyn Shader<Vec3>, dyn Surface, dyn Light);
+        one_of!(dyn Camera, dyn Geometry, dyn Controller, dyn Duplicator, dyn Object);
+        builder.with_foreign_role(role)
+    }
+
+    #[inline(always)]
+    fn ask_light<T>(
+        &self,
+        function: AskLight<T>,
+        query: &LightQuery,
+        argument: T,
+    ) -> ShadeResult<Option<LightSample>> {
+        let query = RawLightQuery {
+            size: size_of::<RawLightQuery>(),
+            state: &RmState::new(query.state()),
+            to_world: query.to_world(),
+            is_camera_ray: query.is_camera_ray(),
+        };
+        let data = self.handle().data;
+        // SAFETY: the proxy holds its block, and the query outlives the call.
+        let sample = unsafe { fetch(|out, reply| function(data, &query, &argument, out, reply)) };
+        Ok(sample?.into_option())
+    }
+}
+
+/// Calls a function of the table that fills a result.
+macro_rules! fetch {
+    ($self:ident.$function:ident($($argument:expr),*)) => {{
+        let Handle { data, table } = $self.handle();
+        // SAFETY: the proxy holds its block, and the arguments outlive the call.
+        unsafe { fetch(|out, reply| (table.$function)(data, $($argument,)* out, reply)) }
+    }};
+}
+
+fn infallible<T>(result: Result<T, Failure>) -> T {
+    result.unwrap_or_else(|failure| failure.raise())
+}
+
+macro_rules! shaders {
+    ($($Output:ty: $function:ident),*) => {$(
+        impl Shader<$Output> for Proxy {
+            fn eval(&self, state: &State) -> ShadeResult<$Output> {
+                Ok(fetch!(self.$function(&RmState::new(state)))?)
+            }
+
+            fn varies(&self) -> bool {
+                infallible(fetch!(self.varies()))
+            }
+        }
+    )*};
+}
+
+shaders!(f32: eval_float, Color: eval_color, Vec3: eval_vector);
+
+impl Surface for Proxy {
+    fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        let Handle { data, table } = self.handle();
+        // SAFETY: the proxy holds its block, and the state outlives the call.
+        Ok(call(|reply| unsafe { (table.scatter)(data, &RmState::new(state), lobes, reply) })?)
+    }
+
+    fn traits(&self) -> SurfaceTraits {
+        infallible(fetch!(self.traits()))
+    }
+}
+
+impl Light for Proxy {
+    fn extent(&self, to_world: &Transform) -> LightExtent {
+        let Handle { data, table } = self.handle();
+        let mut extent = MaybeUninit::uninit();
+        // SAFETY: the proxy holds its block. The call fills the extent, whose first field is its
+        // kind: a newer host may have kinds that this binary cannot hold.
+        unsafe {
+            infallible(call(|reply| (table.extent)(data, to_world, &mut extent, reply)));
+            if extent.as_ptr().cast::<u32>().read() > LAST_LIGHT_KIND {
+                Failure::from(unreadable()).raise();
+            }
+            extent.assume_init()
+        }
+    }
+
+    fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {
+        self.ask_light(self.handle().table.sample, query, random)
+    }
+
+    fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
+        self.ask_light(self.handle().table.hit, query, direction)
+    }
+
+    fn casts_shadows(&self) -> bool {
+        infallible(fetch!(self.casts_shadows()))
+    }
+}
+
+impl Camera for Proxy {
+    fn ray(&self, query: &CameraQuery) -> Option<Ray> {
+        infallible(fetch!(self.ray(query))).into_option()
+    }
+}
+
+impl Geometry for Proxy {
+    fn shape(&self) -> Result<Shape> {
+        let Handle { data, table } = self.handle();
+        // SAFETY: the proxy holds its block.
+        shapes::read(Record::new(ask(|reply| unsafe { (table.shape)(data, reply) })?))
+    }
+}
+
+impl Controller for Proxy {
+    fn value(&self, seconds: f64) -> Channels {
+        infallible(fetch!(self.value(seconds)))
+    }
+}
+
+impl Duplicator for Proxy {
+    fn generate(&self, out: &mut Duplicates) -> Result<()> {
+        let Handle { data, table } = self.handle();
+        // SAFETY: the proxy holds its block, and `out` outlives the call.
+        Ok(call(|reply| unsafe { (table.generate)(data, Copies::new(out), reply) })?)
+    }
+}

@@ -1,0 +1,224 @@
+//! Calls across the boundary. A failure or a panic is caught on one side and raised on the other.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::parcel::{Datum, Record, lend, record, unreadable};
+use crate::config::Value;
+use crate::error::{Error, ErrorKind, Result};
+use crate::shading::ShadeError;
+
+/// How a call ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Status(u32);
+
+const DONE: Status = Status(0);
+/// The reply holds the errors.
+const FAILED: Status = Status(1);
+/// A shader's input failed, and the renderer has heard of it.
+const REPORTED: Status = Status(2);
+/// The reply holds the panic's text.
+const PANICKED: Status = Status(3);
+
+/// The callee knows only the first field.
+#[repr(C)]
+struct Mailbox {
+    receive: unsafe extern "C" fn(*mut Mailbox, &Datum),
+    letter: Option<Box<Result<Value>>>,
+}
+
+unsafe extern "C" fn receive(mailbox: *mut Mailbox, datum: &Datum) {
+    // SAFETY: `Reply::send` lends the datum.
+    let copied = catch_unwind(AssertUnwindSafe(|| unsafe { datum.copy() }));
+    let letter = copied.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+    // SAFETY: this function is only ever put into a mailbox of this binary.
+    unsafe { (*mailbox).letter = Some(Box::new(letter)) };
+}
+
+/// Where the callee sends a value or its failure.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Reply<'a>(*mut Mailbox, PhantomData<&'a ()>);
+
+impl Reply<'_> {
+    fn send(self, value: &Value) -> Result<()> {
+        // SAFETY: the mailbox outlives the call, and starts with its function.
+        lend(value, |datum| unsafe { ((*self.0).receive)(self.0, datum) })
+    }
+
+    /// Runs `work`, and tells the caller how it ended.
+    #[inline(always)]
+    pub fn run(self, work: impl FnOnce() -> Result<(), Failure>) -> Status {
+        match catch_unwind(AssertUnwindSafe(work)) {
+            Ok(Ok(())) => DONE,
+            Ok(Err(failure)) => self.fail(failure),
+            Err(panic) => self.forward_panic(panic),
+        }
+    }
+
+    /// As [`run`](Self::run), for a result with a fixed layout.
+    #[inline(always)]
+    pub fn fill<T>(
+        self,
+        out: &mut MaybeUninit<T>,
+        work: impl FnOnce() -> Result<T, Failure>,
+    ) -> Status {
+        self.run(|| work().map(|result| _ = out.write(result)))
+    }
+
+    /// As [`run`](Self::run), for a result that is sent as a value.
+    pub fn answer(self, work: impl FnOnce() -> Result<Value>) -> Status {
+        self.run(|| Ok(self.send(&work()?)?))
+    }
+
+    #[cold]
+    fn fail(self, failure: Failure) -> Status {
+        let Failure(Some(error)) = failure else { return REPORTED };
+        _ = self.send(&Value::List(error.into_each().map(describe_error).collect()));
+        FAILED
+    }
+
+    #[cold]
+    fn forward_panic(self, panic: Box<dyn Any + Send>) -> Status {
+        let error = Error::from_panic(&*panic);
+        let text = error.message().trim_start_matches("panicked: ");
+        let place = PANIC_PLACE.try_with(Cell::take).ok().flatten().unwrap_or_default();
+        _ = self.send(&format!("{text}{place}").into());
+        PANICKED
+    }
+}
+
+thread_local! {
+    static PANIC_PLACE: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// Has a plugin's panics name their place in the error, and print nothing.
+///
+/// A plugin has a standard library of its own, so this leaves the host's hook alone.
+pub fn silence_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(|place| format!(" (at {place})"));
+        _ = PANIC_PLACE.try_with(|latest| latest.set(place));
+    }));
+}
+
+/// An error, or else a failure of shading that has been reported.
+pub struct Failure(Option<Error>);
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self(Some(error))
+    }
+}
+
+impl From<ShadeError> for Failure {
+    #[cold]
+    fn from(error: ShadeError) -> Self {
+        Self(error.unreported().map(Error::invalid))
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        failure.0.unwrap_or_else(|| Self::invalid(ShadeError::REPORTED.to_string()))
+    }
+}
+
+impl From<Failure> for ShadeError {
+    #[cold]
+    fn from(failure: Failure) -> Self {
+        failure.0.map_or(Self::REPORTED, |error| Self::new(error.message()))
+    }
+}
+
+impl Failure {
+    /// For a method that has no way to fail but to panic.
+    pub fn raise(self) -> ! {
+        resume_unwind(Box::new(Error::from(self).to_string()))
+    }
+}
+
+/// Calls the other binary. A panic there goes on here.
+#[inline(always)]
+fn exchange(call: impl FnOnce(Reply) -> Status) -> Result<Option<Box<Result<Value>>>, Failure> {
+    let mut mailbox = Mailbox { receive, letter: None };
+    match call(Reply(&raw mut mailbox, PhantomData)) {
+        DONE => Ok(mailbox.letter),
+        status => Err(failure(status, mailbox.letter)),
+    }
+}
+
+#[cold]
+fn failure(status: Status, letter: Option<Box<Result<Value>>>) -> Failure {
+    let letter = letter.and_then(|letter| letter.ok()).unwrap_or_default();
+    match status {
+        REPORTED => Failure(None),
+        PANICKED => resume_unwind(Box::new(letter.as_str().unwrap_or_default().to_owned())),
+        _ => {
+            Error::all(Record::each(letter).map(read_error)).err().unwrap_or_else(unreadable).into()
+        }
+    }
+}
+
+/// The caller's side of [`Reply::run`].
+#[inline(always)]
+pub fn call(call: impl FnOnce(Reply) -> Status) -> Result<(), Failure> {
+    exchange(call).map(drop)
+}
+
+/// The caller's side of [`Reply::fill`].
+///
+/// # Safety
+/// The callee must fill its result unless it fails.
+#[inline(always)]
+pub unsafe fn fetch<T>(
+    callee: impl FnOnce(&mut MaybeUninit<T>, Reply) -> Status,
+) -> Result<T, Failure> {
+    let mut result = MaybeUninit::uninit();
+    call(|reply| callee(&mut result, reply))?;
+    // SAFETY: the callee has not failed.
+    Ok(unsafe { result.assume_init() })
+}
+
+/// The caller's side of [`Reply::answer`].
+pub fn ask(call: impl FnOnce(Reply) -> Status) -> Result<Value> {
+    *exchange(call)?.ok_or_else(unreadable)?
+}
+
+/// A kind travels as its position here.
+const ERROR_KINDS: [ErrorKind; 12] = {
+    use ErrorKind::*;
+    [
+        Invalid,
+        UnknownName,
+        WrongType,
+        OutOfRange,
+        Clash,
+        Cycle,
+        StaleHandle,
+        Syntax,
+        Unsupported,
+        Limit,
+        Io,
+        Panic,
+    ]
+};
+
+fn describe_error(error: Error) -> Value {
+    let kind = ERROR_KINDS.iter().position(|&kind| kind == error.kind());
+    let place = error.place().map(|place| format!("{place}: ")).unwrap_or_default();
+    record![kind, place + error.message(), error.block(), error.param(), error.help()]
+}
+
+fn read_error(mut record: Record) -> Error {
+    let kind = record.optional::<usize>().and_then(|kind| ERROR_KINDS.get(kind).copied());
+    let [message, block, param, help] = [(); 4].map(|()| record.optional::<String>());
+    let error = Error::new(kind.unwrap_or(ErrorKind::Invalid), message.unwrap_or_default());
+    let error = block.iter().fold(error, Error::with_block);
+    let error = param.as_deref().into_iter().fold(error, Error::with_param);
+    help.into_iter().fold(error, Error::with_help)
+}
