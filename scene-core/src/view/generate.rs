@@ -92,6 +92,12 @@ fn suffice(keys: &[Sample], samples: &[(f32, Sample)]) -> bool {
     if keys.len() <= PRESENCE_SEGMENTS && !all().all(has_same_copies) {
         return false;
     }
+    // Otherwise the one particle at the top of its flight would decide how often all are sampled.
+    let travel = |(index, part): (usize, &Part)| {
+        let end = find(&keys[keys.len() - 1], part.key, index).unwrap_or(part);
+        f64::from(end.motion.at(0.0).translation().distance(part.motion.at(0.0).translation()))
+    };
+    let mean_path = first.iter().enumerate().map(travel).sum::<f64>() / first.len() as f64;
     let mut path = Vec::new();
     first.iter().enumerate().all(|(index, part)| {
         path.clear();
@@ -102,7 +108,8 @@ fn suffice(keys: &[Sample], samples: &[(f32, Sample)]) -> bool {
         );
         let truths =
             samples.iter().zip(path.iter().skip(keys.len())).map(|((at, _), &truth)| (*at, truth));
-        path.len() < keys.len() + samples.len() || blends_well(keys.len(), |key| path[key], truths)
+        path.len() < keys.len() + samples.len()
+            || blends_well(keys.len(), |key| path[key], truths, mean_path as f32)
     })
 }
 

@@ -49,7 +49,7 @@ impl Motion {
     /// Follows `path`, with no fewer than `least` segments unless it stands still.
     pub fn following(least: usize, path: impl FnMut(f32) -> Result<Transform>) -> Result<Self> {
         let keys = refine(least, MOST_SEGMENTS, path, |keys, samples| {
-            blends_well(keys.len(), |key| keys[key], samples.iter().copied())
+            blends_well(keys.len(), |key| keys[key], samples.iter().copied(), 0.0)
         })?;
         if keys.iter().all(|key| *key == keys[0]) {
             return Ok(Self::still(keys[0]));
@@ -111,13 +111,17 @@ pub fn blend(count: usize, key: impl Fn(usize) -> Transform, moment: f32) -> Tra
 }
 
 /// Whether blending the keys comes close to each of `samples`: a moment and its true transform.
+///
+/// A path is held to no finer a tolerance than one of `least_path` would be.
 pub fn blends_well(
     count: usize,
     key: impl Fn(usize) -> Transform + Copy,
     mut samples: impl Iterator<Item = (f32, Transform)>,
+    least_path: f32,
 ) -> bool {
     let origin = |index| key(index).translation();
     let path: f32 = (1..count).map(|next| origin(next).distance(origin(next - 1))).sum();
+    let path = path.max(least_path);
     let size = (0..count).map(|index| longest_axis(key(index))).fold(0.0, f32::max);
     let rounding = 8.0 * f32::EPSILON * origin(0).length();
     samples.all(|(moment, truth)| {

@@ -169,7 +169,7 @@ impl Resolver for Planner {
         let is_top = |block: &&Instance| block.downcast::<Node>().is_some() || stands_alone(block);
         let mut top: Vec<_> = snapshot.unheld().filter(is_top).collect();
         // By name, since the order in which blocks were added is not part of a scene.
-        top.sort_by_key(|block| block.name());
+        top.sort_by_cached_key(|block| block.name());
         let (mut parts, mut size) = (Vec::with_capacity(top.len()), Size::default());
         for (unnamed, block) in (0..).zip(top) {
             let key = block.name().map_or(unnamed, |name| name.bytes().map(u64::from).fold(0, mix));
