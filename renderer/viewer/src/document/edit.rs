@@ -1,0 +1,89 @@
+//! One change to a scene, and what it takes to undo it and to write it into a file.
+
+use std::path::Path;
+
+use scene_core::{Error, Result, Scene, Value};
+
+use super::address::{Address, Hop, stored};
+use super::draft::{Draft, Reviver};
+
+#[derive(Clone)]
+pub struct Edit {
+    pub at: Address,
+    pub action: Action,
+}
+
+#[derive(Clone)]
+pub enum Action {
+    Set(Draft),
+    Push(Draft),
+    Reset,
+    /// Takes out the element of a list that the address ends at.
+    Remove,
+}
+
+/// An edit that was made.
+#[derive(Clone)]
+pub struct Step {
+    pub edit: Edit,
+    pub inverse: Edit,
+    /// The way to the value before the edit.
+    pub hops: Vec<Hop>,
+    /// The value or element that was set or pushed, as in a scene file.
+    pub text: Option<String>,
+    /// The whole parameter as in a scene file. `None` if it is too big for that.
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl Edit {
+    /// Makes the edit. A refused one changes nothing.
+    pub fn apply(&self, scene: &mut Scene, reviver: &mut Reviver) -> Result<()> {
+        let root = self.at.root_id(scene)?;
+        let path = self.at.dotted();
+        match (&self.action, self.at.path.last().and_then(|key| key.1)) {
+            (Action::Set(draft), _) => reviver.with_value(scene, draft, |scene, value| scene.set(root, &path, value)),
+            (Action::Push(draft), _) => reviver.with_value(scene, draft, |scene, value| scene.push(root, &path, value)),
+            (Action::Reset, _) => scene.reset(root, &path),
+            (Action::Remove, Some(index)) => {
+                let path = self.whole().dotted();
+                let list = scene.get(root, &path)?;
+                let kept = list.elements().iter().enumerate().filter(|(at, _)| *at != index);
+                scene.set(root, &path, Value::List(kept.map(|(_, element)| element.clone()).collect()))
+            }
+            (Action::Remove, None) => Err(Error::invalid("only an element of a list can be removed")),
+        }
+    }
+
+    /// The parameter that it changes.
+    pub fn whole(&self) -> Address {
+        self.at.whole(self.at.path.len())
+    }
+
+    /// Makes the edit and records it. Paths in the record are relative to `folder`.
+    pub fn record(self, scene: &mut Scene, reviver: &mut Reviver, folder: &Path) -> Result<Step> {
+        let hops = self.at.hops(scene)?;
+        let inverse = self.inverse(scene, &hops)?;
+        let before = text_at(scene, &self.whole(), folder);
+        self.apply(scene, reviver)?;
+        let after = text_at(scene, &self.whole(), folder);
+        let mut written = self.at.clone();
+        if let (Action::Push(_), Some(key), Some(hop)) = (&self.action, written.path.last_mut(), hops.last()) {
+            key.1 = Some(hop.length);
+        }
+        Ok(Step { text: text_at(scene, &written, folder), edit: self, inverse, hops, before, after })
+    }
+
+    /// Puts back the parameter of the last block on the way, since the edit makes those after it.
+    fn inverse(&self, scene: &Scene, hops: &[Hop]) -> Result<Self> {
+        let existing: Vec<_> = hops.iter().map_while(|hop| Some((hop.owner?, &hop.param))).collect();
+        let old = existing.last().and_then(|&(owner, param)| stored(scene.block(owner).ok()?, param));
+        let action = old.map(|value| Draft::of(scene, value)).transpose()?.map_or(Action::Reset, Action::Set);
+        Ok(Self { at: self.at.whole(existing.len()), action })
+    }
+}
+
+/// The value at `address` as in a scene file in `folder`.
+pub fn text_at(scene: &Scene, address: &Address, folder: &Path) -> Option<String> {
+    scene.text_of(address.root_id(scene).ok()?, &address.dotted(), folder).ok()
+}

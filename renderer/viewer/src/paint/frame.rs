@@ -1,0 +1,67 @@
+//! What has been rendered so far, and the bytes that carry it to the page.
+
+use std::sync::Arc;
+
+use raytracer::{Picture, Region};
+use serde_json::json;
+
+use crate::host::Display;
+
+#[derive(Clone, Default)]
+pub struct Frame {
+    /// The number of the order that it shows.
+    pub order: u64,
+    pub size: (u32, u32),
+    pub region: Option<Region>,
+    /// The last whole picture, which stays around a region.
+    pub backdrop: Option<Arc<Picture>>,
+    /// From coarse to fine. Each shows through where the next has no samples yet.
+    pub layers: Vec<Arc<Picture>>,
+    pub samples: u32,
+    pub most_samples: u32,
+    pub seconds: f32,
+    pub is_finished: bool,
+    pub trees_built: usize,
+    /// Why the latest order cannot be rendered.
+    pub error: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+fn numbers(region: Region) -> [u32; 4] {
+    [region.x, region.y, region.width, region.height]
+}
+
+impl Frame {
+    /// The length of a JSON header in four little-endian bytes, the header, and each picture's RGBA.
+    pub fn encode(&self, version: u64, stops: f32, display: &Display) -> Vec<u8> {
+        let pictures = || self.backdrop.iter().chain(&self.layers);
+        let describe = |picture: &Arc<Picture>| json!({ "size": picture.size(), "region": numbers(picture.region()) });
+        let header = json!({
+            "version": version,
+            "order": self.order,
+            "size": self.size,
+            "region": self.region.map(numbers),
+            "hasBackdrop": self.backdrop.is_some(),
+            "pictures": pictures().map(describe).collect::<Vec<_>>(),
+            "samples": self.samples,
+            "mostSamples": self.most_samples,
+            "seconds": self.seconds,
+            "isFinished": self.is_finished,
+            "treesBuilt": self.trees_built,
+            "error": self.error,
+            "warnings": self.warnings,
+        })
+        .to_string();
+        let mut bytes = [&(header.len() as u32).to_le_bytes(), header.as_bytes()].concat();
+        let gain = stops.exp2();
+        for picture in pictures() {
+            let Region { x, y, width, .. } = picture.region();
+            let pixels = picture.rgba().iter().zip(picture.samples()).zip(0..);
+            bytes.extend(pixels.flat_map(|((&[r, g, b, _], &samples), index)| {
+                let [r, g, b] = display([r * gain, g * gain, b * gain], x + index % width, y + index / width);
+                [r, g, b, if samples == 0 { 0 } else { u8::MAX }]
+            }));
+        }
+        bytes
+    }
+}

@@ -1,0 +1,152 @@
+//! The thread that renders each order: small sketches first, and then the picture pass by pass.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use raytracer::{Options, Picture, Render, Stage, Status};
+use scene_core::{Error, Result, Snapshot};
+
+use super::{Easel, Frame, Orbit, Order};
+use crate::signal::lock;
+
+/// The most pixels in each sketch. The first is quick enough to follow a slider.
+const SKETCH_PIXELS: [f32; 2] = [6_000.0, 60_000.0];
+const STEP: Duration = Duration::from_millis(100);
+/// Pictures are shown less often as they change less.
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+
+/// A whole picture, and the size and camera that it was rendered with.
+struct Backdrop {
+    view: ((u32, u32), Option<Orbit>),
+    picture: Arc<Picture>,
+}
+
+struct Job<'a> {
+    easel: &'a Easel,
+    order: &'a Order,
+    stage: Stage,
+    options: Options,
+    frame: Frame,
+    backdrop: &'a mut Option<Backdrop>,
+}
+
+impl Easel {
+    /// Renders orders until one says to close.
+    pub fn paint(&self) {
+        let (mut seen, mut backdrop) = (0, None);
+        loop {
+            let (number, order) = self.order.wait(seen, Duration::from_secs(3600));
+            if order.is_closed {
+                return;
+            }
+            let is_new = std::mem::replace(&mut seen, number) != number;
+            let Some(snapshot) = order.snapshot.as_ref().filter(|_| is_new) else { continue };
+            let attempt = || self.job(number, &order, snapshot, &mut backdrop)?.run();
+            let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+            if let Err(error) = outcome {
+                self.frame.update(|frame| (frame.order, frame.error) = (number, Some(error.to_string())));
+            }
+        }
+    }
+
+    fn job<'a>(&'a self, number: u64, order: &'a Order, snapshot: &Snapshot, backdrop: &'a mut Option<Backdrop>) -> Result<Job<'a>> {
+        let previous = lock(&self.stage).clone();
+        let stage = Stage::prepare(snapshot, order.frame_number(), previous.as_ref())?;
+        *lock(&self.stage) = Some(stage.clone());
+        let options = order.options(&stage).with_step_time(STEP);
+        let frame = Frame {
+            order: number,
+            size: options.size(),
+            region: order.pixels(options.size()),
+            most_samples: options.samples(),
+            trees_built: stage.stats().trees_built,
+            warnings: stage.warnings().iter().map(ToString::to_string).collect(),
+            ..Frame::default()
+        };
+        Ok(Job { easel: self, order, stage, options, frame, backdrop })
+    }
+}
+
+impl Job<'_> {
+    fn run(mut self) -> Result<()> {
+        let view = (self.frame.size, self.order.orbit);
+        let needs_backdrop = self.backdrop.as_ref().is_none_or(|backdrop| backdrop.view != view);
+        let (width, height) = self.frame.size;
+        let covered = self.frame.region.filter(|_| !needs_backdrop).map_or(width * height, |region| region.width * region.height);
+        for (index, pixels) in SKETCH_PIXELS.into_iter().enumerate() {
+            let scale = (pixels / covered as f32).sqrt().min(1.0);
+            if scale > 0.7 && !(needs_backdrop && self.frame.region.is_some() && self.frame.layers.is_empty()) {
+                break;
+            }
+            let size = [width, height].map(|side| ((side as f32 * scale).round() as u32).max(1)).into();
+            let mut render = self.render(size, !needs_backdrop, self.options.clone().with_samples(1).with_learning(false))?;
+            // The first sketch is always finished, or a long drag would show nothing.
+            while !self.step(&mut render, index > 0)? {
+                if index > 0 && self.is_outdated() {
+                    return Ok(());
+                }
+            }
+            self.frame.layers = vec![Arc::new(render.picture())];
+            self.show();
+            if self.is_outdated() {
+                return Ok(());
+            }
+        }
+        self.refine()
+    }
+
+    fn refine(mut self) -> Result<()> {
+        let mut render = self.render(self.frame.size, true, self.options.clone())?;
+        let (sketch, warnings) = (self.frame.layers.pop(), self.frame.warnings.len());
+        let mut shown_at = Instant::now();
+        while !self.frame.is_finished {
+            let is_first = self.frame.layers.is_empty() && sketch.is_none();
+            self.frame.is_finished = self.step(&mut render, !is_first)?;
+            if !is_first && self.is_outdated() {
+                break;
+            }
+            let progress = render.progress();
+            let pause = (progress.elapsed / 4).clamp(STEP / 2, LONGEST_PAUSE);
+            if is_first || self.frame.is_finished || shown_at.elapsed() >= pause {
+                let beneath = sketch.clone().filter(|_| progress.samples == 0);
+                self.frame.layers = beneath.into_iter().chain([Arc::new(render.picture())]).collect();
+                (self.frame.samples, self.frame.seconds) = (progress.samples, progress.elapsed.as_secs_f32());
+                self.frame.warnings.truncate(warnings);
+                self.frame.warnings.extend(render.faults().iter().map(ToString::to_string));
+                self.show();
+                shown_at = Instant::now();
+            }
+        }
+        Ok(())
+    }
+
+    fn render(&self, size: (u32, u32), keeps_to_region: bool, options: Options) -> Result<Render> {
+        let region = self.order.pixels(size).filter(|_| keeps_to_region);
+        Render::new(&self.stage, region.into_iter().fold(options.with_size(size.0, size.1), Options::with_region))
+    }
+
+    /// Whether the render is finished.
+    fn step(&self, render: &mut Render, is_interruptible: bool) -> Result<bool> {
+        self.easel.interrupt.store(false, Ordering::Relaxed);
+        if is_interruptible && self.is_outdated() {
+            return Ok(false);
+        }
+        let never = AtomicBool::new(false);
+        Ok(render.step(if is_interruptible { &self.easel.interrupt } else { &never })? == Status::Finished)
+    }
+
+    fn is_outdated(&self) -> bool {
+        self.easel.order_number() != self.frame.order
+    }
+
+    fn show(&mut self) {
+        let is_whole = |picture: &&Arc<Picture>| (picture.region().width, picture.region().height) == picture.size();
+        if let Some(picture) = self.frame.layers.first().filter(is_whole).cloned() {
+            *self.backdrop = Some(Backdrop { view: (self.frame.size, self.order.orbit), picture });
+        }
+        self.frame.backdrop = self.frame.region.and(self.backdrop.as_ref()).map(|backdrop| backdrop.picture.clone());
+        self.easel.frame.update(|frame| frame.clone_from(&self.frame));
+    }
+}

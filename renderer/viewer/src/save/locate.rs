@@ -1,0 +1,72 @@
+//! Finds a parameter in the text of a scene file, however its author chose to write it.
+
+use super::syntax::{Form, Node};
+use crate::document::Hop;
+
+/// A node, or the place where one would go.
+#[derive(Clone)]
+pub struct Spot<'a> {
+    pub node: Option<&'a Node>,
+    /// The nearest table around it that has a header or braces.
+    pub table: &'a Node,
+    /// The dotted key from `table` to it.
+    pub keys: Vec<String>,
+}
+
+impl<'a> Spot<'a> {
+    pub fn root(document: &'a Node) -> Self {
+        Self { node: Some(document), table: document, keys: Vec::new() }
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        let node = self.node.and_then(|node| node.get(key));
+        match self.node.filter(|node| node.form() != Some(Form::Implied)) {
+            Some(table) => Self { node, table, keys: vec![key.to_owned()] },
+            None => Self { node, table: self.table, keys: [&self.keys[..], &[key.to_owned()]].concat() },
+        }
+    }
+
+    pub fn dotted(&self) -> String {
+        let written = |key: &String| toml_edit::Key::new(key).to_string();
+        self.keys.iter().map(written).collect::<Vec<_>>().join(".")
+    }
+
+    /// The parameter of `hop` in this block, under any of its names.
+    fn param(&self, hop: &Hop) -> Self {
+        let nested = |name: &str| name.split('.').fold(self.clone(), |spot, key| spot.key(key));
+        let names = std::iter::once(hop.param.name()).chain(hop.param.aliases().iter().map(String::as_str));
+        let mut spellings = names.flat_map(|name| [nested(name), self.key(name)]);
+        spellings.find(|spot| spot.node.is_some()).unwrap_or_else(|| nested(hop.param.name()))
+    }
+
+    /// The element `index` of this list, if it is as long as it was in the scene.
+    pub fn element(&self, hop: &Hop, index: usize) -> Option<Self> {
+        let elements = self.node?.elements().filter(|elements| elements.len() == hop.length)?;
+        Some(Self { node: Some(elements.get(index)?), ..self.clone() })
+    }
+
+    /// The whole parameter that `hops` lead to from this block. `None` where the text is not as the
+    /// scene was, which a flag such as `--set` can cause.
+    pub fn follow(&self, document: &'a Node, hops: &[Hop]) -> Option<Self> {
+        let mut spot = self.param(hops.first()?);
+        for (hop, next) in hops.iter().zip(&hops[1..]) {
+            if let Some(index) = hop.index {
+                spot = spot.element(hop, index)?;
+            }
+            if let Some(label) = spot.node.and_then(Node::as_str).filter(|name| name.starts_with('@')) {
+                spot = Self::root(document).key("blocks").key(label);
+            }
+            let written_type = spot.node.and_then(|node| node.get("type")?.as_str());
+            if written_type.or(hop.param.creates())? != next.owner_type {
+                return None;
+            }
+            match spot.node {
+                // A block that is nothing but a list is written as that list.
+                Some(node) if node.elements().is_some() => {}
+                Some(node) if node.form().is_none() => return None,
+                _ => spot = spot.param(next),
+            }
+        }
+        Some(spot)
+    }
+}

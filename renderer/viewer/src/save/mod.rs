@@ -1,0 +1,113 @@
+//! Saving that changes only the values that were edited, and never what somebody else wrote.
+//!
+//! Each save starts from the texts as they were opened and makes the steps that stand. So an edit
+//! that was undone leaves no trace, even if it had been saved.
+
+mod locate;
+mod patch;
+mod splice;
+mod syntax;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use patch::Patch;
+use scene_core::{Error, ErrorKind, Result, replace_file};
+
+use crate::document::Document;
+
+/// The scene files of a document. An imported model has none until it is saved.
+pub struct Files(Vec<File>);
+
+struct File {
+    path: PathBuf,
+    /// `None` for the file made from a model, which is written anew each time.
+    opened: Option<String>,
+    /// What was last read or written.
+    known: String,
+}
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).map_err(|cause| Error::io("cannot read", path, &cause))
+}
+
+impl File {
+    fn is_unchanged(&self) -> bool {
+        read(&self.path).is_ok_and(|text| text == self.known)
+    }
+}
+
+impl Files {
+    pub fn of(document: &Document) -> Result<Self> {
+        let is_text = |path: &&PathBuf| path.extension().is_none_or(|extension| extension != "bin");
+        let files = document.scene().sources().iter().filter(is_text).map(|path| {
+            read(path).map(|text| File { path: path.clone(), opened: Some(text.clone()), known: text })
+        });
+        files.collect::<Result<_>>().map(Self)
+    }
+
+    /// The scene file, which includes any others.
+    pub fn main(&self) -> Option<&Path> {
+        self.0.first().map(|file| file.path.as_path())
+    }
+
+    /// Whether `path` is one of them, and holds what was last read or written.
+    pub fn is_unchanged(&self, path: &Path) -> bool {
+        self.0.iter().any(|file| file.path == path && file.is_unchanged())
+    }
+
+    /// Writes the files that the document's edits concern, and gives their paths.
+    pub fn save(&mut self, document: &Document) -> Result<Vec<PathBuf>> {
+        if let Some(changed) = self.0.iter().find(|file| !file.is_unchanged()) {
+            let message = format!("{} has changed on disk, so nothing was saved", changed.path.display());
+            return Err(Error::new(ErrorKind::Clash, message)
+                .with_help("once it has loaded, your edits are made again on top of it"));
+        }
+        if self.0.iter().all(|file| file.opened.is_none()) {
+            return self.export(document);
+        }
+        let mut changes = Vec::new();
+        for file in &mut self.0 {
+            let text = Patch::new(document, &file.path, file.opened.clone().unwrap_or_default()).finish()?;
+            if text != file.known {
+                refuse_read_only(&file.path)?;
+                changes.push((file, text));
+            }
+        }
+        let write = |(file, text): (&mut File, String)| {
+            replace_file(&file.path, |out| out.write_all(text.as_bytes()))?;
+            file.known = text;
+            Ok(file.path.clone())
+        };
+        changes.into_iter().map(write).collect()
+    }
+
+    fn export(&mut self, document: &Document) -> Result<Vec<PathBuf>> {
+        let path = self.main().map_or_else(|| vacant_beside(document.file()), Path::to_owned);
+        refuse_read_only(&path)?;
+        document.scene().save(&path)?;
+        self.0 = vec![File { known: read(&path)?, opened: None, path: path.clone() }];
+        Ok(vec![path])
+    }
+}
+
+/// Replacing a file needs only the right to write its folder.
+fn refuse_read_only(path: &Path) -> Result<()> {
+    if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(Error::new(ErrorKind::Io, format!("{} is read-only, so nothing was saved", path.display())));
+    }
+    Ok(())
+}
+
+/// `model.toml`, or `model-2.toml` if that is taken, and so on.
+fn vacant_beside(model: &Path) -> PathBuf {
+    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
+    let mut path = model.with_extension("toml");
+    for number in 2.. {
+        if path.symlink_metadata().is_err() {
+            break;
+        }
+        path = model.with_file_name(format!("{stem}-{number}.toml"));
+    }
+    path
+}

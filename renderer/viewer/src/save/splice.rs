@@ -1,0 +1,112 @@
+//! Changes to a TOML text that leave every other byte alone.
+//!
+//! Printing an edited syntax tree would regroup dotted keys and change line ends.
+
+use std::ops::Range;
+
+use super::syntax::{Form, Node};
+
+/// Bytes, and what is to stand in their place.
+pub type Splice = (Range<usize>, String);
+
+const BLANKS: [char; 2] = [' ', '\t'];
+
+/// Makes `splices`, which do not overlap. New lines end as those of the text do.
+pub fn apply(text: &mut String, mut splices: Vec<Splice>) {
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    splices.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
+    for (bytes, new) in splices.into_iter().rev() {
+        text.replace_range(bytes, &new.replace('\n', line_end));
+    }
+}
+
+fn line_start(text: &str, at: usize) -> usize {
+    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+}
+
+fn line_end(text: &str, at: usize) -> usize {
+    text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length)
+}
+
+/// The blanks before `at`, if nothing else is before it on its line.
+fn indent(text: &str, at: usize) -> Option<&str> {
+    Some(&text[line_start(text, at)..at]).filter(|before| before.trim_start_matches(BLANKS).is_empty())
+}
+
+fn skip_blanks(text: &str, at: usize) -> usize {
+    text.len() - text[at..].trim_start_matches(BLANKS).len()
+}
+
+/// The comma that comes next, after any comments.
+fn comma_after(text: &str, mut at: usize) -> Option<usize> {
+    loop {
+        at = text.len() - text[at..].trim_start().len();
+        match text[at..].chars().next()? {
+            '#' => at = line_end(text, at),
+            next => return (next == ',').then_some(at),
+        }
+    }
+}
+
+/// Adds `pair`, which is `key = value`, to a table that has a header or braces.
+pub fn insert(text: &str, table: &Node, pair: &str) -> Vec<Splice> {
+    let last = table.last_pair();
+    if table.form() == Some(Form::Inline) {
+        return match last {
+            Some(last) => append(text, last, pair),
+            None => vec![(table.span.start + 1..table.span.start + 1, format!(" {pair} "))],
+        };
+    }
+    let end = line_end(text, last.map_or(table.span.start, |last| last.span.end));
+    let indent = last.and_then(|last| indent(text, last.start)).unwrap_or_default();
+    vec![(end..end, format!("\n{indent}{pair}"))]
+}
+
+/// Adds an element to a list in brackets.
+pub fn push(text: &str, list: &Node, element: &str) -> Vec<Splice> {
+    match list.children().last() {
+        Some(last) => append(text, last, element),
+        None => vec![(list.span.start + 1..list.span.start + 1, element.to_owned())],
+    }
+}
+
+/// Puts `new` after `last` within brackets or braces, on a line of its own if `last` has one.
+fn append(text: &str, last: &Node, new: &str) -> Vec<Splice> {
+    let (end, comma) = (last.span.end, comma_after(text, last.span.end));
+    let rest = skip_blanks(text, comma.map_or(end, |comma| comma + 1));
+    let ends_line = text[rest..].starts_with(['#', '\r', '\n']);
+    let Some(indent) = indent(text, last.start).filter(|_| ends_line) else {
+        return vec![(end..end, format!(", {new}"))];
+    };
+    let line_end = line_end(text, rest);
+    match comma {
+        Some(_) => vec![(line_end..line_end, format!("\n{indent}{new},"))],
+        None => vec![(end..line_end, format!(",{}\n{indent}{new}", &text[end..line_end]))],
+    }
+}
+
+/// Takes out one pair, element or header. A comment beside it stays.
+pub fn remove(text: &str, node: &Node) -> Vec<Splice> {
+    let is_header = !node.is_value();
+    let (start, end) = (node.start, node.span.end);
+    let comma = comma_after(text, end).filter(|_| !is_header);
+    let before = text[..start].trim_end_matches(BLANKS);
+    let bytes = match comma {
+        Some(comma) if comma == skip_blanks(text, end) => start..skip_blanks(text, comma + 1),
+        Some(comma) => return vec![(start..end, String::new()), (comma..comma + 1, String::new())],
+        None if before.ends_with(',') => before.len() - 1..end,
+        None => start..skip_blanks(text, end),
+    };
+    let is_whole_line = indent(text, bytes.start).is_some() && line_end(text, bytes.end) == bytes.end;
+    let next_line = text[bytes.end..].find('\n').map_or(text.len(), |length| bytes.end + length + 1);
+    vec![(if is_whole_line { line_start(text, bytes.start)..next_line } else { bytes }, String::new())]
+}
+
+/// The last piece of `node` that [`remove`] can take out.
+pub fn last_piece(node: &Node) -> Option<&Node> {
+    if node.is_value() {
+        return Some(node);
+    }
+    let pieces = node.children().filter_map(last_piece);
+    pieces.chain((node.form() == Some(Form::Header)).then_some(node)).max_by_key(|piece| piece.start)
+}

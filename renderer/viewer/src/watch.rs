@@ -1,0 +1,43 @@
+//! Notices files that change, by looking at them, which works on network drives too.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// `None` for a file that is not there.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+#[derive(Default)]
+pub struct Watch {
+    /// The stamp when the file was last used, and when it was last looked at.
+    files: HashMap<PathBuf, (Stamp, Stamp)>,
+}
+
+impl Watch {
+    /// Watches `paths` and no others.
+    pub fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        let stamps = |path: &PathBuf| self.files.get(path).copied().unwrap_or_else(|| (stamp(path), stamp(path)));
+        self.files = paths.into_iter().map(|path| (path.clone(), stamps(&path))).collect();
+    }
+
+    /// The files that have changed. None is given while any is still being written.
+    pub fn changed(&mut self) -> Vec<PathBuf> {
+        let mut is_calm = true;
+        for (path, (_, seen)) in &mut self.files {
+            let now = stamp(path);
+            is_calm &= std::mem::replace(seen, now) == now;
+        }
+        let changed = self.files.iter_mut().filter(|(_, (used, seen))| is_calm && used != seen);
+        changed
+            .map(|(path, (used, seen))| {
+                *used = *seen;
+                path.clone()
+            })
+            .collect()
+    }
+}
