@@ -1,0 +1,45 @@
+// The keys that work everywhere, and the list of all keys.
+
+import { find, findAs, html } from "./dom.js";
+
+/**
+ * @typedef {object} Binding
+ * @property {string} keys As shown in the list.
+ * @property {string} does
+ * @property {Record<string, () => unknown>} [acts] By key, after `ctrl+` and `shift+` where Ctrl or ⌘ is down.
+ */
+
+/** @param {KeyboardEvent} event */
+function nameOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+  // AltGr, which some keyboards need for brackets, comes as Ctrl and Alt.
+  const isCommand = (ctrlKey && !altKey) || metaKey;
+  return (isCommand ? `ctrl+${shiftKey ? "shift+" : ""}` : "") + key.toLowerCase();
+}
+
+/** @param {Binding[]} bindings */
+export function startKeys(bindings) {
+  const dialog = findAs("#keys", HTMLDialogElement);
+  const showKeys = () => dialog.showModal();
+  const acts = new Map([["?", showKeys], ...bindings.flatMap(({ acts }) => Object.entries(acts ?? {}))]);
+  find("#keys dl").append(
+    ...bindings.flatMap(({ keys, does }) => [html("dt", {}, keys), html("dd", {}, does)]),
+  );
+  find("#show-keys").addEventListener("click", showKeys);
+  dialog.addEventListener("click", () => dialog.close());
+
+  document.addEventListener("keydown", (event) => {
+    const [name, field] = [nameOf(event), event.target];
+    if (document.querySelector("dialog[open]")) return;
+    const takesText =
+      field instanceof HTMLSelectElement ||
+      (field instanceof HTMLInputElement && !["checkbox", "color"].includes(field.type));
+    if (takesText) {
+      if (name === "escape") return field.blur();
+      const isOwn = name.startsWith("ctrl+") ? "typed" in field.dataset && name !== "ctrl+s" : true;
+      if (isOwn) return;
+    }
+    if (!acts.has(name)) return;
+    event.preventDefault();
+    acts.get(name)?.();
+  });
+}

@@ -27,6 +27,7 @@ const FILES: &[(&str, &str)] = page_files![
     "picker.js",
     "picture.js",
     "properties.js",
+    "rows.js",
     "server.js",
     "splitters.js",
     "toolbar.js",
