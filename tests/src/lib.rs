@@ -10,3 +10,14 @@ use standard as _;
 pub fn registry() -> Registry {
     Registry::linked().unwrap()
 }
+
+/// The Rust in these pages is compiled and run.
+#[cfg(doctest)]
+mod pages {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+    #[doc = include_str!("../../docs/configuration.md")]
+    mod configuration {}
+    #[doc = include_str!("../../docs/tutorial.md")]
+    mod tutorial {}
+}

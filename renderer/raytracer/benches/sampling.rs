@@ -21,17 +21,22 @@ glow = { type = "material", surface = { type = "emission", strength = 100 } }
 const KINDS: [(&str, &str); 3] = [
     ("point lights", r#"object = { type = "point_light" }"#),
     ("sphere lights", r#"object = { type = "sphere_light", radius = 0.01 }"#),
-    ("glowing rectangles", r#"object = { type = "rectangle", size = [0.02, 0.02] }, material = "glow""#),
+    (
+        "glowing rectangles",
+        r#"object = { type = "rectangle", size = [0.02, 0.02] }, material = "glow""#,
+    ),
 ];
 
 /// The room, with lights spread evenly through its upper half.
 fn room(light: &str, count: u32) -> Result<Stage> {
     let mut text = ROOM.to_owned();
     for index in 1..=count {
-        let [x, y, z] = [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step| (f64::from(index) * step).fract());
+        let [x, y, z] =
+            [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step| (f64::from(index) * step).fract());
         let place = [9.0 * x - 4.5, 1.8 * y, 9.0 * z - 4.5];
         let transform = format!("{{ translate = {place:?}, rotate = [90, 0, 0] }}");
-        text += &format!("light{index} = {{ type = \"node\", {light}, transform = {transform} }}\n");
+        text +=
+            &format!("light{index} = {{ type = \"node\", {light}, transform = {transform} }}\n");
     }
     let (mut scene, _) = Scene::parse(Registry::linked()?, &Source::new("room.toml", text))?;
     Stage::prepare(&scene.snapshot()?, 1, None)
@@ -42,7 +47,8 @@ fn measure(stage: &Stage, threads: usize) -> Result<(f64, f64)> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start");
     let mut best = (f64::INFINITY, 0.0);
     for seed in 0..ROUNDS {
-        let (mut render, start) = (Render::new(stage, stage.options().with_seed(seed))?, Instant::now());
+        let (mut render, start) =
+            (Render::new(stage, stage.options().with_seed(seed))?, Instant::now());
         pool.install(|| render.finish())?;
         let stats = render.stats();
         let nanoseconds = start.elapsed().as_nanos() as f64 / stats.samples as f64;
@@ -58,7 +64,11 @@ fn main() -> Result<()> {
         let (few, many) = (measure(&room(light, 10)?, 1)?, measure(&room(light, 10_000)?, 1)?);
         println!(
             "{name}: a sample takes {:.0} ns ({:.1} rays) with 10, {:.0} ns ({:.1} rays) with 10,000: {:.2}x",
-            few.0, few.1, many.0, many.1, many.0 / few.0
+            few.0,
+            few.1,
+            many.0,
+            many.1,
+            many.0 / few.0
         );
     }
     let stage = room(KINDS[2].1, 10)?;

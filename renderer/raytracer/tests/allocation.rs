@@ -18,14 +18,23 @@ lamp = { type = "node", object = { type = "torus", segments = 8 }, material.surf
 
 #[test]
 fn more_samples_in_a_pass_make_no_more_allocations() {
-    let (mut scene, _) = Scene::parse(Registry::linked().unwrap(), &Source::new("scene.toml", SCENE)).unwrap();
+    let (mut scene, _) =
+        Scene::parse(Registry::linked().unwrap(), &Source::new("scene.toml", SCENE)).unwrap();
     let stage = Stage::prepare(&scene.snapshot().unwrap(), 1, None).unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     for learning in [false, true] {
-        let options = stage.options().with_size(8, 8).with_learning(learning).with_layers([Layer::Normal, Layer::from_name("noise")]);
+        let options = stage
+            .options()
+            .with_size(8, 8)
+            .with_learning(learning)
+            .with_layers([Layer::Normal, Layer::from_name("noise")]);
         // Samples 256 to 288 are one pass, so the longer render differs by 1,984 samples alone.
         let [short, long] = [257, 288].map(|samples| {
-            let mut render = Render::new(&stage, options.clone().with_samples(samples).with_step_time(std::time::Duration::MAX)).unwrap();
+            let mut render = Render::new(
+                &stage,
+                options.clone().with_samples(samples).with_step_time(std::time::Duration::MAX),
+            )
+            .unwrap();
             pool.install(|| allocation_counter::measure(|| render.finish().unwrap()).count_total)
         });
         // Only a list that doubles, or room for a deeper path than any before, may be added.

@@ -144,8 +144,11 @@ export class Properties {
   /** @param {Page} top */
   #update(top) {
     const reasons = new Map(this.#refused ? [[this.#refused.key, this.#refused.reason]] : []);
-    const tell = (/** @type {Address} */ address, /** @type {Param} */ param, /** @type {Entry=} */ entry) =>
-      this.#watchers.get(keyOf(address))?.forEach((update) => update(param, entry));
+    const tell = (
+      /** @type {Address} */ address,
+      /** @type {Param} */ param,
+      /** @type {Entry | undefined} */ entry = undefined,
+    ) => this.#watchers.get(keyOf(address))?.forEach((update) => update(param, entry));
     const visit = (/** @type {Page} */ { address, params = [], refusals = [] }) => {
       for (const { param, message, help } of refusals) {
         const name = params.find(({ name }) => name === param)?.name ?? "";

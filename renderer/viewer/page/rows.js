@@ -20,7 +20,11 @@ import { pickBlock } from "./picker.js";
 
 /** @param {string} name @param {string} label @param {string} className @param {(button: HTMLElement) => unknown} act */
 function smallButton(name, label, className, act) {
-  const button = html("button", { class: `small ${className}`, title: label, "aria-label": label }, icon(name));
+  const button = html(
+    "button",
+    { class: `small ${className}`, title: label, "aria-label": label },
+    icon(name),
+  );
   button.addEventListener("click", () => act(button));
   return button;
 }
@@ -35,9 +39,16 @@ export function rowsOf(sheet, page) {
 
 /** @param {Sheet} sheet @param {Param} param @param {Address} address @param {string} name @param {HTMLElement[]} cells */
 function row(sheet, param, address, name, cells) {
-  const element = html("div", { class: "row", "data-key": keyOf(address) }, html("span", { class: "name", title: name }, name), ...cells);
+  const element = html(
+    "div",
+    { class: "row", "data-key": keyOf(address) },
+    html("span", { class: "name", title: name }, name),
+    ...cells,
+  );
   for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, () => sheet.explain(param));
-  sheet.watch(address, ({ isSet }) => element.classList.toggle("set", isSet || address !== param.address && param.isList));
+  sheet.watch(address, ({ isSet }) =>
+    element.classList.toggle("set", isSet || (address !== param.address && param.isList)),
+  );
   return [element, sheet.refusalLine(address)];
 }
 
@@ -50,14 +61,24 @@ function resetButton(sheet, { address, name }) {
 function listRows(sheet, param) {
   const { address, name, length, entries } = param;
   const add = async (/** @type {HTMLElement} */ button) => {
-    const to = param.kind === "ref" ? await pickBlock(address, button, false) : { constant: freshValue(param) };
+    const to =
+      param.kind === "ref" ? await pickBlock(address, button, false) : { constant: freshValue(param) };
     if (to) await sheet.edit(address, "push", { to });
   };
-  const count = length > entries.length ? `the first ${entries.length} of ${length}` : length === 1 ? "1 item" : `${length} items`;
+  const count =
+    length > entries.length
+      ? `the first ${entries.length} of ${length}`
+      : length === 1
+        ? "1 item"
+        : `${length} items`;
   const control = html("div", { class: "control" }, html("span", { class: "type" }, count));
   const elements = entries.flatMap((entry, index) => entryRows(sheet, param, entry, String(index)));
   return [
-    ...row(sheet, param, address, name, [control, smallButton("add", `Add to ${name}`, "", add), resetButton(sheet, param)]),
+    ...row(sheet, param, address, name, [
+      control,
+      smallButton("add", `Add to ${name}`, "", add),
+      resetButton(sheet, param),
+    ]),
     ...(length ? [html("div", { class: "inner" }, ...elements)] : []),
   ];
 }
@@ -66,7 +87,8 @@ function listRows(sheet, param) {
 function entryRows(sheet, param, { address, link }, name) {
   const label = param.isList ? `${param.name} ${name}` : name;
   const remove = () => sheet.edit(address, "remove", {});
-  const set = (/** @type {Input} */ to, /** @type {string=} */ gesture) => sheet.edit(address, "set", { to, gesture });
+  const set = (/** @type {Input} */ to, /** @type {string | undefined} */ gesture = undefined) =>
+    sheet.edit(address, "set", { to, gesture });
   const disconnect = () => {
     if (!param.isList) return sheet.edit(address, "reset", {});
     return param.kind === "ref" ? remove() : set({ constant: freshValue(param) });
@@ -80,9 +102,13 @@ function entryRows(sheet, param, { address, link }, name) {
   };
 
   const canConnect = param.isInput || param.isAnimatable;
-  const socket = canConnect ? smallButton("socket", `Connect ${label}`, param.isInput ? "" : "drive", connect) : html("span");
+  const socket = canConnect
+    ? smallButton("socket", `Connect ${label}`, param.isInput ? "" : "drive", connect)
+    : html("span");
   socket.dataset.category = link?.category ?? "";
-  sheet.watch(address, (_, entry) => socket.classList.toggle("connected", Boolean(entry?.link && !entry.link.isImplied)));
+  sheet.watch(address, (_, entry) =>
+    socket.classList.toggle("connected", Boolean(entry?.link && !entry.link.isImplied)),
+  );
 
   const control = html("div", { class: param.kind === "transform" ? "control matrix" : "control" });
   const inner = [];
@@ -100,7 +126,9 @@ function entryRows(sheet, param, { address, link }, name) {
     control.append(...field.elements);
     sheet.watch(address, (_, entry) => field.show(entry?.value ?? null));
   }
-  const last = param.isList ? smallButton("remove", `Remove ${label}`, "reset", remove) : resetButton(sheet, param);
+  const last = param.isList
+    ? smallButton("remove", `Remove ${label}`, "reset", remove)
+    : resetButton(sheet, param);
   return [...row(sheet, param, address, name, [control, socket, last]), ...inner];
 }
 
@@ -110,13 +138,21 @@ function entryRows(sheet, param, { address, link }, name) {
  */
 function linkControl(sheet, control, link, address, startsOpen) {
   const { category } = link;
-  const button = html("button", { class: "link", "data-category": category }, icon(link.params ? "twist" : "open"), badge(category), ...labels(link));
+  const button = html(
+    "button",
+    { class: "link", "data-category": category },
+    icon(link.params ? "twist" : "open"),
+    badge(category),
+    ...labels(link),
+  );
   control.append(button);
   if (!link.params) {
     button.addEventListener("click", () => sheet.select(link.address));
     return [];
   }
-  const open = smallButton("open", `Open ${link.name ?? link.type} by itself`, "", () => sheet.select(link.address));
+  const open = smallButton("open", `Open ${link.name ?? link.type} by itself`, "", () =>
+    sheet.select(link.address),
+  );
   control.append(open);
   sheet.watch(address, (_, entry) => {
     open.hidden = Boolean(entry?.link?.isImplied);
@@ -129,7 +165,7 @@ function linkControl(sheet, control, link, address, startsOpen) {
     button.ariaExpanded = String(isOpen);
     inner.hidden = !isOpen;
   };
-  fold(sheet.folds.get(keyOf(address)) ?? (startsOpen || link.category === "surface") && !link.isImplied);
+  fold(sheet.folds.get(keyOf(address)) ?? ((startsOpen || link.category === "surface") && !link.isImplied));
   button.addEventListener("click", () => {
     sheet.folds.set(keyOf(address), Boolean(inner.hidden));
     fold(Boolean(inner.hidden));

@@ -32,7 +32,15 @@ impl Session {
         let other_files = [scene.sources(), &files].concat();
         let document = Document::new(scene, file.to_owned());
         let files = Files::of(&document)?;
-        Ok(Self { document, files, other_files, failure: None, warnings, dropped: Vec::new(), loads: 1 })
+        Ok(Self {
+            document,
+            files,
+            other_files,
+            failure: None,
+            warnings,
+            dropped: Vec::new(),
+            loads: 1,
+        })
     }
 
     /// Takes the place of `self`, and keeps its unsaved edits.
@@ -58,7 +66,12 @@ pub struct Studio {
 
 impl Studio {
     pub fn new(session: Session, display: Display) -> Arc<Self> {
-        Arc::new(Self { session: Mutex::new(session), changes: Signal::default(), easel: Easel::default(), display })
+        Arc::new(Self {
+            session: Mutex::new(session),
+            changes: Signal::default(),
+            easel: Easel::default(),
+            display,
+        })
     }
 
     pub fn session(&self) -> MutexGuard<'_, Session> {

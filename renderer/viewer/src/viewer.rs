@@ -34,14 +34,14 @@ impl<H: Host> Viewer<H> {
         let mut watch = Watch::default();
         watch.follow(host.plugins().into_iter().chain([host.file().to_owned()]));
         let registry = host.registry()?;
-        let studio = Studio::new(Session::new(host.open(&registry)?, host.file())?, options.display);
+        let studio =
+            Studio::new(Session::new(host.open(&registry)?, host.file())?, options.display);
         studio.restart(&mut studio.session());
         let address = server::listen(Arc::downgrade(&studio), options.port)?;
         let shared = Arc::clone(&studio);
-        thread::Builder::new()
-            .name("painter".into())
-            .spawn(move || shared.easel.paint())
-            .map_err(|cause| Error::new(ErrorKind::Limit, format!("cannot start a thread: {cause}")))?;
+        thread::Builder::new().name("painter".into()).spawn(move || shared.easel.paint()).map_err(
+            |cause| Error::new(ErrorKind::Limit, format!("cannot start a thread: {cause}")),
+        )?;
         let mut viewer = Self { host, registry: Some(registry), studio, address, watch, listed: 0 };
         viewer.list_files();
         Ok(viewer)
@@ -78,7 +78,10 @@ impl<H: Host> Viewer<H> {
             self.registry = None;
         }
         let is_news = |file: &PathBuf| changed.contains(file) && !session.files.is_unchanged(file);
-        if self.registry.is_none() || session.failure.is_some() || self.scene_files(&session).iter().any(is_news) {
+        if self.registry.is_none()
+            || session.failure.is_some()
+            || self.scene_files(&session).iter().any(is_news)
+        {
             match self.open(&session) {
                 Ok(new) => session.replace(new),
                 Err(failure) => {
@@ -115,7 +118,8 @@ impl<H: Host> Viewer<H> {
     fn list_files(&mut self) {
         let session = self.studio.session();
         self.listed = self.studio.changes.version();
-        let mut files = [self.scene_files(&session), session.document.assets(), self.host.plugins()].concat();
+        let mut files =
+            [self.scene_files(&session), session.document.assets(), self.host.plugins()].concat();
         // What broke may be a file that is newly included, or one that is not there yet.
         for failure in session.failure.iter().flat_map(|failure| failure.clone().into_each()) {
             let file = failure.place().map_or(self.host.file(), |place| place.source().path());

@@ -21,7 +21,9 @@ pub struct Watch {
 impl Watch {
     /// Watches `paths` and no others.
     pub fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
-        let stamps = |path: &PathBuf| self.files.get(path).copied().unwrap_or_else(|| (stamp(path), stamp(path)));
+        let stamps = |path: &PathBuf| {
+            self.files.get(path).copied().unwrap_or_else(|| (stamp(path), stamp(path)))
+        };
         self.files = paths.into_iter().map(|path| (path.clone(), stamps(&path))).collect();
     }
 

@@ -6,6 +6,7 @@ mod describe;
 mod farm;
 #[cfg(unix)]
 mod interrupt;
+mod kit;
 mod merge;
 mod render;
 mod resume;

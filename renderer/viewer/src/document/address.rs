@@ -99,7 +99,9 @@ impl Address {
 
     pub fn root_id(&self, scene: &Scene) -> Result<BlockId> {
         match self.root.strip_prefix('@') {
-            Some(number) => number.parse().ok().and_then(|nth| strays(scene).nth(nth)).ok_or_else(gone),
+            Some(number) => {
+                number.parse().ok().and_then(|nth| strays(scene).nth(nth)).ok_or_else(gone)
+            }
             None => scene.find(&self.root),
         }
     }
@@ -138,10 +140,15 @@ impl Address {
             hops.push(Hop { owner, owner_type, param: param.clone(), index: *index, length });
             if let Some(index) = *index {
                 let element = value.elements().get(index).filter(|_| param.is_list());
-                value = element.ok_or_else(|| Error::invalid(format!("`{name}` has no element {index}")))?;
+                value = element
+                    .ok_or_else(|| Error::invalid(format!("`{name}` has no element {index}")))?;
             }
         }
-        if hops.is_empty() { Err(Error::invalid("expected a parameter, found a block")) } else { Ok(hops) }
+        if hops.is_empty() {
+            Err(Error::invalid("expected a parameter, found a block"))
+        } else {
+            Ok(hops)
+        }
     }
 }
 

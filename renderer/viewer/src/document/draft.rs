@@ -38,15 +38,22 @@ impl Draft {
         Self::copy(scene, value, &mut HashMap::new(), 0)
     }
 
-    fn copy(scene: &Scene, value: &Value, copies: &mut HashMap<BlockId, Self>, depth: usize) -> Result<Self> {
+    fn copy(
+        scene: &Scene,
+        value: &Value,
+        copies: &mut HashMap<BlockId, Self>,
+        depth: usize,
+    ) -> Result<Self> {
         if depth > MOST_DEPTH {
-            let message = format!("unnamed blocks nested deeper than {MOST_DEPTH} cannot be edited here");
+            let message =
+                format!("unnamed blocks nested deeper than {MOST_DEPTH} cannot be edited here");
             return Err(Error::new(ErrorKind::Limit, message));
         }
         let id = match value {
             Value::Link(id) => *id,
             Value::List(elements) => {
-                let drafts = elements.iter().map(|element| Self::copy(scene, element, copies, depth));
+                let drafts =
+                    elements.iter().map(|element| Self::copy(scene, element, copies, depth));
                 return drafts.collect::<Result<_>>().map(Self::List);
             }
             constant => return Ok(Self::Constant(constant.clone())),
@@ -59,8 +66,12 @@ impl Draft {
             let values = block.values().map(|(param, value)| {
                 Ok((param.name().to_owned(), Self::copy(scene, value, copies, depth + 1)?))
             });
-            let (type_name, values) = (block.factory().name().to_owned(), values.collect::<Result<_>>()?);
-            copies.insert(id, Self::Unnamed(Arc::new(Unnamed { original: Some(id), type_name, values })));
+            let (type_name, values) =
+                (block.factory().name().to_owned(), values.collect::<Result<_>>()?);
+            copies.insert(
+                id,
+                Self::Unnamed(Arc::new(Unnamed { original: Some(id), type_name, values })),
+            );
         }
         Ok(copies[&id].clone())
     }
@@ -84,15 +95,19 @@ impl Reviver {
         match draft {
             Draft::Constant(value) => Ok(value.clone()),
             Draft::Named(name) => scene.find(name).map(Value::Link),
-            Draft::List(drafts) => {
-                drafts.iter().map(|draft| self.value(scene, draft)).collect::<Result<_>>().map(Value::List)
-            }
+            Draft::List(drafts) => drafts
+                .iter()
+                .map(|draft| self.value(scene, draft))
+                .collect::<Result<_>>()
+                .map(Value::List),
             Draft::Unnamed(unnamed) => self.block(scene, unnamed).map(Value::Link),
         }
     }
 
     fn block(&mut self, scene: &mut Scene, unnamed: &Unnamed) -> Result<BlockId> {
-        let line: Vec<_> = std::iter::successors(unnamed.original, |id| self.successors.get(id).copied()).collect();
+        let line: Vec<_> =
+            std::iter::successors(unnamed.original, |id| self.successors.get(id).copied())
+                .collect();
         if let Some(&living) = line.last().filter(|&&id| scene.contains(id)) {
             return Ok(living);
         }

@@ -42,16 +42,26 @@ impl Edit {
         let root = self.at.root_id(scene)?;
         let path = self.at.dotted();
         match (&self.action, self.at.path.last().and_then(|key| key.1)) {
-            (Action::Set(draft), _) => reviver.with_value(scene, draft, |scene, value| scene.set(root, &path, value)),
-            (Action::Push(draft), _) => reviver.with_value(scene, draft, |scene, value| scene.push(root, &path, value)),
+            (Action::Set(draft), _) => {
+                reviver.with_value(scene, draft, |scene, value| scene.set(root, &path, value))
+            }
+            (Action::Push(draft), _) => {
+                reviver.with_value(scene, draft, |scene, value| scene.push(root, &path, value))
+            }
             (Action::Reset, _) => scene.reset(root, &path),
             (Action::Remove, Some(index)) => {
                 let path = self.whole().dotted();
                 let list = scene.get(root, &path)?;
                 let kept = list.elements().iter().enumerate().filter(|(at, _)| *at != index);
-                scene.set(root, &path, Value::List(kept.map(|(_, element)| element.clone()).collect()))
+                scene.set(
+                    root,
+                    &path,
+                    Value::List(kept.map(|(_, element)| element.clone()).collect()),
+                )
             }
-            (Action::Remove, None) => Err(Error::invalid("only an element of a list can be removed")),
+            (Action::Remove, None) => {
+                Err(Error::invalid("only an element of a list can be removed"))
+            }
         }
     }
 
@@ -68,17 +78,31 @@ impl Edit {
         self.apply(scene, reviver)?;
         let after = text_at(scene, &self.whole(), folder);
         let mut written = self.at.clone();
-        if let (Action::Push(_), Some(key), Some(hop)) = (&self.action, written.path.last_mut(), hops.last()) {
+        if let (Action::Push(_), Some(key), Some(hop)) =
+            (&self.action, written.path.last_mut(), hops.last())
+        {
             key.1 = Some(hop.length);
         }
-        Ok(Step { text: text_at(scene, &written, folder), edit: self, inverse, hops, before, after })
+        Ok(Step {
+            text: text_at(scene, &written, folder),
+            edit: self,
+            inverse,
+            hops,
+            before,
+            after,
+        })
     }
 
     /// Puts back the parameter of the last block on the way, since the edit makes those after it.
     fn inverse(&self, scene: &Scene, hops: &[Hop]) -> Result<Self> {
-        let existing: Vec<_> = hops.iter().map_while(|hop| Some((hop.owner?, &hop.param))).collect();
-        let old = existing.last().and_then(|&(owner, param)| stored(scene.block(owner).ok()?, param));
-        let action = old.map(|value| Draft::of(scene, value)).transpose()?.map_or(Action::Reset, Action::Set);
+        let existing: Vec<_> =
+            hops.iter().map_while(|hop| Some((hop.owner?, &hop.param))).collect();
+        let old =
+            existing.last().and_then(|&(owner, param)| stored(scene.block(owner).ok()?, param));
+        let action = old
+            .map(|value| Draft::of(scene, value))
+            .transpose()?
+            .map_or(Action::Reset, Action::Set);
         Ok(Self { at: self.at.whole(existing.len()), action })
     }
 }

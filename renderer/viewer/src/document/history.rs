@@ -27,7 +27,8 @@ impl History {
     pub fn push(&mut self, mut step: Step, gesture: Option<String>) {
         let goes_on = gesture.is_some() && gesture == self.gesture;
         let is_same_value = |last: &mut Arc<Step>| {
-            let sets = [&**last, &step].iter().all(|step| matches!(step.edit.action, Action::Set(_)));
+            let sets =
+                [&**last, &step].iter().all(|step| matches!(step.edit.action, Action::Set(_)));
             goes_on && sets && last.edit.at == step.edit.at
         };
         if let Some(first) = self.done.pop_if(is_same_value) {
@@ -55,7 +56,11 @@ impl History {
     }
 
     fn shared_with_saved(&self) -> usize {
-        self.done.iter().zip(&self.saved).take_while(|(done, saved)| Arc::ptr_eq(done, saved)).count()
+        self.done
+            .iter()
+            .zip(&self.saved)
+            .take_while(|(done, saved)| Arc::ptr_eq(done, saved))
+            .count()
     }
 
     pub fn is_saved(&self) -> bool {
@@ -65,14 +70,20 @@ impl History {
     /// What leads from the files as last saved to the scene as it is.
     pub fn unsaved(&self) -> Vec<Unsaved> {
         let shared = self.shared_with_saved();
-        let between = |step: &Step, edit: &Edit, from: &Option<String>, to: &Option<String>| Unsaved {
-            edit: edit.clone(),
-            at: step.edit.whole(),
-            from: from.clone(),
-            to: to.clone(),
-        };
-        let back = self.saved[shared..].iter().rev().map(|step| between(step, &step.inverse, &step.after, &step.before));
-        let forth = self.done[shared..].iter().map(|step| between(step, &step.edit, &step.before, &step.after));
+        let between =
+            |step: &Step, edit: &Edit, from: &Option<String>, to: &Option<String>| Unsaved {
+                edit: edit.clone(),
+                at: step.edit.whole(),
+                from: from.clone(),
+                to: to.clone(),
+            };
+        let back = self.saved[shared..]
+            .iter()
+            .rev()
+            .map(|step| between(step, &step.inverse, &step.after, &step.before));
+        let forth = self.done[shared..]
+            .iter()
+            .map(|step| between(step, &step.edit, &step.before, &step.after));
         back.chain(forth).collect()
     }
 }

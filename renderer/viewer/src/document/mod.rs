@@ -77,8 +77,11 @@ impl Document {
         self.refusals.iter().filter(move |error| match &label {
             Some(label) => error.block() == Some(label),
             None => {
-                let is_there = place.zip(error.place()).is_some_and(|(own, blamed)| own.line() == blamed.line());
-                (is_suspect || is_there) && error.block() == Some(&format!("an unnamed `{type_name}`"))
+                let is_there = place
+                    .zip(error.place())
+                    .is_some_and(|(own, blamed)| own.line() == blamed.line());
+                (is_suspect || is_there)
+                    && error.block() == Some(&format!("an unnamed `{type_name}`"))
             }
         })
     }
@@ -104,7 +107,9 @@ impl Document {
     pub fn file_of(&self, address: &Address) -> &Path {
         let id = address.root_id(&self.scene).ok().filter(|&id| id != self.scene.settings());
         let place = id.and_then(|id| self.scene.block(id).ok()?.place());
-        place.filter(|_| !self.scene.sources().is_empty()).map_or(&self.file, |place| place.source().path())
+        place
+            .filter(|_| !self.scene.sources().is_empty())
+            .map_or(&self.file, |place| place.source().path())
     }
 
     pub fn edit(&mut self, edit: Edit, gesture: Option<String>) -> Result<()> {
@@ -116,7 +121,12 @@ impl Document {
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let step = self.history.done.last().cloned().ok_or_else(|| Error::invalid("there is nothing to undo"))?;
+        let step = self
+            .history
+            .done
+            .last()
+            .cloned()
+            .ok_or_else(|| Error::invalid("there is nothing to undo"))?;
         step.inverse.apply(&mut self.scene, &mut self.reviver)?;
         self.note_edited(&step.inverse.at);
         self.history.step_back();
@@ -124,7 +134,8 @@ impl Document {
     }
 
     pub fn redo(&mut self) -> Result<()> {
-        let step = self.next_redo().cloned().ok_or_else(|| Error::invalid("there is nothing to redo"))?;
+        let step =
+            self.next_redo().cloned().ok_or_else(|| Error::invalid("there is nothing to redo"))?;
         step.edit.apply(&mut self.scene, &mut self.reviver)?;
         self.note_edited(&step.edit.at);
         self.history.step_forward();
@@ -156,7 +167,8 @@ impl Document {
         let mut files = self.snapshot.as_ref().map(Snapshot::files).unwrap_or_default();
         if !self.refusals.is_empty() {
             let blocks = self.scene.blocks().filter_map(|id| self.scene.block(id).ok());
-            let values = blocks.flat_map(|block| block.values()).flat_map(|(_, value)| value.elements());
+            let values =
+                blocks.flat_map(|block| block.values()).flat_map(|(_, value)| value.elements());
             files.extend(values.filter_map(|value| match value {
                 Value::Path(path) => Some(path.to_path_buf()),
                 _ => None,
@@ -191,7 +203,8 @@ impl Document {
             };
             if let Err(error) = outcome {
                 let value = to.map(|to| format!(" = {to}")).unwrap_or_default();
-                let message = format!("the unsaved edit {at}{value} was dropped: {}", error.message());
+                let message =
+                    format!("the unsaved edit {at}{value} was dropped: {}", error.message());
                 dropped.push((at, Warning::new(message)));
             }
         }

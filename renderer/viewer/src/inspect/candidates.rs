@@ -22,9 +22,18 @@ pub fn candidates(scene: &Scene, address: &Address) -> Result<Json> {
     };
     let fits = |factory: &BlockFactory| param.connects_to(factory) && factory.name() != "settings";
     let named = scene.blocks().filter(|id| !above.contains(id));
-    let mut named: Vec<_> = named.filter_map(|id| Some((name_of(scene, id)?, scene.block(id).ok()?.factory()))).collect();
+    let mut named: Vec<_> = named
+        .filter_map(|id| Some((name_of(scene, id)?, scene.block(id).ok()?.factory())))
+        .collect();
     named.sort_by_key(|(name, _)| *name);
-    let blocks = named.into_iter().filter(|(_, factory)| fits(factory)).map(|(name, factory)| describe(Some(name), factory));
-    let types = scene.registry().factories().filter(|factory| fits(factory)).map(|factory| describe(None, factory));
+    let blocks = named
+        .into_iter()
+        .filter(|(_, factory)| fits(factory))
+        .map(|(name, factory)| describe(Some(name), factory));
+    let types = scene
+        .registry()
+        .factories()
+        .filter(|factory| fits(factory))
+        .map(|factory| describe(None, factory));
     Ok(blocks.chain(types).collect())
 }

@@ -21,9 +21,14 @@ pub fn outline(scene: &Scene, filter: &str) -> Result<Json> {
     let mut seen = HashSet::new();
     let is_placed = |id| {
         let factory = scene.block(id).map(|block| block.factory());
-        factory.is_ok_and(|it| it.plays::<Node>() || it.plays::<dyn Light>() || it.plays::<dyn Camera>())
+        factory.is_ok_and(|it| {
+            it.plays::<Node>() || it.plays::<dyn Light>() || it.plays::<dyn Camera>()
+        })
     };
-    let tops = sorted.iter().rev().filter(|&&id| is_placed(id) && scene.is_held(id).is_ok_and(|is_held| !is_held));
+    let tops = sorted
+        .iter()
+        .rev()
+        .filter(|&&id| is_placed(id) && scene.is_held(id).is_ok_and(|is_held| !is_held));
     let mut unvisited: Vec<(BlockId, usize)> = tops.map(|&id| (id, 0)).collect();
     while let Some((id, depth)) = unvisited.pop() {
         if !seen.insert(id) {
@@ -38,19 +43,25 @@ pub fn outline(scene: &Scene, filter: &str) -> Result<Json> {
         if is_row {
             rows.push(("Scene", id, depth));
         }
-        let is_list = |id| scene.block(id).is_ok_and(|block| block.factory().plays::<BlockVector>());
-        let below: Vec<_> = links(block).filter(|(param, _, target)| param.holds() || is_list(*target)).collect();
+        let is_list =
+            |id| scene.block(id).is_ok_and(|block| block.factory().plays::<BlockVector>());
+        let below: Vec<_> =
+            links(block).filter(|(param, _, target)| param.holds() || is_list(*target)).collect();
         unvisited.extend(below.into_iter().rev().map(|link| (link.2, depth + usize::from(is_row))));
     }
-    let is_material = |id: &BlockId| scene.block(*id).is_ok_and(|block| block.factory().plays::<Material>());
-    let others = sorted.iter().copied().filter(|&id| name_of(scene, id).is_some() && !seen.contains(&id));
+    let is_material =
+        |id: &BlockId| scene.block(*id).is_ok_and(|block| block.factory().plays::<Material>());
+    let others =
+        sorted.iter().copied().filter(|&id| name_of(scene, id).is_some() && !seen.contains(&id));
     let (materials, others): (Vec<_>, Vec<_>) = others.partition(is_material);
     rows.extend(materials.into_iter().map(|id| ("Materials", id, 0)));
     rows.extend(others.into_iter().map(|id| ("Other blocks", id, 0)));
 
     rows.retain(|&(_, id, _)| {
         let type_name = scene.block(id).map_or("", |block| block.factory().name());
-        [name_of(scene, id).unwrap_or_default(), type_name].iter().any(|text| text.to_lowercase().contains(&filter))
+        [name_of(scene, id).unwrap_or_default(), type_name]
+            .iter()
+            .any(|text| text.to_lowercase().contains(&filter))
     });
     let describe = |&(section, id, depth): &(&str, BlockId, usize)| {
         let mut row = summary(scene, id, &Address::of(scene, id)?).ok()?;
@@ -67,11 +78,19 @@ pub fn outline(scene: &Scene, filter: &str) -> Result<Json> {
 }
 
 fn object_of(scene: &Scene, node: BlockId) -> Option<BlockId> {
-    scene.block(node).ok().filter(|block| block.factory().plays::<Node>())?.get("object").ok()?.as_link()
+    scene
+        .block(node)
+        .ok()
+        .filter(|block| block.factory().plays::<Node>())?
+        .get("object")
+        .ok()?
+        .as_link()
 }
 
 fn is_object_of_node(scene: &Scene, id: BlockId) -> bool {
-    scene.dependants(id).is_ok_and(|mut dependants| dependants.any(|node| object_of(scene, node) == Some(id)))
+    scene
+        .dependants(id)
+        .is_ok_and(|mut dependants| dependants.any(|node| object_of(scene, node) == Some(id)))
 }
 
 /// Puts `chair2` before `Chair10`.

@@ -28,7 +28,8 @@ impl Pages<'_> {
         let scene = self.document.scene();
         let block = scene.block(id)?;
         let mut page = summary(scene, id, address)?;
-        let is_folded_in = depth <= MOST_DEPTH && !block.factory().plays::<Node>() && self.pages_left > 0;
+        let is_folded_in =
+            depth <= MOST_DEPTH && !block.factory().plays::<Node>() && self.pages_left > 0;
         if depth == 0 || is_folded_in {
             self.pages_left -= 1;
             let refusals = self.document.refusals_of(id).map(|error| {
@@ -37,14 +38,25 @@ impl Pages<'_> {
             page["refusals"] = refusals.collect();
             page["users"] = scene.dependants(id)?.len().into();
             page["place"] = json!(block.place().map(|place| {
-                format!("{}:{}", place.source().path().file_name().unwrap_or_default().display(), place.line())
+                format!(
+                    "{}:{}",
+                    place.source().path().file_name().unwrap_or_default().display(),
+                    place.line()
+                )
             }));
             self.fill(&mut page, block.factory(), Some(id), address, depth)?;
         }
         Ok(page)
     }
 
-    fn fill(&mut self, page: &mut Json, factory: &BlockFactory, id: Option<BlockId>, address: &Address, depth: usize) -> Result<()> {
+    fn fill(
+        &mut self,
+        page: &mut Json,
+        factory: &BlockFactory,
+        id: Option<BlockId>,
+        address: &Address,
+        depth: usize,
+    ) -> Result<()> {
         let block = id.map(|id| self.document.scene().block(id)).transpose()?;
         let params = factory.params().iter().map(|param| {
             self.param(param, block.and_then(|block| stored(block, param)), address, depth)
@@ -55,12 +67,19 @@ impl Pages<'_> {
         Ok(())
     }
 
-    fn param(&mut self, param: &Param, stored: Option<&Value>, owner: &Address, depth: usize) -> Result<Json> {
+    fn param(
+        &mut self,
+        param: &Param,
+        stored: Option<&Value>,
+        owner: &Address,
+        depth: usize,
+    ) -> Result<Json> {
         let scene = self.document.scene();
         let folder = folder_of(self.document.file_of(owner));
         let value = stored.unwrap_or(param.default_value());
         let key = |index| Key(param.name().to_owned(), param.is_list().then_some(index));
-        let elements = if param.is_list() && *value == Value::None { &[] } else { value.elements() };
+        let elements =
+            if param.is_list() && *value == Value::None { &[] } else { value.elements() };
         let entries = elements.iter().take(MOST_ELEMENTS).enumerate().map(|(index, element)| {
             let address = owner.then(key(index));
             let link = match (element, param.creates()) {
@@ -116,6 +135,8 @@ pub(super) fn constant(kind: &Kind, value: &Value, folder: &Path) -> Json {
         Value::Path(path) => json!(path.strip_prefix(folder).unwrap_or(path).to_string_lossy()),
         Value::Transform(transform) => transform.to_rows().iter().map(short).collect(),
         Value::Array(array) => json!(array.len()),
-        other => other.as_channels().map_or(Json::Null, |channels| channels.iter().map(short).collect()),
+        other => {
+            other.as_channels().map_or(Json::Null, |channels| channels.iter().map(short).collect())
+        }
     }
 }

@@ -25,10 +25,13 @@ pub fn material_of(scene: &Scene, id: BlockId) -> BlockId {
     if !is_node(id) {
         return id;
     }
-    let ancestors = upwards().take_while(|&id| is_node(id) || factory(id).is_some_and(|it| it.plays::<BlockVector>()));
+    let ancestors = upwards()
+        .take_while(|&id| is_node(id) || factory(id).is_some_and(|it| it.plays::<BlockVector>()));
     let linked = |id, param| scene.get(id, param).ok()?.as_link();
     let mut materials = ancestors.filter(|&id| is_node(id)).filter_map(|id| linked(id, "material"));
-    let is_filled = |&id: &BlockId| scene.block(id).is_ok_and(|it| it.factory().plays::<Material>() && it.values().len() > 0);
+    let is_filled = |&id: &BlockId| {
+        scene.block(id).is_ok_and(|it| it.factory().plays::<Material>() && it.values().len() > 0)
+    };
     materials.find(is_filled).or(linked(id, "object")).unwrap_or(id)
 }
 
@@ -43,7 +46,8 @@ pub fn tree(scene: &Scene, address: &Address) -> Result<Json> {
         for (param, value) in scene.block(id)?.values() {
             for (index, element) in value.elements().iter().enumerate().take(MOST_NODES) {
                 let key = Key(param.name().to_owned(), param.is_list().then_some(index));
-                let mut port = json!({ "name": key.to_string(), "kind": param.kind().constant().to_string() });
+                let mut port =
+                    json!({ "name": key.to_string(), "kind": param.kind().constant().to_string() });
                 match element.as_link() {
                     Some(target) if indexes.contains_key(&target) || blocks.len() < MOST_NODES => {
                         let source = indexes.entry(target).or_insert_with(|| {

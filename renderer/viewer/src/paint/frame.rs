@@ -58,7 +58,8 @@ impl Frame {
             let Region { x, y, width, .. } = picture.region();
             let pixels = picture.rgba().iter().zip(picture.samples()).zip(0..);
             bytes.extend(pixels.flat_map(|((&[r, g, b, _], &samples), index)| {
-                let [r, g, b] = display([r * gain, g * gain, b * gain], x + index % width, y + index / width);
+                let [r, g, b] =
+                    display([r * gain, g * gain, b * gain], x + index % width, y + index / width);
                 [r, g, b, if samples == 0 { 0 } else { u8::MAX }]
             }));
         }

@@ -45,7 +45,9 @@ impl Order {
         let scale = room(room_x, width).min(room(room_y, height));
         let scaled = |side: u32| ((f64::from(side) * scale).round() as u32).max(1);
         let options = options.with_size(scaled(width), scaled(height));
-        self.orbit.iter().fold(options, |options, orbit| options.with_camera_transform(orbit.camera()))
+        self.orbit
+            .iter()
+            .fold(options, |options, orbit| options.with_camera_transform(orbit.camera()))
     }
 
     /// The pixels that the region touches, in a picture of this size.
@@ -87,7 +89,8 @@ impl Easel {
 
     /// The stage and the options of the picture on show.
     fn shown(&self) -> Result<(Stage, Options)> {
-        let stage = lock(&self.stage).clone().ok_or_else(|| Error::invalid("there is no picture yet"))?;
+        let stage =
+            lock(&self.stage).clone().ok_or_else(|| Error::invalid("there is no picture yet"))?;
         let options = self.order().options(&stage);
         Ok((stage, options))
     }
@@ -109,7 +112,8 @@ impl Easel {
                 Orbit::around(stage.camera_transform(&options)?, ahead, stage.bounds())
             }
         };
-        let moved = orbit.moved(motion).ok_or_else(|| Error::invalid("the camera cannot go that far"))?;
+        let moved =
+            orbit.moved(motion).ok_or_else(|| Error::invalid("the camera cannot go that far"))?;
         self.reorder(|order| order.orbit = Some(moved));
         Ok(())
     }

@@ -28,10 +28,15 @@ pub struct Orbit {
 impl Orbit {
     /// Turns around what is `ahead` in the middle of the picture, or else at the depth of `bounds`.
     pub fn around(camera: Transform, ahead: Option<f32>, bounds: Bounds) -> Self {
-        let middle = (!bounds.is_empty()).then(|| camera.point(Point::default()).distance(bounds.center()));
+        let middle =
+            (!bounds.is_empty()).then(|| camera.point(Point::default()).distance(bounds.center()));
         // Models from other tools may have Z up. Then the camera's X axis is level, and has no Z.
-        let (right, top) = (camera.vector(Vec3::X).normalize_or_zero(), camera.vector(Vec3::Y).normalize_or_zero());
-        let is_z_up = right.z.abs() + 0.01 < right.y.abs() || (right.z.abs() < 0.01 && top.z > top.y.abs());
+        let (right, top) = (
+            camera.vector(Vec3::X).normalize_or_zero(),
+            camera.vector(Vec3::Y).normalize_or_zero(),
+        );
+        let is_z_up =
+            right.z.abs() + 0.01 < right.y.abs() || (right.z.abs() < 0.01 && top.z > top.y.abs());
         let distance = ahead.or(middle).filter(|distance| distance.is_normal()).unwrap_or(1.0);
         Self { camera, distance, up: if is_z_up { Vec3::Z } else { Vec3::Y } }
     }
@@ -42,15 +47,26 @@ impl Orbit {
 
     /// `None` if its numbers would overflow or vanish.
     pub fn moved(self, Motion { orbit, pan, zoom }: Motion) -> Option<Self> {
-        let [right, top, back] = Vec3::AXES.map(|axis| self.camera.vector(axis).normalize_or_zero());
+        let [right, top, back] =
+            Vec3::AXES.map(|axis| self.camera.vector(axis).normalize_or_zero());
         let pivot = Vec3::from(self.camera.point(Point::default())) - back * self.distance;
         let distance = self.distance * (-zoom).exp2();
-        let shift = (top * pan[1] - right * pan[0]) * PAN * self.distance + back * (distance - self.distance);
+        let shift = (top * pan[1] - right * pan[0]) * PAN * self.distance
+            + back * (distance - self.distance);
         // A mirrored camera shows turns the other way round.
         let turn = if self.camera.is_mirrored() { TURN } else { -TURN };
-        let rotation = Quat::from_axis_angle(self.up, turn * orbit[0]) * Quat::from_axis_angle(right.try_normalize()?, turn * orbit[1]);
-        let motion = Transform::from_parts(Vec3::ONE, rotation.normalize(), pivot + rotation * (shift - pivot));
+        let rotation = Quat::from_axis_angle(self.up, turn * orbit[0])
+            * Quat::from_axis_angle(right.try_normalize()?, turn * orbit[1]);
+        let motion = Transform::from_parts(
+            Vec3::ONE,
+            rotation.normalize(),
+            pivot + rotation * (shift - pivot),
+        );
         let camera = motion * self.camera;
-        (camera.is_finite() && distance.is_normal()).then_some(Self { camera, distance, up: self.up })
+        (camera.is_finite() && distance.is_normal()).then_some(Self {
+            camera,
+            distance,
+            up: self.up,
+        })
     }
 }

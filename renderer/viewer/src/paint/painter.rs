@@ -44,14 +44,22 @@ impl Easel {
             let is_new = std::mem::replace(&mut seen, number) != number;
             let Some(snapshot) = order.snapshot.as_ref().filter(|_| is_new) else { continue };
             let attempt = || self.job(number, &order, snapshot, &mut backdrop)?.run();
-            let outcome = catch_unwind(AssertUnwindSafe(attempt)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+            let outcome = catch_unwind(AssertUnwindSafe(attempt))
+                .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
             if let Err(error) = outcome {
-                self.frame.update(|frame| (frame.order, frame.error) = (number, Some(error.to_string())));
+                self.frame
+                    .update(|frame| (frame.order, frame.error) = (number, Some(error.to_string())));
             }
         }
     }
 
-    fn job<'a>(&'a self, number: u64, order: &'a Order, snapshot: &Snapshot, backdrop: &'a mut Option<Backdrop>) -> Result<Job<'a>> {
+    fn job<'a>(
+        &'a self,
+        number: u64,
+        order: &'a Order,
+        snapshot: &Snapshot,
+        backdrop: &'a mut Option<Backdrop>,
+    ) -> Result<Job<'a>> {
         let previous = lock(&self.stage).clone();
         let stage = Stage::prepare(snapshot, order.frame_number(), previous.as_ref())?;
         *lock(&self.stage) = Some(stage.clone());
@@ -74,14 +82,25 @@ impl Job<'_> {
         let view = (self.frame.size, self.order.orbit);
         let needs_backdrop = self.backdrop.as_ref().is_none_or(|backdrop| backdrop.view != view);
         let (width, height) = self.frame.size;
-        let covered = self.frame.region.filter(|_| !needs_backdrop).map_or(width * height, |region| region.width * region.height);
+        let covered = self
+            .frame
+            .region
+            .filter(|_| !needs_backdrop)
+            .map_or(width * height, |region| region.width * region.height);
         for (index, pixels) in SKETCH_PIXELS.into_iter().enumerate() {
             let scale = (pixels / covered as f32).sqrt().min(1.0);
-            if scale > 0.7 && !(needs_backdrop && self.frame.region.is_some() && self.frame.layers.is_empty()) {
+            if scale > 0.7
+                && !(needs_backdrop && self.frame.region.is_some() && self.frame.layers.is_empty())
+            {
                 break;
             }
-            let size = [width, height].map(|side| ((side as f32 * scale).round() as u32).max(1)).into();
-            let mut render = self.render(size, !needs_backdrop, self.options.clone().with_samples(1).with_learning(false))?;
+            let size =
+                [width, height].map(|side| ((side as f32 * scale).round() as u32).max(1)).into();
+            let mut render = self.render(
+                size,
+                !needs_backdrop,
+                self.options.clone().with_samples(1).with_learning(false),
+            )?;
             // The first sketch is always finished, or a long drag would show nothing.
             while !self.step(&mut render, index > 0)? {
                 if index > 0 && self.is_outdated() {
@@ -111,8 +130,10 @@ impl Job<'_> {
             let pause = (progress.elapsed / 4).clamp(STEP / 2, LONGEST_PAUSE);
             if is_first || self.frame.is_finished || shown_at.elapsed() >= pause {
                 let beneath = sketch.clone().filter(|_| progress.samples == 0);
-                self.frame.layers = beneath.into_iter().chain([Arc::new(render.picture())]).collect();
-                (self.frame.samples, self.frame.seconds) = (progress.samples, progress.elapsed.as_secs_f32());
+                self.frame.layers =
+                    beneath.into_iter().chain([Arc::new(render.picture())]).collect();
+                (self.frame.samples, self.frame.seconds) =
+                    (progress.samples, progress.elapsed.as_secs_f32());
                 self.frame.warnings.truncate(warnings);
                 self.frame.warnings.extend(render.faults().iter().map(ToString::to_string));
                 self.show();
@@ -124,7 +145,10 @@ impl Job<'_> {
 
     fn render(&self, size: (u32, u32), keeps_to_region: bool, options: Options) -> Result<Render> {
         let region = self.order.pixels(size).filter(|_| keeps_to_region);
-        Render::new(&self.stage, region.into_iter().fold(options.with_size(size.0, size.1), Options::with_region))
+        Render::new(
+            &self.stage,
+            region.into_iter().fold(options.with_size(size.0, size.1), Options::with_region),
+        )
     }
 
     /// Whether the render is finished.
@@ -134,7 +158,8 @@ impl Job<'_> {
             return Ok(false);
         }
         let never = AtomicBool::new(false);
-        Ok(render.step(if is_interruptible { &self.easel.interrupt } else { &never })? == Status::Finished)
+        Ok(render.step(if is_interruptible { &self.easel.interrupt } else { &never })?
+            == Status::Finished)
     }
 
     fn is_outdated(&self) -> bool {
@@ -142,11 +167,14 @@ impl Job<'_> {
     }
 
     fn show(&mut self) {
-        let is_whole = |picture: &&Arc<Picture>| (picture.region().width, picture.region().height) == picture.size();
+        let is_whole = |picture: &&Arc<Picture>| {
+            (picture.region().width, picture.region().height) == picture.size()
+        };
         if let Some(picture) = self.frame.layers.first().filter(is_whole).cloned() {
             *self.backdrop = Some(Backdrop { view: (self.frame.size, self.order.orbit), picture });
         }
-        self.frame.backdrop = self.frame.region.and(self.backdrop.as_ref()).map(|backdrop| backdrop.picture.clone());
+        self.frame.backdrop =
+            self.frame.region.and(self.backdrop.as_ref()).map(|backdrop| backdrop.picture.clone());
         self.easel.frame.update(|frame| frame.clone_from(&self.frame));
     }
 }

@@ -22,7 +22,9 @@ impl<'a> Spot<'a> {
         let node = self.node.and_then(|node| node.get(key));
         match self.node.filter(|node| node.form() != Some(Form::Implied)) {
             Some(table) => Self { node, table, keys: vec![key.to_owned()] },
-            None => Self { node, table: self.table, keys: [&self.keys[..], &[key.to_owned()]].concat() },
+            None => {
+                Self { node, table: self.table, keys: [&self.keys[..], &[key.to_owned()]].concat() }
+            }
         }
     }
 
@@ -34,7 +36,8 @@ impl<'a> Spot<'a> {
     /// The parameter of `hop` in this block, under any of its names.
     fn param(&self, hop: &Hop) -> Self {
         let nested = |name: &str| name.split('.').fold(self.clone(), |spot, key| spot.key(key));
-        let names = std::iter::once(hop.param.name()).chain(hop.param.aliases().iter().map(String::as_str));
+        let names =
+            std::iter::once(hop.param.name()).chain(hop.param.aliases().iter().map(String::as_str));
         let mut spellings = names.flat_map(|name| [nested(name), self.key(name)]);
         spellings.find(|spot| spot.node.is_some()).unwrap_or_else(|| nested(hop.param.name()))
     }
@@ -53,7 +56,9 @@ impl<'a> Spot<'a> {
             if let Some(index) = hop.index {
                 spot = spot.element(hop, index)?;
             }
-            if let Some(label) = spot.node.and_then(Node::as_str).filter(|name| name.starts_with('@')) {
+            if let Some(label) =
+                spot.node.and_then(Node::as_str).filter(|name| name.starts_with('@'))
+            {
                 spot = Self::root(document).key("blocks").key(label);
             }
             let written_type = spot.node.and_then(|node| node.get("type")?.as_str());

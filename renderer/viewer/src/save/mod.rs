@@ -41,7 +41,11 @@ impl Files {
     pub fn of(document: &Document) -> Result<Self> {
         let is_text = |path: &&PathBuf| path.extension().is_none_or(|extension| extension != "bin");
         let files = document.scene().sources().iter().filter(is_text).map(|path| {
-            read(path).map(|text| File { path: path.clone(), opened: Some(text.clone()), known: text })
+            read(path).map(|text| File {
+                path: path.clone(),
+                opened: Some(text.clone()),
+                known: text,
+            })
         });
         files.collect::<Result<_>>().map(Self)
     }
@@ -59,7 +63,8 @@ impl Files {
     /// Writes the files that the document's edits concern, and gives their paths.
     pub fn save(&mut self, document: &Document) -> Result<Vec<PathBuf>> {
         if let Some(changed) = self.0.iter().find(|file| !file.is_unchanged()) {
-            let message = format!("{} has changed on disk, so nothing was saved", changed.path.display());
+            let message =
+                format!("{} has changed on disk, so nothing was saved", changed.path.display());
             return Err(Error::new(ErrorKind::Clash, message)
                 .with_help("once it has loaded, your edits are made again on top of it"));
         }
@@ -68,7 +73,8 @@ impl Files {
         }
         let mut changes = Vec::new();
         for file in &mut self.0 {
-            let text = Patch::new(document, &file.path, file.opened.clone().unwrap_or_default()).finish()?;
+            let text = Patch::new(document, &file.path, file.opened.clone().unwrap_or_default())
+                .finish()?;
             if text != file.known {
                 refuse_read_only(&file.path)?;
                 changes.push((file, text));
@@ -94,7 +100,10 @@ impl Files {
 /// Replacing a file needs only the right to write its folder.
 fn refuse_read_only(path: &Path) -> Result<()> {
     if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-        return Err(Error::new(ErrorKind::Io, format!("{} is read-only, so nothing was saved", path.display())));
+        return Err(Error::new(
+            ErrorKind::Io,
+            format!("{} is read-only, so nothing was saved", path.display()),
+        ));
     }
     Ok(())
 }

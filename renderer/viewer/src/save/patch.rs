@@ -8,7 +8,9 @@ use scene_core::{BlockId, Error, Kind, Result};
 use super::locate::Spot;
 use super::splice::{self, Splice};
 use super::syntax::{Node, Shape};
-use crate::document::{Action, Address, Document, Draft, Hop, Step, folder_of, links, name_of, stored};
+use crate::document::{
+    Action, Address, Document, Draft, Hop, Step, folder_of, links, name_of, stored,
+};
 
 /// The text of one file.
 pub struct Patch<'a> {
@@ -32,7 +34,9 @@ impl<'a> Patch<'a> {
         for step in document.steps() {
             let at = &step.edit.at;
             // A setting that goes back to its default must not come in from an included file.
-            let is_everywhere = at.root == "settings" && at.path.len() == 1 && matches!(step.edit.action, Action::Reset);
+            let is_everywhere = at.root == "settings"
+                && at.path.len() == 1
+                && matches!(step.edit.action, Action::Reset);
             if document.file_of(at) == self.path || is_everywhere {
                 let key = self.key_of(at, &original)?;
                 self.step(step, &key).map_err(|error| error.with_param(&at.to_string()))?;
@@ -52,18 +56,23 @@ impl<'a> Patch<'a> {
         let syntax = Node::parse(original)?;
         let mut blocks = syntax.get("blocks").into_iter().flat_map(Node::entries);
         let found = blocks.find(|(_, node)| Some(node.span.start) == start);
-        found.map(|(label, _)| label.clone()).ok_or_else(|| Error::invalid("the block is not in the file"))
+        found
+            .map(|(label, _)| label.clone())
+            .ok_or_else(|| Error::invalid("the block is not in the file"))
     }
 
     fn step(&mut self, step: &Step, key: &str) -> Result<()> {
         let at = &step.edit.at;
-        if let Action::Set(Draft::Named(name)) | Action::Push(Draft::Named(name)) = &step.edit.action {
+        if let Action::Set(Draft::Named(name)) | Action::Push(Draft::Named(name)) =
+            &step.edit.action
+        {
             self.add_if_missing(name)?;
         }
         if !at.root.starts_with('@') && at.root != "settings" {
             self.add_if_missing(&at.root)?;
         }
-        if self.finished.contains(&Address::named(&at.root)) || self.finished.contains(&at.whole(1)) {
+        if self.finished.contains(&Address::named(&at.root)) || self.finished.contains(&at.whole(1))
+        {
             return Ok(());
         }
         if self.try_step(step, key)? {
@@ -87,7 +96,10 @@ impl<'a> Patch<'a> {
             (Action::Reset, ..) => return self.clear(key, &step.hops),
             (Action::Set(_), None, Some(new)) => return self.put(key, &step.hops, new),
             (Action::Set(_), Some(index), Some(new)) => self.change(key, &step.hops, |_, spot| {
-                Some(vec![(spot.element(hop, index).filter(|_| is_list(&spot))?.node?.span.clone(), new.to_owned())])
+                Some(vec![(
+                    spot.element(hop, index).filter(|_| is_list(&spot))?.node?.span.clone(),
+                    new.to_owned(),
+                )])
             }),
             (Action::Push(_), _, Some(new)) => self.change(key, &step.hops, |text, spot| {
                 Some(splice::push(text, spot.node.filter(|_| is_list(&spot))?, new))
@@ -95,8 +107,12 @@ impl<'a> Patch<'a> {
             (Action::Remove, Some(index), _) => self.change(key, &step.hops, |text, spot| {
                 let element = spot.element(hop, index).filter(|_| is_list(&spot))?.node?;
                 // Three bare numbers are refused for a list of colours.
-                let greys = spot.node?.children().filter(|node| matches!(node.shape, Shape::Other) && node.start != element.start);
-                let is_ambiguous = *hop.param.kind().constant() == Kind::Color && hop.length == 4 && greys.count() == 3;
+                let greys = spot.node?.children().filter(|node| {
+                    matches!(node.shape, Shape::Other) && node.start != element.start
+                });
+                let is_ambiguous = *hop.param.kind().constant() == Kind::Color
+                    && hop.length == 4
+                    && greys.count() == 3;
                 (!is_ambiguous).then(|| splice::remove(text, element))
             }),
             _ => Ok(false),
@@ -108,7 +124,12 @@ impl<'a> Patch<'a> {
     }
 
     /// Makes the splices that `plan` gives for the parameter at the end of `hops`.
-    fn change(&mut self, key: &str, hops: &[Hop], plan: impl FnOnce(&str, Spot) -> Option<Vec<Splice>>) -> Result<bool> {
+    fn change(
+        &mut self,
+        key: &str,
+        hops: &[Hop],
+        plan: impl FnOnce(&str, Spot) -> Option<Vec<Splice>>,
+    ) -> Result<bool> {
         let syntax = Node::parse(&self.text)?;
         let root = Spot::root(&syntax);
         let block = if key == "settings" { root.key(key) } else { root.key("blocks").key(key) };
@@ -118,12 +139,16 @@ impl<'a> Patch<'a> {
     }
 
     fn clear(&mut self, key: &str, hops: &[Hop]) -> Result<bool> {
-        while self.change(key, hops, |text, spot| Some(splice::remove(text, splice::last_piece(spot.node?)?)))? {}
+        while self.change(key, hops, |text, spot| {
+            Some(splice::remove(text, splice::last_piece(spot.node?)?))
+        })? {}
         self.change(key, hops, |_, _| Some(Vec::new()))
     }
 
     fn put(&mut self, key: &str, hops: &[Hop], new: &str) -> Result<bool> {
-        let in_place = |_: &str, spot: Spot| Some(vec![(spot.node.filter(|node| node.is_value())?.span.clone(), new.to_owned())]);
+        let in_place = |_: &str, spot: Spot| {
+            Some(vec![(spot.node.filter(|node| node.is_value())?.span.clone(), new.to_owned())])
+        };
         if self.change(key, hops, in_place)? {
             return Ok(true);
         }
@@ -131,7 +156,9 @@ impl<'a> Patch<'a> {
             self.append("[settings]\n");
         }
         self.clear(key, hops)?;
-        self.change(key, hops, |text, spot| Some(splice::insert(text, spot.table, &format!("{} = {new}", spot.dotted()))))
+        self.change(key, hops, |text, spot| {
+            Some(splice::insert(text, spot.table, &format!("{} = {new}", spot.dotted())))
+        })
     }
 
     fn append(&mut self, table: &str) {
@@ -148,21 +175,32 @@ impl<'a> Patch<'a> {
         let scene = self.document.scene();
         let id = scene.find(name)?;
         let block = scene.block(id)?;
-        if block.place().is_some() || id == scene.settings() || !self.finished.insert(Address::named(name)) {
+        if block.place().is_some()
+            || id == scene.settings()
+            || !self.finished.insert(Address::named(name))
+        {
             return Ok(());
         }
-        let mut table = format!("[blocks.{}]\ntype = \"{}\"\n", toml_edit::Key::new(name), block.factory().name());
+        let mut table = format!(
+            "[blocks.{}]\ntype = \"{}\"\n",
+            toml_edit::Key::new(name),
+            block.factory().name()
+        );
         for (param, _) in block.values() {
             table += &format!("{} = {}\n", param.name(), self.text_of(id, param.name())?);
         }
         self.append(&table);
-        links(block).filter_map(|link| name_of(scene, link.2)).try_for_each(|name| self.add_if_missing(name))
+        links(block)
+            .filter_map(|link| name_of(scene, link.2))
+            .try_for_each(|name| self.add_if_missing(name))
     }
 
     /// An unnamed block goes with its last dependant. Left in the file, it would stand by itself.
     fn drop_unused(&mut self, labels: &HashSet<String>) -> Result<()> {
         let mut left = labels.clone();
-        while let Some(unused) = left.difference(&labels_in_use(&Node::parse(&self.text)?)).next().cloned() {
+        while let Some(unused) =
+            left.difference(&labels_in_use(&Node::parse(&self.text)?)).next().cloned()
+        {
             self.clear(&unused, &[])?;
             left.remove(&unused);
         }

@@ -30,7 +30,8 @@ fn line_end(text: &str, at: usize) -> usize {
 
 /// The blanks before `at`, if nothing else is before it on its line.
 fn indent(text: &str, at: usize) -> Option<&str> {
-    Some(&text[line_start(text, at)..at]).filter(|before| before.trim_start_matches(BLANKS).is_empty())
+    Some(&text[line_start(text, at)..at])
+        .filter(|before| before.trim_start_matches(BLANKS).is_empty())
 }
 
 fn skip_blanks(text: &str, at: usize) -> usize {
@@ -97,9 +98,14 @@ pub fn remove(text: &str, node: &Node) -> Vec<Splice> {
         None if before.ends_with(',') => before.len() - 1..end,
         None => start..skip_blanks(text, end),
     };
-    let is_whole_line = indent(text, bytes.start).is_some() && line_end(text, bytes.end) == bytes.end;
-    let next_line = text[bytes.end..].find('\n').map_or(text.len(), |length| bytes.end + length + 1);
-    vec![(if is_whole_line { line_start(text, bytes.start)..next_line } else { bytes }, String::new())]
+    let is_whole_line =
+        indent(text, bytes.start).is_some() && line_end(text, bytes.end) == bytes.end;
+    let next_line =
+        text[bytes.end..].find('\n').map_or(text.len(), |length| bytes.end + length + 1);
+    vec![(
+        if is_whole_line { line_start(text, bytes.start)..next_line } else { bytes },
+        String::new(),
+    )]
 }
 
 /// The last piece of `node` that [`remove`] can take out.
@@ -108,5 +114,7 @@ pub fn last_piece(node: &Node) -> Option<&Node> {
         return Some(node);
     }
     let pieces = node.children().filter_map(last_piece);
-    pieces.chain((node.form() == Some(Form::Header)).then_some(node)).max_by_key(|piece| piece.start)
+    pieces
+        .chain((node.form() == Some(Form::Header)).then_some(node))
+        .max_by_key(|piece| piece.start)
 }

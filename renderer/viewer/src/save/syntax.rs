@@ -32,8 +32,13 @@ pub enum Form {
 
 impl Node {
     pub fn parse(text: &str) -> Result<Self> {
-        let document = Document::parse(text).map_err(|error| Error::new(ErrorKind::Syntax, error.message()))?;
-        Ok(Self { start: 0, span: 0..0, shape: Shape::Table(Form::Header, entries(text, document.as_table())) })
+        let document = Document::parse(text)
+            .map_err(|error| Error::new(ErrorKind::Syntax, error.message()))?;
+        Ok(Self {
+            start: 0,
+            span: 0..0,
+            shape: Shape::Table(Form::Header, entries(text, document.as_table())),
+        })
     }
 
     pub fn entries(&self) -> &[(String, Self)] {
@@ -41,7 +46,11 @@ impl Node {
     }
 
     pub fn elements(&self) -> Option<&[Self]> {
-        if let Shape::List(elements) | Shape::Tables(elements) = &self.shape { Some(elements) } else { None }
+        if let Shape::List(elements) | Shape::Tables(elements) = &self.shape {
+            Some(elements)
+        } else {
+            None
+        }
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
@@ -83,7 +92,10 @@ fn entries(text: &str, table: &dyn TableLike) -> Vec<(String, Node)> {
                 // The key's own span leaves out the dotted keys before it.
                 let key = table.key(name)?.span()?.start;
                 let before = text[..key].rfind(['\n', '{', ',']).map_or(0, |at| at + 1);
-                Node { start: key - text[before..key].trim_start().len(), ..value_node(text, value) }
+                Node {
+                    start: key - text[before..key].trim_start().len(),
+                    ..value_node(text, value)
+                }
             }
             Item::Table(table) => table_node(text, table),
             Item::ArrayOfTables(tables) => {
@@ -106,8 +118,12 @@ fn table_node(text: &str, table: &Table) -> Node {
 fn value_node(text: &str, value: &Value) -> Node {
     let shape = match value {
         Value::String(string) => Shape::String(string.value().clone()),
-        Value::Array(elements) => Shape::List(elements.iter().map(|element| value_node(text, element)).collect()),
-        Value::InlineTable(table) if table.is_dotted() => Shape::Table(Form::Implied, entries(text, table)),
+        Value::Array(elements) => {
+            Shape::List(elements.iter().map(|element| value_node(text, element)).collect())
+        }
+        Value::InlineTable(table) if table.is_dotted() => {
+            Shape::Table(Form::Implied, entries(text, table))
+        }
         Value::InlineTable(table) => Shape::Table(Form::Inline, entries(text, table)),
         _ => Shape::Other,
     };

@@ -19,28 +19,63 @@ const PATIENCE: Duration = Duration::from_secs(20);
 #[serde(tag = "call", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Call {
     /// Waits until the version is another than `seen`.
-    State { seen: Option<u64> },
-    Frame { seen: Option<u64>, exposure: f32 },
-    Outline { filter: String },
-    Properties { at: Address },
+    State {
+        seen: Option<u64>,
+    },
+    Frame {
+        seen: Option<u64>,
+        exposure: f32,
+    },
+    Outline {
+        filter: String,
+    },
+    Properties {
+        at: Address,
+    },
     /// The tree of the material that `at` has or is part of.
-    Tree { at: Address },
-    Candidates { at: Address },
-    Pick { x: f32, y: f32 },
-    Set { at: Address, to: Input, gesture: Option<String> },
-    Push { at: Address, to: Input },
-    Reset { at: Address },
-    Remove { at: Address },
+    Tree {
+        at: Address,
+    },
+    Candidates {
+        at: Address,
+    },
+    Pick {
+        x: f32,
+        y: f32,
+    },
+    Set {
+        at: Address,
+        to: Input,
+        gesture: Option<String>,
+    },
+    Push {
+        at: Address,
+        to: Input,
+    },
+    Reset {
+        at: Address,
+    },
+    Remove {
+        at: Address,
+    },
     Undo,
     Redo,
     Save,
     /// Forgets the edits that were dropped.
     Dismiss,
     /// Goes back to the scene's camera if there is no motion.
-    Camera { motion: Option<Motion> },
-    Region { region: Option<[f32; 4]> },
-    Fit { pixels: Option<(u32, u32)> },
-    Time { frame: i32 },
+    Camera {
+        motion: Option<Motion>,
+    },
+    Region {
+        region: Option<[f32; 4]>,
+    },
+    Fit {
+        pixels: Option<(u32, u32)>,
+    },
+    Time {
+        frame: i32,
+    },
 }
 
 pub enum Answer {
@@ -58,9 +93,15 @@ impl Call {
             }
             Self::Frame { seen, exposure } => {
                 let (version, frame) = easel.frame.wait(seen.unwrap_or(u64::MAX), PATIENCE);
-                return Ok(Answer::Bytes(frame.encode(version, exposure.clamp(-30.0, 30.0), &studio.display)));
+                return Ok(Answer::Bytes(frame.encode(
+                    version,
+                    exposure.clamp(-30.0, 30.0),
+                    &studio.display,
+                )));
             }
-            Self::Outline { filter } => inspect::outline(studio.session().document.scene(), &filter)?,
+            Self::Outline { filter } => {
+                inspect::outline(studio.session().document.scene(), &filter)?
+            }
             Self::Properties { at } => inspect::properties(&studio.session().document, &at)?,
             Self::Tree { at } => tree(&studio.session().document, &at)?,
             Self::Candidates { at } => inspect::candidates(studio.session().document.scene(), &at)?,
@@ -73,8 +114,12 @@ impl Call {
                 let action = Action::Push(draft(document, &at, to)?);
                 document.edit(Edit { at, action }, None)
             })?,
-            Self::Reset { at } => change(studio, |document| document.edit(Edit { at, action: Action::Reset }, None))?,
-            Self::Remove { at } => change(studio, |document| document.edit(Edit { at, action: Action::Remove }, None))?,
+            Self::Reset { at } => {
+                change(studio, |document| document.edit(Edit { at, action: Action::Reset }, None))?
+            }
+            Self::Remove { at } => {
+                change(studio, |document| document.edit(Edit { at, action: Action::Remove }, None))?
+            }
             Self::Undo => change(studio, Document::undo)?,
             Self::Redo => change(studio, Document::redo)?,
             Self::Save => save(studio)?,
@@ -131,7 +176,9 @@ fn tree(document: &Document, at: &Address) -> Result<Json> {
 }
 
 fn pick(studio: &Studio, x: f32, y: f32) -> Result<Json> {
-    let Some(pick) = studio.easel.pick(x, y)? else { return Ok(json!({ "object": null, "material": null })) };
+    let Some(pick) = studio.easel.pick(x, y)? else {
+        return Ok(json!({ "object": null, "material": null }));
+    };
     let session = studio.session();
     let address = |instance: &Instance| Address::of(session.document.scene(), instance.id());
     let (object, material) = (address(pick.object()), pick.material().and_then(address));

@@ -26,9 +26,13 @@ impl Guard {
 
     /// The path after the token, or why the request is refused.
     pub fn admit<'a>(&self, request: &'a Request<Body>) -> Result<&'a str, &'static str> {
-        let all_are = |name, expected: &str| request.headers().get_all(name).iter().all(|value| value == expected);
+        let all_are = |name, expected: &str| {
+            request.headers().get_all(name).iter().all(|value| value == expected)
+        };
         // Another host name that resolves to this machine would make its pages our origin.
-        if request.uri().authority().is_none_or(|host| *host != *self.host) || !all_are("host", &self.host) {
+        if request.uri().authority().is_none_or(|host| *host != *self.host)
+            || !all_are("host", &self.host)
+        {
             return Err("the viewer answers only at the address that it printed");
         }
         if !all_are("origin", &self.origin) {

@@ -44,7 +44,11 @@ fn constant(json: &Json, kind: &Kind, folder: &Path) -> Result<Value> {
             path => folder.join(path.replace('\\', "/")).into(),
         },
         Json::String(text) => text.into(),
-        Json::Array(elements) => Value::List(elements.iter().map(|json| constant(json, kind, folder)).collect::<Result<_>>()?),
-        Json::Object(_) => return Err(Error::new(ErrorKind::WrongType, "expected a constant, found a table")),
+        Json::Array(elements) => Value::List(
+            elements.iter().map(|json| constant(json, kind, folder)).collect::<Result<_>>()?,
+        ),
+        Json::Object(_) => {
+            return Err(Error::new(ErrorKind::WrongType, "expected a constant, found a table"));
+        }
     })
 }

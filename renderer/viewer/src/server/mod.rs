@@ -67,16 +67,24 @@ fn answer(guard: &Guard, studio: &Weak<Studio>, request: &mut Request<Body>) -> 
 
 fn call(studio: &Studio, request: &mut Request<Body>) -> Response<Body> {
     if request.body().len().is_none_or(|length| length > MOST_BODY_BYTES) {
-        return refusal(StatusCode::PAYLOAD_TOO_LARGE, "a call states its length, of at most 1 MiB");
+        return refusal(
+            StatusCode::PAYLOAD_TOO_LARGE,
+            "a call states its length, of at most 1 MiB",
+        );
     }
-    let call: calls::Call = match serde_json::from_reader(request.body_mut().take(MOST_BODY_BYTES)) {
+    let call: calls::Call = match serde_json::from_reader(request.body_mut().take(MOST_BODY_BYTES))
+    {
         Ok(call) => call,
-        Err(cause) => return refusal(StatusCode::BAD_REQUEST, &format!("the call is malformed: {cause}")),
+        Err(cause) => {
+            return refusal(StatusCode::BAD_REQUEST, &format!("the call is malformed: {cause}"));
+        }
     };
     let outcome = catch_unwind(AssertUnwindSafe(|| call.make(studio)));
     match outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))) {
         Ok(calls::Answer::Json(answer)) => response(StatusCode::OK, JSON, answer.to_string()),
-        Ok(calls::Answer::Bytes(bytes)) => response(StatusCode::OK, "application/octet-stream", bytes),
+        Ok(calls::Answer::Bytes(bytes)) => {
+            response(StatusCode::OK, "application/octet-stream", bytes)
+        }
         Err(error) => {
             let refused = json!({ "refused": error.message(), "help": error.help() });
             response(StatusCode::OK, JSON, refused.to_string())

@@ -1,0 +1,87 @@
+//! A small scene that shows one block type, for `verify --swatch` and for a new crate.
+
+use std::path::Path;
+
+use scene_core::prelude::*;
+use scene_core::{BlockFactory, ErrorKind, Source};
+
+use crate::{Look, console};
+
+const STUDIO: &str = include_str!("templates/studio.toml");
+
+/// The part that the block plays in the scene.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Color,
+    Surface,
+    Light,
+    Camera,
+    Object,
+}
+
+impl Part {
+    fn of(factory: &BlockFactory) -> Option<Self> {
+        let parts = [
+            (factory.plays::<dyn Surface>(), Self::Surface),
+            (factory.is_shader(), Self::Color),
+            (factory.plays::<dyn Light>(), Self::Light),
+            (factory.plays::<dyn Camera>(), Self::Camera),
+            (factory.plays::<dyn scene_core::Object>(), Self::Object),
+        ];
+        parts.into_iter().find_map(|(plays, part)| plays.then_some(part))
+    }
+}
+
+/// A scene file with a block of this type, called `subject`, in a studio.
+pub fn scene_text(type_name: &str, part: Part) -> String {
+    let choose = |this: Part, subject: &'static str, otherwise: &'static str| {
+        if part == this { subject } else { otherwise }
+    };
+    let surface = match part {
+        Part::Color | Part::Surface => "\"subject\"",
+        _ => "{ type = \"diffuse\" }",
+    };
+    // A pattern is plainest on facets that show their edges; a surface needs a true curve.
+    let ball = choose(Part::Color, "{ type = \"sphere\", segments = 24 }", "{ type = \"sphere\" }");
+    STUDIO
+        .replace(
+            "$CAMERA",
+            choose(Part::Camera, "\"subject\"", "{ type = \"perspective_camera\", fov = 30 }"),
+        )
+        .replace("$OBJECT", choose(Part::Object, "\"subject\"", ball))
+        .replace("$SURFACE", surface)
+        .replace(
+            "$LAMP",
+            choose(
+                Part::Light,
+                "\"subject\"",
+                "{ type = \"disc_light\", radius = 1.2, power = 130 }",
+            ),
+        )
+        .replace("$SKY", choose(Part::Light, "0.02", "0.35"))
+        .replace("$TYPE", type_name)
+}
+
+pub fn write(
+    registry: &Registry,
+    type_name: &str,
+    assignments: &[String],
+    path: &Path,
+) -> Result<()> {
+    let part = Part::of(registry.factory(type_name)?).ok_or_else(|| {
+        Error::new(
+            ErrorKind::Unsupported,
+            format!("a `{type_name}` has no look of its own for a swatch to show"),
+        )
+    })?;
+    let (mut scene, _) =
+        Scene::parse(registry.clone(), &Source::new("swatch.toml", scene_text(type_name, part)))?;
+    assignments
+        .iter()
+        .try_for_each(|assignment| scene.set_text(&format!("subject.{assignment}")))?;
+    let stage = raytracer::Stage::prepare(&scene.snapshot()?, 1, None)?;
+    let mut render = raytracer::Render::new(&stage, stage.options())?;
+    render.finish()?;
+    render.faults().into_iter().for_each(|fault| console::warn(&fault.into()));
+    crate::save(&render.picture(), path, &Look::default())
+}

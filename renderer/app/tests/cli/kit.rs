@@ -1,0 +1,168 @@
+//! `verify` and `new`.
+
+use std::path::Path;
+
+use crate::sandbox::{Ran, Sandbox};
+
+const RIPPLE: &str = include_str!("ripple.spdl");
+
+// The templates are linked into this test only, not into the binary. All have one name, so each
+// gets a registry of its own.
+#[path = "../../src/commands/kit/templates/bsdf.rs"]
+mod bsdf;
+#[path = "../../src/commands/kit/templates/color.rs"]
+mod color;
+#[path = "../../src/commands/kit/templates/light.rs"]
+mod light;
+#[path = "../../src/commands/kit/templates/surface.rs"]
+mod surface;
+
+fn text(sandbox: &Sandbox, name: &str) -> String {
+    String::from_utf8(sandbox.read(name)).unwrap()
+}
+
+#[test]
+fn every_template_passes_verification() {
+    use scene_core::{Registrable, Registry};
+    let factories = [
+        bsdf::MyBlock::factory,
+        color::MyBlock::factory,
+        light::MyBlock::factory,
+        surface::MyBlock::factory,
+    ];
+    for factory in factories {
+        let mut registry = Registry::new();
+        registry.add_factory(factory()).unwrap();
+        verify::Verifier::new(registry).run("my_block").unwrap();
+    }
+}
+
+#[test]
+fn verify_reports_and_draws_a_swatch_with_the_values_given() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox
+        .run("verify rgb --set red=0 --set green=0 --set blue=1 --draws 2 --swatch blue.png");
+    assert!(ran.stdout.starts_with("`rgb` passed 3 draws"), "{}", ran.stdout);
+    let [red, _, blue] = sandbox.rgb8("blue.png").get_pixel(96, 96).0;
+    assert!(blue > 200 && red < 100, "{red} {blue}");
+    sandbox.refuses("verify difuse", 1, &["did you mean `diffuse`?"]);
+    sandbox.refuses("verify diffuse --set colr=1", 1, &["did you mean `color`?"]);
+    sandbox.refuses("verify transform --swatch none.png", 1, &["no look of its own"]);
+    sandbox.refuses("verify", 2, &["TYPE"]);
+}
+
+#[test]
+fn new_depends_by_path_or_url_and_overwrites_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new my-dots");
+    assert!(text(&sandbox, "my-dots/src/lib.rs").contains("#[block(name = \"my_dots\""));
+    assert!(text(&sandbox, "my-dots/Cargo.toml").contains("scene-core = { path = \""));
+    sandbox.run("new remote --source 'file:///a \"b\"'");
+    assert!(
+        text(&sandbox, "remote/Cargo.toml").contains(r#"scene-core = { git = "file:///a \"b\"" }"#)
+    );
+
+    sandbox.write("my-dots/src/lib.rs", "mine");
+    sandbox.refuses("new my-dots", 1, &["cannot make the folder my-dots"]);
+    assert_eq!(text(&sandbox, "my-dots/src/lib.rs"), "mine");
+    for name in ["../up", "'two words'", "Dots", "3d"] {
+        sandbox.refuses(&format!("new {name}"), 1, &["cannot name a crate"]);
+    }
+    for name in ["diffuse", "match", "color", "verify"] {
+        sandbox.refuses(&format!("new {name}"), 1, &["is taken"]);
+    }
+    sandbox.refuses("new lost --source nowhere", 1, &["cannot find", "--source"]);
+    assert_eq!(sandbox.names(), ["my-dots", "remote", "room.toml"]);
+}
+
+#[test]
+fn new_takes_parameters_from_spdl() {
+    let sandbox = Sandbox::new();
+    sandbox.write("ripple.spdl", format!("\u{feff}{}", RIPPLE.replace('\n', "\r\n")));
+    sandbox.run("new ripple --spdl ripple.spdl");
+    let code = text(&sandbox, "ripple/src/lib.rs");
+    for expected in [
+        "version = 4, role = Shader<Color>",
+        "/// Distance between crests\n    #[param(default = 0.5, min = 0.01)]\n    pub wave_length: Input<f32>,",
+        "#[param(default = Color::new(0.2, 0.4, 1.0))]\n    pub crest: Input<Color>,",
+        "#[param(default = true)]\n    pub the_loop: bool,",
+        "#[param(default = 2, min = 2, max = 9)]\n    pub rings: i32,",
+        "pub centre: Vec3,",
+        "pub weights: Vec<Input<f32>>,",
+        "self.crest.eval(state)",
+    ] {
+        assert!(code.contains(expected), "{expected} is not in\n{code}");
+    }
+}
+
+#[test]
+fn new_reads_the_spdl_that_info_writes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("edges.spdl", sandbox.run("info show_edges --spdl").stdout);
+    sandbox.run("new edges --spdl edges.spdl");
+    assert!(
+        text(&sandbox, "edges/src/lib.rs")
+            .contains("#[param(default = 0.02, min = 0.0)]\n    pub thickness: Input<f32>,")
+    );
+}
+
+#[test]
+fn bad_spdl_is_refused_at_its_place() {
+    let sandbox = Sandbox::new();
+    for (spdl, words) in [
+        (RIPPLE.replace("type = vector", "type = struct"), ["bad.spdl:18:5", "`struct`"]),
+        (RIPPLE.replace("value = 0.5", "value = wide"), ["bad.spdl:12:9", "expected numbers"]),
+        (RIPPLE.replace("\"rings\"", "\"CREST\""), ["bad.spdl:17:5", "two parameters"]),
+        (
+            RIPPLE.split("MetaShader").next().unwrap().replace("\n}\n", ""),
+            ["bad.spdl:", "`}` is missing"],
+        ),
+        ("{".repeat(100_000), ["bad.spdl:1:17", "nested too deeply"]),
+        (String::new(), ["bad.spdl:1:1", "no `PropertySet`"]),
+    ] {
+        sandbox.write("bad.spdl", spdl);
+        sandbox.refuses("new bad --spdl bad.spdl", 1, &words);
+        assert!(!sandbox.has("bad"));
+    }
+}
+
+#[test]
+#[ignore = "builds five crates, which takes minutes"]
+fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
+    let (sandbox, target) =
+        (Sandbox::new(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("new-crates"));
+    sandbox.write("ripple.spdl", RIPPLE);
+    for (name, flags) in [
+        ("stripes", ""),
+        ("varnish", "--kind surface"),
+        ("dusty", "--kind bsdf"),
+        ("bulb", "--kind light"),
+        ("ripple", "--spdl ripple.spdl"),
+    ] {
+        sandbox.run(&format!("new {name} {flags}"));
+        let cargo = |task| {
+            let mut command = sandbox
+                .program(env!("CARGO"), &format!("{task} --manifest-path {name}/Cargo.toml"));
+            Ran::of(command.env("CARGO_TARGET_DIR", &target), 0)
+        };
+        let tested = cargo("test --lib");
+        assert!(
+            tested.stdout.contains("1 passed") && !tested.stderr.contains("warning"),
+            "{}",
+            tested.stderr
+        );
+        cargo("build --release");
+        let plugin = target.join("release").join(libloading::library_filename(name));
+        let plugin = shlex::try_quote(plugin.to_str().unwrap()).unwrap();
+        sandbox.run(&format!("verify {name} --plugin {plugin}"));
+        let ran = sandbox.run(&format!(
+            "render {name}/scene.toml --plugin {plugin} --size 32x32 --samples 16 -o {name}.exr"
+        ));
+        let picture = sandbox.exr(&format!("{name}.exr"));
+        assert!(
+            picture.at("B", 14, 12) > 0.04 && !ran.stderr.contains("warning"),
+            "{name}: {}",
+            ran.stderr
+        );
+    }
+}

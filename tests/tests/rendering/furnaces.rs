@@ -1,0 +1,91 @@
+//! Scenes that are equally bright everywhere.
+
+use crate::scenes::*;
+
+const INSIDE: &str =
+    r#"eye = { type = "node", object = { type = "perspective_camera", fov = 90 } }"#;
+const SKY: &str = r#"sky = { type = "environment_light", color = 1 }"#;
+
+/// Walls that emit 1 and reflect a half.
+fn oven(shape: &str, scale: &str) -> String {
+    let surface = r#"{ type = "emission", base = { type = "diffuse", color = 0.5 } }"#;
+    let object = format!(r#"{{ type = "{shape}", flip_normals = true }}"#);
+    format!(
+        r#"oven = {{ type = "node", object = {object}, transform.scale = {scale}, material.surface = {surface} }}"#
+    )
+}
+
+#[test]
+fn a_glowing_oven_sums_every_bounce() {
+    for (shape, scale) in [
+        ("cube", "[1, 2, 3]"),
+        ("sphere", "[2, 2, 2]"),
+        ("sphere", "[1, 2, 3]"),
+        ("cylinder", "[1, 1, 1]"),
+    ] {
+        let stage = stage(&[INSIDE, &oven(shape, scale)]);
+        for learning in [true, false] {
+            let found = mean(&picture(&stage, options(16, 32).with_learning(learning)));
+            assert_near(found, 2.0, 0.01, &format!("{shape} {scale}"));
+        }
+    }
+}
+
+#[test]
+fn depth_is_counted_in_segments() {
+    let stage = stage(&[INSIDE, &oven("cube", "[1, 1, 1]")]);
+    for (depth, expected) in [(1, 1.0), (2, 1.5), (3, 1.75), (4, 1.875)] {
+        let found = mean(&picture(&stage, options(16, 16).with_max_depth(Some(depth))));
+        assert_near(found, expected, 0.01, &format!("depth {depth}"));
+    }
+}
+
+#[test]
+fn what_absorbs_nothing_vanishes_under_a_white_sky() {
+    for surface in [
+        r#"{ type = "diffuse", color = 1 }"#,
+        r#"{ type = "dielectric" }"#,
+        r#"{ type = "translucent", color = 1 }"#,
+        r#"{ type = "mask", opacity = 0.3, surface = { type = "diffuse", color = 1 } }"#,
+        r#"{ type = "mix_surface", a = { type = "diffuse", color = 1 }, b = { type = "conductor", fresnel = false } }"#,
+    ] {
+        let ball = format!(
+            r#"ball = {{ type = "node", object = {{ type = "sphere", radius = 1.4 }}, material.surface = {surface} }}"#
+        );
+        assert_near(
+            mean(&picture(&stage(&[FLAT_CAMERA, SKY, &ball]), options(16, 32))),
+            1.0,
+            0.015,
+            surface,
+        );
+    }
+}
+
+#[test]
+fn a_one_sided_material_is_black_from_behind() {
+    for (turn, expected) in [(0, 0.5), (180, 0.0)] {
+        let wall = format!(
+            r#"wall = {{ type = "node", object = {{ type = "rectangle" }}, transform.rotate = [0, {turn}, 0], material = {{ two_sided = false, surface = {{ type = "diffuse", color = 0.5 }} }} }}"#
+        );
+        assert_near(
+            mean(&picture(&stage(&[FLAT_CAMERA, SKY, &wall]), options(8, 32))),
+            expected,
+            0.02,
+            &wall,
+        );
+    }
+}
+
+#[test]
+fn learning_lowers_the_noise_and_keeps_the_brightness() {
+    let stage = stage(&[ROOM]);
+    let [(plain, plain_noise), (learned, learned_noise)] = [false, true].map(|learning| {
+        let [a, b] = [1, 2]
+            .map(|seed| finished(&stage, options(32, 64).with_seed(seed).with_learning(learning)));
+        let rays = (a.stats().rays + a.stats().shadow_rays) as f32;
+        let [a, b] = [a.picture(), b.picture()];
+        (mean(&a) + mean(&b), difference(&a, &b) * rays)
+    });
+    assert_near(learned, plain, 0.025, "brightness");
+    assert!(learned_noise < 0.7 * plain_noise, "{learned_noise} against {plain_noise}");
+}

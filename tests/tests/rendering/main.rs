@@ -1,0 +1,10 @@
+//! The raytracer, on scenes whose answer is known.
+
+mod faults;
+mod furnaces;
+mod layers;
+mod lights;
+mod motion;
+mod progress;
+mod scenes;
+mod shaders;
