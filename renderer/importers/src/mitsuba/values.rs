@@ -50,7 +50,7 @@ pub(super) fn read(element: &Element, folders: &Folders) -> Result<Option<Proper
             Property::Spectrum(Spectrum::black_body(number(element, kelvin)?, scale))
         }
         "transform" => {
-            let then = |before, step| Ok(transform_step(step)? * before);
+            let then = |before, step| transform_step(step).map(|step| step * before);
             Property::Transform(element.children.iter().try_fold(Transform::IDENTITY, then)?)
         }
         "ref" => Property::Reference(element.need("id")?.to_owned()),

@@ -49,7 +49,7 @@ impl Orbit {
     pub fn moved(self, Motion { orbit, pan, zoom }: Motion) -> Option<Self> {
         let [right, top, back] =
             Vec3::AXES.map(|axis| self.camera.vector(axis).normalize_or_zero());
-        let pivot = Vec3::from(self.camera.point(Point::default())) - back * self.distance;
+        let pivot = self.camera.point(Point::default()).to_vec() - back * self.distance;
         let distance = self.distance * (-zoom).exp2();
         let shift = (top * pan[1] - right * pan[0]) * PAN * self.distance
             + back * (distance - self.distance);

@@ -28,7 +28,7 @@ impl Shader<Vec3> for Bump {
         let shortest = 1e-4 * (point.to_vec().abs().max_element() + 0.1);
         let length = (0.1 * footprint[0].length().min(footprint[1].length())).max(shortest);
         let height = self.height.eval(&centre)?;
-        let slope = |direction: Vec3| {
+        let slope = |direction: Vec3| -> ShadeResult<Vec3> {
             let step = direction * length;
             let moved = centre.with_point(point + step).with_uv(uv + uv_step(&tangents, step));
             Ok(direction * ((self.height.eval(&moved)? - height) / length))
