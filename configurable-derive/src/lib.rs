@@ -50,3 +50,11 @@ pub fn derive_configurable(input: TokenStream) -> TokenStream {
     }
     .into()
 }
+
+/// Embeds this crate's source in `scene-core`, since a macro crate can export no data.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __source(_: TokenStream) -> TokenStream {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
+    quote::quote!(include_dir::include_dir!(#folder)).into()
+}

@@ -42,6 +42,7 @@ mod block;
 mod blocks;
 mod config;
 pub mod describe;
+mod disk;
 mod error;
 mod file;
 pub mod geometry;
@@ -65,8 +66,8 @@ pub use config::{
     nearest_name,
 };
 pub use configurable_derive::Configurable;
+pub use disk::replace_file;
 pub use error::{Error, ErrorKind, Result, Warning};
-pub use file::replace_file;
 pub use glam::{self, Quat, Vec2, Vec3};
 pub use graph::{Scene, Snapshot};
 pub use math::{Bounds, Channels, Color, Point, Ray, Transform};
@@ -93,10 +94,14 @@ pub mod prelude {
     };
 }
 
-/// What the derive calls. It may change in any release.
+/// What the derive and Raymason's own crates call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use inventory;
+    pub use {include_dir, inventory};
+
+    /// This crate's source and the derive's, which `raymason new` gives to a new crate.
+    pub static SOURCES: [include_dir::Dir; 2] =
+        [include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"), configurable_derive::__source!()];
 
     pub use crate::block::Registration;
     pub use crate::config::{DefaultFrom, Single, Storage, register_single};

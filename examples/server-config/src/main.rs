@@ -24,8 +24,8 @@ struct Limits {
 #[configurable(init = Self::check)]
 struct Server {
     /// The port to listen on.
-    #[param(default = 8080, min = 1, max = 65535)]
-    port: u32,
+    #[param(default = 8080, min = 1)]
+    port: u16,
     /// The folders to serve.
     roots: Vec<PathBuf>,
     /// How much to say.

@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::conduct::Controller;
 use super::factory::{BlockFactory, Settled};
 use super::id::{BlockId, unique_number};
 use super::instance::{Animation, Built, Instance, Label, Notes};
@@ -11,7 +12,6 @@ use super::registry::Registry;
 use crate::config::{Init, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::place::Place;
-use crate::roles::{self, Controller};
 
 /// How many shaders, surfaces, geometries or controllers may feed one another in a row.
 pub const MOST_SHADER_DEPTH: u32 = 256;
@@ -87,7 +87,7 @@ impl Recipe {
             .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
             .map_err(|error| self.locate(error))?;
 
-        let is_constant = inputs_are_constant && roles::ignores_state(factory, &object);
+        let is_constant = inputs_are_constant && factory.ignores_state(&object);
         let has_notes = !(init.warnings.is_empty() && init.files.is_empty());
         let notes = has_notes.then(|| Box::new(self.notes(init)));
         Ok(Instance(Arc::new(Built {
@@ -123,7 +123,7 @@ impl Recipe {
 
     /// These blocks call one another while they work, so their depth is stack depth.
     fn shader_depth(&self, dependencies: &[Instance]) -> Result<u32> {
-        if !roles::nesting_roles().any(|role| self.identity.factory.plays_role(role)) {
+        if !self.identity.factory.nests() {
             return Ok(0);
         }
         let depth = 1 + dependencies.iter().map(|linked| linked.0.shader_depth).max().unwrap_or(0);

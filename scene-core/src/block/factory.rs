@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::block_type::BlockType;
+use super::conduct::{Conduct, Controller, Object};
 use crate::config::{
     AnyRole, Configurable, Init, InputKind, Kind, Param, Params, RoleId, Table, Value, is_word,
 };
 use crate::error::{Error, ErrorKind, Result};
-use crate::roles::{self, Controller, Object, Surface};
 
 /// Values that their parameters have accepted, each with its row in the table.
 pub(crate) type Settled = Vec<(usize, Value)>;
@@ -33,6 +33,7 @@ pub struct BlockFactory {
     /// The declared roles come first. Each has a `Cast` to it.
     roles: Vec<(RoleId, Box<dyn Any + Send + Sync>)>,
     declared_roles: usize,
+    conduct: Vec<Conduct>,
     flaw: Option<Error>,
     pub(crate) make: Make,
     pub(super) exit: fn(&mut AnyRole),
@@ -102,7 +103,23 @@ impl BlockFactory {
 
     /// Whether it is a shader of any type.
     pub fn is_shader(&self) -> bool {
-        roles::shader_roles().into_iter().any(|role| self.plays_role(role))
+        self.conduct.iter().any(|conduct| matches!(conduct, Conduct::Shader(_)))
+    }
+
+    fn fits_surface_port(&self) -> bool {
+        self.conduct.iter().any(|conduct| matches!(conduct, Conduct::Shader(_) | Conduct::Surface))
+    }
+
+    /// Whether its blocks call those that they depend on.
+    pub(super) fn nests(&self) -> bool {
+        self.conduct.iter().any(|conduct| !matches!(conduct, Conduct::Object))
+    }
+
+    /// Whether `object` is a shader whose result depends on its inputs alone.
+    pub(super) fn ignores_state(&self, object: &Arc<AnyRole>) -> bool {
+        let varies =
+            |conduct: &_| matches!(conduct, Conduct::Shader(varies) if varies(self, object));
+        self.is_shader() && !self.conduct.iter().any(varies)
     }
 
     /// The roles that it plays without declaring them, such as its own struct.
@@ -160,7 +177,7 @@ impl Param {
             Kind::Input(InputKind::Float | InputKind::Color | InputKind::Vector) => {
                 factory.is_shader()
             }
-            Kind::SurfacePort => factory.is_shader() || factory.plays::<dyn Surface>(),
+            Kind::SurfacePort => factory.fits_surface_port(),
             _ => false,
         }
     }
@@ -216,6 +233,7 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
             params,
             roles: Vec::new(),
             declared_roles: 0,
+            conduct: Vec::new(),
             make: Box::new(move |values, init| Ok(Arc::new(make(values, init)?))),
             exit,
         };
@@ -272,7 +290,8 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
             Some((aa, bb)) => BlockType::new(&category, aa, bb),
             None => BlockType::from_name(&category, &self.factory.name),
         };
-        if roles::object_roles().into_iter().any(|role| self.factory.plays_role(role)) {
+        self.factory.conduct = self.factory.roles().flat_map(Conduct::of).collect();
+        if self.factory.conduct.iter().any(|conduct| matches!(conduct, Conduct::Object)) {
             self = self.with_role::<dyn Object>(|block| block);
         }
         self.with_role::<T>(|block| block).with_role::<AnyRole>(|block| block).factory

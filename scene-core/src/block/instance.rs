@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::build::{Identity, Recipe};
+use super::conduct::Controller;
 use super::factory::{BlockFactory, Settled};
 use super::id::BlockId;
 use super::reference::Ref;
@@ -12,7 +13,6 @@ use super::retime::Retimer;
 use crate::config::{AnyRole, Value};
 use crate::error::{Result, Warning};
 use crate::place::Place;
-use crate::roles::Controller;
 
 /// One initialised block: immutable, and shared by cloning. Its `exit` runs when the last clone goes.
 #[derive(Clone)]

@@ -2,6 +2,7 @@
 
 mod block_type;
 mod build;
+mod conduct;
 mod edit;
 mod factory;
 mod id;
@@ -14,6 +15,8 @@ mod stored;
 pub use block_type::BlockType;
 pub use build::MOST_SHADER_DEPTH;
 pub(crate) use build::{Identity, Recipe};
+pub(crate) use conduct::{Conduct, RoleConduct};
+pub use conduct::{Controller, Object};
 pub(crate) use edit::Edit;
 pub(crate) use factory::Settled;
 pub use factory::{BlockFactory, FactoryBuilder, Registrable};

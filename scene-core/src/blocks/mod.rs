@@ -5,6 +5,7 @@ mod material;
 mod node;
 mod node_transform;
 mod settings;
+mod tri_mesh;
 
 use std::sync::Arc;
 

@@ -250,8 +250,13 @@ number_fields! {
     f32: Float, ANY_INT, Value::Float(number) => Some(number as f32);
     f64: Double, ANY_INT, Value::Float(number) => Some(number);
     i64: Int, ANY_INT, Value::Int(int) => Some(int);
+    i8: Int, (i8::MIN as i64, i8::MAX as i64), Value::Int(int) => int.try_into().ok();
+    i16: Int, (i16::MIN as i64, i16::MAX as i64), Value::Int(int) => int.try_into().ok();
     i32: Int, (i32::MIN as i64, i32::MAX as i64), Value::Int(int) => int.try_into().ok();
+    u8: Int, (0, u8::MAX as i64), Value::Int(int) => int.try_into().ok();
+    u16: Int, (0, u16::MAX as i64), Value::Int(int) => int.try_into().ok();
     u32: Int, (0, u32::MAX as i64), Value::Int(int) => int.try_into().ok();
+    u64: Int, (0, i64::MAX), Value::Int(int) => int.try_into().ok();
     usize: Int, (0, isize::MAX as i64), Value::Int(int) => int.try_into().ok();
 }
 

@@ -134,12 +134,12 @@ impl Param {
 
     /// The least value of each of its numbers.
     pub fn min(&self) -> Option<f64> {
-        self.min.or((self.int_range.0 == 0).then_some(0.0))
+        self.min.or(narrow(self.int_range.0))
     }
 
     /// The greatest value of each of its numbers.
     pub fn max(&self) -> Option<f64> {
-        self.max
+        self.max.or(narrow(self.int_range.1))
     }
 
     /// The type of the dependency that is made for it.
@@ -192,6 +192,11 @@ impl Param {
             Some(format!("its default is refused: {}", refusal.message()))
         }
     }
+}
+
+/// A limit of an int's Rust type, if it is near enough to be worth showing.
+fn narrow(limit: i64) -> Option<f64> {
+    (limit.unsigned_abs() <= u16::MAX.into()).then_some(limit as f64)
 }
 
 /// Whether `text` can name a parameter or a block type.

@@ -130,7 +130,8 @@ macro_rules! conversions {
 }
 
 conversions! {
-    bool => Bool, i32 => Int, u32 => Int, i64 => Int, f32 => Float, f64 => Float,
+    bool => Bool, i8 => Int, i16 => Int, i32 => Int, i64 => Int, u8 => Int, u16 => Int, u32 => Int,
+    f32 => Float, f64 => Float,
     &str => String, String => String, Color => Color, Vec2 => Vector2, Vec3 => Vector,
     Point => Point, Quat => Rotation, Channels => Channels, Transform => Transform,
     &Path => Path, PathBuf => Path, AnyArray => Array, BlockId => Link, Block => Block,
@@ -140,6 +141,13 @@ conversions! {
 impl From<usize> for Value {
     #[inline]
     fn from(number: usize) -> Self {
+        Self::from(number as u64)
+    }
+}
+
+impl From<u64> for Value {
+    #[inline]
+    fn from(number: u64) -> Self {
         // Past the ints it becomes a float, which an int parameter refuses.
         i64::try_from(number).map_or(Self::Float(number as f64), Self::Int)
     }

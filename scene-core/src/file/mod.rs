@@ -9,7 +9,6 @@ mod save;
 mod text;
 mod write;
 
-pub use save::replace_file;
 pub(crate) use text::{constant_text, float_text, key_text};
 
 /// The newest format, which is the one that is written.

@@ -1,6 +1,5 @@
 //! Saving, and what else is made from a scene's text.
 
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -8,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::write::Writer;
 use crate::block::BlockId;
 use crate::config::Value;
+use crate::disk::replace_file;
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Scene;
 
@@ -76,26 +76,4 @@ fn relative_text(path: &Path, folder: &Path) -> Result<String> {
             path.display()
         ))
     })
-}
-
-/// Writes the file at `path` whole or not at all: a failure leaves what was there.
-pub fn replace_file(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
-) -> Result<()> {
-    let attempt = || -> std::io::Result<()> {
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        // Opened like any new file, since a temporary one would be readable by its owner alone.
-        let mut file = tempfile::Builder::new()
-            .make_in(target.parent().unwrap_or(&target), |path| std::fs::File::create_new(path))?;
-        if let Ok(old) = target.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        let mut out = BufWriter::new(file.as_file_mut());
-        write(&mut out)?;
-        out.into_inner()?.sync_all()?;
-        file.persist(target)?;
-        Ok(())
-    };
-    attempt().map_err(|cause| Error::io("cannot write", path, &cause))
 }

@@ -8,7 +8,6 @@ mod curves;
 mod mesh;
 mod shape;
 mod sphere;
-mod tri_mesh;
 
 pub use curves::Curves;
 pub use mesh::Mesh;

@@ -1,8 +1,8 @@
 use glam::{Vec2, Vec3};
 
 use super::failure::FaultKind;
+use super::head::Head;
 use super::memo::Memo;
-use super::state::Head;
 use crate::block::Instance;
 use crate::math::{Channels, Color, Point, Ray, Transform};
 
@@ -53,31 +53,37 @@ pub struct Illumination {
 }
 
 /// What a renderer knows of a shading point beyond its [`Head`]. Shaders reach it through
-/// [`State`](super::State), whose methods of the same names say what each gives.
+/// [`State`](super::State).
 ///
 /// Only a renderer implements this. Every method has a default, and so will those that are added.
-#[allow(missing_docs, unused_variables)]
+#[allow(unused_variables)]
 pub trait Host {
+    /// The unit normal of the triangle itself, on the viewer's side.
     fn geometric_normal(&self, head: &Head) -> Vec3 {
         head.normal
     }
 
+    /// The unit vector towards the viewer.
     fn view(&self, head: &Head) -> Vec3 {
         head.normal
     }
 
+    /// Whether the viewer is on the front of the surface.
     fn is_front(&self) -> bool {
         true
     }
 
+    /// Why the point is being shaded.
     fn ray_kind(&self) -> RayKind {
         RayKind::Detached
     }
 
+    /// How many bounces lie between the camera and here.
     fn ray_depth(&self) -> u32 {
         0
     }
 
+    /// How far the ray came.
     fn ray_length(&self) -> f32 {
         0.0
     }
@@ -87,30 +93,37 @@ pub trait Host {
         None
     }
 
+    /// The geometry's attribute of this name, interpolated.
     fn attribute(&self, name: &str) -> Option<Channels> {
         None
     }
 
+    /// The corners of the triangle in world space, if the point is on one.
     fn triangle(&self) -> Option<[Point; 3]> {
         None
     }
 
+    /// A number for the object, which its instances share.
     fn object_id(&self) -> u64 {
         0
     }
 
+    /// A well-mixed number for this one instance, the same in every frame.
     fn instance_id(&self) -> u64 {
         0
     }
 
+    /// From the object's own space to the world.
     fn object_to_world(&self) -> Transform {
         Transform::IDENTITY
     }
 
+    /// From the world to the object's own space.
     fn world_to_object(&self) -> Transform {
         self.object_to_world().inverse().unwrap_or_default()
     }
 
+    /// From the camera's space to the world.
     fn camera_to_world(&self) -> Transform {
         Transform::IDENTITY
     }
@@ -120,14 +133,17 @@ pub trait Host {
         None
     }
 
+    /// The light that comes back along `ray`.
     fn trace(&self, head: &Head, ray: Ray) -> Color {
         Color::BLACK
     }
 
+    /// The share of light that gets `distance` along `ray`.
     fn visibility(&self, head: &Head, ray: Ray, distance: f32) -> Color {
         Color::WHITE
     }
 
+    /// Two new random numbers from 0 up to 1.
     fn random(&self) -> Vec2 {
         Vec2::splat(0.5)
     }

@@ -1,13 +1,14 @@
 use glam::Vec3;
 
 use super::failure::{FaultKind, ShadeError, ShadeResult};
+use super::head::Head;
 use super::memo::MemoKey;
 use super::output::ShaderOutput;
-use super::state::{Head, State};
+use super::shader::Shader;
+use super::state::State;
 use crate::block::{Instance, Ref};
 use crate::config::{DefaultFrom, Field, Kind, Single, Value};
 use crate::math::Color;
-use crate::roles::Shader;
 
 /// A parameter that is a constant or any connected shader, evaluated only when asked for.
 #[derive(Clone, Debug)]

@@ -4,57 +4,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use glam::{Vec2, Vec3};
 
 use super::failure::{FaultKind, ShadeError, ShadeResult};
+use super::head::Head;
 use super::host::{Host, Illumination, RayKind, Tangents};
 use super::memo::Memo;
 use crate::block::Instance;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Channels, Color, Point, Ray, Transform};
-
-/// The part of a [`State`] that a shader may override. Its layout is frozen.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C)]
-pub struct Head {
-    /// The position in world space.
-    pub point: Point,
-    /// The unit shading normal, on the viewer's side.
-    pub normal: Vec3,
-    /// The first set of texture coordinates.
-    pub uv: Vec2,
-    /// How far the position moves for one pixel to the right, and one down.
-    pub point_derivatives: [Vec3; 2],
-    /// How far `uv` moves for one pixel to the right, and one down.
-    pub uv_derivatives: [Vec2; 2],
-    /// The time in seconds.
-    pub time: f32,
-    spare: [u32; 11],
-    /// A hash of the overrides so far, which keeps remembered results apart.
-    pub(super) overrides: u64,
-}
-
-const _: () = assert!(size_of::<Head>() == 128);
-
-impl Head {
-    /// A point at time zero with no footprint.
-    #[inline]
-    pub const fn new(point: Point, normal: Vec3, uv: Vec2) -> Self {
-        Self {
-            point,
-            normal,
-            uv,
-            point_derivatives: [Vec3::ZERO; 2],
-            uv_derivatives: [Vec2::ZERO; 2],
-            time: 0.0,
-            spare: [0; 11],
-            overrides: 0,
-        }
-    }
-}
-
-impl Default for Head {
-    fn default() -> Self {
-        Self::new(Point::ORIGIN, Vec3::Z, Vec2::ZERO)
-    }
-}
 
 /// The point being shaded. Directions are unit vectors in world space.
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
 use super::failure::{FaultKind, ShadeResult};
 use super::input::Input;
 use super::state::State;
+use super::surface::{Surface, SurfaceTraits};
 use crate::block::{Instance, Ref};
 use crate::config::{DefaultFrom, Field, Kind, Single, Value};
 use crate::lobe::{LobeFault, Lobes};
 use crate::math::Color;
-use crate::roles::{Surface, SurfaceTraits};
 
 /// A parameter that takes a surface, or a colour that shows as it is to every ray. Black by default.
 #[derive(Clone, Debug)]

@@ -1,11 +1,14 @@
 use std::ops::Range;
 
 use super::shutter::Shutter;
-use crate::block::{Instance, Ref};
+use crate::block::{Conduct, Instance, Ref, RoleConduct};
 use crate::blocks::Material;
+use crate::config::RoleId;
 use crate::error::Result;
 use crate::graph::Snapshot;
 use crate::math::Transform;
+
+inventory::submit!(RoleConduct(RoleId::of::<dyn Duplicator>, Conduct::Object));
 
 /// The role of a block that places other objects, in the space of the node that holds it.
 ///

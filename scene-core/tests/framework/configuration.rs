@@ -7,6 +7,30 @@ use scene_core::{ErrorKind, Kind, Param, Table};
 use crate::support::*;
 
 #[test]
+fn each_int_type_takes_what_it_can_hold() {
+    #[derive(Configurable)]
+    struct Widths {
+        #[param(default = 8080)]
+        port: u16,
+        tiny: i8,
+        bytes: Vec<u8>,
+        large: u64,
+    }
+    let mut widths = Widths::with_defaults();
+    widths.set("tiny", -128).unwrap();
+    widths.push("bytes", 255_u8).unwrap();
+    widths.set("large", 1_u64 << 62).unwrap();
+    let refusal = widths.set("port", 65_536).unwrap_err();
+    assert_eq!(refusal.message(), "expected 0 to 65535, found 65536");
+    assert!(widths.set("large", u64::MAX).is_err() && widths.push("bytes", -1).is_err());
+    assert_eq!(
+        (widths.port, widths.tiny, widths.bytes, widths.large),
+        (8080, -128, vec![255], 1 << 62)
+    );
+    assert_eq!(Widths::params().named("port").unwrap().max(), Some(65_535.0));
+}
+
+#[test]
 fn the_seven_types_are_set_as_fields_and_pushed_as_lists() {
     let (color, vector, point) = (Color::new(0.1, 0.2, 0.3), Vec3::Y, Point::new(0.0, 0.0, 10.0));
     let cases: [(&str, &str, Value); 7] = [

@@ -34,6 +34,7 @@ mod surface;
 
 use std::fmt;
 
+use scene_core::__private::include_dir;
 use scene_core::{BlockFactory, Error, Light, Registry, Result, Scene, Surface};
 
 use search::{SUBJECT, Search};
@@ -161,3 +162,8 @@ impl fmt::Display for Report {
         Ok(())
     }
 }
+
+/// This crate's source and that of `lobes`, which `raymason new` gives to a new crate.
+#[doc(hidden)]
+pub static SOURCES: [&include_dir::Dir; 2] =
+    [&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"), &lobes::SOURCE];

@@ -2,6 +2,7 @@
 
 mod from_spdl;
 mod new;
+mod package;
 mod spdl;
 mod swatch;
 mod verify;

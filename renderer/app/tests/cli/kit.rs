@@ -56,7 +56,10 @@ fn new_depends_by_path_or_url_and_overwrites_nothing() {
     let sandbox = Sandbox::new();
     sandbox.run("new my-dots");
     assert!(text(&sandbox, "my-dots/src/lib.rs").contains("#[block(name = \"my_dots\""));
-    assert!(text(&sandbox, "my-dots/Cargo.toml").contains("scene-core = { path = \""));
+    assert!(
+        text(&sandbox, "my-dots/Cargo.toml")
+            .contains("scene-core = { path = \"vendor/scene-core\" }")
+    );
     sandbox.run("new remote --source 'file:///a \"b\"'");
     assert!(
         text(&sandbox, "remote/Cargo.toml").contains(r#"scene-core = { git = "file:///a \"b\"" }"#)
@@ -73,6 +76,32 @@ fn new_depends_by_path_or_url_and_overwrites_nothing() {
     }
     sandbox.refuses("new lost --source nowhere", 1, &["cannot find", "--source"]);
     assert_eq!(sandbox.names(), ["my-dots", "remote", "room.toml"]);
+}
+
+/// Each package's dependencies, but for those of its tests, and without the places of ours.
+fn dependencies(manifest: &Path, package: &str) -> Vec<serde_json::Value> {
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    cargo.args(["metadata", "--format-version=1", "--no-deps", "--offline", "--manifest-path"]);
+    let said = Ran::of(cargo.arg(manifest), 0).stdout;
+    let metadata: serde_json::Value = serde_json::from_str(&said).unwrap();
+    let packages = metadata["packages"].as_array().unwrap();
+    let package = packages.iter().find(|found| found["name"] == package).unwrap();
+    let all = package["dependencies"].as_array().unwrap().iter();
+    all.filter(|used| used["kind"].is_null())
+        .map(|used| if used["path"].is_string() { used["name"].clone() } else { used.clone() })
+        .collect()
+}
+
+#[test]
+fn the_vendored_crates_need_what_the_real_ones_do() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new dots");
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");
+    for name in ["scene-core", "configurable-derive", "lobes", "verify"] {
+        let copy = sandbox.path(&format!("dots/vendor/{name}/Cargo.toml"));
+        assert_eq!(dependencies(&copy, name), dependencies(&workspace, name));
+        assert!(sandbox.has(&format!("dots/vendor/{name}/src/lib.rs")));
+    }
 }
 
 #[test]
@@ -139,7 +168,9 @@ fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
         ("bulb", "--kind light"),
         ("ripple", "--spdl ripple.spdl"),
     ] {
-        sandbox.run(&format!("new {name} {flags}"));
+        // All share one `scene-core`, which is then built once.
+        let source = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+        sandbox.run(&format!("new {name} {flags} --source {source}"));
         let cargo = |task| {
             let mut command = sandbox
                 .program(env!("CARGO"), &format!("{task} --manifest-path {name}/Cargo.toml"));
@@ -151,8 +182,8 @@ fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
             "{}",
             tested.stderr
         );
-        cargo("build --release");
-        let plugin = target.join("release").join(libloading::library_filename(name));
+        cargo("build");
+        let plugin = target.join("debug").join(libloading::library_filename(name));
         let plugin = shlex::try_quote(plugin.to_str().unwrap()).unwrap();
         sandbox.run(&format!("verify {name} --plugin {plugin}"));
         let ran = sandbox.run(&format!(

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use scene_core::{Error, ErrorKind, Registry, Result, Source};
 
 use super::swatch::{Part, scene_text};
-use super::{from_spdl, spdl};
+use super::{from_spdl, package, spdl};
 use crate::console;
 
 const MOST_SPDL_BYTES: u64 = 4 << 20;
@@ -36,7 +36,7 @@ pub struct Args {
     /// Take the parameters of a shader from this SPDL file
     #[arg(long, value_name = "FILE", conflicts_with = "kind")]
     spdl: Option<PathBuf>,
-    /// Raymason's source, as a folder or a git URL [default: the folder that this program was built in]
+    /// Depend on Raymason's source in this folder or git URL [default: a copy of this program's, in the crate's `vendor`]
     #[arg(long, value_name = "FOLDER|URL", env = "RAYMASON_SOURCE")]
     source: Option<String>,
 }
@@ -57,12 +57,13 @@ impl Args {
             (None, Kind::Bsdf) => (include_str!("templates/bsdf.rs").to_owned(), Part::Surface),
             (None, Kind::Light) => (include_str!("templates/light.rs").to_owned(), Part::Light),
         };
-        let files = [
-            ("Cargo.toml", manifest(name, self.source.as_deref())?),
+        let mut files = package::files(name, self.source.as_deref())?;
+        let own = [
             ("src/lib.rs", library(&template, &type_name)),
             ("scene.toml", scene_text(&type_name, part).replace("= 192", "= 480")),
             (".gitignore", "/target\n".to_owned()),
         ];
+        files.extend(own.map(|(file, text)| (file.into(), text.into_bytes())));
         let folder = Path::new(name);
         std::fs::create_dir(folder)
             .map_err(|cause| Error::io("cannot make the folder", folder, &cause))?;
@@ -116,33 +117,4 @@ fn library(template: &str, type_name: &str) -> String {
     format!(
         "{code}\nscene_core::export_plugin!();\n\n#[test]\nfn passes_verification() {{\n    verify::verify(\"{type_name}\").unwrap();\n}}\n"
     )
-}
-
-/// Dependencies always have a path or a URL, since crates of these names in a registry are not ours.
-fn manifest(name: &str, source: Option<&str>) -> Result<String> {
-    // A JSON string is a TOML string too.
-    let quoted = |text: &str| serde_json::Value::from(text).to_string();
-    let dependency = |folder: &str| match source {
-        Some(url) if url.contains("://") => Ok(format!("{{ git = {} }}", quoted(url))),
-        _ => {
-            let root = source
-                .map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), PathBuf::from);
-            let manifest = root.join(folder).join("Cargo.toml");
-            let found = manifest.canonicalize().map_err(|cause| {
-                Error::io("cannot find", &manifest, &cause)
-                    .with_help("say where Raymason's source is with --source")
-            })?;
-            Ok::<_, Error>(format!(
-                "{{ path = {} }}",
-                quoted(&found.parent().unwrap_or(&found).to_string_lossy())
-            ))
-        }
-    };
-    let (core, verify) = (dependency("scene-core")?, dependency("shaders/verify")?);
-    Ok(format!(
-        "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\n\n\
-         # A plugin to load, and a library to link.\n[lib]\ncrate-type = [\"cdylib\", \"rlib\"]\n\n\
-         [dependencies]\nscene-core = {core}\n\n[dev-dependencies]\nverify = {verify}\n\n\
-         # Remove this to join a workspace.\n[workspace]\n"
-    ))
 }

@@ -15,7 +15,8 @@ pub struct MyBlock {
 impl Surface for MyBlock {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let facets = Microfacets::ggx(self.roughness.eval(state)?.powi(2));
-        let varnish = Lobe::reflection(state.normal(), facets, Fresnel::dielectric(1.5));
+        let varnish =
+            Lobe::reflection(state.normal(), Color::WHITE, facets, Fresnel::dielectric(1.5));
         let paint = Lobe::diffuse(state.normal(), self.color.eval(state)?);
         lobes.layered(varnish, |beneath| beneath.add(paint));
         Ok(())

@@ -1,4 +1,4 @@
-use crate::DataTable;
+use super::data_table::DataTable;
 use crate::prelude::*;
 
 /// Triangles over shared vertices. The front is where a triangle's corners run counter-clockwise.

@@ -1,6 +1,9 @@
+use super::failure::ShadeResult;
+use super::state::State;
+use crate::block::{Conduct, RoleConduct};
+use crate::config::RoleId;
 use crate::lobe::Lobes;
 use crate::math::Color;
-use crate::shading::{ShadeResult, State};
 
 /// Says how a point scatters, emits and lets through light.
 pub trait Surface: Send + Sync {
@@ -12,6 +15,8 @@ pub trait Surface: Send + Sync {
         SurfaceTraits::new()
     }
 }
+
+inventory::submit!(RoleConduct(RoleId::of::<dyn Surface>, Conduct::Surface));
 
 /// What a [`Surface`] may do anywhere. The default is opaque and gives no light.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -1,0 +1,36 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::failure::ShadeResult;
+use super::output::ShaderOutput;
+use super::state::State;
+use crate::block::{BlockFactory, Conduct, RoleConduct};
+use crate::config::{AnyRole, RoleId};
+use crate::math::Color;
+
+/// Gives a number, a colour or a vector at each shading point.
+pub trait Shader<T: ShaderOutput>: Send + Sync {
+    /// The value at `state`.
+    fn eval(&self, state: &State) -> ShadeResult<T>;
+
+    /// Whether it reads `state` itself. One that only passes it on to its inputs can say `false`,
+    /// and is then folded into a constant whenever they are constant.
+    fn varies(&self) -> bool {
+        true
+    }
+}
+
+inventory::submit!(conduct::<f32>());
+inventory::submit!(conduct::<Color>());
+inventory::submit!(conduct::<Vec3>());
+
+const fn conduct<T: ShaderOutput>() -> RoleConduct {
+    RoleConduct(RoleId::of::<dyn Shader<T>>, Conduct::Shader(varies::<T>))
+}
+
+fn varies<T: ShaderOutput>(factory: &BlockFactory, object: &Arc<AnyRole>) -> bool {
+    let shader = factory.cast::<dyn Shader<T>>(object);
+    shader.is_some_and(|shader| catch_unwind(AssertUnwindSafe(|| shader.varies())).unwrap_or(true))
+}
