@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use scene_core::{Error, ErrorKind, Registry, Result};
+use scene_core::{Error, ErrorKind, Registry, Result, plugin};
 
 /// Why a command did not succeed. Each has its own exit status.
 pub enum Failure {
@@ -61,8 +61,9 @@ impl Context {
                 },
             )?;
         }
-        let mut context =
-            Self { registry: Registry::new(), plugins: args.plugin, threads: args.threads };
+        let search_path = std::env::var_os("RAYMASON_PLUGIN_PATH").unwrap_or_default();
+        let plugins = [plugin::libraries_in(&search_path)?, args.plugin].concat();
+        let mut context = Self { registry: Registry::new(), plugins, threads: args.threads };
         context.registry = context.load_registry()?;
         Ok(context)
     }
@@ -83,12 +84,8 @@ impl Context {
 
     /// A new registry, with the plugins as they are now.
     pub fn load_registry(&self) -> Result<Registry> {
-        let registry = crate::registry()?;
-        match self.plugins.first() {
-            Some(path) => {
-                Err(Error::new(ErrorKind::Unsupported, format!("cannot load {}", path.display())))
-            }
-            None => Ok(registry),
-        }
+        let mut registry = crate::registry()?;
+        Error::all(self.plugins.iter().filter_map(|path| registry.load_plugin(path).err()))?;
+        Ok(registry)
     }
 }
