@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -10,7 +11,7 @@ use super::factory::{BlockFactory, Settled};
 use super::id::BlockId;
 use super::reference::Ref;
 use super::retime::Retimer;
-use crate::config::{AnyRole, Value};
+use crate::config::{AnyRole, Init, Value};
 use crate::error::{Result, Warning};
 use crate::place::Place;
 
@@ -41,8 +42,17 @@ pub(super) struct Animation {
 pub(super) struct Notes {
     pub warnings: Vec<Warning>,
     pub files: Vec<PathBuf>,
-    /// What keeps alive the block in another binary that this one stands in for.
-    pub original: Option<Box<AnyRole>>,
+    pub original: Option<Box<dyn Original>>,
+}
+
+/// The block in another binary that an instance stands in for, and answers for it.
+pub(crate) trait Original: Any + Send + Sync {
+    /// The same block as a struct of this binary, where there can be one.
+    fn local(&self) -> Option<&Instance>;
+    fn dependencies(&self) -> &[Instance];
+    fn is_animated(&self) -> bool;
+    fn at(&self, seconds: f64) -> Result<Instance>;
+    fn controllers(&self, name: &str) -> Vec<Ref<dyn Controller>>;
 }
 
 impl Instance {
@@ -74,32 +84,39 @@ impl Instance {
 
     /// The block as the role `R`, which is a `dyn Trait` or its own struct.
     pub fn role<R: ?Sized + 'static>(&self) -> Option<Ref<R>> {
-        let object = self.factory().cast(self.0.object.as_ref()?)?;
+        let cast = |block: &Self| block.factory().cast(block.0.object.as_ref()?);
+        let object = cast(self).or_else(|| cast(self.original()?.local()?))?;
         Some(Ref::new(object, self.clone()))
     }
 
     /// The block as its own struct.
     pub fn downcast<T: 'static>(&self) -> Option<&T> {
-        self.0.object.as_ref()?.downcast_ref()
+        self.0.object.as_ref()?.downcast_ref().or_else(|| self.original()?.local()?.downcast())
     }
 
     /// The blocks that it is connected to, once for each connection.
     pub fn dependencies(&self) -> &[Instance] {
-        &self.0.dependencies
+        self.original().map_or(&self.0.dependencies, Original::dependencies)
     }
 
     /// Whether a controller drives it, or anything that it depends on.
     pub fn is_animated(&self) -> bool {
-        self.0.animation.is_some()
+        self.0.animation.is_some() || self.original().is_some_and(Original::is_animated)
     }
 
     /// The block at another time. Only what the controllers change is built again.
     pub fn at(&self, seconds: f64) -> Result<Self> {
-        Retimer::new(seconds).retime(self)
+        match self.original() {
+            Some(original) => original.at(seconds),
+            None => Retimer::new(seconds).retime(self),
+        }
     }
 
     /// The controllers that drive the parameter `name`, or elements of it.
     pub fn controllers(&self, name: &str) -> Vec<Ref<dyn Controller>> {
+        if let Some(original) = self.original() {
+            return original.controllers(name);
+        }
         let row = self.factory().params().position(name);
         let values = self.0.animation.iter().flat_map(|animation| &animation.recipe.values);
         let elements =
@@ -127,7 +144,7 @@ impl Instance {
         serial: u64,
         object: Arc<AnyRole>,
         is_constant: bool,
-        original: Option<Box<AnyRole>>,
+        original: Option<Box<dyn Original>>,
     ) -> Self {
         Self(Arc::new(Built {
             identity,
@@ -142,12 +159,18 @@ impl Instance {
         }))
     }
 
-    /// The type and the struct, for an [`unlisted`](Self::unlisted) instance to share.
-    pub(crate) fn parts(&self) -> Option<(Arc<BlockFactory>, Arc<AnyRole>)> {
-        Some((Arc::clone(&self.0.identity.factory), self.0.object.clone()?))
+    /// Makes and initialises a nameless [`unlisted`](Self::unlisted) instance.
+    pub(crate) fn make_unlisted(
+        factory: &Arc<BlockFactory>,
+        values: Settled,
+        init: &mut Init,
+    ) -> Result<Self> {
+        let (object, factory) = ((factory.make)(values, init)?, Arc::clone(factory));
+        let identity = Identity { factory, id: BlockId::foreign(0), name: None, place: None };
+        Ok(Self::unlisted(identity, 0, object, false, None))
     }
 
-    pub(crate) fn original(&self) -> Option<&AnyRole> {
+    pub(crate) fn original(&self) -> Option<&dyn Original> {
         self.0.notes.as_ref()?.original.as_deref()
     }
 

@@ -22,7 +22,7 @@ pub(crate) use factory::Settled;
 pub use factory::{BlockFactory, FactoryBuilder, Registrable};
 pub use id::BlockId;
 pub use instance::Instance;
-pub(crate) use instance::Label;
+pub(crate) use instance::{Label, Original};
 pub use reference::Ref;
 pub use registry::{Registration, Registry};
 pub(crate) use retime::Retimer;

@@ -69,6 +69,11 @@ impl Registry {
         Ok(())
     }
 
+    /// Drops the types that `keep` refuses, as to make room for a plugin's of the same names.
+    pub fn retain(&mut self, mut keep: impl FnMut(&BlockFactory) -> bool) {
+        Arc::make_mut(&mut self.0).retain(|_, factory| keep(factory));
+    }
+
     /// The factories, by name.
     pub fn factories(&self) -> impl ExactSizeIterator<Item = &BlockFactory> {
         self.0.values().map(Arc::as_ref)

@@ -6,8 +6,8 @@ use super::c_abi::RmText;
 use super::export::Purpose;
 use super::handle::{Handle, Held, Maybe};
 use super::parcel::unreadable;
-use super::reply::{Reply, Status, call};
-use super::stand_in::{self, Localiser};
+use super::reply::{Reply, Status, order};
+use super::stand_in;
 use crate::block::{Instance, Ref};
 use crate::blocks::Material;
 use crate::error::{Error, ErrorKind, Result};
@@ -102,7 +102,7 @@ impl CopySink for Forwarder {
     fn reserve(&mut self, object: &Instance, count: u64) -> Result<()> {
         let (Copies { context, table }, object) = (self.copies, self.send(object)?);
         // SAFETY: see `Forwarder`. The object is held for the call.
-        Ok(call(|reply| unsafe { (table.reserve)(context, object.handle(), count, reply) })?)
+        order(|reply| unsafe { (table.reserve)(context, object.handle(), count, reply) })
     }
 
     fn place(&mut self, object: &Instance, placement: Placement) -> Result<()> {
@@ -117,7 +117,7 @@ impl CopySink for Forwarder {
             lifetime: lifetime.map(|seconds| [seconds.start, seconds.end]).into(),
         };
         // SAFETY: see `Forwarder`. The object and the material are held for the call.
-        Ok(call(|reply| unsafe { (table.place)(context, object.handle(), &placement, reply) })?)
+        order(|reply| unsafe { (table.place)(context, object.handle(), &placement, reply) })
     }
 
     fn place_scene(&mut self, _: &Snapshot, _: Placement) -> Result<()> {
@@ -128,7 +128,7 @@ impl CopySink for Forwarder {
         let (Copies { context, table }, material) = (self.copies, self.send(material.instance())?);
         let (name, handle) = (RmText::new(name), material.handle());
         // SAFETY: see `Forwarder`. The material is held for the call.
-        Ok(call(|reply| unsafe { (table.replace_material)(context, name, handle, reply) })?)
+        order(|reply| unsafe { (table.replace_material)(context, name, handle, reply) })
     }
 }
 
@@ -143,8 +143,7 @@ unsafe fn duplicates<'a>(context: Context) -> &'a mut Duplicates<'a> {
 /// `handle` must be valid.
 unsafe fn material(handle: Handle) -> Result<Ref<Material>> {
     // SAFETY: the caller promises the handle.
-    let block = unsafe { stand_in::receive(handle) }?;
-    Localiser::default().core_block(&block, 0)?.role().ok_or_else(unreadable)
+    unsafe { stand_in::receive(handle) }?.role().ok_or_else(unreadable)
 }
 
 unsafe extern "C" fn time(context: Context) -> f64 {

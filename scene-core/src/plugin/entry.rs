@@ -7,11 +7,10 @@ use super::c_abi::{RM_PLUGIN_ABI, RmText};
 use super::description;
 use super::export::{Purpose, export};
 use super::handle::{Handle, Held, Out};
-use super::parcel::{Datum, Record, lend, record, unreadable};
+use super::parcel::{Datum, Record, lend, record};
 use super::proxy::Proxy;
 use super::reply::{Reply, Status, ask, silence_panics};
-use super::stand_in::Localiser;
-use crate::block::{BlockFactory, BlockId, Identity, Instance, Registry, Settled};
+use crate::block::{BlockFactory, Instance, Registry, Settled};
 use crate::config::{Init, Value};
 use crate::error::{Error, Result, Warning};
 
@@ -94,20 +93,10 @@ unsafe extern "C" fn create(request: &Datum, out: Out<Handle>, reply: Reply) -> 
         let registry = LINKED.clone()?;
         let factory =
             Arc::clone(registry.create_bare(&request.field::<String>()?)?.shared_factory());
-        let mut localiser = Localiser::default();
-        let mut values = Settled::new();
-        for mut setting in request.records() {
-            let (row, mut value) = (setting.field::<usize>()?, setting.value());
-            let param = factory.params().get(row).ok_or_else(unreadable)?;
-            localiser
-                .localise(param, &mut value, 0)
-                .map_err(|error| error.with_param(param.name()))?;
-            values.push((row, value));
-        }
+        let setting = |mut record: Record| Ok((record.field()?, record.value()));
+        let values = request.records().map(setting).collect::<Result<_>>()?;
         let mut init = Init::new(registry);
-        let object = (factory.make)(values, &mut init)?;
-        let identity = Identity { factory, id: BlockId::foreign(0), name: None, place: None };
-        let block = Instance::unlisted(identity, 0, object, false, None);
+        let block = Instance::make_unlisted(&factory, values, &mut init)?;
         out.write(export(&block, Purpose::Implementation).into_handle());
         Ok(record![Vec::from_iter(init.warnings.iter().map(Warning::to_string)), init.files])
     })

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::c_abi::RmState;
+use super::c_abi::{RmState, RmText};
 use super::copies::Copies;
 use super::handle::{BlockTable, Data, Handle, Held, Maybe, Out, RawLightQuery};
 use super::parcel::unreadable;
 use super::proxy::Proxy;
 use super::reply::{Failure, Reply, Status};
-use super::{shapes, stand_in};
+use super::{core_blocks, shapes, stand_in};
 use crate::block::{Instance, Ref};
 use crate::error::Result;
 use crate::lobe::Lobes;
@@ -187,7 +187,13 @@ block_table! {
     inner(block, out: Out<Maybe<Handle>>) =
         fill(out, || Ok(block.instance.downcast().map(Proxy::handle).into()));
     identify(block) = answer(|| Ok(stand_in::identify(&block.instance)));
-    values(block) = answer(|| stand_in::core_values(&block.instance));
+    values(block) = answer(|| core_blocks::values(&block.instance));
+    dependencies(block) = answer(|| Ok(block.instance.dependencies().to_vec().into()));
+    at(block, seconds: f64) = answer(|| Ok(block.instance.at(seconds)?.into()));
+    controllers(block, name: RmText) = answer(|| {
+        let controllers = block.instance.controllers(name.read().ok_or_else(unreadable)?);
+        Ok(Vec::from_iter(controllers.iter().map(Ref::instance).cloned()).into())
+    });
     eval_float(block, state: &RmState, out: Out<f32>) = fill(out, || block.float.eval(state));
     eval_color(block, state: &RmState, out: Out<Color>) = fill(out, || block.color.eval(state));
     eval_vector(block, state: &RmState, out: Out<Vec3>) = fill(out, || block.vector.eval(state));

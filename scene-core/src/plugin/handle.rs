@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 
 use glam::{Vec2, Vec3};
 
-use super::c_abi::RmState;
+use super::c_abi::{RmState, RmText};
 use super::copies::Copies;
 use super::reply::{Reply, Status};
 use crate::lobe::Lobes;
@@ -71,6 +71,10 @@ pub struct BlockTable {
     pub identify: unsafe extern "C" fn(Data, Reply) -> Status,
     /// Replies with the names and values of a core block's parameters.
     pub values: unsafe extern "C" fn(Data, Reply) -> Status,
+    /// These three reply as the methods of an `Instance` do.
+    pub dependencies: unsafe extern "C" fn(Data, Reply) -> Status,
+    pub at: unsafe extern "C" fn(Data, f64, Reply) -> Status,
+    pub controllers: unsafe extern "C" fn(Data, RmText, Reply) -> Status,
     pub eval_float: Eval<f32>,
     pub eval_color: Eval<Color>,
     pub eval_vector: Eval<Vec3>,

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::error::Error as _;
-use std::hash::{BuildHasher, DefaultHasher, Hasher, RandomState};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::{fs, io};
+
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::c_abi::{RM_PLUGIN_ABI, RmPlugin};
 use super::entry::RustPlugin;
@@ -34,16 +35,27 @@ impl Library {
     pub fn open(path: &Path) -> Result<Self> {
         static OPENED: Mutex<BTreeMap<u64, Library>> = Mutex::new(BTreeMap::new());
         let bytes = read(path)?;
-        let mut hasher = DefaultHasher::new();
-        hasher.write(&bytes);
-        let number = hasher.finish().max(1);
+        let number = xxh3_64(&bytes).max(1);
         let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&known) = opened.get(&number) {
             return Ok(known);
         }
-        let library = Self { number, entry: find_entry(load_copy(path, &bytes)?)? };
+        let library = Self { number, entry: find_entry(load_afresh(path, &bytes)?)? };
+        if opened.values().any(|known| known.entry.address() == library.entry.address()) {
+            let message = "it has changed since it was loaded, and its folder is read-only";
+            return Err(Error::new(ErrorKind::Unsupported, message).with_help("start again"));
+        }
         opened.insert(number, library);
         Ok(library)
+    }
+}
+
+impl Entry {
+    fn address(self) -> usize {
+        match self {
+            Self::Rust(plugin) => std::ptr::from_ref(plugin).addr(),
+            Self::C(plugin) => std::ptr::from_ref(plugin).addr(),
+        }
     }
 }
 
@@ -80,22 +92,20 @@ fn elf_length(bytes: &[u8]) -> Option<u64> {
 }
 
 /// The system gives old code for a path that it has seen, and crashes if a loaded file is written
-/// over. So a short-lived copy is loaded. Beside the original it finds the same dependencies.
-fn load_copy(path: &Path, bytes: &[u8]) -> Result<libloading::Library> {
+/// over. So a short-lived copy is loaded, from beside the original, where it finds the same
+/// dependencies. A plugin that is installed in a read-only folder is loaded as it is.
+fn load_afresh(path: &Path, bytes: &[u8]) -> Result<libloading::Library> {
     let path = path.canonicalize().map_err(io_error)?;
-    let name = format!(".raymason-{:016x}.loading", RandomState::new().hash_one(&path));
-    let write = |copy: PathBuf| {
-        let written = fs::File::create_new(&copy)?.write_all(bytes);
-        written.inspect_err(|_| _ = fs::remove_file(&copy)).map(|()| copy)
-    };
-    let copy = write(path.with_file_name(&name))
-        .or_else(|_| write(std::env::temp_dir().join(&name)))
-        .map_err(|cause| Error::io("cannot copy it into", &std::env::temp_dir(), &cause))?;
-    let library = load(&copy);
-    _ = fs::remove_file(&copy);
-    library.map_err(|error| {
+    let copy = tempfile::Builder::new()
+        .prefix(".raymason-")
+        .rand_bytes(16)
+        .suffix(".loading")
+        .tempfile_in(path.parent().unwrap_or(&path))
+        .and_then(|mut copy| copy.write_all(bytes).map(|()| copy.into_temp_path()));
+    let loaded = copy.as_deref().unwrap_or(&path);
+    load(loaded).map_err(|error| {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-        let cause = cause.replace(&format!("{}: ", copy.display()), "");
+        let cause = cause.replace(&format!("{}: ", loaded.display()), "");
         Error::invalid(format!("the system refuses it as a library: {cause}"))
     })
 }

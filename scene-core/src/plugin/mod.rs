@@ -14,6 +14,7 @@ mod c_abi;
 mod c_params;
 mod c_shader;
 mod copies;
+mod core_blocks;
 mod description;
 mod entry;
 mod export;

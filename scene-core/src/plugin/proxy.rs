@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3};
 
 use super::c_abi::RmState;
 use super::copies::Copies;
-use super::handle::{AskLight, Handle, Held, RawLightQuery};
+use super::handle::{AskLight, Handle, Held, Maybe, RawLightQuery};
 use super::layout::LAST_LIGHT_KIND;
 use super::parcel::{Record, unreadable};
-use super::reply::{Failure, ask, call, fetch};
+use super::reply::{Failure, ask, call, fetch, order};
 use super::shapes;
 use crate::block::FactoryBuilder;
 use crate::config::RoleId;
@@ -62,7 +62,7 @@ impl Proxy {
         let data = self.handle().data;
         // SAFETY: the proxy holds its block, and the query outlives the call.
         let sample = unsafe { fetch(|out, reply| function(data, &query, &argument, out, reply)) };
-        Ok(sample?.into_option())
+        sample.map(Maybe::into_option).map_err(Failure::into_shade_error)
     }
 }
 
@@ -83,7 +83,7 @@ macro_rules! shaders {
     ($($Output:ty: $function:ident),*) => {$(
         impl Shader<$Output> for Proxy {
             fn eval(&self, state: &State) -> ShadeResult<$Output> {
-                Ok(fetch!(self.$function(&RmState::new(state)))?)
+                fetch!(self.$function(&RmState::new(state))).map_err(Failure::into_shade_error)
             }
 
             fn varies(&self) -> bool {
@@ -99,7 +99,8 @@ impl Surface for Proxy {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let Handle { data, table } = self.handle();
         // SAFETY: the proxy holds its block, and the state outlives the call.
-        Ok(call(|reply| unsafe { (table.scatter)(data, &RmState::new(state), lobes, reply) })?)
+        call(|reply| unsafe { (table.scatter)(data, &RmState::new(state), lobes, reply) })
+            .map_err(Failure::into_shade_error)
     }
 
     fn traits(&self) -> SurfaceTraits {
@@ -159,6 +160,6 @@ impl Duplicator for Proxy {
     fn generate(&self, out: &mut Duplicates) -> Result<()> {
         let Handle { data, table } = self.handle();
         // SAFETY: the proxy holds its block, and `out` outlives the call.
-        Ok(call(|reply| unsafe { (table.generate)(data, Copies::new(out), reply) })?)
+        order(|reply| unsafe { (table.generate)(data, Copies::new(out), reply) })
     }
 }

@@ -122,23 +122,20 @@ impl From<ShadeError> for Failure {
     }
 }
 
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
-        failure.0.unwrap_or_else(|| Self::invalid(ShadeError::REPORTED.to_string()))
-    }
-}
-
-impl From<Failure> for ShadeError {
-    #[cold]
-    fn from(failure: Failure) -> Self {
-        failure.0.map_or(Self::REPORTED, |error| Self::new(error.message()))
-    }
-}
-
+// Not `From`: a further conversion into a public error would spoil inference for `?` in closures.
 impl Failure {
+    pub fn into_error(self) -> Error {
+        self.0.unwrap_or_else(|| Error::invalid(ShadeError::REPORTED.to_string()))
+    }
+
+    #[cold]
+    pub fn into_shade_error(self) -> ShadeError {
+        self.0.map_or(ShadeError::REPORTED, |error| ShadeError::new(error.message()))
+    }
+
     /// For a method that has no way to fail but to panic.
     pub fn raise(self) -> ! {
-        resume_unwind(Box::new(Error::from(self).to_string()))
+        resume_unwind(Box::new(self.into_error().to_string()))
     }
 }
 
@@ -170,6 +167,11 @@ pub fn call(call: impl FnOnce(Reply) -> Status) -> Result<(), Failure> {
     exchange(call).map(drop)
 }
 
+/// As [`call`], for work that is not shading.
+pub fn order(callee: impl FnOnce(Reply) -> Status) -> Result<()> {
+    call(callee).map_err(Failure::into_error)
+}
+
 /// The caller's side of [`Reply::fill`].
 ///
 /// # Safety
@@ -186,7 +188,7 @@ pub unsafe fn fetch<T>(
 
 /// The caller's side of [`Reply::answer`].
 pub fn ask(call: impl FnOnce(Reply) -> Status) -> Result<Value> {
-    *exchange(call)?.ok_or_else(unreadable)?
+    *exchange(call).map_err(Failure::into_error)?.ok_or_else(unreadable)?
 }
 
 /// A kind travels as its position here.
