@@ -9,6 +9,10 @@ use super::textures::Textures;
 use crate::recipe::{Ingredient, Recipe};
 use crate::report::{malformed, quoted};
 
+/// What the default index of refraction reflects head-on, which `specular_color` multiplies.
+const REFLECTANCE: f32 = 0.04;
+const GREATEST_IOR: f32 = 10.0;
+
 /// A JSON object, or nothing, which is an object with every member left out.
 #[derive(Clone, Copy)]
 struct Json<'a>(&'a Value);
@@ -28,6 +32,10 @@ impl Json<'_> {
             .get::<[f32; 3]>(key)?
             .map_or(Color::grey(default), Color::from)
             .map(|channel| channel.max(0.0)))
+    }
+
+    fn share(self, key: &str, default: f32) -> Result<Color> {
+        Ok(self.color(key, default)?.map(|channel| channel.min(1.0)))
     }
 
     /// The extension `KHR_materials_NAME`.
@@ -77,16 +85,23 @@ pub(super) fn recipe(
         Some(other) => return Err(malformed(format!("{} is not an `alphaMode`", quoted(other)))),
     };
 
-    let surface: Ingredient = match (material.extension("unlit"), opacity) {
-        (Some(_), None) => color,
-        (Some(_), Some(opacity)) => Recipe::new("mask")
+    // Geometry with no material at all is often a scan, whose holes would show from behind.
+    let is_culled = !material.0.is_null() && material.get("doubleSided")? != Some(true);
+    let cull_back = is_culled.then_some(true);
+    let surface: Ingredient = match material.extension("unlit") {
+        Some(_) if opacity.is_none() && !is_culled => color,
+        Some(_) => Recipe::new("mask")
             .with("surface", color)
-            .with("opacity", opacity)
+            .with_some("opacity", opacity)
             .with_some("cutoff", cutoff)
+            .with_some("cull_back", cull_back)
             .into(),
-        (None, opacity) => {
-            let recipe = Recipe::new("principled").with("base_color", color);
-            let recipe = recipe.with_some("opacity", opacity).with_some("alpha_cutoff", cutoff);
+        None => {
+            let recipe = Recipe::new("principled")
+                .with("base_color", color)
+                .with_some("opacity", opacity)
+                .with_some("alpha_cutoff", cutoff)
+                .with_some("cull_back", cull_back);
             let recipe = match glossy {
                 Some(glossy) => maps.specular_glossiness(recipe, glossy)?,
                 None => maps.metallic_roughness(recipe, metal)?,
@@ -142,9 +157,10 @@ impl Maps<'_, '_> {
         self.number(json, &format!("{stem}Texture"), channel, factor)
     }
 
-    /// `STEMFactor` times `STEMTexture`.
+    /// `STEMFactor`, from 0 to 1, times `STEMTexture`.
     fn tint(&mut self, json: Json, stem: &str, default: f32) -> Result<Ingredient> {
-        self.color(json, &format!("{stem}Texture"), json.color(&format!("{stem}Factor"), default)?)
+        let factor = json.share(&format!("{stem}Factor"), default)?;
+        self.color(json, &format!("{stem}Texture"), factor)
     }
 
     fn normal(&mut self, json: Json, key: &str) -> Result<Option<Recipe>> {
@@ -169,8 +185,6 @@ impl Maps<'_, '_> {
     }
 
     fn specular_glossiness(&mut self, recipe: Recipe, json: Json) -> Result<Recipe> {
-        /// What the default index of refraction reflects head-on, which `specular_color` multiplies.
-        const REFLECTANCE: f32 = 0.04;
         let texture = "specularGlossinessTexture";
         let glossiness = self.number(
             json,
@@ -186,9 +200,30 @@ impl Maps<'_, '_> {
             .with("roughness", Ingredient::from(1.0).math("subtract", glossiness)))
     }
 
+    fn gloss(&mut self, mut recipe: Recipe, material: Json) -> Result<Recipe> {
+        let mut gain = 1.0;
+        match material.extension("ior").map(|json| json.number("ior", 1.5)).transpose()? {
+            None => {}
+            // Converters from specular-glossiness write 0 or 1000, so that the colour alone counts.
+            Some(0.0) => gain = REFLECTANCE.recip(),
+            Some(ior) if ior > GREATEST_IOR => {
+                gain = ((ior - 1.0) / (ior + 1.0)).powi(2) / REFLECTANCE
+            }
+            Some(ior) => recipe = recipe.with("ior", ior.max(1.0)),
+        }
+        let Some(json) = material.extension("specular") else {
+            return Ok(recipe.with_some("specular_color", (gain != 1.0).then_some(gain)));
+        };
+        let color = json.color("specularColorFactor", 1.0)? * gain;
+        Ok(recipe
+            .with("specular", self.fraction(json, "specular", "alpha", 1.0)?)
+            .with("specular_color", self.color(json, "specularColorTexture", color)?))
+    }
+
     fn layers(&mut self, mut recipe: Recipe, material: Json) -> Result<Recipe> {
         recipe = recipe.with_some("normal", self.normal(material, "normalTexture")?);
-        let emission = self.tint(material, "emissive", 0.0)?;
+        let emission =
+            self.color(material, "emissiveTexture", material.color("emissiveFactor", 0.0)?)?;
         if emission.constant() != Some(Color::BLACK) {
             let strength = material
                 .extension("emissive_strength")
@@ -197,16 +232,7 @@ impl Maps<'_, '_> {
                 .with("emission_color", emission)
                 .with_some("emission_strength", strength.transpose()?);
         }
-        if let Some(json) = material.extension("ior") {
-            // Zero stands for a surface that reflects everything that `specular` lets it.
-            let ior = json.number("ior", 1.5)?;
-            recipe = recipe.with("ior", if ior == 0.0 { 1000.0 } else { ior });
-        }
-        if let Some(json) = material.extension("specular") {
-            recipe = recipe
-                .with("specular", self.fraction(json, "specular", "alpha", 1.0)?)
-                .with("specular_color", self.tint(json, "specularColor", 1.0)?);
-        }
+        recipe = self.gloss(recipe, material)?;
         if let Some(json) = material.extension("clearcoat") {
             recipe = recipe
                 .with("coat", self.fraction(json, "clearcoat", "red", 0.0)?)
@@ -231,7 +257,7 @@ impl Maps<'_, '_> {
                 self.number(json, "iridescenceThicknessTexture", "green", thickest - thinnest)?;
             recipe = recipe
                 .with("film", self.fraction(json, "iridescence", "red", 0.0)?)
-                .with("film_ior", json.number("iridescenceIor", 1.3)?)
+                .with("film_ior", json.number("iridescenceIor", 1.3)?.clamp(1.0, 4.0))
                 .with("film_thickness", above.math("add", thinnest));
         }
         self.transmission(recipe, material)
@@ -256,11 +282,11 @@ impl Maps<'_, '_> {
         }
         if let Some(json) = material.extension("volume")
             && let Some(distance) =
-                json.get::<f32>("attenuationDistance")?.filter(|far| far.is_normal())
+                json.get::<f32>("attenuationDistance")?.filter(|&far| far > 0.0 && far.is_finite())
         {
             recipe = recipe
-                .with("absorption_color", json.color("attenuationColor", 1.0)?)
-                .with("absorption_distance", distance);
+                .with("absorption_color", json.share("attenuationColor", 1.0)?)
+                .with("absorption_distance", distance.max(1e-6));
         }
         Ok(recipe)
     }

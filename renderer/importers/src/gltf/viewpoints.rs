@@ -37,7 +37,7 @@ pub(super) fn light(light: &Light) -> Result<Recipe> {
     let lamp = |kind| {
         Recipe::new(kind)
             .with("power", 4.0 * PI * intensity)
-            .with_some("range", light.range.filter(|&far| far > 0.0))
+            .with_some("range", light.range.filter(|&far| far >= 1e-6))
     };
     let recipe = match light.kind.as_str() {
         "directional" => Recipe::new("sun_light").with("irradiance", intensity),

@@ -37,7 +37,7 @@ impl Translation<'_> {
         let surface = Recipe::new("principled")
             .with("base_color", color)
             .with_some("roughness", self.roughness())
-            .with_some("ior", self.number("ni").filter(|&ior| ior > 1.0))
+            .with_some("ior", self.number("ni").filter(|&ior| ior > 1.0).map(|ior| ior.min(10.0)))
             .with_some("emission_color", self.emission())
             .with_some("normal", self.normal())
             .with_some("metallic", self.either("pm", "map_pm", "linear"))

@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
 
-use super::opacity;
+use super::opacity::Holes;
 
 /// Cuts holes in a surface, or fades it.
 #[derive(Configurable)]
@@ -14,16 +14,24 @@ struct Mask {
     /// If given, the surface is wholly solid where `opacity` reaches this, and a hole elsewhere.
     #[param(min = 0.0)]
     cutoff: Option<f32>,
+    /// Whether the camera sees through the back, as a game's does. It still casts a shadow.
+    cull_back: bool,
+}
+
+impl Mask {
+    fn holes(&self) -> Holes<'_> {
+        Holes { opacity: &self.opacity, cutoff: self.cutoff, cull_back: self.cull_back }
+    }
 }
 
 impl Surface for Mask {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let is_opaque = !self.surface.traits().is_transparent();
         let solid = |lobes: &mut Lobes| self.surface.scatter(state, lobes);
-        opacity::scatter((&self.opacity, self.cutoff), is_opaque, state, lobes, solid)
+        self.holes().scatter(is_opaque, state, lobes, solid)
     }
 
     fn traits(&self) -> SurfaceTraits {
-        opacity::traits((&self.opacity, self.cutoff), self.surface.traits())
+        self.holes().traits(self.surface.traits())
     }
 }

@@ -3,38 +3,46 @@
 use scene_core::RayKind;
 use scene_core::prelude::*;
 
-/// `opacity`, made all or nothing if there is a `cutoff`.
-#[inline]
-fn coverage(opacity: f32, cutoff: Option<f32>) -> f32 {
-    cutoff.map_or(opacity.clamp(0.0, 1.0), |cutoff| f32::from(opacity >= cutoff))
+/// Where a surface is not there.
+#[derive(Clone, Copy)]
+pub struct Holes<'a> {
+    pub opacity: &'a Input<f32>,
+    pub cutoff: Option<f32>,
+    pub cull_back: bool,
 }
 
-/// Adds the hole, and a share of what `solid` adds. A shadow skips `solid` if it `is_opaque`.
-#[inline]
-pub fn scatter(
-    (opacity, cutoff): (&Input<f32>, Option<f32>),
-    is_opaque: bool,
-    state: &State,
-    lobes: &mut Lobes,
-    solid: impl FnOnce(&mut Lobes) -> ShadeResult<()>,
-) -> ShadeResult<()> {
-    let coverage = coverage(opacity.eval(state)?, cutoff);
-    if coverage < 1.0 {
-        lobes.transparent(Color::grey(1.0 - coverage));
+impl Holes<'_> {
+    /// `opacity`, made all or nothing if there is a cutoff.
+    #[inline]
+    fn coverage(self, opacity: f32) -> f32 {
+        self.cutoff.map_or(opacity.clamp(0.0, 1.0), |cutoff| f32::from(opacity >= cutoff))
     }
-    if coverage == 0.0 || (is_opaque && state.ray_kind() == RayKind::Shadow) {
-        return Ok(());
-    }
-    lobes.scaled(coverage, solid)
-}
 
-/// The traits of a surface with holes, given those of the `solid` part.
-pub fn traits(
-    (opacity, cutoff): (&Input<f32>, Option<f32>),
-    solid: SurfaceTraits,
-) -> SurfaceTraits {
-    if opacity.constant().is_some_and(|opacity| coverage(opacity, cutoff) == 1.0) {
-        return solid;
+    /// Adds the hole, and a share of what `solid` adds. A shadow skips `solid` if it `is_opaque`.
+    #[inline]
+    pub fn scatter(
+        self,
+        is_opaque: bool,
+        state: &State,
+        lobes: &mut Lobes,
+        solid: impl FnOnce(&mut Lobes) -> ShadeResult<()>,
+    ) -> ShadeResult<()> {
+        let is_culled = self.cull_back && !state.is_front() && state.ray_kind() == RayKind::Camera;
+        let coverage = if is_culled { 0.0 } else { self.coverage(self.opacity.eval(state)?) };
+        if coverage < 1.0 {
+            lobes.transparent(Color::grey(1.0 - coverage));
+        }
+        if coverage == 0.0 || (is_opaque && state.ray_kind() == RayKind::Shadow) {
+            return Ok(());
+        }
+        lobes.scaled(coverage, solid)
     }
-    solid.union(SurfaceTraits::new().with_transparency(true))
+
+    /// The traits of a surface with holes, given those of the `solid` part.
+    pub fn traits(self, solid: SurfaceTraits) -> SurfaceTraits {
+        if self.opacity.constant().is_none_or(|opacity| self.coverage(opacity) < 1.0) {
+            return solid.union(SurfaceTraits::new().with_transparency(true));
+        }
+        solid.with_transparency(self.cull_back || solid.is_transparent())
+    }
 }

@@ -8,7 +8,8 @@ use std::time::SystemTime;
 
 use scene_core::{Array, Error, ErrorKind, Result};
 
-use super::decode::{MOST_BYTES, decode};
+use super::decode::decode;
+use super::limits::MOST_BYTES;
 use super::picture::Picture;
 
 #[derive(PartialEq, Eq, Hash)]

@@ -6,51 +6,68 @@ use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
 use scene_core::{Error, ErrorKind, Result};
 
+use super::depth::Rgbe;
 use super::level::{Level, Texels};
-
-const MOST_PIXELS_A_SIDE: u32 = 32768;
-pub const MOST_BYTES: u64 = 4 << 30;
+use super::limits::{MOST_BYTES, check_size};
+use super::openexr;
 
 /// `what` names the picture in messages.
 pub fn decode(bytes: &[u8], what: &str) -> Result<Level> {
-    let refuse = |kind, cause: &str| Error::new(kind, format!("cannot decode {what}: {cause}"));
-    let format = format_of(bytes);
-    let explain = |error: ImageError| match (error, format) {
-        (_, None) => refuse(
-            ErrorKind::Unsupported,
-            "it is not a whole PNG, JPEG, TGA, WebP, Radiance HDR or OpenEXR picture",
-        ),
-        (error @ ImageError::Unsupported(_), _) => {
-            refuse(ErrorKind::Unsupported, &error.to_string())
-        }
-        (error, _) => refuse(ErrorKind::Syntax, error.to_string().trim_end()),
+    let decoded = match format_of(bytes) {
+        Some(ImageFormat::OpenExr) => openexr::decode(bytes),
+        Some(format) => decode_as(bytes, format),
+        // TGA alone has no signature.
+        None => decode_as(bytes, ImageFormat::Tga).map_err(|error| match error.kind() {
+            ErrorKind::Limit => error,
+            _ => Error::new(
+                ErrorKind::Unsupported,
+                "it is not a whole PNG, JPEG, TGA, WebP, Radiance HDR or OpenEXR picture",
+            ),
+        }),
     };
-    if format == Some(ImageFormat::Jpeg) && !has_jpeg_ending(bytes) {
-        return Err(refuse(ErrorKind::Syntax, "the JPEG data ends early"));
+    decoded.map_err(|cause| {
+        Error::new(cause.kind(), format!("cannot decode {what}: {}", cause.message()))
+    })
+}
+
+fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<Level> {
+    let explain = |error: ImageError| match error {
+        ImageError::Unsupported(_) => Error::new(ErrorKind::Unsupported, error.to_string()),
+        _ => Error::new(ErrorKind::Syntax, error.to_string().trim_end()),
+    };
+    if format == ImageFormat::Jpeg && !has_jpeg_ending(bytes) {
+        return Err(Error::new(ErrorKind::Syntax, "the JPEG data ends early"));
     }
-    // TGA alone has no signature.
-    let decoder = open(bytes, format.unwrap_or(ImageFormat::Tga)).map_err(explain)?;
+    let decoder = open(bytes, format).map_err(explain)?;
     let (width, height) = decoder.dimensions();
-    let is_within = |side| (1..=MOST_PIXELS_A_SIDE).contains(&side);
-    if !(is_within(width) && is_within(height)) || decoder.total_bytes() > MOST_BYTES {
-        let limits = format!("1 to {MOST_PIXELS_A_SIDE} a side and {} GiB", MOST_BYTES >> 30);
-        let cause = format!("it has {width} x {height} pixels, and the limits are {limits}");
-        return Err(refuse(ErrorKind::Limit, &cause));
-    }
+    let room = most_pixels_a_byte(format).saturating_mul(bytes.len() as u64);
+    check_size(
+        [width, height].map(u64::from),
+        decoder.color_type().bytes_per_pixel().into(),
+        room,
+    )?;
     let picture = DynamicImage::from_decoder(decoder).map_err(explain)?;
     let channels = usize::from(picture.color().channel_count());
-    let (channels, texels) = match picture {
-        DynamicImage::ImageLuma16(buffer) => (channels, Texels::Words(buffer.into_raw())),
-        DynamicImage::ImageLumaA16(buffer) => (channels, Texels::Words(buffer.into_raw())),
-        DynamicImage::ImageRgb16(buffer) => (channels, Texels::Words(buffer.into_raw())),
-        DynamicImage::ImageRgba16(buffer) => (channels, Texels::Words(buffer.into_raw())),
-        DynamicImage::ImageRgb32F(buffer) => (channels, Texels::Floats(buffer.into_raw())),
-        bytes if usize::from(bytes.color().bytes_per_pixel()) == channels => {
-            (channels, Texels::Bytes(bytes.into_bytes()))
-        }
-        other => (4, Texels::Floats(other.into_rgba32f().into_raw())),
+    let texels = match picture {
+        DynamicImage::ImageLuma16(buffer) => Texels::Words(buffer.into_raw()),
+        DynamicImage::ImageLumaA16(buffer) => Texels::Words(buffer.into_raw()),
+        DynamicImage::ImageRgb16(buffer) => Texels::Words(buffer.into_raw()),
+        DynamicImage::ImageRgba16(buffer) => Texels::Words(buffer.into_raw()),
+        DynamicImage::ImageRgb32F(radiance) => Texels::Rgbe(Rgbe::pack(&radiance)),
+        bytes => Texels::Bytes(bytes.into_bytes()),
     };
     Ok(Level { width, height, channels, texels })
+}
+
+/// More than the format's compression can ever give.
+fn most_pixels_a_byte(format: ImageFormat) -> u64 {
+    match format {
+        ImageFormat::Tga => 64,
+        // Deflate's best ratio, on pixels of one bit. The others need more for a block or a row.
+        ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Hdr => 1032 * 8,
+        // A WebP of one colour takes a few bytes at any size.
+        _ => u64::MAX,
+    }
 }
 
 fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
@@ -84,4 +101,65 @@ fn has_jpeg_ending(bytes: &[u8]) -> bool {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
     }
     rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9])
+}
+
+#[cfg(test)]
+mod tests {
+    use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage, f16};
+    use scene_core::Vec2;
+
+    use super::*;
+    use crate::texture::{Lookup, Wrap};
+
+    fn first_texel(level: &Level) -> [f32; 4] {
+        let lookup = Lookup { wrap: [Wrap::Clamp; 2], is_srgb: false };
+        level.nearest(Vec2::Y, lookup).to_array()
+    }
+
+    fn openexr(channels: &[(&str, f32)]) -> Vec<u8> {
+        let channel = |&(name, value): &(&str, f32)| {
+            AnyChannel::new(name, FlatSamples::F16(vec![f16::from_f32(value); 4]))
+        };
+        let channels = AnyChannels::sort(channels.iter().map(channel).collect());
+        let mut bytes = Cursor::new(Vec::new());
+        Image::from_channels((2, 2), channels).write().to_buffered(&mut bytes).unwrap();
+        bytes.into_inner()
+    }
+
+    #[test]
+    fn half_floats_stay_so_in_colour_in_grey_and_in_a_layer() {
+        for (channels, expected) in [
+            (&[("R", 4.0), ("G", 2.0), ("B", 1.0), ("A", 0.5)][..], [4.0, 2.0, 1.0, 0.5]),
+            (&[("Y", 3.0)], [3.0, 3.0, 3.0, 1.0]),
+            (&[("sky.R", 4.0), ("sky.G", 2.0), ("sky.B", 1.0), ("Z", 9.0)], [4.0, 2.0, 1.0, 1.0]),
+        ] {
+            let level = decode(&openexr(channels), "it").unwrap();
+            assert!(matches!(level.texels, Texels::Halves(_)));
+            assert_eq!(first_texel(&level), expected);
+            assert_eq!(first_texel(&level.halved(false).unwrap()), expected);
+        }
+    }
+
+    #[test]
+    fn a_radiance_texel_keeps_its_four_bytes_and_its_value() {
+        for (texel, expected) in [
+            ([255, 128, 1, 150], [255.0, 128.0, 1.0].map(|code| code * 16384.0)),
+            ([3, 0, 2, 120], [3.0, 0.0, 2.0].map(|code| code / 65536.0)),
+            ([0, 0, 0, 0], [0.0; 3]),
+        ] {
+            let header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n";
+            let level = decode(&[&header[..], &texel].concat(), "it").unwrap();
+            assert!(matches!(level.texels, Texels::Rgbe(_)));
+            assert_eq!(first_texel(&level)[..3], expected);
+        }
+    }
+
+    #[test]
+    fn a_size_that_the_file_cannot_hold_or_that_is_past_the_limit_is_refused() {
+        for (size, cause) in [("9000 +X 9000", "too short to hold"), ("1 +X 40000", "the limits")] {
+            let file = format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {size}\nabcd");
+            let message = decode(file.as_bytes(), "a.hdr").err().unwrap().to_string();
+            assert!(message.contains("a.hdr") && message.contains(cause), "{message}");
+        }
+    }
 }

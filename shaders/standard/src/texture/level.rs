@@ -1,10 +1,10 @@
 //! One grid of texels, at the bit depth of its file.
 
-use std::sync::LazyLock;
-
+use exr::prelude::f16;
 use scene_core::glam::Vec4;
 use scene_core::prelude::*;
 
+use super::depth::{Depth, Rgbe};
 use crate::numeric::split;
 
 /// What lies beyond the edge of a picture.
@@ -43,76 +43,14 @@ pub struct Lookup {
     pub is_srgb: bool,
 }
 
-/// The type of one channel of a texel.
-trait Depth: Copy {
-    /// Makes the function that gives linear values.
-    fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32;
-    fn encode(linear: f32, is_srgb: bool) -> Self;
-}
-
-fn decoding_table(top: u32, is_srgb: bool) -> impl Iterator<Item = f32> {
-    let decode = f32::decoder(is_srgb);
-    (0..=top).map(move |code| decode(code as f32 / top as f32))
-}
-
-impl Depth for u8 {
-    #[inline]
-    fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32 {
-        static TABLES: LazyLock<[[f32; 256]; 2]> = LazyLock::new(|| {
-            [false, true].map(|is_srgb| {
-                let mut values = decoding_table(255, is_srgb);
-                std::array::from_fn(|_| values.next().unwrap_or_default())
-            })
-        });
-        let table = &TABLES[usize::from(is_srgb)];
-        move |code| table[usize::from(code)]
-    }
-
-    #[inline]
-    fn encode(linear: f32, is_srgb: bool) -> Self {
-        // By the square root, in which sRGB is nearly straight.
-        const TOP: f32 = 4095.0;
-        static SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
-            let encoded = |root| Color::encode_srgb((root as f32 / TOP).powi(2));
-            (0..=TOP as u32).map(|root| u8::encode(encoded(root), false)).collect()
-        });
-        if is_srgb {
-            return SRGB[(linear.min(1.0).sqrt() * TOP + 0.5) as usize];
-        }
-        (linear * 255.0 + 0.5) as u8
-    }
-}
-
-impl Depth for u16 {
-    #[inline]
-    fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32 {
-        static SRGB: LazyLock<Vec<f32>> = LazyLock::new(|| decoding_table(65535, true).collect());
-        move |code| if is_srgb { SRGB[usize::from(code)] } else { f32::from(code) / 65535.0 }
-    }
-
-    #[inline]
-    fn encode(linear: f32, is_srgb: bool) -> Self {
-        (f32::encode(linear, is_srgb) * 65535.0 + 0.5) as u16
-    }
-}
-
-impl Depth for f32 {
-    #[inline]
-    fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32 {
-        move |value| if is_srgb { Color::decode_srgb(value) } else { value }
-    }
-
-    #[inline]
-    fn encode(linear: f32, is_srgb: bool) -> Self {
-        if is_srgb { Color::encode_srgb(linear) } else { linear }
-    }
-}
-
 /// Rows from the top down.
 pub enum Texels {
     Bytes(Vec<u8>),
     Words(Vec<u16>),
+    Halves(Vec<f16>),
     Floats(Vec<f32>),
+    /// One for each texel, where the others have one for each channel.
+    Rgbe(Vec<Rgbe>),
 }
 
 pub struct Level {
@@ -155,33 +93,40 @@ impl Level {
         let (width, height) = (self.width as i32, self.height as i32);
         let columns = columns.map(|(x, weight)| (lookup.wrap[0].apply(x, width), weight));
         let rows = rows.map(|(y, weight)| (lookup.wrap[1].apply(y, height), weight));
+        let is_srgb = lookup.is_srgb;
         match &self.texels {
-            Texels::Bytes(texels) => self.sum(texels, columns, rows, lookup.is_srgb),
-            Texels::Words(texels) => self.sum(texels, columns, rows, lookup.is_srgb),
-            Texels::Floats(texels) => self.sum(texels, columns, rows, lookup.is_srgb),
+            Texels::Bytes(texels) => self.sum(columns, rows, self.reader(texels, is_srgb)),
+            Texels::Words(texels) => self.sum(columns, rows, self.reader(texels, is_srgb)),
+            Texels::Halves(texels) => self.sum(columns, rows, self.reader(texels, is_srgb)),
+            Texels::Floats(texels) => self.sum(columns, rows, self.reader(texels, is_srgb)),
+            Texels::Rgbe(texels) => self
+                .sum(columns, rows, |at| texels[at].color().map(f32::decoder(is_srgb)).extend(1.0)),
+        }
+    }
+
+    /// Makes the function that gives the linear RGBA of a texel, counted along the rows.
+    #[inline]
+    fn reader<T: Depth>(&self, texels: &[T], is_srgb: bool) -> impl Fn(usize) -> Vec4 {
+        let (color, alpha, channels) = (T::decoder(is_srgb), T::decoder(false), self.channels);
+        move |at| match texels[at * channels..][..channels] {
+            [r, g, b] => Vec4::new(color(r), color(g), color(b), 1.0),
+            [r, g, b, a] => Vec4::new(color(r), color(g), color(b), alpha(a)),
+            [grey, a] => Vec3::splat(color(grey)).extend(alpha(a)),
+            _ => Vec3::splat(color(texels[at * channels])).extend(1.0),
         }
     }
 
     #[inline]
-    fn sum<T: Depth, const N: usize>(
+    fn sum<const N: usize>(
         &self,
-        texels: &[T],
         columns: [(usize, f32); N],
         rows: [(usize, f32); N],
-        is_srgb: bool,
+        read: impl Fn(usize) -> Vec4,
     ) -> Vec4 {
-        let (color, alpha) = (T::decoder(is_srgb), T::decoder(false));
         let mut sum = Vec4::ZERO;
         for (y, row_weight) in rows {
             for (x, column_weight) in columns {
-                let start = (y * self.width as usize + x) * self.channels;
-                let texel = match texels[start..start + self.channels] {
-                    [r, g, b] => Vec4::new(color(r), color(g), color(b), 1.0),
-                    [r, g, b, a] => Vec4::new(color(r), color(g), color(b), alpha(a)),
-                    [grey, a] => Vec3::splat(color(grey)).extend(alpha(a)),
-                    _ => Vec3::splat(color(texels[start])).extend(1.0),
-                };
-                sum += texel * (row_weight * column_weight);
+                sum += read(y * self.width as usize + x) * (row_weight * column_weight);
             }
         }
         sum
@@ -196,7 +141,9 @@ impl Level {
         let texels = match self.texels {
             Texels::Bytes(_) => Texels::Bytes(self.resampled(size, is_srgb)),
             Texels::Words(_) => Texels::Words(self.resampled(size, is_srgb)),
+            Texels::Halves(_) => Texels::Halves(self.resampled(size, is_srgb)),
             Texels::Floats(_) => Texels::Floats(self.resampled(size, is_srgb)),
+            Texels::Rgbe(_) => Texels::Rgbe(Rgbe::pack(&self.resampled(size, is_srgb))),
         };
         Some(Self { width: size[0], height: size[1], channels: self.channels, texels })
     }

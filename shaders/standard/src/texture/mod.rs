@@ -2,7 +2,10 @@
 
 mod cache;
 mod decode;
+mod depth;
 mod level;
+mod limits;
+mod openexr;
 mod picture;
 
 pub use cache::{from_data, from_file};

@@ -3,6 +3,7 @@ use std::sync::OnceLock;
 use scene_core::glam::Vec4;
 use scene_core::{Array, Vec2};
 
+use super::depth::Depth;
 use super::level::{Level, Lookup, Texels};
 
 /// A decoded file, shared by every block that reads it.
@@ -18,20 +19,16 @@ pub struct Picture {
 
 impl Picture {
     pub fn new(mut base: Level, source: Array<u8>) -> Self {
-        /// The largest half float, which is where an overflow usually began.
-        const BRIGHTEST: f32 = 65504.0;
-        let mut mended = 0;
-        if let Texels::Floats(values) = &mut base.texels {
-            for value in values.iter_mut().filter(|value| !value.is_finite()) {
-                *value = if *value > 0.0 { BRIGHTEST } else { 0.0 };
-                mended += 1;
-            }
-        }
+        let mended = match &mut base.texels {
+            Texels::Halves(values) => mend(values),
+            Texels::Floats(values) => mend(values),
+            _ => 0,
+        };
         Self { base, mended, pyramids: Default::default(), _source: source }
     }
 
     pub fn is_float(&self) -> bool {
-        matches!(self.base.texels, Texels::Floats(_))
+        !matches!(self.base.texels, Texels::Bytes(_) | Texels::Words(_))
     }
 
     /// Linear RGBA at `uv`, averaged over about `width` texels: Williams 1983, "Pyramidal
@@ -55,4 +52,18 @@ impl Picture {
         let finer = depth as usize;
         read(finer).lerp(read(finer + 1), depth - finer as f32)
     }
+}
+
+/// Makes each value finite, and tells how many were not.
+fn mend<T: Depth>(values: &mut [T]) -> usize {
+    /// The largest half float, which is where an overflow usually began.
+    const BRIGHTEST: f32 = 65504.0;
+    let read = T::decoder(false);
+    let faulty = values.iter_mut().filter(|value| !read(**value).is_finite());
+    let mut count = 0;
+    for value in faulty {
+        *value = T::encode(if read(*value) > 0.0 { BRIGHTEST } else { 0.0 }, false);
+        count += 1;
+    }
+    count
 }

@@ -140,6 +140,22 @@ fn punctual_lights_have_their_photometric_strength() {
 }
 
 #[test]
+fn lights_that_would_wash_the_picture_out_are_dimmed_alike() {
+    let mut model = Model::square();
+    let sun = json!({"name": "sun", "type": "directional", "intensity": 64});
+    let bulb = json!({"name": "bulb", "type": "point", "intensity": 100_000});
+    model.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [sun, bulb]}});
+    for light in 0..2 {
+        let extensions = json!({"KHR_lights_punctual": {"light": light}});
+        model.add("nodes", json!({"translation": [0, 0, 10], "extensions": extensions}));
+    }
+    let opened = model.open();
+    assert_warns(&opened, &["a.glb: its lights give 1000 lux, and are dimmed by 8 stops"]);
+    let irradiance = opened.scene.get(opened.scene.find("sun").unwrap(), "irradiance").unwrap();
+    assert_eq!(irradiance.as_number(), Some(0.25));
+}
+
+#[test]
 fn a_camera_has_its_field_of_view_and_sets_the_shape_of_the_picture() {
     for camera in [
         json!({"perspective": {"yfov": PI / 2.0, "aspectRatio": 2, "znear": 0.1}}),

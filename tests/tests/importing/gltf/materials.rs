@@ -158,3 +158,34 @@ fn specular_and_glossiness_give_what_the_same_metal_does() {
     ].map(|material| render(&mut Model::square().with_material(material).open(), 3, 256).pixel(1, 1));
     assert_color(glossy, metal, 0.02);
 }
+
+#[test]
+fn a_huge_or_zero_index_of_refraction_leaves_the_specular_colour_alone_to_count() {
+    let shown = |material: Value| {
+        render(&mut Model::square().with_material(material).open(), 3, 256).pixel(1, 1)
+    };
+    let metal = json!({"baseColorFactor": [0.9, 0.6, 0.2, 1], "roughnessFactor": 0.25});
+    let expected = shown(json!({"pbrMetallicRoughness": metal}));
+    for ior in [0, 1000] {
+        let black =
+            json!({"baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0, "roughnessFactor": 0.25});
+        let found = shown(json!({"pbrMetallicRoughness": black, "extensions": {
+            "KHR_materials_ior": {"ior": ior},
+            "KHR_materials_specular": {"specularColorFactor": [0.9, 0.6, 0.2]},
+        }}));
+        assert_color(found, expected, 0.02);
+    }
+}
+
+#[test]
+fn the_camera_sees_through_the_back_of_a_material_that_is_not_double_sided() {
+    for (is_double_sided, depth, expected) in [(false, 1, 1.0), (false, -1, 0.0), (true, -1, 1.0)] {
+        for mut material in [json!({}), unlit(json!({}))] {
+            material["doubleSided"] = is_double_sided.into();
+            let mut model = Model::square().with_material(material);
+            // A mirror in X keeps the front where it is, and one in Z turns it away.
+            model.json["nodes"][0]["scale"] = json!([-1, 1, depth]);
+            assert_eq!(render(&mut model.open(), 3, 4).rgba()[4][3], expected);
+        }
+    }
+}

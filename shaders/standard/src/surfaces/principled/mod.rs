@@ -9,7 +9,7 @@ use scene_core::prelude::*;
 use self::base::Base;
 use self::layers::{Coat, Sheen};
 use super::emission::glow_traits;
-use super::opacity;
+use super::opacity::Holes;
 use crate::inputs::ShadingNormal;
 
 /// One surface for most real materials: metal, plastic, glass, cloth and car paint.
@@ -37,11 +37,17 @@ struct Principled {
     /// If given, the surface is wholly solid where `opacity` reaches this, and a hole elsewhere.
     #[param(min = 0.0)]
     alpha_cutoff: Option<f32>,
+    /// Whether the camera sees through the back, as a game's does. It still casts a shadow.
+    cull_back: bool,
     #[param(flatten)]
     normal: ShadingNormal,
 }
 
 impl Principled {
+    fn holes(&self) -> Holes<'_> {
+        Holes { opacity: &self.opacity, cutoff: self.alpha_cutoff, cull_back: self.cull_back }
+    }
+
     fn scatter_solid(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let normal = self.normal.eval(state)?;
         let shares = self.base.shares(state)?;
@@ -63,7 +69,7 @@ impl Principled {
 impl Surface for Principled {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let solid = |lobes: &mut Lobes| self.scatter_solid(state, lobes);
-        opacity::scatter((&self.opacity, self.alpha_cutoff), true, state, lobes, solid)
+        self.holes().scatter(true, state, lobes, solid)
     }
 
     fn traits(&self) -> SurfaceTraits {
@@ -72,6 +78,6 @@ impl Surface for Principled {
             traits = traits.with_emission(traits.emission());
         }
         let traits = traits.with_emission_behind(self.emission_two_sided);
-        opacity::traits((&self.opacity, self.alpha_cutoff), traits)
+        self.holes().traits(traits)
     }
 }
