@@ -18,6 +18,8 @@ mod pages {
     mod readme {}
     #[doc = include_str!("../../docs/configuration.md")]
     mod configuration {}
+    #[doc = include_str!("../../docs/surfaces.md")]
+    mod surfaces {}
     #[doc = include_str!("../../docs/tutorial.md")]
     mod tutorial {}
 }
