@@ -28,14 +28,15 @@ pub fn write(
     replace().map_err(|cause| Error::io("cannot write", path, &cause))
 }
 
-/// Fails now if [`write()`] could not start, and clears away drafts that a killed process left.
+/// Fails now if [`write()`] could not start.
 pub fn check_writable(path: &Path) -> Result<()> {
-    let check = || {
-        let target = Target::of(path)?;
-        target.remove_abandoned_drafts();
-        target.draft().map(drop)
-    };
-    check().map_err(|cause| Error::io("cannot write", path, &cause))
+    let draft = Target::of(path).and_then(|target| target.draft());
+    draft.map(drop).map_err(|cause| Error::io("cannot write", path, &cause))
+}
+
+/// Clears away the drafts of `path` that a killed process left. This reads its whole folder.
+pub fn remove_abandoned_drafts(path: &Path) {
+    Target::of(path).iter().for_each(Target::remove_abandoned_drafts);
 }
 
 /// Refuses `outputs` that would replace one of the `inputs`.
@@ -146,7 +147,7 @@ mod tests {
         let target = Target::of(&path).unwrap();
         let in_use = target.draft().unwrap();
         let (_, abandoned) = target.draft().unwrap().keep().unwrap();
-        check_writable(&path).unwrap();
+        remove_abandoned_drafts(&path);
         assert!(in_use.path().exists());
         assert!(!abandoned.exists());
     }

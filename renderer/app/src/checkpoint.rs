@@ -43,6 +43,13 @@ pub fn path_for(output: &Path) -> PathBuf {
     output.with_added_extension("checkpoint")
 }
 
+/// Renames the checkpoint at `path` so that no render replaces it, and returns its new path.
+pub fn move_aside(path: &Path) -> Result<PathBuf> {
+    let aside = path.with_added_extension("old");
+    std::fs::rename(path, &aside).map_err(|cause| Error::io("cannot move", path, &cause))?;
+    Ok(aside)
+}
+
 /// The refusal of the checkpoint at `path`.
 pub fn refusal(path: &Path, kind: ErrorKind, reason: &str) -> Error {
     Error::new(kind, format!("cannot resume from {}: {reason}", path.display()))
@@ -107,12 +114,13 @@ impl Checkpoint {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::identity::Contents;
+    use crate::identity::{Contents, Files};
 
     fn sample() -> Vec<u8> {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.checkpoint");
-        let contents = Contents::new("values".into(), &[]).unwrap();
+        let scene = scene_core::Scene::new(crate::registry().unwrap());
+        let contents = Contents::of(&scene, &Files::default(), &[]).unwrap();
         let identity = Identity::new(&contents, 1, &raytracer::Options::default(), true);
         let header = Header { version: "0".into(), identity, samples: 7 };
         Checkpoint { header, state: vec![1, 2, 3] }.write(&path).unwrap();

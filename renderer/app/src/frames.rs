@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-/// The frames that a command is about. Without `--frames` that is frame 1, and no name is numbered.
+/// The frames that a command is about. Without `--frames` that is frame 1.
 #[derive(Clone, Debug, Default)]
 pub struct Frames(pub Option<RangeInclusive<u32>>);
 
@@ -17,9 +17,10 @@ impl Frames {
     }
 
     /// `pattern` with `frame` in place of the last run of `#` in its file name.
+    /// Without `--frames`, a lone `#` is just a letter.
     pub fn path(&self, pattern: &Path, frame: u32) -> PathBuf {
-        match (&self.0, around_number(pattern)) {
-            (Some(_), Some((before, digits, after))) => {
+        match around_number(pattern) {
+            Some((before, digits, after)) if self.0.is_some() || digits > 1 => {
                 pattern.with_file_name(format!("{before}{frame:0digits$}{after}"))
             }
             _ => pattern.to_owned(),
@@ -50,5 +51,6 @@ mod tests {
         assert_eq!(path("#.png", 12345), Path::new("12345.png"));
         assert!(!frames.fit(Path::new("##/shot.exr")));
         assert_eq!(Frames(None).path(Path::new("take#2.exr"), 1), Path::new("take#2.exr"));
+        assert_eq!(Frames(None).path(Path::new("a.##.exr"), 1), Path::new("a.01.exr"));
     }
 }

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use importers::Opened;
 use rayon::prelude::*;
 use raytracer::{Options, Region};
 use scene_core::{Error, Result, Scene, Snapshot};
@@ -21,25 +22,50 @@ pub fn region_text(Region { x, y, width, height }: Region) -> String {
     format!("{x},{y},{width},{height}")
 }
 
-/// Hashes of a scene's values and of the files that it reads, wherever they lie.
+/// The files that a scene is made from.
+#[derive(Default)]
+pub struct Files {
+    /// Those that were turned into blocks.
+    pub sources: Vec<PathBuf>,
+    /// Those that blocks read, such as textures.
+    pub assets: Vec<PathBuf>,
+}
+
+impl Files {
+    pub fn of(opened: &Opened, snapshot: &Snapshot) -> Self {
+        Self { sources: opened.files.clone(), assets: snapshot.files() }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.sources.iter().chain(&self.assets)
+    }
+}
+
+/// Hashes of a scene and of the files that it reads, wherever they lie.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Contents {
+    /// Of the blocks as they were loaded, which a comment or a reordering does not change.
     values: String,
-    /// Each file's name without its folder, and its hash.
+    /// Of the very bytes that were read and the edits that were asked for. Checkpoints depend on
+    /// this staying the same in later releases, which may import or store a scene otherwise.
+    inputs: String,
+    /// Each asset's name without its folder, and its hash.
     files: Vec<(String, String)>,
 }
 
 impl Contents {
-    /// Of `scene`, which gave `snapshot`. The sample count is left out, as it may be raised.
-    pub fn of(scene: &Scene, snapshot: &Snapshot) -> Result<Self> {
-        Self::new(format!("{:016x}", scene.fingerprint()?), &snapshot.files())
-    }
-
-    pub fn new(values: String, files: &[PathBuf]) -> Result<Self> {
-        let mut files = files.par_iter().map(|path| hash_file(path)).collect::<Result<Vec<_>>>()?;
-        files.sort();
-        files.dedup();
-        Ok(Self { values, files })
+    /// Of `scene`, which was made from `files` and `edits`. The sample count is left out, as it
+    /// may be raised.
+    pub fn of(scene: &Scene, files: &Files, edits: &[String]) -> Result<Self> {
+        let hash_all =
+            |paths: &[PathBuf]| paths.par_iter().map(|path| hash_file(path)).collect::<Result<_>>();
+        let (sources, mut assets): (Vec<_>, Vec<_>) =
+            (hash_all(&files.sources)?, hash_all(&files.assets)?);
+        let hashes = sources.iter().chain(&assets).map(|(_, hash)| hash.clone());
+        let inputs = digest(hashes.chain(edits.iter().map(digest)).collect::<String>());
+        assets.sort();
+        assets.dedup();
+        Ok(Self { values: format!("{:016x}", scene.fingerprint()?), inputs, files: assets })
     }
 
     pub fn digest(&self) -> String {
@@ -93,6 +119,9 @@ impl Identity {
             return Some(changes.join("; "));
         }
         let (now, then) = (&self.contents, &earlier.contents);
+        if now.inputs == then.inputs {
+            return None;
+        }
         let is_edited = |file: &&(String, String)| {
             now.files.binary_search(file).is_err()
                 && now.files.iter().any(|other| other.0 == file.0)

@@ -10,17 +10,29 @@
 //! }
 //! ```
 //!
-//! One that only wants pictures opens a file, edits it, renders and saves:
+//! One that only wants pictures [opens](open) a file, edits its scene, renders and [saves](save):
 //!
-//! ```no_run
-//! use renderer::{Look, View, raytracer};
-//!
-//! let mut scene = renderer::open("model.glb", &renderer::registry()?)?.scene;
-//! scene.set(scene.settings(), "samples", 256)?;
-//! let picture = raytracer::render(&scene.snapshot()?)?;
-//! renderer::save(&picture, "model.png", &Look::default().with_view(View::Agx))?;
-//! # Ok::<(), renderer::scene_core::Error>(())
 //! ```
+//! use renderer::{Look, ViewTransform, raytracer};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # std::env::set_current_dir(&folder)?;
+//! std::fs::write("sail.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")?;
+//!
+//! let mut scene = renderer::open("sail.obj", &renderer::registry()?)?.scene;
+//! for (setting, value) in [("width", 48), ("height", 32), ("samples", 4)] {
+//!     scene.set(scene.settings(), setting, value)?;
+//! }
+//! let picture = raytracer::render(&scene.snapshot()?)?;
+//! assert!(picture.rgba().iter().any(|&[_, _, _, coverage]| coverage == 1.0));
+//!
+//! let look = Look::default().with_view_transform(ViewTransform::Agx);
+//! renderer::save(&picture, "sail.png", &look)?;
+//! # assert_eq!(image::image_dimensions("sail.png")?, (48, 32));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`raytracer::Render`] takes the samples step by step instead, for progress, layers and resuming.
 
 mod atomic;
 mod checkpoint;
@@ -42,7 +54,7 @@ use scene_core::{Registry, Result};
 // Named so that the linker keeps their block types.
 use {objects as _, show_edges as _, standard as _};
 
-pub use plate::{Look, View};
+pub use plate::{Look, ViewTransform};
 pub use {importers, raytracer, scene_core};
 
 /// Runs the `raymason` command on this process's arguments.

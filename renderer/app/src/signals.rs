@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::SeqCst;
+use std::thread::sleep;
 use std::time::Duration;
 
 use scene_core::{Error, ErrorKind, Result};
@@ -24,7 +25,7 @@ pub fn install() -> Result<()> {
             flag::register_conditional_shutdown(signal, INTERRUPTED.into(), &NOTHING_TO_SAVE)?;
             flag::register(signal, &STOP)?;
         }
-        std::io::Result::Ok(())
+        std::thread::Builder::new().spawn(let_second_ctrl_c_quit).map(drop)
     };
     register().map_err(|cause| Error::new(ErrorKind::Io, format!("cannot catch signals: {cause}")))
 }
@@ -50,11 +51,14 @@ impl Drop for UnsavedWork {
     }
 }
 
-/// Lets Ctrl-C quit at once from a moment after now. The moment is for `timeout` and its like,
-/// which send one signal twice: to the process and then to its group.
-pub fn let_ctrl_c_quit() {
-    std::thread::spawn(|| {
-        std::thread::sleep(Duration::from_millis(20));
-        CTRL_C_QUITS.store(true, SeqCst);
-    });
+/// Lets Ctrl-C quit at once from a moment after the first signal, whatever the other threads are
+/// stuck in. The moment is for `timeout` and its like, which send one signal twice: to the process
+/// and then to its group.
+fn let_second_ctrl_c_quit() {
+    const MOMENT: Duration = Duration::from_millis(20);
+    while !is_stopping() {
+        sleep(MOMENT);
+    }
+    sleep(MOMENT);
+    CTRL_C_QUITS.store(true, SeqCst);
 }

@@ -38,6 +38,13 @@ pub fn span(text: &str) -> Parsed<RangeInclusive<u32>> {
     }
 }
 
+pub fn frames(text: &str) -> Parsed<RangeInclusive<u32>> {
+    match span(text)? {
+        frames if frames.end() - frames.start() < 1_000_000 => Ok(frames),
+        _ => Err("one command takes at most 1,000,000 frames"),
+    }
+}
+
 pub fn seconds(text: &str) -> Parsed<Duration> {
     const A_CENTURY: f64 = 3.2e9;
     match text.parse() {

@@ -6,7 +6,7 @@ use scene_core::{Scene, Source};
 
 use super::context::{Context, Outcome};
 use crate::frames::Frames;
-use crate::identity::Contents;
+use crate::identity::{Contents, Files};
 use crate::job::{Job, Output, Sampling, Stats};
 use crate::plate::Look;
 use crate::{console, signals};
@@ -19,7 +19,7 @@ pub fn run(context: &Context) -> Outcome {
     let (mut scene, _) = Scene::parse(context.registry().clone(), &source)?;
     let snapshot = scene.snapshot()?;
     let job = Job {
-        contents: Contents::of(&scene, &snapshot)?,
+        contents: Contents::of(&scene, &Files::default(), &[])?,
         snapshot,
         output,
         sampling: Sampling::default(),

@@ -17,7 +17,7 @@ use super::scene::SceneArgs;
 use crate::console;
 use crate::farm::{self, Plan, Split, flag};
 use crate::frames::Frames;
-use crate::identity::region_text;
+use crate::identity::{Files, region_text};
 use crate::job::Output;
 use crate::plate::Look;
 
@@ -50,7 +50,7 @@ pub struct JobArgs {
     #[command(flatten)]
     task: TaskArgs,
     /// Render these frames, counted from 1 [default: 1].
-    #[arg(long, value_name = "A-B", value_parser = arguments::span)]
+    #[arg(long, value_name = "A-B", value_parser = arguments::frames)]
     frames: Option<RangeInclusive<u32>>,
     /// Render only this rectangle, in pixels from the top left.
     #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
@@ -111,7 +111,7 @@ impl JobArgs {
         self.task.check(self.output.check(&frames)?)?;
         let output = Output::new(&self.output.output, &frames, Look::default(), None)?;
         let (opened, snapshot) = self.scene.load(context.registry())?;
-        output.check_spares(opened.files.iter().chain(&snapshot.files()))?;
+        output.check_spares(Files::of(&opened, &snapshot).all())?;
         let settings = snapshot.settings();
         let whole = Region { x: 0, y: 0, width: settings.width(), height: settings.height() };
         let split = Split::new(&frames, self.frames_per_task)?

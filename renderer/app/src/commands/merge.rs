@@ -11,7 +11,7 @@ use super::context::{Failure, Outcome, refuse_if};
 use super::output::OutputArgs;
 use crate::frames::Frames;
 use crate::job::Output;
-use crate::{console, plate, signals};
+use crate::{atomic, console, plate, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     output: OutputArgs,
     /// Merge each of these frames. #### stands for its number in the parts' names too.
-    #[arg(long, value_name = "A-B", value_parser = arguments::span)]
+    #[arg(long, value_name = "A-B", value_parser = arguments::frames)]
     frames: Option<RangeInclusive<u32>>,
     /// The rectangle that the parts make up [default: the whole picture].
     #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
@@ -53,7 +53,8 @@ impl Args {
     fn merge(&self, frames: &Frames, frame: u32, output: &Output) -> Result<()> {
         let parts: Vec<_> = self.parts.iter().map(|part| frames.path(part, frame)).collect();
         let path = output.path(frame);
-        crate::atomic::check_spares([path.clone()], &parts)?;
+        atomic::check_spares([path.clone()], &parts)?;
+        atomic::remove_abandoned_drafts(&path);
         let mut plate = plate::merge(&parts, self.region)?;
         let found = plate.record.share.as_ref().map(|share| share.frame);
         if let Some(found) = found.filter(|&found| self.frames.is_some() && found != frame) {

@@ -9,7 +9,7 @@ use super::arguments;
 use super::context::{Failure, Outcome, refuse_if};
 use crate::frames::Frames;
 use crate::job::Output;
-use crate::plate::{Denoiser, Format, Look, View};
+use crate::plate::{Denoiser, Format, Look, ViewTransform};
 
 #[derive(clap::Args, Clone)]
 pub struct LookArgs {
@@ -18,18 +18,18 @@ pub struct LookArgs {
     exposure: Option<f32>,
     /// The view transform of a PNG or JPEG [default: neutral, which is Khronos PBR Neutral].
     #[arg(long, help_heading = "Output", value_name = "TRANSFORM", value_parser = view_parser())]
-    view: Option<View>,
+    view: Option<ViewTransform>,
 }
 
-fn view_parser() -> impl TypedValueParser<Value = View> {
-    let named = |name: String| View::ALL.into_iter().find(|view| view.name() == name);
-    PossibleValuesParser::new(View::ALL.map(View::name))
+fn view_parser() -> impl TypedValueParser<Value = ViewTransform> {
+    let named = |name: String| ViewTransform::ALL.into_iter().find(|view| view.name() == name);
+    PossibleValuesParser::new(ViewTransform::ALL.map(ViewTransform::name))
         .map(move |name| named(name).unwrap_or_default())
 }
 
 impl LookArgs {
     pub fn look(&self) -> Look {
-        let look = Look::default().with_view(self.view.unwrap_or_default());
+        let look = Look::default().with_view_transform(self.view.unwrap_or_default());
         look.with_exposure(self.exposure.unwrap_or(0.0))
     }
 }

@@ -10,7 +10,7 @@ use super::context::{Context, Failure, Outcome, refuse_if};
 use super::output::OutputArgs;
 use super::scene::SceneArgs;
 use crate::frames::Frames;
-use crate::identity::Contents;
+use crate::identity::{Contents, Files};
 use crate::job::{Checkpoints, Ending, Job, Sampling, Stats};
 use crate::plate::{Format, RESERVED_LAYERS};
 use crate::{console, signals};
@@ -68,7 +68,7 @@ pub struct Args {
     #[command(flatten)]
     task: TaskArgs,
     /// Render these frames, counted from 1 [default: 1].
-    #[arg(long, value_name = "A-B", value_parser = arguments::span)]
+    #[arg(long, value_name = "A-B", value_parser = arguments::frames)]
     frames: Option<RangeInclusive<u32>>,
     /// Render only this rectangle, in pixels from the top left.
     #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
@@ -98,9 +98,10 @@ impl Args {
         let mut stats = Stats::start();
         let output = self.output.prepare(&frames)?;
         let (opened, snapshot) = self.scene.load(context.registry())?;
-        output.check_spares(opened.files.iter().chain(&snapshot.files()))?;
+        let files = Files::of(&opened, &snapshot);
+        output.check_spares(files.all())?;
         let job = Job {
-            contents: Contents::of(&opened.scene, &snapshot)?,
+            contents: Contents::of(&opened.scene, &files, &self.scene.edits())?,
             snapshot,
             output,
             sampling: self.sampling(),

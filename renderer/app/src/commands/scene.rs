@@ -95,7 +95,29 @@ impl SceneArgs {
 
     /// Whether the command line says how many samples to take.
     pub fn counts_samples(&self) -> bool {
-        self.samples.is_some() || self.set.iter().any(|edit| edit.starts_with("settings.samples"))
+        self.samples.is_some() || self.set.iter().any(|edit| sets_samples(edit))
+    }
+
+    /// The flags that change the scene, but for the size, seed and samples.
+    /// A checkpoint holds their hash, so their form must stay as it is.
+    pub fn edits(&self) -> Vec<String> {
+        let sets = self.set.iter().filter(|edit| !sets_samples(edit));
+        let choices = [
+            ("camera", &self.camera),
+            ("scene", &self.scene),
+            ("animation", &self.animation),
+            ("variant", &self.variant),
+        ];
+        (sets.map(|edit| format!("set {edit}")))
+            .chain(self.push.iter().map(|edit| format!("push {edit}")))
+            .chain(
+                choices
+                    .iter()
+                    .filter_map(|(flag, name)| Some(format!("{flag} {}", name.as_ref()?))),
+            )
+            .chain(self.define.iter().map(|(name, value)| format!("define {name}={value}")))
+            .chain(self.environment.iter().map(|path| format!("environment {}", path.display())))
+            .collect()
     }
 
     fn options(&self) -> Options {
@@ -110,4 +132,8 @@ impl SceneArgs {
         let staging = self.camera.iter().fold(Staging::default(), Staging::with_camera);
         self.environment.iter().fold(staging, Staging::with_environment)
     }
+}
+
+fn sets_samples(edit: &str) -> bool {
+    edit.split_once('=').is_some_and(|(path, _)| path.trim() == "settings.samples")
 }

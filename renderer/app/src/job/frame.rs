@@ -68,11 +68,11 @@ impl<'a> Frame<'a> {
                 frame.say(format_args!("{} is finished already", frame.path.display()));
                 return Ok(None);
             }
-        } else {
-            frame.pass_over_checkpoint();
         }
-        atomic::check_writable(&frame.path)?;
-        atomic::check_writable(&frame.checkpoint_path)?;
+        for path in [&frame.path, &frame.checkpoint_path] {
+            atomic::check_writable(path)?;
+            atomic::remove_abandoned_drafts(path);
+        }
         Ok(Some(frame))
     }
 
@@ -118,25 +118,36 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn pass_over_checkpoint(&mut self) {
+    /// Sees to it that a render without `--resume` destroys no checkpoint's samples.
+    fn spare_checkpoint(&mut self) -> Result<()> {
         let path = self.checkpoint_path.display();
-        match self.own_checkpoint() {
-            Ok(None) => {}
+        let warning = match self.own_checkpoint() {
+            Ok(None) => return Ok(()),
             Ok(Some(found)) => {
-                console::warn(&Warning::new(format!(
-                    "starting again, although --resume could go on from {path}"
-                )));
                 self.samples_to_beat = found.header.samples;
+                format!("starting again, although --resume could go on from {path}")
             }
-            Err(_) => console::warn(&Warning::new(format!(
-                "{path} is not of this render, which replaces it"
-            ))),
-        }
+            Err(_) => {
+                let aside = checkpoint::move_aside(&self.checkpoint_path)?;
+                format!("{path} is not of this render, and is now {}", aside.display())
+            }
+        };
+        console::warn(&Warning::new(warning));
+        Ok(())
     }
 
     fn start(&mut self, stage: &Stage) -> Result<Render> {
         let Some(checkpoint) = self.resumed.take() else {
-            return Render::new(stage, self.options.clone());
+            let render = Render::new(stage, self.options.clone())?;
+            match self.job.checkpoints {
+                Some(plan) if !plan.resume => self.spare_checkpoint()?,
+                Some(_) if self.path.exists() => self.say(format_args!(
+                    "{} is not the finished picture and has no checkpoint; starting again",
+                    self.path.display()
+                )),
+                _ => {}
+            }
+            return Ok(render);
         };
         let render =
             Render::resume(stage, self.options.clone(), &checkpoint.state).map_err(|cause| {
@@ -236,7 +247,6 @@ impl<'a> Frame<'a> {
     }
 
     fn save_for_later(&self, render: &Render) -> Result<()> {
-        signals::let_ctrl_c_quit();
         if render.stats().samples == 0 || self.is_outdone(render) {
             console::note("interrupted, with nothing better to save than what is there");
             return Ok(());

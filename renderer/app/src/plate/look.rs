@@ -6,7 +6,7 @@ use scene_core::glam::Mat3;
 /// How light that is brighter than a display can show is brought into its range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum View {
+pub enum ViewTransform {
     /// Khronos PBR Neutral: colours stay as they were given, and only highlights are compressed.
     #[default]
     Neutral,
@@ -16,7 +16,7 @@ pub enum View {
     Srgb,
 }
 
-impl View {
+impl ViewTransform {
     pub(crate) const ALL: [Self; 3] = [Self::Neutral, Self::Agx, Self::Srgb];
 
     pub(crate) fn name(self) -> &'static str {
@@ -38,15 +38,22 @@ impl View {
 }
 
 /// The exposure and view transform of an 8-bit picture.
+///
+/// ```
+/// use renderer::{Look, ViewTransform};
+///
+/// let look = Look::default().with_view_transform(ViewTransform::Srgb).with_exposure(1.0);
+/// assert_eq!(look.encode([0.5, 0.0, 8.0], 0, 0), [255, 0, 255]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     gain: f32,
-    view: View,
+    view: ViewTransform,
 }
 
 impl Default for Look {
     fn default() -> Self {
-        Self { gain: 1.0, view: View::default() }
+        Self { gain: 1.0, view: ViewTransform::default() }
     }
 }
 
@@ -57,7 +64,7 @@ impl Look {
     }
 
     /// Chooses the view transform.
-    pub fn with_view(self, view: View) -> Self {
+    pub fn with_view_transform(self, view: ViewTransform) -> Self {
         Self { view, ..self }
     }
 
@@ -133,7 +140,7 @@ mod tests {
 
     #[test]
     fn plain_srgb_gives_every_byte_back_at_every_pixel() {
-        let look = Look::default().with_view(View::Srgb);
+        let look = Look::default().with_view_transform(ViewTransform::Srgb);
         for byte in 0..=255 {
             let signal = f32::from(byte) / 255.0;
             let light =
@@ -144,7 +151,7 @@ mod tests {
 
     #[test]
     fn dithering_keeps_what_lies_between_two_bytes() {
-        let look = Look::default().with_view(View::Srgb);
+        let look = Look::default().with_view_transform(ViewTransform::Srgb);
         assert!((mean_byte(look, 0.18) - 117.646).abs() < 0.02);
         assert_eq!(mean_byte(look.with_exposure(2.0), 0.045), mean_byte(look, 0.18));
     }
@@ -160,15 +167,15 @@ mod tests {
 
     #[test]
     fn agx_puts_middle_grey_in_the_middle_and_fades_bright_colours() {
-        let look = Look::default().with_view(View::Agx);
+        let look = Look::default().with_view_transform(ViewTransform::Agx);
         assert!((mean_byte(look, 0.18) - 127.5).abs() < 1.5);
         assert!(look.encode([200.0, 0.0, 0.0], 0, 0).iter().all(|&byte| byte > 230));
     }
 
     #[test]
     fn every_view_rises_from_black_to_white() {
-        for view in View::ALL {
-            let look = Look::default().with_view(view);
+        for view in ViewTransform::ALL {
+            let look = Look::default().with_view_transform(view);
             let ramp: Vec<f32> = (-14..8).map(|stop| mean_byte(look, 2f32.powi(stop))).collect();
             assert!(ramp.is_sorted(), "{view:?}: {ramp:?}");
             assert_eq!(look.encode([0.0, -1.0, f32::NAN], 3, 4), [0; 3]);

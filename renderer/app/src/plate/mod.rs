@@ -14,7 +14,7 @@ use raytracer::{Layer, Picture, Region};
 use scene_core::{Error, ErrorKind, Result};
 
 pub use denoise::Denoiser;
-pub use look::{Look, View};
+pub use look::{Look, ViewTransform};
 pub use merge::merge;
 pub use record::{Record, Share};
 
@@ -104,6 +104,7 @@ impl Plate {
     /// Replaces the file at `path`, in the format that its extension names.
     pub fn save(&self, path: &Path, look: &Look, pace: Pace) -> Result<()> {
         let format = Format::of(path)?;
+        format.check_size(self.region)?;
         atomic::write(path, |file| match format {
             Format::Exr => openexr::write(self, pace, file),
             Format::Png => eight_bit::write_png(self, look, pace, file),

@@ -1,5 +1,8 @@
 //! Signals.
 
+use std::io::Write;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -40,6 +43,31 @@ fn ctrl_c_and_sigterm_save_the_picture_and_a_checkpoint() {
         sandbox.run(&format!("render room.toml -o whole.exr --samples {samples}"));
         sandbox.assert_same("a.exr", "whole.exr");
     }
+}
+
+#[test]
+fn a_second_ctrl_c_quits_while_the_first_is_still_saving() {
+    // The message that saving has begun goes to a full socket, and so holds the saving up for ever.
+    let (_unread, mut stderr) = UnixStream::pair().unwrap();
+    stderr.set_nonblocking(true).unwrap();
+    while stderr.write(&[0; 1024]).is_ok() {}
+    stderr.set_nonblocking(false).unwrap();
+
+    let sandbox = Sandbox::new();
+    let render = "render room.toml -o a.exr --samples 1000000 --checkpoint-every 0.02 --quiet";
+    let mut child = sandbox.command(render).stderr(OwnedFd::from(stderr)).spawn().unwrap();
+    wait_for(&mut child, || sandbox.has("a.exr.checkpoint"));
+    for presses in 0.. {
+        if let Some(status) = child.try_wait().unwrap() {
+            assert!(presses >= 2 && status.code() == Some(130), "{status} after {presses}");
+            break;
+        }
+        send(&sandbox, if presses < 100 { "INT" } else { "KILL" }, &child);
+        sleep(Duration::from_millis(100));
+    }
+    assert!(!sandbox.has("a.exr"));
+    let ran = sandbox.run("render room.toml -o a.exr --time 0.01 --resume");
+    assert!(ran.stderr.contains("resuming"));
 }
 
 #[test]

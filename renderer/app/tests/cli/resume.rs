@@ -101,6 +101,18 @@ fn a_quick_render_without_resume_spares_a_longer_ones_checkpoint() {
     assert!(sandbox.read("a.exr.checkpoint") == checkpoint);
 }
 
+#[test]
+fn a_preview_without_resume_moves_another_renders_checkpoint_aside() {
+    let sandbox = Sandbox::new();
+    sandbox.run("render room.toml -o a.exr --keep-checkpoint");
+    let checkpoint = sandbox.read("a.exr.checkpoint");
+    sandbox.refuses("render room.toml -o a.exr --pass depht", 1, &["depht"]);
+    assert!(sandbox.has("a.exr.checkpoint"));
+    let ran = sandbox.run("render room.toml -o a.exr --size 8x6");
+    assert!(ran.stderr.contains("is now a.exr.checkpoint.old"), "{}", ran.stderr);
+    assert!(sandbox.read("a.exr.checkpoint.old") == checkpoint);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_failed_write_leaves_the_previous_picture_and_checkpoint() {

@@ -18,6 +18,7 @@ fn bad_usage_has_status_2_and_writes_nothing() {
         ("-o a.exr --frames 1-2", "####"),
         ("-o a.#.exr --frames 0-2", "starts at 1"),
         ("-o a.#.exr --frames 3-2", "after the last"),
+        ("-o a.#.exr --frames 1-2000000000", "1,000,000"),
         ("-o a.exr --exposure 1", "linear"),
         ("-o a.png --exposure nan", "stops"),
         ("-o a.png --view filmic", "agx"),
