@@ -86,6 +86,14 @@ impl Studio {
         self.announce();
     }
 
+    /// Records why the files cannot be opened, and tells the page if that is news.
+    pub fn fail(&self, session: &mut Session, failure: Error) {
+        let text = failure.to_string();
+        if session.failure.replace(failure).is_none_or(|old| old.to_string() != text) {
+            self.announce();
+        }
+    }
+
     pub fn announce(&self) {
         self.changes.update(|()| ());
     }
@@ -102,6 +110,7 @@ impl Studio {
         let file = session.files.main().unwrap_or(document.file());
         json!({
             "version": self.changes.version(),
+            "order": self.easel.order_number(),
             "loads": session.loads,
             "file": file.file_name().map(|name| name.to_string_lossy()),
             "isImported": session.files.main().is_none(),

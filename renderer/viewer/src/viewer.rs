@@ -3,29 +3,31 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use scene_core::{Error, ErrorKind, Registry, Result, Scene};
 
-use crate::document::folder_of;
 use crate::host::{Host, Opened, Options};
-use crate::server;
+use crate::server::Server;
 use crate::studio::{Session, Studio};
 use crate::watch::Watch;
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(150);
+const SHORTEST_RETRY: Duration = Duration::from_millis(500);
 
-/// A scene on show at an [`address`](Self::address). Dropping it ends the rendering, and every
-/// later request is refused.
+/// A scene on show at an [`address`](Self::address). Dropping it ends the rendering and the server.
 pub struct Viewer<H> {
     host: H,
     /// `None` from the change of a plugin until it has loaded.
     registry: Option<Registry>,
     studio: Arc<Studio>,
-    address: String,
+    server: Server,
     watch: Watch,
     /// The version of the studio's changes that the watched files were listed at.
     listed: u64,
+    /// When a broken scene is next opened. What mends it may be a file that nobody watches, such as
+    /// one that is newly included.
+    retry: Option<Instant>,
 }
 
 impl<H: Host> Viewer<H> {
@@ -37,19 +39,20 @@ impl<H: Host> Viewer<H> {
         let studio =
             Studio::new(Session::new(host.open(&registry)?, host.file())?, options.display);
         studio.restart(&mut studio.session());
-        let address = server::listen(Arc::downgrade(&studio), options.port)?;
+        let server = Server::start(Arc::clone(&studio), options.port)?;
         let shared = Arc::clone(&studio);
         thread::Builder::new().name("painter".into()).spawn(move || shared.easel.paint()).map_err(
             |cause| Error::new(ErrorKind::Limit, format!("cannot start a thread: {cause}")),
         )?;
-        let mut viewer = Self { host, registry: Some(registry), studio, address, watch, listed: 0 };
+        let mut viewer =
+            Self { host, registry: Some(registry), studio, server, watch, listed: 0, retry: None };
         viewer.list_files();
         Ok(viewer)
     }
 
     /// The page's URL. Whoever has it can read and change what this program can.
     pub fn address(&self) -> &str {
-        &self.address
+        self.server.address()
     }
 
     /// Keeps the scene up with its files for as long as the program runs.
@@ -63,7 +66,7 @@ impl<H: Host> Viewer<H> {
     /// Looks at the files once. A change is taken up when two looks in a row find it the same.
     pub fn look_at_files(&mut self) {
         let changed = self.watch.changed();
-        if !changed.is_empty() {
+        if !changed.is_empty() || self.retry.is_some_and(|retry| retry <= Instant::now()) {
             self.take_up(&changed);
         }
         if self.listed != self.studio.changes.version() {
@@ -77,16 +80,20 @@ impl<H: Host> Viewer<H> {
         if self.host.plugins().iter().any(|plugin| changed.contains(plugin)) {
             self.registry = None;
         }
-        let is_news = |file: &PathBuf| changed.contains(file) && !session.files.is_unchanged(file);
+        let is_news = |file: &PathBuf| changed.contains(file) && !session.files.is_as_saved(file);
         if self.registry.is_none()
             || session.failure.is_some()
             || self.scene_files(&session).iter().any(is_news)
         {
+            self.retry = None;
+            let start = Instant::now();
             match self.open(&session) {
                 Ok(new) => session.replace(new),
                 Err(failure) => {
-                    session.failure = Some(failure);
-                    return studio.announce();
+                    // A plugin is native code, which is not run again until it has changed.
+                    let pause = SHORTEST_RETRY.max(start.elapsed() * 10);
+                    self.retry = self.registry.is_some().then(|| Instant::now() + pause);
+                    return studio.fail(&mut session, failure);
                 }
             }
         } else if session.document.assets().iter().any(|asset| changed.contains(asset)) {
@@ -118,14 +125,8 @@ impl<H: Host> Viewer<H> {
     fn list_files(&mut self) {
         let session = self.studio.session();
         self.listed = self.studio.changes.version();
-        let mut files =
-            [self.scene_files(&session), session.document.assets(), self.host.plugins()].concat();
-        // What broke may be a file that is newly included, or one that is not there yet.
-        for failure in session.failure.iter().flat_map(|failure| failure.clone().into_each()) {
-            let file = failure.place().map_or(self.host.file(), |place| place.source().path());
-            files.extend([file.to_owned(), folder_of(file)]);
-        }
-        self.watch.follow(files);
+        let files = [self.scene_files(&session), session.document.assets(), self.host.plugins()];
+        self.watch.follow(files.concat());
     }
 }
 

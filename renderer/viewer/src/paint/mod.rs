@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use frame::Frame;
+use orbit::Lens;
 pub use orbit::{Motion, Orbit};
 use raytracer::{Options, Pick, Region, Stage};
 use scene_core::{Error, Result, Snapshot};
@@ -109,7 +110,12 @@ impl Easel {
             None => {
                 let (stage, options) = self.shown()?;
                 let ahead = self.pick(0.5, 0.5)?.map(|pick| pick.distance());
-                Orbit::around(stage.camera_transform(&options)?, ahead, stage.bounds())
+                let (width, height) = options.size();
+                let camera = stage.view().camera().and_then(|holder| holder.camera());
+                let lens = camera
+                    .and_then(|camera| Lens::of(&**camera, width as f32 / height as f32))
+                    .ok_or_else(|| Error::invalid("the camera sees nothing straight ahead"))?;
+                Orbit::around(stage.camera_transform(&options)?, lens, ahead, stage.bounds())
             }
         };
         let moved =

@@ -1,12 +1,10 @@
 //! A camera that turns around a point before it.
 
-use scene_core::{Bounds, Point, Quat, Transform, Vec3};
+use scene_core::{Bounds, Camera, CameraQuery, Point, Quat, Transform, Vec2, Vec3};
 use serde::Deserialize;
 
 /// Radians for a drag as long as the picture is high.
 const TURN: f32 = 3.0;
-/// The height of the picture at the pivot, over the pivot's distance, for a lens of about 40 degrees.
-const PAN: f32 = 0.73;
 
 /// Drags are in heights of the picture, rightwards and downwards.
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -18,8 +16,29 @@ pub struct Motion {
     zoom: f32,
 }
 
+/// How high the picture is in the camera's space: `height`, and `spread` more for each unit ahead.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Lens {
+    height: f32,
+    spread: f32,
+}
+
+impl Lens {
+    /// Measures any camera, by two rays near the middle of the picture.
+    pub fn of(camera: &dyn Camera, aspect: f32) -> Option<Self> {
+        const APART: f32 = 0.02;
+        let ray = |y| camera.ray(&CameraQuery::new(Vec2::new(0.0, y), aspect));
+        let (above, below) = (ray(APART)?, ray(-APART)?);
+        Some(Self {
+            height: above.origin.distance(below.origin) / APART,
+            spread: above.direction.normalize().distance(below.direction.normalize()) / APART,
+        })
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Orbit {
+    lens: Lens,
     camera: Transform,
     distance: f32,
     up: Vec3,
@@ -27,7 +46,7 @@ pub struct Orbit {
 
 impl Orbit {
     /// Turns around what is `ahead` in the middle of the picture, or else at the depth of `bounds`.
-    pub fn around(camera: Transform, ahead: Option<f32>, bounds: Bounds) -> Self {
+    pub fn around(camera: Transform, lens: Lens, ahead: Option<f32>, bounds: Bounds) -> Self {
         let middle =
             (!bounds.is_empty()).then(|| camera.point(Point::default()).distance(bounds.center()));
         // Models from other tools may have Z up. Then the camera's X axis is level, and has no Z.
@@ -38,7 +57,7 @@ impl Orbit {
         let is_z_up =
             right.z.abs() + 0.01 < right.y.abs() || (right.z.abs() < 0.01 && top.z > top.y.abs());
         let distance = ahead.or(middle).filter(|distance| distance.is_normal()).unwrap_or(1.0);
-        Self { camera, distance, up: if is_z_up { Vec3::Z } else { Vec3::Y } }
+        Self { lens, camera, distance, up: if is_z_up { Vec3::Z } else { Vec3::Y } }
     }
 
     pub fn camera(&self) -> Transform {
@@ -50,9 +69,16 @@ impl Orbit {
         let [right, top, back] =
             Vec3::AXES.map(|axis| self.camera.vector(axis).normalize_or_zero());
         let pivot = self.camera.point(Point::default()).to_vec() - back * self.distance;
-        let distance = self.distance * (-zoom).exp2();
-        let shift = (top * pan[1] - right * pan[0]) * PAN * self.distance
-            + back * (distance - self.distance);
+        // Parallel rays see the same from any distance, so their picture is made smaller.
+        let factor = (-zoom).exp2();
+        let (distance, scale) = if self.lens.spread == 0.0 {
+            (self.distance, factor)
+        } else {
+            (self.distance * factor, 1.0)
+        };
+        let height = self.lens.height * self.camera.vector(Vec3::Y).length()
+            + self.lens.spread * self.distance;
+        let shift = (top * pan[1] - right * pan[0]) * height + back * (distance - self.distance);
         // A mirrored camera shows turns the other way round.
         let turn = if self.camera.is_mirrored() { TURN } else { -TURN };
         let rotation = Quat::from_axis_angle(self.up, turn * orbit[0])
@@ -62,11 +88,13 @@ impl Orbit {
             rotation.normalize(),
             pivot + rotation * (shift - pivot),
         );
-        let camera = motion * self.camera;
-        (camera.is_finite() && distance.is_normal()).then_some(Self {
+        let camera = motion
+            * self.camera
+            * Transform::from_parts(Vec3::new(scale, scale, 1.0), Quat::IDENTITY, Vec3::ZERO);
+        (camera.is_finite() && camera.inverse().is_some() && distance.is_normal()).then_some(Self {
             camera,
             distance,
-            up: self.up,
+            ..self
         })
     }
 }

@@ -25,6 +25,7 @@ struct File {
     opened: Option<String>,
     /// What was last read or written.
     known: String,
+    is_saved_here: bool,
 }
 
 fn read(path: &Path) -> Result<String> {
@@ -45,6 +46,7 @@ impl Files {
                 path: path.clone(),
                 opened: Some(text.clone()),
                 known: text,
+                is_saved_here: false,
             })
         });
         files.collect::<Result<_>>().map(Self)
@@ -55,9 +57,10 @@ impl Files {
         self.0.first().map(|file| file.path.as_path())
     }
 
-    /// Whether `path` is one of them, and holds what was last read or written.
-    pub fn is_unchanged(&self, path: &Path) -> bool {
-        self.0.iter().any(|file| file.path == path && file.is_unchanged())
+    /// Whether `path` is one of them, and holds what was last saved here. What was only read may
+    /// be newer than the scene, if the file changed while that was loading.
+    pub fn is_as_saved(&self, path: &Path) -> bool {
+        self.0.iter().any(|file| file.path == path && file.is_saved_here && file.is_unchanged())
     }
 
     /// Writes the files that the document's edits concern, and gives their paths.
@@ -82,7 +85,7 @@ impl Files {
         }
         let write = |(file, text): (&mut File, String)| {
             replace_file(&file.path, |out| out.write_all(text.as_bytes()))?;
-            file.known = text;
+            (file.known, file.is_saved_here) = (text, true);
             Ok(file.path.clone())
         };
         changes.into_iter().map(write).collect()
@@ -92,7 +95,12 @@ impl Files {
         let path = self.main().map_or_else(|| vacant_beside(document.file()), Path::to_owned);
         refuse_read_only(&path)?;
         document.scene().save(&path)?;
-        self.0 = vec![File { known: read(&path)?, opened: None, path: path.clone() }];
+        self.0 = vec![File {
+            known: read(&path)?,
+            opened: None,
+            path: path.clone(),
+            is_saved_here: true,
+        }];
         Ok(vec![path])
     }
 }

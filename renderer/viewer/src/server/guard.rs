@@ -3,7 +3,8 @@
 use std::io;
 use std::net::SocketAddr;
 
-use oxhttp::model::{Body, Request};
+use hyper::Request;
+use hyper::body::Incoming;
 
 pub struct Guard {
     host: String,
@@ -17,7 +18,10 @@ impl Guard {
         let mut random = [0; 16];
         getrandom::fill(&mut random).map_err(|cause| io::Error::other(cause.to_string()))?;
         let token = format!("{:032x}", u128::from_le_bytes(random));
-        Ok(Self { host: address.to_string(), origin: format!("http://{address}"), token })
+        // Browsers leave out the usual port.
+        let host =
+            if address.port() == 80 { address.ip().to_string() } else { address.to_string() };
+        Ok(Self { origin: format!("http://{host}"), host, token })
     }
 
     pub fn address(&self) -> String {
@@ -25,12 +29,13 @@ impl Guard {
     }
 
     /// The path after the token, or why the request is refused.
-    pub fn admit<'a>(&self, request: &'a Request<Body>) -> Result<&'a str, &'static str> {
+    pub fn admit<'a>(&self, request: &'a Request<Incoming>) -> Result<&'a str, &'static str> {
         let all_are = |name, expected: &str| {
             request.headers().get_all(name).iter().all(|value| value == expected)
         };
         // Another host name that resolves to this machine would make its pages our origin.
-        if request.uri().authority().is_none_or(|host| *host != *self.host)
+        if request.uri().authority().is_some_and(|host| *host != *self.host)
+            || !request.headers().contains_key("host")
             || !all_are("host", &self.host)
         {
             return Err("the viewer answers only at the address that it printed");

@@ -1,106 +1,80 @@
-//! The HTTP server: the page's files, and the calls that it makes.
+//! The HTTP server, which lives for as long as its [`Server`] does.
 
 mod assets;
 mod calls;
 mod guard;
 mod input;
+mod routes;
 
-use std::io::{self, Read};
-use std::net::{Ipv4Addr, TcpListener};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Weak;
+use std::convert::Infallible;
+use std::io;
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+use std::time::Duration;
 
 use guard::Guard;
-use oxhttp::Server;
-use oxhttp::model::{Body, HeaderValue, Method, Request, Response, StatusCode};
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::TokioIo;
 use scene_core::{Error, ErrorKind, Result};
-use serde_json::json;
+use tokio::net::TcpListener;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::studio::Studio;
 
-const MOST_BODY_BYTES: u64 = 1 << 20;
-const JSON: &str = "application/json";
-
-/// On every answer. The page runs only its own scripts, cannot turn text into markup, and cannot be framed.
-const HEADERS: [(&str, &str); 5] = [
-    (
-        "content-security-policy",
-        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
-    ),
-    ("cross-origin-resource-policy", "same-origin"),
-    ("referrer-policy", "same-origin"),
-    ("x-content-type-options", "nosniff"),
-    ("cache-control", "no-store"),
-];
-
-/// Serves `studio` for as long as it lives, and gives the page's address.
-pub fn listen(studio: Weak<Studio>, port: Option<u16>) -> Result<String> {
-    let attempt = || -> io::Result<String> {
-        // The library does not tell which port the system chose, so one is found beforehand.
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, port.unwrap_or(0)))?.local_addr()?;
-        let (guard, studio) = (Guard::new(address)?, studio.clone());
-        let page = guard.address();
-        Server::new(move |request| answer(&guard, &studio, request)).bind(address).spawn()?;
-        Ok(page)
-    };
-    // Another program may take the port in between.
-    attempt().or_else(|_| attempt()).map_err(|cause| {
-        let port = port.map(|port| format!(":{port}")).unwrap_or_default();
-        Error::new(ErrorKind::Io, format!("cannot listen on 127.0.0.1{port}: {cause}"))
-    })
+pub struct Server {
+    /// Taken when it is dropped.
+    runtime: Option<Runtime>,
+    address: String,
 }
 
-fn answer(guard: &Guard, studio: &Weak<Studio>, request: &mut Request<Body>) -> Response<Body> {
-    let path = match guard.admit(request) {
-        Ok(path) => path.to_owned(),
-        Err(reason) => return refusal(StatusCode::FORBIDDEN, reason),
-    };
-    let Some(studio) = studio.upgrade() else {
-        return refusal(StatusCode::SERVICE_UNAVAILABLE, "the viewer has closed");
-    };
-    match (request.method(), assets::find(&path)) {
-        (&Method::GET, Some((media_type, text))) => response(StatusCode::OK, media_type, text),
-        (&Method::POST, _) if path == "call" => call(&studio, request),
-        _ => refusal(StatusCode::NOT_FOUND, "there is no such page"),
+impl Server {
+    /// Listens on `port`, or on any free one.
+    pub fn start(studio: Arc<Studio>, port: Option<u16>) -> Result<Self> {
+        Self::listen(studio, port.unwrap_or(0)).map_err(|cause| {
+            let port = port.map(|port| format!(":{port}")).unwrap_or_default();
+            Error::new(ErrorKind::Io, format!("cannot listen on 127.0.0.1{port}: {cause}"))
+        })
+    }
+
+    fn listen(studio: Arc<Studio>, port: u16) -> io::Result<Self> {
+        let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+        listener.set_nonblocking(true)?;
+        let guard = Guard::new(listener.local_addr()?)?;
+        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let _context = runtime.enter();
+        let address = guard.address();
+        runtime.spawn(accept(TcpListener::from_std(listener)?, Arc::new(guard), studio));
+        Ok(Self { runtime: Some(runtime), address })
+    }
+
+    /// The page's URL, with the token.
+    pub fn address(&self) -> &str {
+        &self.address
     }
 }
 
-fn call(studio: &Studio, request: &mut Request<Body>) -> Response<Body> {
-    if request.body().len().is_none_or(|length| length > MOST_BODY_BYTES) {
-        return refusal(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            "a call states its length, of at most 1 MiB",
-        );
-    }
-    let call: calls::Call = match serde_json::from_reader(request.body_mut().take(MOST_BODY_BYTES))
-    {
-        Ok(call) => call,
-        Err(cause) => {
-            return refusal(StatusCode::BAD_REQUEST, &format!("the call is malformed: {cause}"));
-        }
-    };
-    let outcome = catch_unwind(AssertUnwindSafe(|| call.make(studio)));
-    match outcome.unwrap_or_else(|panic| Err(Error::from_panic(&*panic))) {
-        Ok(calls::Answer::Json(answer)) => response(StatusCode::OK, JSON, answer.to_string()),
-        Ok(calls::Answer::Bytes(bytes)) => {
-            response(StatusCode::OK, "application/octet-stream", bytes)
-        }
-        Err(error) => {
-            let refused = json!({ "refused": error.message(), "help": error.help() });
-            response(StatusCode::OK, JSON, refused.to_string())
-        }
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Dropping a runtime would wait for the calls that are waiting for news.
+        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }
 
-fn refusal(status: StatusCode, reason: &str) -> Response<Body> {
-    response(status, "text/plain; charset=utf-8", reason.to_owned())
-}
-
-fn response(status: StatusCode, media_type: &'static str, body: impl Into<Body>) -> Response<Body> {
-    let mut response = Response::new(body.into());
-    *response.status_mut() = status;
-    for (name, value) in HEADERS.into_iter().chain([("content-type", media_type)]) {
-        response.headers_mut().insert(name, HeaderValue::from_static(value));
+async fn accept(listener: TcpListener, guard: Arc<Guard>, studio: Arc<Studio>) {
+    loop {
+        let Ok((stream, _)) = listener.accept().await else {
+            // The program may be out of file handles for now.
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            continue;
+        };
+        // Without it an answer can be held back for 40 ms. It fails only if the peer has gone.
+        _ = stream.set_nodelay(true);
+        let (guard, studio) = (Arc::clone(&guard), Arc::clone(&studio));
+        let service = service_fn(move |request| {
+            let (guard, studio) = (Arc::clone(&guard), Arc::clone(&studio));
+            async move { Ok::<_, Infallible>(routes::answer(&guard, studio, request).await) }
+        });
+        tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
     }
-    response
 }

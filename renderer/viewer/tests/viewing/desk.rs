@@ -1,0 +1,258 @@
+//! A viewer with a scene in a temporary folder, and the calls that tests make of it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+use scene_core::{Registry, Result, Scene};
+use serde_json::{Value as Json, json};
+use tempfile::TempDir;
+use viewer::{Host, Opened, Options, Viewer};
+
+use crate::http::Client;
+
+/// A ball that fills the middle of the picture, and shows its `incolor` as it is.
+pub const BALL: &str = r#"# A ball to look at.
+format = 1
+
+[settings]
+width = 24   # small
+height = 16
+samples = 2
+
+[blocks.eye]
+type = "node"
+object = { type = "perspective_camera", fov = 30 }
+transform.translate = [0, 0, 5]
+
+# The hero.
+[blocks.ball]
+type = "node"
+material.surface = "edges"
+object = { type = "sphere", radius = 1, segments = 8 }
+
+[blocks.edges]
+type = "show_edges"
+thickness   = 0.0  # none yet
+incolor = [1, 0, 0]
+
+[blocks.mix]
+type = "mixer"
+input = [
+  [0, 1, 0],  # green
+  { type = "clouds" },
+]
+inputweight = [1, 0]
+"#;
+
+pub const RED: [u8; 3] = [255, 0, 0];
+pub const GREEN: [u8; 3] = [0, 255, 0];
+pub const BLUE: [u8; 3] = [0, 0, 255];
+
+type Open = Box<dyn Fn(&Registry, &Path) -> Result<Scene>>;
+
+pub struct TestHost {
+    pub file: PathBuf,
+    pub plugins: Vec<PathBuf>,
+    pub registry: Box<dyn Fn() -> Result<Registry>>,
+    pub open: Open,
+}
+
+impl Host for TestHost {
+    fn file(&self) -> &Path {
+        &self.file
+    }
+
+    fn registry(&self) -> Result<Registry> {
+        (self.registry)()
+    }
+
+    fn open(&self, registry: &Registry) -> Result<Opened> {
+        (self.open)(registry, &self.file).map(Opened::new)
+    }
+
+    fn plugins(&self) -> Vec<PathBuf> {
+        self.plugins.clone()
+    }
+}
+
+impl TestHost {
+    pub fn new(file: PathBuf) -> Self {
+        Self {
+            file,
+            plugins: Vec::new(),
+            registry: Box::new(Registry::linked),
+            open: Box::new(|registry, file| Ok(Scene::load(registry.clone(), file)?.0)),
+        }
+    }
+}
+
+pub struct Desk {
+    pub viewer: Viewer<TestHost>,
+    pub client: Client,
+    pub folder: TempDir,
+}
+
+pub struct Frame {
+    pub header: Json,
+    /// The RGBA of each picture.
+    pub bytes: Vec<u8>,
+}
+
+/// The address written as `ball.material.surface` or `mix.input.0`.
+pub fn at(text: &str) -> Json {
+    let mut parts = text.split('.');
+    let (root, mut path) = (parts.next(), Vec::<(&str, Option<usize>)>::new());
+    for part in parts {
+        match part.parse() {
+            Ok(index) => path.last_mut().unwrap().1 = Some(index),
+            Err(_) => path.push((part, None)),
+        }
+    }
+    json!({ "root": root, "path": path })
+}
+
+impl Desk {
+    pub fn new(scene: &str) -> Self {
+        Self::with(&[("scene.toml", scene)], |_| ())
+    }
+
+    /// Opens the first of `files`.
+    pub fn with(files: &[(&str, &str)], adjust: impl FnOnce(&mut TestHost)) -> Self {
+        let folder = TempDir::new().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let mut host = TestHost::new(folder.path().join(files[0].0));
+        adjust(&mut host);
+        let viewer = Viewer::start(host, Options::default()).unwrap();
+        Self { client: Client::new(viewer.address()), viewer, folder }
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Writes with a precise time, since the file system's own clock may not have ticked.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.path(name), content).unwrap();
+        let file = fs::File::options().write(true).open(self.path(name)).unwrap();
+        file.set_modified(SystemTime::now()).unwrap();
+    }
+
+    /// Writes a picture of one colour.
+    pub fn paint(&self, name: &str, color: [u8; 3]) {
+        let mut png = std::io::Cursor::new(Vec::new());
+        let picture = image::RgbImage::from_pixel(2, 2, color.into());
+        picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+        self.write(name, png.into_inner());
+    }
+
+    /// Lets the viewer take up what has changed on disk.
+    pub fn look(&mut self) {
+        self.viewer.look_at_files();
+        self.viewer.look_at_files();
+    }
+
+    pub fn look_until_mended(&mut self) {
+        let start = Instant::now();
+        while self.state()["errors"] != json!([]) {
+            assert!(start.elapsed() < Duration::from_secs(60), "{}", self.state());
+            std::thread::sleep(Duration::from_millis(20));
+            self.look();
+        }
+    }
+
+    /// The answer, or why the call was refused.
+    pub fn try_call(&self, name: &str, mut values: Json) -> Result<Json, String> {
+        values["call"] = name.into();
+        let reply = self.client.post(&values.to_string());
+        assert_eq!(reply.status, 200, "{values}: {}", String::from_utf8_lossy(&reply.body));
+        let answer: Json = serde_json::from_slice(&reply.body).unwrap();
+        answer["refused"].as_str().map(str::to_owned).map_or(Ok(answer), Err)
+    }
+
+    #[track_caller]
+    pub fn call(&self, name: &str, values: Json) -> Json {
+        self.try_call(name, values).unwrap()
+    }
+
+    #[track_caller]
+    pub fn run(&self, name: &str) -> Json {
+        self.call(name, json!({}))
+    }
+
+    pub fn state(&self) -> Json {
+        self.run("state")
+    }
+
+    #[track_caller]
+    pub fn set(&self, address: &str, constant: Json) {
+        self.connect(address, json!({ "constant": constant }));
+    }
+
+    #[track_caller]
+    pub fn connect(&self, address: &str, to: Json) {
+        self.call("set", json!({ "at": at(address), "to": to }));
+    }
+
+    pub fn page(&self, block: &str) -> Json {
+        self.call("properties", json!({ "at": at(block) }))
+    }
+
+    pub fn param(&self, address: &str) -> Json {
+        let (block, name) = address.rsplit_once('.').unwrap();
+        let page = self.page(block);
+        page["params"].as_array().unwrap().iter().find(|it| it["name"] == name).unwrap().clone()
+    }
+
+    pub fn value(&self, address: &str) -> Json {
+        self.param(address)["entries"][0]["value"].clone()
+    }
+
+    /// Saves, and gives the text of `scene.toml`.
+    #[track_caller]
+    pub fn save(&self) -> String {
+        self.run("save");
+        self.read("scene.toml")
+    }
+
+    /// The finished picture of the scene as it is now.
+    pub fn frame(&self) -> Frame {
+        self.frame_at(0.0)
+    }
+
+    pub fn frame_at(&self, exposure: f32) -> Frame {
+        let (order, start, mut seen) = (self.state()["order"].clone(), Instant::now(), Json::Null);
+        loop {
+            let call = json!({ "call": "frame", "seen": seen, "exposure": exposure });
+            let mut body = self.client.post(&call.to_string()).body;
+            let bytes =
+                body.split_off(4 + u32::from_le_bytes(*body.first_chunk().unwrap()) as usize);
+            let header: Json = serde_json::from_slice(&body[4..]).unwrap();
+            if header["order"] == order
+                && (header["isFinished"] == true || header["error"].is_string())
+            {
+                return Frame { header, bytes };
+            }
+            assert!(start.elapsed() < Duration::from_secs(60), "{header}");
+            seen = header["version"].clone();
+        }
+    }
+}
+
+impl Frame {
+    /// The middle pixel of the last picture.
+    pub fn middle(&self) -> [u8; 3] {
+        let region = &self.header["pictures"].as_array().unwrap().last().unwrap()["region"];
+        let [width, height] = [2, 3].map(|index| region[index].as_u64().unwrap() as usize);
+        let start = self.bytes.len() - 4 * (width * height - (height / 2 * width + width / 2));
+        *self.bytes[start..].first_chunk().unwrap()
+    }
+}

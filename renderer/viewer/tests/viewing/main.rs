@@ -1,0 +1,12 @@
+//! The viewer as its page uses it: over HTTP, with scene files in a folder of their own.
+
+use {objects as _, show_edges as _, standard as _};
+
+mod desk;
+mod editing;
+mod guards;
+mod http;
+mod picture;
+mod random_edits;
+mod reloading;
+mod saving;

@@ -1,0 +1,150 @@
+//! After any edits, the saved file opens as the scene on show, and undoing them gives the old file.
+
+use serde_json::{Value as Json, json};
+
+use crate::desk::{Desk, at};
+
+/// The same kinds of block, written in each way that TOML allows.
+const SCENE: &str = r##"# c0
+format = 1
+settings = { width = 2, height = 2, samples = 1 }
+
+[blocks]
+veins.type = "marble" # c1
+"the mix" = { type = "mixer", input = ["veins", "#ff8000", 0.5, "@1"], inputweight = [1, 1, 1, 1] }
+
+[blocks.rig]
+children = ["ball", { type = "node", transform.scale = 2 }] # c2
+type = 'node'
+
+[blocks.ball] # c3
+type = "node"
+transform.translate = [0, 0, -5]
+object.type = "cube"
+# c4
+transform.scale = 2
+
+[blocks.ball.material.surface]
+type = "show_edges" # c5
+edgecolor = "@1"
+
+[blocks."@1"]
+type = "clouds"
+
+[blocks.ball.material.surface.incolor]
+type = "mixer"
+inputweight = [
+    0.5 # c6
+    , 0.5
+]
+
+[[blocks.ball.material.surface.incolor.input]]
+type = "checker"
+
+[[blocks.ball.material.surface.incolor.input]] # c7
+type = "wood"
+
+[blocks."@2"]
+type = "point_light"
+power = 3 # c8
+"##;
+
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, count: usize) -> usize {
+        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (self.0 >> 33) as usize % count
+    }
+
+    fn one_of<'a>(&mut self, choices: &'a [Json]) -> &'a Json {
+        choices.get(self.below(choices.len().max(1))).unwrap_or(&Json::Null)
+    }
+}
+
+fn elements(json: &Json) -> &[Json] {
+    json.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Every value at or below `block`, and the parameters that hold them.
+fn survey(desk: &Desk, block: &Json, values: &mut Vec<String>, params: &mut Vec<Json>) {
+    let page = desk.call("properties", json!({ "at": block }));
+    values.push(format!("{block} is {}", page["type"]));
+    for param in elements(&page["params"]) {
+        params.push(param.clone());
+        for entry in elements(&param["entries"]) {
+            let link = &entry["link"];
+            if link["isImplied"] == true {
+                params.extend_from_slice(elements(&link["params"]));
+            } else if link.is_object() && link["name"].is_null() {
+                survey(desk, &link["address"], values, params);
+            } else {
+                values.push(format!("{} = {} {}", entry["address"], entry["value"], link["name"]));
+            }
+        }
+    }
+}
+
+fn survey_all(desk: &Desk) -> (Vec<String>, Vec<Json>) {
+    let (mut values, mut params) = (Vec::new(), Vec::new());
+    for root in ["veins", "the mix", "rig", "ball", "@0"] {
+        survey(desk, &at(root), &mut values, &mut params);
+    }
+    (values, params)
+}
+
+fn random_call(desk: &Desk, random: &mut Random) -> (&'static str, Json) {
+    let params = survey_all(desk).1;
+    // Most parameters are at their defaults, and those that are in the file are the harder ones.
+    let mut draws = [(); 4].map(|()| random.one_of(&params));
+    draws.sort_by_key(|param| param["isSet"] != true);
+    let (param, entry) = (draws[0], random.one_of(elements(&draws[0]["entries"])));
+    let number = (1 + random.below(4)) as f64 / 4.0;
+    let to = match param["kind"].as_str().unwrap() {
+        _ if param["isInput"] == true && random.below(2) == 0 => {
+            let offers = desk.call("candidates", json!({ "at": param["address"] }));
+            let offer = random.one_of(elements(&offers));
+            let is_new = offer["name"].is_null();
+            if is_new { json!({ "new": offer["type"] }) } else { json!({ "block": offer["name"] }) }
+        }
+        "color" | "vector" | "point" => json!({ "constant": [number, number, random.below(2)] }),
+        "choice" => json!({ "constant": random.one_of(elements(&param["choices"])) }),
+        "bool" => json!({ "constant": number > 0.5 }),
+        "int" => json!({ "constant": 3 + random.below(3) }),
+        _ => json!({ "constant": number }),
+    };
+    match random.below(10) {
+        0 => ("undo", json!({})),
+        1 => ("redo", json!({})),
+        2 => ("reset", json!({ "at": param["address"] })),
+        3 | 4 if param["isList"] == true && entry.is_object() => {
+            ("remove", json!({ "at": entry["address"] }))
+        }
+        choice if entry.is_null() || choice < 7 && param["isList"] == true => {
+            ("push", json!({ "at": param["address"], "to": to }))
+        }
+        _ => ("set", json!({ "at": entry["address"], "to": to })),
+    }
+}
+
+#[test]
+fn what_is_saved_is_what_is_shown() {
+    for seed in 0..600 {
+        let (desk, mut random, mut calls) = (Desk::new(SCENE), Random(seed), String::new());
+        let original = survey_all(&desk).0;
+        for _ in 0..12 {
+            let (name, values) = random_call(&desk, &mut random);
+            if desk.try_call(name, values.clone()).is_ok() {
+                calls += &format!("{name} {values}\n");
+            }
+        }
+        let saved = desk.try_call("save", json!({})).map(|_| desk.read("scene.toml"));
+        let saved = saved.unwrap_or_else(|reason| panic!("seed {seed}: {reason}\n{calls}"));
+        println!("seed {seed}:\n{calls}{saved}");
+        let (shown, reopened) = (survey_all(&desk).0, survey_all(&Desk::new(&saved)).0);
+        assert_eq!(shown.iter().zip(&reopened).find(|(a, b)| a != b), None);
+        assert_eq!(shown.len(), reopened.len());
+        while desk.try_call("undo", json!({})).is_ok() {}
+        assert_eq!((desk.save(), survey_all(&desk).0), (SCENE.to_owned(), original));
+    }
+}
