@@ -1,5 +1,8 @@
 //! What the integration suites share.
 
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::PathBuf;
+
 use importers as _;
 use objects as _;
 use scene_core::Registry;
@@ -9,6 +12,24 @@ use standard as _;
 /// Every built-in block type, and those that the suite defines.
 pub fn registry() -> Registry {
     Registry::linked().unwrap()
+}
+
+/// The library that Cargo built from a folder of `plugins`.
+pub fn plugin_path(name: &str) -> PathBuf {
+    std::env::current_exe()
+        .unwrap()
+        .with_file_name(format!("{DLL_PREFIX}{name}_plugin{DLL_SUFFIX}"))
+}
+
+/// The [`registry`], with the types of these plugins in place of the linked ones.
+pub fn with_plugins(names: &[&str]) -> Registry {
+    let mut types = registry();
+    for path in names.iter().map(|name| plugin_path(name)) {
+        let offered = Registry::new().load_plugin(&path).unwrap();
+        types.retain(|factory| !offered.iter().any(|name| name == factory.name()));
+        types.load_plugin(&path).unwrap();
+    }
+    types
 }
 
 /// The Rust in these pages is compiled and run.

@@ -49,7 +49,8 @@ pub unsafe extern "C" fn rm_registry_load_search_path(
 ) -> RmStatus {
     guard(|| {
         // SAFETY: the host promises its pointers.
-        let libraries = plugin::libraries_in(unsafe { text(search_path, "search_path") }?.as_ref())?;
+        let libraries =
+            plugin::libraries_in(unsafe { text(search_path, "search_path") }?.as_ref())?;
         let shared = REGISTRIES.get(registry)?;
         let mut registry = lock(&shared);
         let mut grown = registry.clone();

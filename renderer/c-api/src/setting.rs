@@ -44,14 +44,22 @@ pub unsafe fn edit(
 ///
 /// `param` may be a path, such as "transform.translate" or "input.2", here and in the calls below.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rm_set_float(block: RmBlock, param: *const c_char, value: f64) -> RmStatus {
+pub unsafe extern "C" fn rm_set_float(
+    block: RmBlock,
+    param: *const c_char,
+    value: f64,
+) -> RmStatus {
     // SAFETY: the host promises its pointers.
     unsafe { edit(Scene::set, block, param, || Ok(value.into())) }
 }
 
 /// Sets a switch.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rm_set_bool(block: RmBlock, param: *const c_char, value: bool) -> RmStatus {
+pub unsafe extern "C" fn rm_set_bool(
+    block: RmBlock,
+    param: *const c_char,
+    value: bool,
+) -> RmStatus {
     // SAFETY: the host promises its pointers.
     unsafe { edit(Scene::set, block, param, || Ok(value.into())) }
 }
@@ -65,42 +73,75 @@ pub unsafe extern "C" fn rm_set_int(block: RmBlock, param: *const c_char, value:
 
 /// Sets text, a path, a choice, "#rrggbb", or the name of a block to connect.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rm_set_string(block: RmBlock, param: *const c_char, value: *const c_char) -> RmStatus {
+pub unsafe extern "C" fn rm_set_string(
+    block: RmBlock,
+    param: *const c_char,
+    value: *const c_char,
+) -> RmStatus {
     // SAFETY: the host promises its pointers.
     unsafe { edit(Scene::set, block, param, || Ok(text(value, "value")?.into())) }
 }
 
 /// Sets a linear colour.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rm_set_color(block: RmBlock, param: *const c_char, r: f32, g: f32, b: f32) -> RmStatus {
+pub unsafe extern "C" fn rm_set_color(
+    block: RmBlock,
+    param: *const c_char,
+    r: f32,
+    g: f32,
+    b: f32,
+) -> RmStatus {
     // SAFETY: the host promises its pointers.
     unsafe { edit(Scene::set, block, param, || Ok(Color::new(r, g, b).into())) }
 }
 
 /// Sets a vector.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rm_set_vector(block: RmBlock, param: *const c_char, x: f32, y: f32, z: f32) -> RmStatus {
+pub unsafe extern "C" fn rm_set_vector(
+    block: RmBlock,
+    param: *const c_char,
+    x: f32,
+    y: f32,
+    z: f32,
+) -> RmStatus {
     // SAFETY: the host promises its pointers.
     unsafe { edit(Scene::set, block, param, || Ok(Vec3::new(x, y, z).into())) }
 }
 
 /// Sets a point.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rm_set_point(block: RmBlock, param: *const c_char, x: f32, y: f32, z: f32) -> RmStatus {
+pub unsafe extern "C" fn rm_set_point(
+    block: RmBlock,
+    param: *const c_char,
+    x: f32,
+    y: f32,
+    z: f32,
+) -> RmStatus {
     // SAFETY: the host promises its pointers.
     unsafe { edit(Scene::set, block, param, || Ok(Point::new(x, y, z).into())) }
 }
 
 /// Sets what a scene file writes as `[...]` of floats: a 2D vector, a quaternion, a matrix by rows.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rm_set_numbers(block: RmBlock, param: *const c_char, values: *const f64, count: usize) -> RmStatus {
+pub unsafe extern "C" fn rm_set_numbers(
+    block: RmBlock,
+    param: *const c_char,
+    values: *const f64,
+    count: usize,
+) -> RmStatus {
     // SAFETY: the host promises its pointers.
-    unsafe { edit(Scene::set, block, param, || Ok(array(values, count, "values")?.to_vec().into())) }
+    unsafe {
+        edit(Scene::set, block, param, || Ok(array(values, count, "values")?.to_vec().into()))
+    }
 }
 
 /// Sets a connection to a block of the same scene.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn rm_set_block(block: RmBlock, param: *const c_char, source: RmBlock) -> RmStatus {
+pub unsafe extern "C" fn rm_set_block(
+    block: RmBlock,
+    param: *const c_char,
+    source: RmBlock,
+) -> RmStatus {
     // SAFETY: the host promises its pointers.
     unsafe { edit(Scene::set, block, param, || Ok(BLOCKS.get(source)?.1.into())) }
 }
@@ -126,7 +167,8 @@ pub unsafe extern "C" fn rm_set_array(
             _ => return Err(bad_argument("element", "is not one of RM_ARRAY_*")),
         };
         // SAFETY: the host promises its pointers.
-        let bytes = unsafe { array(elements.cast(), count.saturating_mul(kind.size()), "elements") };
+        let bytes =
+            unsafe { array(elements.cast(), count.saturating_mul(kind.size()), "elements") };
         Ok(AnyArray::from_bytes(kind, bytes?).into())
     };
     // SAFETY: the host promises its pointers.
@@ -137,12 +179,16 @@ pub unsafe extern "C" fn rm_set_array(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rm_reset(block: RmBlock, param: *const c_char) -> RmStatus {
     // SAFETY: the host promises its pointers.
-    guard(|| with_block(block, |open, id| Ok(open.scene.reset(id, unsafe { text(param, "param") }?)?)))
+    guard(|| {
+        with_block(block, |open, id| Ok(open.scene.reset(id, unsafe { text(param, "param") }?)?))
+    })
 }
 
 /// Empties a list.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rm_clear(block: RmBlock, param: *const c_char) -> RmStatus {
     // SAFETY: the host promises its pointers.
-    guard(|| with_block(block, |open, id| Ok(open.scene.clear(id, unsafe { text(param, "param") }?)?)))
+    guard(|| {
+        with_block(block, |open, id| Ok(open.scene.clear(id, unsafe { text(param, "param") }?)?))
+    })
 }

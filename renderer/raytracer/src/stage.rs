@@ -28,6 +28,8 @@ pub struct StageStats {
     pub objects: usize,
     /// Triangles, spheres and curve segments. Those of instances count once.
     pub primitives: u64,
+    /// The memory that the bounding volume hierarchies take.
+    pub tree_bytes: u64,
     /// Light blocks, and the pieces of geometry that are sampled as lights.
     pub lights: usize,
     /// Bounding volume hierarchies that the previous stage could not lend.
@@ -70,9 +72,11 @@ impl Stage {
         let geometry_time = lap();
         let (materials, mut warnings) = (Materials::new(&view), view.warnings().to_vec());
         let lights = Lights::new(&view, &world, &materials, &mut warnings)?;
+        let footprint = world.footprint();
         let stats = StageStats {
             objects: view.shapes().len(),
-            primitives: world.stats().primitives,
+            primitives: footprint.primitives as u64,
+            tree_bytes: footprint.bytes as u64,
             lights: lights.emitters.len(),
             trees_built: world.trees_built(),
             view_time,

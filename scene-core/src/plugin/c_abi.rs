@@ -92,10 +92,10 @@ pub const RM_POINT: u32 = 7;
 pub const RM_FLOAT_INPUT: u32 = 8;
 pub const RM_COLOR_INPUT: u32 = 9;
 pub const RM_VECTOR_INPUT: u32 = 10;
+pub const RM_LIST: u32 = 256;
 
-pub const RM_IS_LIST: u32 = 1;
-pub const RM_HAS_MIN: u32 = 2;
-pub const RM_HAS_MAX: u32 = 4;
+pub const RM_HAS_MIN: u32 = 1;
+pub const RM_HAS_MAX: u32 = 2;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -109,6 +109,7 @@ pub struct RmParam {
     pub flags: u32,
     pub min: f64,
     pub max: f64,
+    pub unit: *const c_char,
 }
 
 pub const RM_IGNORES_STATE: u32 = 1;

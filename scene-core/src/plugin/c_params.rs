@@ -46,10 +46,10 @@ impl Field {
     /// The strings of `row` must be null or end in a zero.
     pub unsafe fn read(row: &RmParam) -> Result<Self> {
         // SAFETY: the caller promises the strings.
-        let [name, doc, initial_text] =
-            [row.name, row.doc, row.initial_text].map(|string| unsafe { text(string) });
+        let [name, doc, initial_text, unit] =
+            [row.name, row.doc, row.initial_text, row.unit].map(|string| unsafe { text(string) });
         let param = Param::new(&name?).with_doc(&doc?);
-        let (kind, element_size) = match row.kind {
+        let (kind, element_size) = match row.kind & !RM_LIST {
             RM_FLOAT => (Kind::Float, size_of::<f32>()),
             RM_BOOL => (Kind::Bool, size_of::<bool>()),
             RM_INT => (Kind::Int, size_of::<i32>()),
@@ -65,7 +65,7 @@ impl Field {
                 return Err(Error::invalid(message).with_param(param.name()));
             }
         };
-        let is_list = row.flags & RM_IS_LIST != 0;
+        let is_list = row.kind & RM_LIST != 0;
         let numbers = row.initial.map(|number| number as f32);
         let default = match kind.constant() {
             _ if is_list => Value::List(Vec::new()),
@@ -81,6 +81,7 @@ impl Field {
             int_range: if kind == Kind::Int { i32::INT_RANGE } else { param.int_range },
             min: (row.flags & RM_HAS_MIN != 0).then_some(row.min),
             max: (row.flags & RM_HAS_MAX != 0).then_some(row.max),
+            unit: Some(unit?).filter(|unit| !unit.is_empty()),
             kind,
             is_list,
             default,

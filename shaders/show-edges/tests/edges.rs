@@ -42,7 +42,8 @@ fn shade(corners: Option<[[f32; 2]; 3]>, at: [f32; 2]) -> (f32, [u32; 3]) {
         edge = {{ type = 'counter', value = {EDGE} }}
         inside = {{ type = 'counter', value = {INSIDE} }}"
     );
-    let (mut scene, _) = Scene::parse(Registry::linked().unwrap(), &Source::new("a.toml", text)).unwrap();
+    let (mut scene, _) =
+        Scene::parse(Registry::linked().unwrap(), &Source::new("a.toml", text)).unwrap();
     let snapshot = scene.snapshot().unwrap();
     let point = |[x, y]: [f32; 2]| Point::new(x, y, 0.0);
     let host = On(corners.map(|corners| corners.map(point)));
@@ -58,8 +59,14 @@ fn thickness_is_in_world_units_whatever_the_size_of_the_triangle() {
     for side in [1.0, 1000.0] {
         let corners = Some([[0.0, 0.0], [side, 0.0], [0.0, side]]);
         let half = side / 2.0;
-        let greys = [[0.3, 0.09], [0.09, 0.3], [half - 0.07, half - 0.07], [0.3, 0.11], [half - 0.08, half - 0.08]]
-            .map(|at| shade(corners, at).0);
+        let greys = [
+            [0.3, 0.09],
+            [0.09, 0.3],
+            [half - 0.07, half - 0.07],
+            [0.3, 0.11],
+            [half - 0.08, half - 0.08],
+        ]
+        .map(|at| shade(corners, at).0);
         assert_eq!(greys, [EDGE, EDGE, EDGE, INSIDE, INSIDE]);
     }
 }

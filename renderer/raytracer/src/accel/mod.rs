@@ -24,5 +24,5 @@ pub(crate) use curves::CurveTree;
 pub(crate) use instances::{Instance, InstanceTree, Motion, Prototype};
 pub(crate) use query::Hit;
 pub(crate) use scenery::{InstructionSet, Scenery};
-pub(crate) use tree::{KeySpan, MAX_PRIMITIVES};
+pub(crate) use tree::{Footprint, KeySpan, MAX_PRIMITIVES};
 pub(crate) use triangles::{TriangleSource, TriangleTree};

@@ -28,12 +28,6 @@ impl Hit {
     pub fn on_sphere(holder: u32, direction: Vec3) -> Self {
         Self { distance: 0.0, holder, primitive: 0, weights: Vec2::ZERO, outward: direction }
     }
-
-    /// The weights of a triangle's corners 1 and 2.
-    #[inline]
-    pub fn barycentrics(&self) -> Vec2 {
-        self.weights
-    }
 }
 
 /// Takes the hits that a traversal finds.

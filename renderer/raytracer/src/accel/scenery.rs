@@ -24,6 +24,7 @@ pub(crate) struct InstructionSet {
 
 impl InstructionSet {
     /// The 128-bit path, which every processor can take.
+    #[cfg(test)]
     pub const PORTABLE: Self = Self {
         #[cfg(target_arch = "x86_64")]
         avx2: None,

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use scene_core::geometry::{Mesh, Sphere};
 use scene_core::glam::{Vec3A, Vec4};
-use scene_core::{AnyArray, Channels, Point, Transform, Vec2, Vec3};
+use scene_core::{AnyArray, Channels, Point, Transform, Vec3};
 
 use super::pose::{Between, Pose, ToWorld, unit};
 use super::surface::{SurfacePoint, interpolate, mirror_sign};
@@ -25,11 +25,6 @@ impl<'w> SurfacePoint<'w> {
 
     pub fn object_to_world(&self) -> Transform {
         self.placements.at(self.holder, self.time).transform
-    }
-
-    /// The weights of a triangle's corners 1 and 2.
-    pub fn barycentrics(&self) -> Vec2 {
-        self.weights
     }
 
     /// A triangle's corners in the world.
@@ -66,33 +61,6 @@ impl<'w> SurfacePoint<'w> {
         }
     }
 
-    /// How the shading normal turns with u and with v.
-    pub fn normal_derivatives(&self) -> (Vec3, Vec3) {
-        let (own, slopes) = match self.pose() {
-            Pose::Mesh(mesh) => {
-                let vertices = mesh.vertices(self.primitive);
-                let normals = vertices.map(|vertex| mesh.normal(vertex));
-                (interpolate(normals, self.weights), slopes(&mesh, vertices, normals))
-            }
-            Pose::Sphere(_) => {
-                (self.outward.into(), Sphere::derivatives(self.outward).map(Vec3A::from))
-            }
-            Pose::Curves(curves) => {
-                let round = self.round(curves.segment(self.primitive as usize));
-                (self.outward.into(), [Vec3A::ZERO, round * TAU])
-            }
-            Pose::Nothing => (Vec3A::ZERO, [Vec3A::ZERO; 2]),
-        };
-        let (to_world, normal) = (self.to_world(), Vec3A::from(self.normal));
-        // Signed, so that it also undoes a mirror or a flip.
-        let length = to_world.cofactor(own).dot(normal);
-        let [along_u, along_v] = slopes.map(|slope| {
-            let turn = to_world.cofactor(slope).reject_from_normalized(normal) / length;
-            if turn.is_finite() { turn.into() } else { Vec3::ZERO }
-        });
-        (along_u, along_v)
-    }
-
     /// A unit tangent square to the shading normal, and the sign that makes `normal x tangent` the
     /// bitangent. It is the mesh's own if it has one, and else follows u.
     pub fn tangent(&self) -> (Vec3, f32) {
@@ -117,33 +85,14 @@ impl<'w> SurfacePoint<'w> {
         (tangent, self.normal.cross(tangent).dot(along_v).signum())
     }
 
-    /// Set 0 is `uv`, and the others are the attributes `uv1`, `uv2` and so on.
-    pub fn uv_set(&self, index: usize) -> Option<Vec2> {
-        if index == 0 {
-            return Some(self.uv);
-        }
-        let is_wanted =
-            |name: &str| name.strip_prefix("uv").is_some_and(|it| it.parse() == Ok(index));
-        let value = self.first_attribute(is_wanted)?;
-        Some(Vec2::new(value[0], *value.get(1)?))
-    }
-
-    pub fn vertex_color(&self) -> Option<Channels> {
-        self.attribute("color")
-    }
-
     pub fn attribute(&self, name: &str) -> Option<Channels> {
-        self.first_attribute(|own| own == name)
-    }
-
-    fn first_attribute(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Channels> {
         let first = self.primitive as usize;
         let (vertices, (_, values)) = match self.pose() {
             Pose::Mesh(mesh) => {
-                (mesh.vertices(self.primitive), mesh.from.attributes().find(|it| is_wanted(it.0))?)
+                (mesh.vertices(self.primitive), mesh.from.attributes().find(|it| it.0 == name)?)
             }
             Pose::Curves(curves) => {
-                ([first, first + 1, first], curves.from.attributes().find(|it| is_wanted(it.0))?)
+                ([first, first + 1, first], curves.from.attributes().find(|it| it.0 == name)?)
             }
             Pose::Sphere(_) | Pose::Nothing => return None,
         };

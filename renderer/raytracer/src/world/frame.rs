@@ -14,7 +14,8 @@ use super::placement::Placements;
 use super::pose::{Pose, ToWorld};
 use super::surface::{SurfacePoint, front_normal};
 use crate::accel::{
-    Aabb, Hit, InstanceTree, InstructionSet, MAX_COORDINATE, MAX_PRIMITIVES, Scenery, TriangleTree,
+    Aabb, Footprint, Hit, InstanceTree, InstructionSet, MAX_COORDINATE, MAX_PRIMITIVES, Scenery,
+    TriangleTree,
 };
 
 /// The geometry of a render view, ready for rays.
@@ -22,15 +23,6 @@ pub(crate) struct World {
     placements: Placements,
     scenery: Scenery,
     trees_built: usize,
-}
-
-/// The size of a [`World`].
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct WorldStats {
-    /// Triangles and curve segments in the trees, counting a shared shape once.
-    pub primitives: u64,
-    pub instances: u64,
-    pub bytes: u64,
 }
 
 /// How a holder can be sampled as a light.
@@ -72,11 +64,6 @@ impl World {
         PlacedMeshes::of(&self.placements.view, &self.scenery.flat_holders)
     }
 
-    /// Traces with the 128-bit kernels from now on, whatever the processor has.
-    pub(super) fn use_portable_kernels(&mut self) {
-        self.scenery.instructions = InstructionSet::PORTABLE;
-    }
-
     /// A box around all geometry over the whole shutter.
     pub fn bounds(&self) -> Bounds {
         self.scenery.bounds().to_bounds()
@@ -87,13 +74,9 @@ impl World {
         self.trees_built
     }
 
-    pub fn stats(&self) -> WorldStats {
-        let footprint = self.scenery.footprint();
-        WorldStats {
-            primitives: footprint.primitives as u64,
-            instances: self.scenery.instances.len() as u64,
-            bytes: (footprint.bytes + size_of_val(&self.placements.holders[..])) as u64,
-        }
+    pub fn footprint(&self) -> Footprint {
+        let trees = self.scenery.footprint();
+        Footprint { bytes: trees.bytes + size_of_val(&self.placements.holders[..]), ..trees }
     }
 
     /// The closest hit that is nearer than `reach`.
@@ -151,12 +134,6 @@ impl World {
         let Pose::Mesh(mesh) = self.placements.pose(holder, time) else { return [Vec3A::ZERO; 3] };
         ToWorld::new(&self.object_to_world(holder, time))
             .corners(mesh.corners(mesh.vertices(primitive)))
-    }
-
-    /// Whether a holder is mirrored when the shutter opens.
-    #[inline]
-    pub fn is_mirrored(&self, holder: u32) -> bool {
-        self.placements.holders[holder as usize].is_mirrored
     }
 
     /// The centre and radius of a sphere that its transform leaves round.

@@ -12,6 +12,6 @@ mod spawn;
 mod surface;
 
 pub(crate) use crate::accel::Hit;
-pub(crate) use frame::{EmitterShape, World, WorldStats};
+pub(crate) use frame::{EmitterShape, World};
 pub(crate) use spawn::lift;
 pub(crate) use surface::SurfacePoint;

@@ -120,9 +120,8 @@ fn a_plugin_that_changes_gives_a_new_registry() {
             if build == "broken" {
                 return Err(Error::invalid("cannot load the plugin"));
             }
-            let (linked, mut registry) = (Registry::linked()?, Registry::new());
-            let offered = linked.factories().filter(|it| it.name() != "blue" || build == "second");
-            offered.cloned().try_for_each(|factory| registry.add_factory(factory))?;
+            let mut registry = Registry::linked()?;
+            registry.retain(|it| it.name() != "blue" || build == "second");
             Ok(registry)
         });
     });

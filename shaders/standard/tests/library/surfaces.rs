@@ -48,7 +48,8 @@ fn a_white_principled_surface_keeps_all_light_however_rough() {
         "metallic = 0.3, transmission = 0.4, coat = 0.5, opacity = 0.6",
     ] {
         for (roughness, degrees) in [(0.3, 70.0), (1.0, 0.0), (1.0, 60.0)] {
-            let keys = format!("type = 'principled', base_color = 1, roughness = {roughness}, {layers}");
+            let keys =
+                format!("type = 'principled', base_color = 1, roughness = {roughness}, {layers}");
             let kept = kept(&keys, &Seen { degrees, is_front: true });
             assert!(kept.abs_diff_eq(Vec3::ONE, 0.04), "{keys} at {degrees} keeps {kept}");
         }
@@ -58,9 +59,13 @@ fn a_white_principled_surface_keeps_all_light_however_rough() {
 #[test]
 fn glass_absorbs_by_the_distance_crossed_inside() {
     let absorbing = "absorption_color = [1, 0.5, 0.1], absorption_distance = 1";
-    for glass in ["type = 'dielectric'", "type = 'principled', base_color = 1, transmission = 1, roughness = 0"] {
-        let [outside, inside] = [true, false]
-            .map(|is_front| kept(&format!("{glass}, {absorbing}"), &Seen { degrees: 0.0, is_front }));
+    for glass in [
+        "type = 'dielectric'",
+        "type = 'principled', base_color = 1, transmission = 1, roughness = 0",
+    ] {
+        let [outside, inside] = [true, false].map(|is_front| {
+            kept(&format!("{glass}, {absorbing}"), &Seen { degrees: 0.0, is_front })
+        });
         assert_near(outside, [1.0; 3]);
         assert_near(inside, [1.0, 0.25, 0.01]);
     }
@@ -68,9 +73,14 @@ fn glass_absorbs_by_the_distance_crossed_inside() {
 
 #[test]
 fn blends_weigh_their_parts() {
-    let (red, blue) = ("{ type = 'diffuse', color = [1, 0, 0] }", "{ type = 'translucent', color = [0, 0, 1] }");
+    let (red, blue) =
+        ("{ type = 'diffuse', color = [1, 0, 0] }", "{ type = 'translucent', color = [0, 0, 1] }");
     for (keys, is_front, expected) in [
-        (format!("type = 'mix_surface', a = {red}, b = {blue}, amount = 0.25"), true, [0.75, 0.0, 0.25]),
+        (
+            format!("type = 'mix_surface', a = {red}, b = {blue}, amount = 0.25"),
+            true,
+            [0.75, 0.0, 0.25],
+        ),
         (format!("type = 'mask', surface = {red}, opacity = 0.75"), true, [1.0, 0.25, 0.25]),
         (format!("type = 'mask', surface = {red}, opacity = 0.75, cutoff = 0.8"), true, [1.0; 3]),
         (format!("type = 'two_sided', front = {red}, back = {blue}"), false, [0.0, 0.0, 1.0]),

@@ -22,14 +22,17 @@ fn math_works_channel_by_channel_and_is_folded() {
         ("floor", [9.0, -1.0, 2.0]),
         ("sine", [0.412, -0.841, 0.598]),
     ] {
-        let keys = format!("type = 'math', operation = '{operation}', a = [7, -1.5, 2.5], b = [2, 0.5, 0]");
+        let keys = format!(
+            "type = 'math', operation = '{operation}', a = [7, -1.5, 2.5], b = [2, 0.5, 0]"
+        );
         assert_near(shader(&keys).constant().unwrap(), expected);
     }
 }
 
 #[test]
 fn the_mixer_is_a_weighted_sum_and_refuses_lists_of_two_lengths() {
-    let mixer = format!("type = 'mixer', input = [{UV}, [1, 0, 4], {FAILING}], inputweight = [2, 0.25, 0]");
+    let mixer =
+        format!("type = 'mixer', input = [{UV}, [1, 0, 4], {FAILING}], inputweight = [2, 0.25, 0]");
     assert_near(at(&shader(&mixer), [0.5, 3.0, 0.0]), [1.25, 6.0, 1.0]);
     let refusal = try_block("type = 'mixer', input = [1, 2], inputweight = [1]").unwrap_err();
     assert_eq!(refusal.param(), Some("inputweight"));
@@ -68,7 +71,8 @@ fn a_ramp_runs_between_its_stops_and_is_level_beyond_them() {
 fn mapping_scales_then_turns_then_moves() {
     let moves = "scale = [2, 1, 1], rotate = [0, 0, 90], translate = [10, 0, 0]";
     for (space, input) in [("object", POSITION), ("world", POSITION), ("uv", UV)] {
-        let mapping = shader(&format!("type = 'mapping', space = '{space}', input = {input}, {moves}"));
+        let mapping =
+            shader(&format!("type = 'mapping', space = '{space}', input = {input}, {moves}"));
         assert_near(at(&mapping, [1.0, 3.0, 0.0]), [7.0, 2.0, 0.0]);
     }
 }
@@ -79,7 +83,9 @@ fn a_bump_leans_away_from_the_rise_and_a_normal_map_along_its_tangents() {
     let bump = shader(&format!("type = 'bump', height = {height}, strength = 0.75"));
     assert_near(at(&bump, [0.2, 0.1, 0.0]), [0.0, -0.6, 0.8]);
     let (u, v) = Vec3::Z.any_orthonormal_pair();
-    for (keys, slope) in [("[0.8, 0.5, 0.9]", u), ("[0.5, 0.8, 0.9]", v), ("[0.5, 0.8, 0.9], flip_green = true", -v)] {
+    for (keys, slope) in
+        [("[0.8, 0.5, 0.9]", u), ("[0.5, 0.8, 0.9]", v), ("[0.5, 0.8, 0.9], flip_green = true", -v)]
+    {
         let map = shader(&format!("type = 'normal_map', color = {keys}"));
         assert_near(at(&map, [0.0; 3]), (slope * 0.6 + Vec3::Z * 0.8).to_array());
     }

@@ -1,0 +1,6 @@
+//! The built-in shaders and objects as a plugin.
+
+#[path = "../../allocator.rs"]
+mod allocator;
+
+scene_core::export_plugin!(standard, objects);

@@ -1,0 +1,69 @@
+//! The example crates, and types that go wrong, as a plugin.
+
+#[path = "../../allocator.rs"]
+mod allocator;
+
+use scene_core::prelude::*;
+
+scene_core::export_plugin!(knot_geometry, panorama_camera, phong_bsdf, tube_light);
+
+#[derive(Configurable, Clone, Copy, Default, PartialEq)]
+enum Way {
+    #[default]
+    Fails,
+    Panics,
+    Refuses,
+    PanicsInInit,
+}
+
+/// Goes wrong.
+#[derive(Configurable)]
+#[block(name = "unwell", role = Shader<Color>, init = Self::prepare)]
+struct Unwell {
+    /// How.
+    way: Way,
+}
+
+impl Unwell {
+    fn prepare(&mut self, _: &mut Init) -> Result<()> {
+        assert!(self.way != Way::PanicsInInit, "init panics on purpose");
+        Error::all((self.way == Way::Refuses).then(|| Error::invalid("init refuses")))
+    }
+}
+
+impl Shader<Color> for Unwell {
+    fn eval(&self, _: &State) -> ShadeResult<Color> {
+        assert!(self.way != Way::Panics, "eval panics on purpose");
+        Err(ShadeError::new("lost its table"))
+    }
+}
+
+/// A role that only this plugin knows.
+trait Pigment: Send + Sync {
+    fn color(&self) -> Color;
+}
+
+/// A green.
+#[derive(Configurable)]
+#[block(name = "viridian", role = Pigment)]
+struct Viridian {}
+
+impl Pigment for Viridian {
+    fn color(&self) -> Color {
+        Color::new(0.0, 0.5, 0.25)
+    }
+}
+
+/// Shows a pigment.
+#[derive(Configurable)]
+#[block(name = "paint", role = Shader<Color>)]
+struct Paint {
+    /// The pigment.
+    pigment: Ref<dyn Pigment>,
+}
+
+impl Shader<Color> for Paint {
+    fn eval(&self, _: &State) -> ShadeResult<Color> {
+        Ok(self.pigment.color())
+    }
+}
