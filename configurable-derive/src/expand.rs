@@ -141,6 +141,8 @@ fn initial(member: &Member, ty: &Type) -> TokenStream {
     match &member.default {
         Some(default) if member.has("skip") => default.to_token_stream(),
         Some(default) => {
+            // The compiler blames the type, so the type is made to stand where the default does.
+            let ty = located_at(ty.to_token_stream(), default.span());
             quote_spanned!(default.span()=> <#ty as __core::__private::DefaultFrom<_>>::default_from(#default))
         }
         None if member.has("skip") => {
@@ -148,6 +150,14 @@ fn initial(member: &Member, ty: &Type) -> TokenStream {
         }
         None => quote_spanned!(ty.span()=> <#ty as __core::Field>::initial()),
     }
+}
+
+fn located_at(tokens: TokenStream, span: proc_macro2::Span) -> TokenStream {
+    let moved = tokens.into_iter().map(|mut token| {
+        token.set_span(token.span().located_at(span));
+        token
+    });
+    moved.collect()
 }
 
 fn row(member: &Member, ty: &Type) -> TokenStream {

@@ -22,6 +22,7 @@ pub struct Opened {
     pub warnings: Vec<Warning>,
     /// The files that were read. A snapshot lists those that its blocks read, such as textures.
     pub files: Vec<PathBuf>,
+    pub(crate) path: PathBuf,
     /// Each material of an imported file, with the name that it has there.
     pub(crate) materials: Vec<(String, BlockId)>,
     /// When an imported animation ends, in seconds.
@@ -64,6 +65,7 @@ pub fn open(path: &Path, registry: &Registry, options: &Options) -> Result<Opene
         format,
         warnings: warnings.into_iter().map(named).collect(),
         files,
+        path: path.to_owned(),
         materials,
         duration,
     })

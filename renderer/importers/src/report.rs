@@ -57,7 +57,13 @@ pub(crate) fn about(subject: impl Display, error: Error) -> Error {
     if error.place().is_some() {
         return error;
     }
-    let told = Error::new(error.kind(), format!("{subject}: {}", error.message()));
+    let mut told = Error::new(error.kind(), format!("{subject}: {}", error.message()));
+    if let Some(block) = error.block() {
+        told = told.with_block(block);
+    }
+    if let Some(param) = error.param() {
+        told = told.with_param(param);
+    }
     match error.help() {
         Some(help) => told.with_help(help),
         None => told,

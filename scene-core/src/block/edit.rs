@@ -107,7 +107,12 @@ impl Block {
         self.value_at(step)?;
         if let Some(rest) = &step.rest {
             let mut created = self.create_for(step)?;
+            let is_reset = matches!(edit, Edit::Reset);
             created.edit(rest, edit, place.clone())?;
+            // What is not there is at its defaults already.
+            if is_reset {
+                return Ok(Change::Remove);
+            }
             edit = Edit::Set(created.into());
         }
         let param = &self.factory().params()[step.row];

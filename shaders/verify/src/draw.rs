@@ -11,12 +11,20 @@ use crate::props;
 /// How many blocks deep a drawn connection goes.
 const DEEPEST: u32 = 2;
 
+#[derive(Clone, Copy)]
+pub enum End {
+    Low,
+    High,
+}
+
 pub struct Drawer {
     pub registry: Registry,
     pub files: Vec<PathBuf>,
     pub random: Random,
     /// Lists drawn together get one length, since they often go in pairs.
     pub list_length: usize,
+    /// Makes every number an end of its range.
+    pub end: Option<End>,
 }
 
 impl Drawer {
@@ -145,10 +153,10 @@ impl Drawer {
                 .min(param.max().unwrap_or(f64::MAX) as f32)
         };
         let (low, high) = (allowed(low), allowed(high));
-        allowed(match self.below(12) {
-            0 => low,
-            1 => high,
-            2 => 0.0,
+        allowed(match (self.end, self.below(12)) {
+            (Some(End::Low), _) | (None, 0) => low,
+            (Some(End::High), _) | (None, 1) => high,
+            (None, 2) => 0.0,
             _ => low + (high - low) * self.random.number(),
         })
     }

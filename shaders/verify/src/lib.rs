@@ -83,8 +83,11 @@ impl Verifier {
         let mut search =
             Search::start(&self.registry, type_name, &self.fixed, self.seed, folder.path())?;
         for draw in 0..=self.draws {
-            if draw > 0 {
-                search.wander()?;
+            match draw {
+                0 => {}
+                1 => search.go_to(draw::End::High)?,
+                2 => search.go_to(draw::End::Low)?,
+                _ => search.wander()?,
             }
             let mut scene = search.scene()?;
             let seed = self.seed.wrapping_add(u64::from(draw));

@@ -9,7 +9,7 @@ use lobes::check::Random;
 use scene_core::ErrorKind;
 use scene_core::prelude::*;
 
-use crate::draw::Drawer;
+use crate::draw::{Drawer, End};
 use crate::props;
 
 /// The name of the block under test.
@@ -50,6 +50,7 @@ impl<'a> Search<'a> {
             files: props::write_files(folder)?,
             random: Random::new(seed),
             list_length: 1,
+            end: None,
         };
         let mut search = Self { drawer, accepted, fixed, rows };
 
@@ -72,6 +73,14 @@ impl<'a> Search<'a> {
         (0..4).try_for_each(|_| self.step_some().map(drop))
     }
 
+    /// Moves each parameter to one end of its range, where faults gather.
+    pub fn go_to(&mut self, end: End) -> Result<()> {
+        self.drawer.end = Some(end);
+        let moved = (0..self.rows.len()).try_for_each(|index| self.step(&[index]).map(drop));
+        self.drawer.end = None;
+        moved
+    }
+
     fn step_some(&mut self) -> Result<bool> {
         let share = 0.15 + 0.85 * self.drawer.random.number();
         let some: Vec<_> = (0..self.rows.len()).filter(|_| self.drawer.chance(share)).collect();
@@ -83,7 +92,7 @@ impl<'a> Search<'a> {
         self.drawer.list_length = 1 + self.drawer.below(6);
         for &index in indices {
             let param = &self.accepted.factory().params()[self.rows[index].0];
-            if self.drawer.chance(0.2) {
+            if self.drawer.end.is_none() && self.drawer.chance(0.2) {
                 block.reset(param.name())?;
             } else if self
                 .drawer

@@ -11,6 +11,8 @@ use rayon::prelude::*;
 use super::{COLOR, Look, Pace, Plate, Record};
 
 const JPEG_QUALITY: u8 = 95;
+const JPEG_START: &[u8] = &[0xff, 0xd8];
+const JPEG_END: &[u8] = &[0xff, 0xd9];
 
 pub fn write_png(plate: &Plate, look: &Look, pace: Pace, file: impl Write) -> io::Result<()> {
     let compression = match pace {
@@ -27,7 +29,10 @@ pub fn write_jpeg(plate: &Plate, look: &Look, file: impl Write) -> io::Result<()
 /// Whether the file at `path` can be read, and says that it was finished according to `recipe`.
 pub fn follows(path: &Path, recipe: &str) -> bool {
     let exif = || {
-        let mut reader = ImageReader::open(path).ok()?;
+        let bytes = std::fs::read(path).ok()?;
+        // The JPEG decoder makes up what a file that is cut short lacks.
+        (!bytes.starts_with(JPEG_START) || bytes.ends_with(JPEG_END)).then_some(())?;
+        let mut reader = ImageReader::new(io::Cursor::new(bytes)).with_guessed_format().ok()?;
         reader.no_limits();
         let mut decoder = reader.into_decoder().ok()?;
         let exif = decoder.exif_metadata().ok()??;

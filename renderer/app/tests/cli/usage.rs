@@ -40,7 +40,7 @@ fn bad_input_has_status_1_and_leaves_the_old_picture() {
     for (arguments, words) in [
         ("typo.toml", &["typo.toml:17:1", "powr = 500", "`power`"][..]),
         ("absent.toml", &["absent.toml"]),
-        ("room.toml --set key.power=bright --set kye.radius=1", &["bright", "`key`"]),
+        ("room.toml --set key.power=bright --set kye.radius=1", &["bright", "`kye`"]),
         ("room.toml --camera side", &["side", "eye"]),
         ("room.toml --environment absent.hdr", &["absent.hdr"]),
         ("room.toml --region 30,0,4,4", &["region"]),

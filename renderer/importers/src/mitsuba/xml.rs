@@ -114,6 +114,7 @@ impl Reader<'_> {
             let start = xml.buffer_position() as usize;
             let event = xml.read_event().map_err(|cause| {
                 let at = xml.error_position() as usize;
+                let cause = std::error::Error::source(&cause).unwrap_or(&cause);
                 malformed(cause.to_string()).with_place(source.place(at..at + 1))
             })?;
             let (tag, has_children) = match (event, parent) {

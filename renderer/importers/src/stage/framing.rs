@@ -1,6 +1,6 @@
 //! A camera that shows the whole of a model.
 
-use scene_core::{Bounds, Point, Quat, Result, Transform, Vec2, Vec3};
+use scene_core::{Bounds, Error, Point, Quat, Result, Transform, Vec2, Vec3};
 
 use crate::builder::Builder;
 use crate::recipe::Recipe;
@@ -25,6 +25,9 @@ pub(super) fn add_camera(builder: &mut Builder, bounds: Bounds, aspect: f32) -> 
         offset.z + (offset.truncate().abs() / slopes).max_element()
     });
     let eye = bounds.center().to_vec() + turn * Vec3::Z * needed.into_iter().fold(0.0, f32::max);
+    if !eye.is_finite() {
+        return Err(Error::invalid("the model is too large for a camera to show it whole"));
+    }
 
     let lens =
         Recipe::new("perspective_camera").with("fov", FIELD_OF_VIEW).with("fov_axis", "smaller");

@@ -6,14 +6,14 @@ mod studio;
 use std::path::PathBuf;
 
 use scene_core::view::RenderView;
-use scene_core::{BlockId, Bounds, Instance, LightKind, Result, Scene, Warning};
+use scene_core::{BlockId, Bounds, Error, Instance, LightKind, Result, Scene, Warning};
 
 use crate::builder::{Builder, block_name};
 use crate::format::Format;
 use crate::lights;
 use crate::open::Opened;
 use crate::recipe::Recipe;
-use crate::report::no_such;
+use crate::report::{in_file, no_such};
 
 /// At how many later times an animated model is measured, so that it stays in the picture.
 const POSES: u32 = 8;
@@ -42,6 +42,13 @@ impl Staging {
 /// A scene with no camera gets the node `framing_camera`. A glTF, OBJ or PLY model with no light
 /// gets the lights `studio` and `studio_key`.
 pub fn stage(opened: &mut Opened, staging: &Staging) -> Result<()> {
+    add_what_lacks(opened, staging).or_else(|errors| match opened.format {
+        Format::SceneFile => Err(errors),
+        _ => Error::all(errors.into_each().map(|error| in_file(&opened.path, error))),
+    })
+}
+
+fn add_what_lacks(opened: &mut Opened, staging: &Staging) -> Result<()> {
     let view = RenderView::new(&opened.scene.snapshot()?, 0.0)?;
     let is_model = !matches!(opened.format, Format::SceneFile | Format::Mitsuba);
     if is_model && view.shapes().len() == 0 {

@@ -58,7 +58,8 @@ pub fn outline(scene: &Scene, filter: &str) -> Result<Json> {
     rows.extend(others.into_iter().map(|id| ("Other blocks", id, 0)));
 
     rows.retain(|&(_, id, _)| {
-        let type_name = scene.block(id).map_or("", |block| block.factory().name());
+        let shown = scene.block(object_of(scene, id).unwrap_or(id));
+        let type_name = shown.map_or("", |block| block.factory().name());
         [name_of(scene, id).unwrap_or_default(), type_name]
             .iter()
             .any(|text| text.to_lowercase().contains(&filter))

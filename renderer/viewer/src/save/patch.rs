@@ -162,8 +162,12 @@ impl<'a> Patch<'a> {
     }
 
     fn append(&mut self, table: &str) {
-        let (end, gap) = (self.text.len(), if self.text.ends_with('\n') { "\n" } else { "\n\n" });
-        splice::apply(&mut self.text, vec![(end..end, format!("{gap}{table}"))]);
+        let new = match self.text.ends_with('\n') {
+            true => format!("\n{table}"),
+            false => format!("\n\n{}", table.trim_end()),
+        };
+        let end = self.text.len();
+        splice::apply(&mut self.text, vec![(end..end, new)]);
     }
 
     fn text_of(&self, id: BlockId, param: &str) -> Result<String> {

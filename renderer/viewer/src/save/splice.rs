@@ -21,7 +21,8 @@ pub fn apply(text: &mut String, mut splices: Vec<Splice>) {
 }
 
 fn line_start(text: &str, at: usize) -> usize {
-    text[..at].rfind('\n').map_or(0, |newline| newline + 1)
+    let first = text.len() - text.trim_start_matches('\u{feff}').len();
+    text[..at].rfind('\n').map_or(first.min(at), |newline| newline + 1)
 }
 
 fn line_end(text: &str, at: usize) -> usize {

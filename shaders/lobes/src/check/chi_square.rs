@@ -75,7 +75,7 @@ impl<F: Fn(Vec3) -> f32> Tally<F> {
     fn visit(&mut self, cell: Cell, points: &mut [DVec2]) {
         let can_split = cell.depth < DEEPEST;
         if !can_split || (points.len() <= CROWD && cell.depth >= 2) {
-            let expected = self.integrate(cell) * self.count;
+            let expected = self.integrate(cell, self.steps_for(cell, points)) * self.count;
             let is_crowded = expected > 1.5 * CROWD as f64 && self.splits_left > 0;
             if !(can_split && is_crowded) {
                 return self.record(Bin { observed: points.len() as f64, expected });
@@ -94,21 +94,32 @@ impl<F: Fn(Vec3) -> f32> Tally<F> {
         }
     }
 
-    fn integrate(&mut self, cell: Cell) -> f64 {
-        const STEPS: u32 = 4;
-        let step = 2.0 * cell.half_side() / f64::from(STEPS);
-        let axis = cell.face / 2;
+    /// A finer grid where the samples lie on a sliver of the cell, which a coarse one would miss.
+    fn steps_for(&self, cell: Cell, points: &[DVec2]) -> u32 {
+        let peak =
+            points.iter().take(4).map(|&point| self.density(cell, point)).fold(0.0, f64::max);
+        let if_even = peak * (2.0 * cell.half_side()).powi(2) * self.count;
+        ((8.0 * if_even / points.len().max(1) as f64).sqrt() as u32).clamp(4, 96)
+    }
+
+    /// Per area of the cube's face.
+    fn density(&self, cell: Cell, point: DVec2) -> f64 {
+        let (axis, mut direction) = (cell.face / 2, [0.0; 3]);
+        direction[axis] = if cell.face.is_multiple_of(2) { 1.0 } else { -1.0 };
+        (direction[(axis + 1) % 3], direction[(axis + 2) % 3]) = (point.x, point.y);
+        let length = (1.0 + point.length_squared()).sqrt();
+        let direction = Vec3::from(direction.map(|axis| (axis / length) as f32));
+        f64::from((self.pdf)(direction)) / length.powi(3)
+    }
+
+    fn integrate(&mut self, cell: Cell, steps: u32) -> f64 {
+        let step = 2.0 * cell.half_side() / f64::from(steps);
         let mut sum = 0.0;
-        for index in 0..STEPS * STEPS {
-            let node = DVec2::new(f64::from(index % STEPS), f64::from(index / STEPS));
+        for index in 0..steps * steps {
+            let node = DVec2::new(f64::from(index % steps), f64::from(index / steps));
             let point =
                 cell.centre - cell.half_side() + (node + self.random.pair().as_dvec2()) * step;
-            let mut direction = [0.0; 3];
-            direction[axis] = if cell.face.is_multiple_of(2) { 1.0 } else { -1.0 };
-            (direction[(axis + 1) % 3], direction[(axis + 2) % 3]) = (point.x, point.y);
-            let length = (1.0 + point.length_squared()).sqrt();
-            let direction = Vec3::from(direction.map(|axis| (axis / length) as f32));
-            sum += f64::from((self.pdf)(direction)) / length.powi(3);
+            sum += self.density(cell, point);
         }
         sum * step * step
     }

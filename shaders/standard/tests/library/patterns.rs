@@ -25,9 +25,11 @@ fn solid_patterns_use_most_of_their_range_without_a_jump() {
             values[0] >= 0.0 && values[999] <= 1.0 && values[990] - values[10] > 0.35,
             "{name}"
         );
-        // This crosses the lattice's walls at negative coordinates.
-        let close = along_a_line(&pattern, 0.001);
-        assert!(close.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.1), "{name}");
+        // This crosses the lattice's walls at negative coordinates. A jump would not shrink with the step.
+        let point =
+            |index| Vec3::new(-3.0, -2.0, -1.0) + Vec3::new(7e-5, 5e-5, 3e-5) * index as f32;
+        let close: Vec<_> = (0..10_000).map(|i| at(&pattern, point(i).to_array()).x).collect();
+        assert!(close.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.05), "{name}");
     }
 }
 

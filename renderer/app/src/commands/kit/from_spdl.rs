@@ -55,7 +55,9 @@ pub fn template(definition: &Definition) -> Result<String> {
 }
 
 fn version(definition: &Definition) -> Option<u32> {
-    let options = definition.meta_shader.as_ref()?.find(&["Renderer"])?.find(&["Options"])?;
+    // The `Type` before `Renderer` often has no `;`, which makes the two one statement.
+    let mut parts = definition.meta_shader.as_ref()?.body.iter();
+    let options = parts.find_map(|part| part.find(&["Options"]))?;
     options.find(&["version"])?.words.get(1)?.parse().ok()
 }
 

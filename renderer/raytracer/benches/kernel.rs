@@ -1,3 +1,0 @@
-//! Rays a second through the kernel.
-
-fn main() {}
