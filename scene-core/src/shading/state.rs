@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glam::{Vec2, Vec3};
@@ -285,8 +285,15 @@ impl State<'_> {
     ///
     /// The error names the first block that went wrong.
     pub fn detached<T>(head: Head, shade: impl FnOnce(&State) -> ShadeResult<T>) -> Result<T> {
-        let host = Detached::default();
+        thread_local! {
+            /// Lights evaluate their inputs this way once a sample, which must not allocate.
+            static SPARE: Cell<Memo> = Cell::default();
+        }
+        let memo = SPARE.try_with(Cell::take).unwrap_or_default();
+        let host = Detached { memo, fault: RefCell::default() };
         let result = shade(&State::new(head, &host));
+        host.memo.clear();
+        _ = SPARE.try_with(|spare| spare.set(host.memo));
         match host.fault.into_inner() {
             Some(fault) => Err(fault),
             None => result.map_err(|error| Error::invalid(error.to_string())),
@@ -294,7 +301,6 @@ impl State<'_> {
     }
 }
 
-#[derive(Default)]
 struct Detached {
     memo: Memo,
     fault: RefCell<Option<Error>>,

@@ -80,6 +80,11 @@ impl Glass {
         if self.is_thin { 1.0 } else { self.interface.reflectance.ior }
     }
 
+    /// The relative index of refraction that light from this direction crosses.
+    pub fn eta_from(&self, light: Vec3) -> f32 {
+        if self.interface.frame.local(light).z < 0.0 { self.eta() } else { 1.0 }
+    }
+
     pub fn eval(&self, light: Vec3) -> Eval {
         let light = self.interface.frame.local(light);
         let passes = light.z < 0.0;

@@ -114,6 +114,11 @@ impl Part {
         }
     }
 
+    /// The relative index of refraction that light from this direction crosses.
+    pub fn eta_from(&self, light: Vec3) -> f32 {
+        if let Kind::Glass(lobe) = &self.kind { lobe.eta_from(light) } else { 1.0 }
+    }
+
     #[inline]
     pub fn sample(&self, choice: f32, random: Vec2, faults: &Faults) -> Option<Choice> {
         match &self.kind {

@@ -163,6 +163,18 @@ impl Scattering {
         sum
     }
 
+    /// A sample's weight without refraction's change of radiance, which differs from lobe to lobe.
+    pub(crate) fn energy(&self, sample: &Sample) -> Color {
+        if sample.is_delta || self.lone_diffuse.is_some() {
+            return sample.weight * sample.eta.powi(2);
+        }
+        let (light, parts) = (sample.direction, self.parts[..self.count].iter());
+        parts.filter(|part| !part.is_delta()).fold(Color::BLACK, |sum, part| {
+            let value = part.eval(light, &self.faults).value * part.weight;
+            sum + value * (part.eta_from(light).powi(2) / sample.pdf)
+        })
+    }
+
     /// Chooses a lobe by `choice` and a direction by `random`, all uniform numbers below 1.
     #[inline]
     pub fn sample(&self, choice: f32, random: Vec2) -> Option<Sample> {

@@ -62,7 +62,7 @@ fn check(
     in_place: bool,
 ) {
     let attempt = || {
-        open(opened, &Options::default())
+        importers::open(opened, &tests::registry(), &Options::default())
             .and_then(|mut opened| importers::stage(&mut opened, &Staging::default()))
     };
     folder.write(damaged, clean);

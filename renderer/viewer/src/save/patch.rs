@@ -93,7 +93,7 @@ impl<'a> Patch<'a> {
         let hop = &step.hops[step.hops.len() - 1];
         let is_list = |spot: &Spot| matches!(spot.node, Some(Node { shape: Shape::List(elements), .. }) if elements.len() == hop.length);
         let done = match (&step.edit.action, hop.index, step.text.as_deref()) {
-            (Action::Reset, ..) => return self.clear(key, &step.hops),
+            (Action::Reset, ..) => return self.reset(key, &step.hops),
             (Action::Set(_), None, Some(new)) => return self.put(key, &step.hops, new),
             (Action::Set(_), Some(index), Some(new)) => self.change(key, &step.hops, |_, spot| {
                 Some(vec![(
@@ -143,6 +143,19 @@ impl<'a> Patch<'a> {
             Some(splice::remove(text, splice::last_piece(spot.node?)?))
         })? {}
         self.change(key, hops, |_, _| Some(Vec::new()))
+    }
+
+    /// Clears a parameter, and keeps its block even if only that dotted key implied it.
+    fn reset(&mut self, key: &str, hops: &[Hop]) -> Result<bool> {
+        let (hop, outer) = (&hops[hops.len() - 1], &hops[..hops.len() - 1]);
+        let is_written =
+            |patch: &mut Self| patch.change(key, outer, |_, spot| spot.node.map(|_| Vec::new()));
+        let was_written = !outer.is_empty() && is_written(self)?;
+        let done = self.clear(key, hops)?;
+        if was_written && !is_written(self)? {
+            return self.put(key, outer, &format!("{{ type = \"{}\" }}", hop.owner_type));
+        }
+        Ok(done)
     }
 
     fn put(&mut self, key: &str, hops: &[Hop], new: &str) -> Result<bool> {

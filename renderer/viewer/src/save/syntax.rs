@@ -92,10 +92,8 @@ fn entries(text: &str, table: &dyn TableLike) -> Vec<(String, Node)> {
                 // The key's own span leaves out the dotted keys before it.
                 let key = table.key(name)?.span()?.start;
                 let before = text[..key].rfind(['\n', '{', ',']).map_or(0, |at| at + 1);
-                Node {
-                    start: key - text[before..key].trim_start().len(),
-                    ..value_node(text, value)
-                }
+                let dotted = text[before..key].trim_start_matches('\u{feff}').trim_start();
+                Node { start: key - dotted.len(), ..value_node(text, value) }
             }
             Item::Table(table) => table_node(text, table),
             Item::ArrayOfTables(tables) => {

@@ -99,7 +99,8 @@ impl<F: Fn(Vec3) -> f32> Tally<F> {
         let peak =
             points.iter().take(4).map(|&point| self.density(cell, point)).fold(0.0, f64::max);
         let if_even = peak * (2.0 * cell.half_side()).powi(2) * self.count;
-        ((8.0 * if_even / points.len().max(1) as f64).sqrt() as u32).clamp(4, 96)
+        let thinness = if_even / points.len().max(1) as f64;
+        if thinness < 2.0 { 4 } else { ((64.0 * thinness).sqrt() as u32).min(256) }
     }
 
     /// Per area of the cube's face.

@@ -36,7 +36,7 @@ pub fn check_scattering(scattering: &Scattering, samples: usize) -> Result<Color
     let draw = |random: &mut Random| {
         let sample = scattering.sample(random.number(), random.pair())?;
         flaw = flaw.take().or_else(|| flaw_of(scattering, &sample));
-        let energy = sample.weight * (sample.eta * sample.eta);
+        let energy = scattering.energy(&sample);
         for (channel, value) in energy.to_array().into_iter().enumerate() {
             sums[channel] += f64::from(value);
             squares[channel] += f64::from(value).powi(2);
