@@ -2,7 +2,6 @@
 //! generated from this source.
 
 #![expect(unsafe_code, reason = "this is the C boundary")]
-#![expect(clippy::missing_safety_doc, reason = "the header states one rule for all pointers")]
 
 // The header lists the calls in the order of these lines.
 mod status;

@@ -178,17 +178,19 @@ pub unsafe extern "C" fn rm_set_array(
 /// Puts a parameter back to its default, which disconnects it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rm_reset(block: RmBlock, param: *const c_char) -> RmStatus {
-    // SAFETY: the host promises its pointers.
     guard(|| {
-        with_block(block, |open, id| Ok(open.scene.reset(id, unsafe { text(param, "param") }?)?))
+        // SAFETY: the host promises its pointers.
+        let param = unsafe { text(param, "param") }?;
+        with_block(block, |open, id| Ok(open.scene.reset(id, param)?))
     })
 }
 
 /// Empties a list.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rm_clear(block: RmBlock, param: *const c_char) -> RmStatus {
-    // SAFETY: the host promises its pointers.
     guard(|| {
-        with_block(block, |open, id| Ok(open.scene.clear(id, unsafe { text(param, "param") }?)?))
+        // SAFETY: the host promises its pointers.
+        let param = unsafe { text(param, "param") }?;
+        with_block(block, |open, id| Ok(open.scene.clear(id, param)?))
     })
 }

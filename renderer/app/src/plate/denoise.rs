@@ -150,9 +150,9 @@ impl Denoiser {
             0 => Ok(true),
             ERROR_CANCELLED => Ok(false),
             _ => {
+                let text = if text.is_null() { c"unknown error".as_ptr() } else { text };
                 // SAFETY: a message is a C string that lives until the next call.
-                let text =
-                    if text.is_null() { c"unknown error" } else { unsafe { CStr::from_ptr(text) } };
+                let text = unsafe { CStr::from_ptr(text) };
                 Err(Error::invalid(format!(
                     "Open Image Denoise failed: {}",
                     text.to_string_lossy()

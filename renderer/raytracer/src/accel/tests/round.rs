@@ -50,7 +50,8 @@ fn curves_agree_with_the_balls_that_they_sweep() {
     let mut random = Random(8);
     let segment = |index: usize| {
         let (start, length) = (random.vector(), [0.0, 0.03, 0.5, 0.9][index % 4]);
-        let end = start + if index % 3 == 0 { Vec3::X } else { random.direction() } * length;
+        let end =
+            start + if index.is_multiple_of(3) { Vec3::X } else { random.direction() } * length;
         let radius = 0.02 + random.next() * 0.08;
         [start.extend(radius), end.extend([radius, 0.0, 0.1, 0.03, radius][index % 5])]
     };
