@@ -59,7 +59,8 @@ impl<'a> SpatialSplit<'a> {
         let crossing = partition(&mut references[below..used], |it| is_below(it.bounds().min));
         let mut counts = counts.map(|count| count as f32);
         let mut end = used;
-        for index in below..below + crossing {
+        let crossers = below..below + crossing;
+        for index in crossers {
             let (whole, name) = (references[index].bounds(), references[index].name());
             let parts = cut(&(self.hull)(name), whole, axis, plane);
             // What it costs more to keep the reference whole on one side than to cut it.
