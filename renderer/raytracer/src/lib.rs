@@ -29,6 +29,7 @@ mod path;
 mod picture;
 mod render;
 mod sampling;
+mod sieve;
 mod stage;
 mod world;
 

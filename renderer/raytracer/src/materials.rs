@@ -1,11 +1,15 @@
 //! What the integrator must know of each object's material, in flat tables.
 
 use scene_core::view::RenderView;
-use scene_core::{Material, SurfacePort, SurfaceTraits};
+use scene_core::{Color, Material, SurfacePort, SurfaceTraits};
+
+/// The colour of geometry that has no material.
+const DEFAULT_ALBEDO: Color = Color::grey(0.8);
 
 pub(crate) struct Finish {
-    /// `None` is the default, a matte grey.
     pub surface: Option<SurfacePort>,
+    /// The colour of a surface that need not be run, being one diffuse lobe everywhere.
+    pub matte: Option<Color>,
     pub traits: SurfaceTraits,
     pub is_two_sided: bool,
     /// Whether shaders are connected, which may want a footprint after a bounce too.
@@ -17,6 +21,7 @@ impl Finish {
         let surface = material.and_then(Material::surface).cloned();
         let block = surface.as_ref().and_then(SurfacePort::block);
         Self {
+            matte: surface.as_ref().map_or(Some(DEFAULT_ALBEDO), SurfacePort::plain_diffuse),
             traits: surface.as_ref().map(SurfacePort::traits).unwrap_or_default(),
             is_two_sided: material.is_none_or(Material::is_two_sided),
             is_textured: block.is_some_and(|block| {

@@ -14,6 +14,12 @@ pub trait Surface: Send + Sync {
     fn traits(&self) -> SurfaceTraits {
         SurfaceTraits::new()
     }
+
+    /// Its colour, if all that it ever adds is one `Lobe::diffuse` of that colour about the state's
+    /// normal. A renderer may then use that lobe without calling [`scatter`](Self::scatter).
+    fn plain_diffuse(&self) -> Option<Color> {
+        None
+    }
 }
 
 inventory::submit!(RoleConduct(RoleId::of::<dyn Surface>, Conduct::Surface));

@@ -63,6 +63,12 @@ impl SurfacePort {
         }
     }
 
+    /// See [`Surface::plain_diffuse`].
+    pub fn plain_diffuse(&self) -> Option<Color> {
+        let Source::Surface(surface, _) = &self.0 else { return None };
+        surface.plain_diffuse().filter(|color| color.is_finite())
+    }
+
     /// The connected surface or shader, unless the port is a constant colour.
     pub fn block(&self) -> Option<&Instance> {
         match &self.0 {

@@ -33,6 +33,9 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
         if let Some(broken) = broken_promise(traits, &lobes, site.is_front) {
             return Err(fail(&broken));
         }
+        if surface.plain_diffuse().is_some_and(|color| !is_plain(&lobes, color, &site)) {
+            return Err(fail(&"it is not the one diffuse lobe that `plain_diffuse` says"));
+        }
         scattering.prepare(&lobes, site.view);
         let albedo = check_scattering(&scattering, SAMPLES).map_err(|mismatch| fail(&mismatch))?;
         let energy = (albedo + lobes.transparency()).max_channel();
@@ -43,6 +46,19 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_plain(lobes: &Lobes, color: Color, site: &Site) -> bool {
+    let (mut found, mut promised, mut plain) = (Scattering::new(), Scattering::new(), Lobes::new());
+    plain.add(Lobe::diffuse(site.head.normal, color));
+    found.prepare(lobes, site.view);
+    promised.prepare(&plain, site.view);
+    let scatters_alike = [site.view, site.head.normal].into_iter().all(|light| {
+        let error = found.eval(light).value - promised.eval(light).value;
+        error.map(f32::abs).max_channel() < 1e-5
+    });
+    let rest = lobes.emitted() + lobes.shown() + lobes.transparency();
+    scatters_alike && !found.has_delta() && rest.is_black()
 }
 
 fn broken_promise(traits: SurfaceTraits, lobes: &Lobes, is_front: bool) -> Option<&'static str> {

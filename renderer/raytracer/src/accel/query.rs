@@ -1,6 +1,28 @@
 //! What a ray is asked: the closest hit, any hit, or each hit until one stops it.
 
 use scene_core::glam::{Vec2, Vec3};
+use scene_core::{Point, Ray};
+
+/// A ray at a fraction of the shutter, and how far it looks.
+#[derive(Clone, Copy)]
+pub(crate) struct Probe {
+    pub ray: Ray,
+    pub time: f32,
+    pub reach: f32,
+}
+
+impl Probe {
+    #[inline(always)]
+    pub fn new(ray: Ray, time: f32, reach: f32) -> Self {
+        Self { ray, time, reach }
+    }
+}
+
+impl Default for Probe {
+    fn default() -> Self {
+        Self::new(Ray::new(Point::default(), Vec3::Z), 0.0, 0.0)
+    }
+}
 
 /// Where a ray crosses a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -32,7 +32,7 @@ impl Yield {
     /// How many samples pay best on a path of this `worth`: below one it is a chance to survive.
     ///
     /// After Rath et al., "EARS: Efficiency-Aware Russian Roulette and Splitting" (2022).
-    #[inline]
+    #[inline(always)]
     pub fn count(&self, worth: f32) -> f32 {
         (worth * self.deviation).max((worth * self.magnitude).min(1.0))
     }
@@ -56,17 +56,17 @@ pub(crate) struct Advice {
 }
 
 impl Advice {
-    #[inline]
+    #[inline(always)]
     pub fn is_known(&self) -> bool {
         self.known != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pdf(&self, point: Point, direction: Vec3) -> f32 {
         self.mixture.pdf(point.to_vec() - self.pivot, direction)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, point: Point, random: Vec2) -> Option<Vec3> {
         self.mixture.sample(point.to_vec() - self.pivot, random)
     }

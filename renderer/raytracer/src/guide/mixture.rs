@@ -34,19 +34,14 @@ impl Mixture {
         self.peak * (self.sharpness * (cosines - 1.0)).exp()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pdf(&self, offset: Vec3, direction: Vec3) -> f32 {
-        widest(
-            #[inline(always)]
-            || {
-                let axes = self.axes.plus(-offset, self.nearness);
-                let lengths = axes.dot_each(&axes).sqrt().at_least(1e-12);
-                self.densities(axes.dot(direction) / lengths).sum()
-            },
-        )
+        let axes = self.axes.plus(-offset, self.nearness);
+        let lengths = axes.dot_each(&axes).sqrt().at_least(1e-12);
+        self.densities(axes.dot(direction) / lengths).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, offset: Vec3, random: Vec2) -> Option<Vec3> {
         let (lane, _, turn) = self.choice.pick(random.x)?;
         let axis = (self.axes.get(lane) - offset * self.nearness[lane]).try_normalize()?;

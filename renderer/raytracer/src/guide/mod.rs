@@ -46,6 +46,32 @@ impl Node {
     }
 }
 
+/// The search for the cell that holds a point of a surface.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Search {
+    coordinates: [f32; 4],
+    node: u32,
+    asker: u32,
+}
+
+impl Search {
+    #[inline(always)]
+    pub fn new(asker: usize, point: Point, normal: Vec3, is_glossy: bool) -> Self {
+        // The bias keeps a wall at 45 degrees from falling on two roots by rounding.
+        let [x, y, z] = (normal.abs() * Vec3::new(1.0, 1.02, 1.01)).to_array();
+        let facing = u32::from(y > x).max(2 * u32::from((z > x) & (z > y)));
+        let is_negative = normal.is_negative_bitmask() >> facing & 1;
+        let node = facing + 3 * is_negative + 6 * u32::from(is_glossy);
+        Self { coordinates: [point.x, point.y, point.z, 0.0], node, asker: asker as u32 }
+    }
+
+    /// The number that it was made with.
+    #[inline(always)]
+    pub fn asker(&self) -> usize {
+        self.asker as usize
+    }
+}
+
 /// What a cell became when it learned.
 enum Growth {
     Cell(Box<(Memory, Advice)>),
@@ -71,22 +97,27 @@ impl Guide {
         }
     }
 
-    /// The number and the advice of the cell that holds a point of a surface.
-    #[inline]
-    pub fn find(&self, point: Point, normal: Vec3, is_glossy: bool) -> (u32, &Advice) {
-        // The bias keeps a wall at 45 degrees from falling on two roots by rounding.
-        let facing = (normal.abs() * Vec3::new(1.0, 1.02, 1.01)).max_position();
-        let mut index = facing + 3 * usize::from(normal[facing] < 0.0) + 6 * usize::from(is_glossy);
-        let coordinates = [point.x, point.y, point.z, 0.0];
-        loop {
-            let node = self.nodes[index];
-            match node.parts() {
-                (LEAF, cell) => return (cell as u32, &self.advice[cell]),
-                (axis, first) => {
-                    index = first + usize::from(coordinates[axis as usize] >= node.cut)
-                }
+    /// Brings each search to its cell. They go down a level at a time, so that their waits overlap.
+    #[inline(always)]
+    pub fn find_each(&self, searches: &mut [Search]) {
+        let mut is_done = false;
+        while !is_done {
+            is_done = true;
+            for search in &mut *searches {
+                let node = self.nodes[search.node as usize];
+                let (axis, first) = node.parts();
+                let child = first as u32 + u32::from(search.coordinates[axis as usize] >= node.cut);
+                search.node = std::hint::select_unpredictable(axis == LEAF, search.node, child);
+                is_done &= axis == LEAF;
             }
         }
+    }
+
+    /// The number and the advice of the cell that a search has come to.
+    #[inline(always)]
+    pub fn found(&self, search: &Search) -> (u32, &Advice) {
+        let (_, cell) = self.nodes[search.node as usize].parts();
+        (cell as u32, &self.advice[cell])
     }
 
     /// Takes in the records of a pass, given tile by tile.

@@ -7,7 +7,7 @@ mod tree;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use scene_core::view::{Holder, RenderView};
-use scene_core::{Bounds, Head, Light, LightKind, Ref, Result, State, Transform, Warning};
+use scene_core::{Bounds, Head, Light, LightKind, Point, Ref, Result, State, Transform, Warning};
 
 use cluster::{Cluster, Item};
 pub(crate) use patch::Patch;
@@ -30,7 +30,8 @@ pub(crate) enum Form {
     Lamp(Box<Lamp>),
     Patch(Patch),
     MovingTriangle,
-    Sphere,
+    /// With its centre and radius, if it is a ball that stays as it is.
+    Sphere(Option<(Point, f32)>),
 }
 
 pub(crate) struct Emitter {
@@ -92,7 +93,7 @@ impl Lights {
                     continue;
                 }
                 EmitterShape::Triangles(count) => all.add_mesh(world, holder, count, finish),
-                EmitterShape::Sphere => all.add_sphere(holder, finish),
+                EmitterShape::Sphere => all.add_sphere(world, holder, finish),
                 EmitterShape::Other => continue,
             };
             spans.resize(spans.len().max(holder.index() + 1), None);
@@ -130,14 +131,14 @@ impl Gathering {
     }
 
     /// Returns whether the triangles were paired, which they never are here.
-    fn add_sphere(&mut self, holder: Holder, finish: &Finish) -> bool {
-        let bounds = holder.bounds();
+    fn add_sphere(&mut self, world: &World, holder: Holder, finish: &Finish) -> bool {
+        let (index, bounds) = (holder.index() as u32, holder.bounds());
         let intensity =
             finish.traits.emission().average() * PI * bounds.size().length_squared() / 12.0;
         self.add(
             holder,
             0,
-            Form::Sphere,
+            Form::Sphere(world.ball(index, 0.0).filter(|_| !world.is_moving(index))),
             Cluster { bounds, spread: PI, falloff: FRAC_PI_2, intensity, ..Cluster::EMPTY },
         );
         false

@@ -5,12 +5,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use scene_core::{Color, Error, FaultKind, Point, Ray, RayKind, Vec2, Vec3};
 
 use super::follow::MOST_CROSSINGS;
-use super::{Beam, Features, Found, Path, Task, Tracer, Visit};
-use crate::sampling::Sampler;
+use super::{Beam, Outcome, Path, Tracer, Visit, Wave};
+use crate::sampling::{Sampler, widest};
+use crate::world::Probe;
 
 const LENS_CENTER: Vec2 = Vec2::splat(0.5);
-/// Bounds the work of shaders that trace rays to shaders that trace rays.
-const NESTED_RAYS: u32 = 1024;
+
+/// One sample to take.
+pub(crate) struct Task {
+    pub pixel: (u32, u32),
+    pub sampler: Sampler,
+    /// The pixel's brightness so far.
+    pub brightness: f32,
+}
 
 /// The surface at the centre of a pixel.
 pub(crate) struct Sighting {
@@ -22,31 +29,49 @@ pub(crate) struct Sighting {
     pub depth: f32,
 }
 
-impl Tracer<'_> {
-    /// Takes one sample. Its coverage, features and shader values are left in the tracer.
+impl<'a> Tracer<'a> {
+    /// Takes a sample of pixels that have each had `earlier_samples`. They are left in `wave`.
     #[inline]
-    pub fn sample(&self, task: Task, sampler: Sampler) -> Found {
+    pub fn sample(
+        &self,
+        wave: &mut Wave<'a>,
+        tasks: impl Iterator<Item = Task>,
+        earlier_samples: u32,
+        is_recorded: bool,
+    ) {
         let is_instant = self.setup.contents.view.shutter().is_instant();
-        let path = self.start(
-            task,
-            if is_instant { 0.0 } else { sampler.fork(0).number() },
-            sampler.fork(1),
+        wave.restart(earlier_samples, is_recorded);
+        let harvest = &mut wave.harvest;
+        widest(
+            #[inline(always)]
+            || {
+                for (task, Task { pixel, sampler, brightness }) in (0..).zip(tasks) {
+                    let moment = if is_instant { 0.0 } else { sampler.fork(0).number() };
+                    let path = Path { task, ..self.start(pixel, moment, sampler.fork(1)) };
+                    let [x, y, lens_x, lens_y] = sampler.point();
+                    let place = Vec2::new(pixel.0 as f32 + x, pixel.1 as f32 + y);
+                    harvest.outcomes.push(Outcome { expected: brightness, ..Outcome::default() });
+                    if let Some(ray) = self.camera_ray(place, Vec2::new(lens_x, lens_y), &path) {
+                        harvest.launch(ray, path);
+                    }
+                }
+            },
         );
-        let [x, y, lens_x, lens_y] = sampler.point();
-        let place = Vec2::new(task.pixel.0 as f32 + x, task.pixel.1 as f32 + y);
-        self.camera_ray(place, Vec2::new(lens_x, lens_y))
-            .map_or_else(Found::default, |ray| self.follow(ray, &path, None))
+        harvest
+            .shader_values
+            .resize(harvest.outcomes.len() * self.setup.shaders.len(), Color::BLACK);
+        self.run(wave);
     }
 
     /// The first surface that is mostly opaque, at the centre of a pixel and of the shutter.
     pub fn sight(&self, pixel: (u32, u32)) -> Option<Sighting> {
-        let path = self.start(Task { pixel, ..Task::default() }, 0.5, Sampler::new(0, 0));
+        let path = self.start(pixel, 0.5, Sampler::new(0, 0));
         let first =
-            self.camera_ray(Vec2::new(pixel.0 as f32, pixel.1 as f32) + 0.5, LENS_CENTER)?;
+            self.camera_ray(Vec2::new(pixel.0 as f32, pixel.1 as f32) + 0.5, LENS_CENTER, &path)?;
         let (mut ray, contents) = (first, self.setup.contents);
         for _ in 0..MOST_CROSSINGS {
-            let hit = contents.world.intersect(&ray, 0.5, f32::INFINITY)?;
-            let visit = Visit::new(self, &hit, -ray.direction, hit.distance);
+            let hit = contents.world.intersect(&Probe::new(ray, 0.5, f32::INFINITY))?;
+            let visit = Visit::new(self, &hit, &path, -ray.direction, hit.distance);
             if self.transparency(&visit, &path).average() <= 0.5 {
                 let (point, to_world) =
                     (visit.surface.point, self.setup.eye.to_world(&contents.view, 0.5));
@@ -60,18 +85,18 @@ impl Tracer<'_> {
                     depth,
                 });
             }
-            ray = visit.surface.spawn(ray.direction);
+            ray = visit.surface.footing().spawn(ray.direction);
         }
         None
     }
 
     /// Measures ray differentials at one pixel, to serve for those around it too.
     pub fn aim(&self, pixel: (u32, u32)) {
-        self.start(Task { pixel, ..Task::default() }, 0.5, Sampler::new(0, 0));
+        let path = self.start(pixel, 0.5, Sampler::new(0, 0));
         let center = Vec2::new(pixel.0 as f32, pixel.1 as f32) + 0.5;
         let differences = [Vec2::X, Vec2::Y].map(|axis| {
             let [from, to] =
-                [-0.25, 0.25].map(|step| self.camera_ray(center + axis * step, LENS_CENTER));
+                [-0.25, 0.25].map(|step| self.camera_ray(center + axis * step, LENS_CENTER, &path));
             let difference = |(from, to): (Ray, Ray)| {
                 (2.0 * (to.origin - from.origin), 2.0 * (to.direction - from.direction))
             };
@@ -84,22 +109,16 @@ impl Tracer<'_> {
     }
 
     #[inline]
-    fn start(&self, task: Task, moment: f32, sampler: Sampler) -> Path {
-        self.task.set(task);
-        self.moment.set(moment);
-        self.seconds.set(self.setup.contents.view.shutter().time_at(moment) as f32);
-        self.allowance.set(NESTED_RAYS);
-        self.coverage.set(0.0);
-        self.features.set(Features::default());
-        if !self.setup.shaders.is_empty() {
-            self.shader_values.borrow_mut().fill(Color::BLACK);
-        }
+    fn start(&self, pixel: (u32, u32), moment: f32, sampler: Sampler) -> Path {
         Path {
             sampler,
             throughput: Color::WHITE,
             worth: 0.0,
             branches: 1.0,
             travelled: 0.0,
+            moment,
+            pixel,
+            task: 0,
             depth: 0,
             nesting: 0,
             kind: RayKind::Camera,
@@ -107,13 +126,14 @@ impl Tracer<'_> {
         }
     }
 
-    #[inline]
-    fn camera_ray(&self, place: Vec2, lens: Vec2) -> Option<Ray> {
+    #[inline(always)]
+    fn camera_ray(&self, place: Vec2, lens: Vec2, path: &Path) -> Option<Ray> {
         let eye = self.setup.eye;
-        let to_world = eye.to_world(&self.setup.contents.view, self.moment.get());
+        let to_world = eye.to_world(&self.setup.contents.view, path.moment);
         match catch_unwind(AssertUnwindSafe(|| eye.ray(&to_world, place, lens))) {
             Ok(Some(ray)) if !(ray.origin.to_vec() + ray.direction).is_finite() => {
                 self.report(
+                    path,
                     eye.camera.instance(),
                     FaultKind::NotFinite,
                     "gave a ray that is NaN or infinite",
@@ -121,6 +141,7 @@ impl Tracer<'_> {
             }
             Ok(ray) => return ray,
             Err(panic) => self.report(
+                path,
                 eye.camera.instance(),
                 FaultKind::Panicked,
                 Error::from_panic(&*panic).message(),

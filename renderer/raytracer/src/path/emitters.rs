@@ -25,7 +25,7 @@ struct Spot {
 
 impl Tracer<'_> {
     /// A point on one of the emitters of `group`, with its density given that group.
-    #[inline]
+    #[inline(always)]
     pub(super) fn candidate(
         &self,
         group: usize,
@@ -40,18 +40,19 @@ impl Tracer<'_> {
         let mut candidate = match &emitter.form {
             Form::Patch(patch) => self.on_patch(emitter, patch, from, random, path),
             Form::Lamp(lamp) => self.on_lamp(emitter.holder, lamp, from, random, path),
-            _ if !contents.world.is_alive(emitter.holder, self.moment.get()) => None,
+            Form::Sphere(Some(_)) => self.on_sphere(emitter, from, random, path),
+            _ if !contents.world.is_alive(emitter.holder, path.moment) => None,
             Form::MovingTriangle => {
-                self.on_patch(emitter, &self.moved(emitter), from, random, path)
+                self.on_patch(emitter, &self.moved(emitter, path.moment), from, random, path)
             }
-            Form::Sphere => self.on_sphere(emitter.holder, from, random, path),
+            Form::Sphere(None) => self.on_sphere(emitter, from, random, path),
         }?;
         candidate.pdf *= probability;
         (candidate.pdf > 0.0 && !candidate.radiance.is_black()).then_some(candidate)
     }
 
     /// The density with which sampling lights from `origin` gives the point of `visit`.
-    pub(super) fn surface_pdf(&self, origin: &Origin, visit: &Visit) -> f32 {
+    pub(super) fn surface_pdf(&self, origin: &Origin, visit: &Visit, moment: f32) -> f32 {
         let (lights, surface, from) =
             (&self.setup.contents.lights, &visit.surface, origin.receiver.point);
         let Some(index) = lights.emitter_at(surface.holder, surface.primitive) else { return 0.0 };
@@ -61,13 +62,14 @@ impl Tracer<'_> {
         let emitter = &lights.emitters[index as usize];
         let density = match &emitter.form {
             Form::Patch(patch) => patch.pdf(from, surface.point),
-            Form::MovingTriangle => self.moved(emitter).pdf(from, surface.point),
-            Form::Sphere => match self.cone(surface.holder, from) {
+            Form::MovingTriangle => self.moved(emitter, moment).pdf(from, surface.point),
+            Form::Sphere(_) => match self.cone(emitter, from, moment) {
                 // The cone's samples all land on the near side.
                 Some((_, center, _)) if (surface.point - center).dot(visit.view) < 0.0 => 0.0,
                 Some((cone, ..)) => cone.solid_angle().recip(),
                 None => self.ellipsoid_pdf(
                     surface.holder,
+                    moment,
                     from,
                     surface.point,
                     surface.geometric_normal,
@@ -118,22 +120,32 @@ impl Tracer<'_> {
         sum
     }
 
-    #[inline]
+    /// A group of lights, its probability, and a number to use in place of `random`.
+    #[inline(always)]
+    pub(super) fn pick_group(&self, origin: &Origin, random: f32) -> Option<(usize, f32, f32)> {
+        let tree = &self.setup.contents.lights.tree;
+        match origin.groups {
+            _ if tree.groups() == 1 => Some((0, 1.0, random)),
+            Some(groups) => groups.pick(random),
+            None => tree.guess_groups(&origin.receiver).pick(random),
+        }
+    }
+
     fn chance_of(&self, emitter: u32, origin: &Origin) -> f32 {
-        let located = self.setup.contents.lights.tree.locate(emitter, &origin.receiver);
-        located.map_or(0.0, |(group, within)| origin.groups.probability(group) * within)
+        let tree = &self.setup.contents.lights.tree;
+        let Some((group, within)) = tree.locate(emitter, &origin.receiver) else { return 0.0 };
+        match origin.groups {
+            _ if tree.groups() == 1 => within,
+            Some(groups) => groups.probability(group) * within,
+            None => tree.guess_groups(&origin.receiver).probability(group) * within,
+        }
     }
 
-    fn moved(&self, emitter: &Emitter) -> Patch {
-        triangle_patch(
-            &self.setup.contents.world,
-            emitter.holder,
-            emitter.primitive,
-            self.moment.get(),
-        )
+    fn moved(&self, emitter: &Emitter, moment: f32) -> Patch {
+        triangle_patch(&self.setup.contents.world, emitter.holder, emitter.primitive, moment)
     }
 
-    #[inline]
+    #[inline(always)]
     fn on_patch(
         &self,
         emitter: &Emitter,
@@ -151,10 +163,12 @@ impl Tracer<'_> {
 
     /// The cone of a round sphere that is seen from outside, its centre and its radius.
     #[inline]
-    fn cone(&self, holder: u32, from: Point) -> Option<(Cone, Point, f32)> {
-        let (center, radius) = self.setup.contents.world.sphere(holder, self.moment.get())?;
-        let is_flipped = self.sphere_shape(holder)?.is_flipped();
-        Cone::new(center - from, radius).filter(|_| !is_flipped).map(|cone| (cone, center, radius))
+    fn cone(&self, emitter: &Emitter, from: Point, moment: f32) -> Option<(Cone, Point, f32)> {
+        let (center, radius) = match emitter.form {
+            Form::Sphere(Some(ball)) => ball,
+            _ => self.setup.contents.world.ball(emitter.holder, moment)?,
+        };
+        Cone::new(center - from, radius).map(|cone| (cone, center, radius))
     }
 
     fn sphere_shape(&self, holder: u32) -> Option<&scene_core::geometry::Sphere> {
@@ -164,13 +178,23 @@ impl Tracer<'_> {
         }
     }
 
-    fn on_sphere(&self, holder: u32, from: Point, random: Vec2, path: &Path) -> Option<Candidate> {
-        let (world, moment) = (&self.setup.contents.world, self.moment.get());
-        let Some((cone, center, radius)) = self.cone(holder, from) else {
+    fn on_sphere(
+        &self,
+        emitter: &Emitter,
+        from: Point,
+        random: Vec2,
+        path: &Path,
+    ) -> Option<Candidate> {
+        let (world, holder, moment) = (&self.setup.contents.world, emitter.holder, path.moment);
+        let Some((cone, center, radius)) = self.cone(emitter, from, moment) else {
             let hit = Hit::on_sphere(holder, around(Vec3::Y, 2.0 * random.x, random.y));
             let surface = world.surface(&hit, moment);
             let (point, normal) = (surface.point, surface.geometric_normal);
-            let spot = Spot { point, normal, pdf: self.ellipsoid_pdf(holder, from, point, normal) };
+            let spot = Spot {
+                point,
+                normal,
+                pdf: self.ellipsoid_pdf(holder, moment, from, point, normal),
+            };
             return self.on_geometry(holder, &spot, from, path, || hit);
         };
         let direction = cone.sample(random);
@@ -194,8 +218,15 @@ impl Tracer<'_> {
     }
 
     /// The density per solid angle of a point drawn evenly from a sphere in its own space.
-    fn ellipsoid_pdf(&self, holder: u32, from: Point, point: Point, normal: Vec3) -> f32 {
-        let linear = self.setup.contents.world.object_to_world(holder, self.moment.get()).linear();
+    fn ellipsoid_pdf(
+        &self,
+        holder: u32,
+        moment: f32,
+        from: Point,
+        point: Point,
+        normal: Vec3,
+    ) -> f32 {
+        let linear = self.setup.contents.world.object_to_world(holder, moment).linear();
         let stretch = linear.determinant().abs() / linear.transpose_mul_vec3(normal).length();
         let radius = self.sphere_shape(holder).map_or(1.0, |sphere| sphere.radius());
         point.distance(from).powi(3)
@@ -219,7 +250,7 @@ impl Tracer<'_> {
         }
         let radiance = match finish.traits.has_constant_emission() {
             true => finish.traits.emission(),
-            false => self.emission(&Visit::new(self, &hit(), -direction, distance), path),
+            false => self.emission(&Visit::new(self, &hit(), path, -direction, distance), path),
         };
         let shadow =
             Shadow::To(lift(spot.point, if is_front { spot.normal } else { -spot.normal }));
@@ -276,7 +307,7 @@ impl Tracer<'_> {
             Some(to_world) => to_world,
             None => {
                 let (holder, moment) =
-                    (self.setup.contents.view.holder(holder as usize), self.moment.get());
+                    (self.setup.contents.view.holder(holder as usize), path.moment);
                 moved = holder.lifetime().contains(moment).then(|| holder.transform_at(moment))?;
                 &moved
             }
@@ -284,7 +315,7 @@ impl Tracer<'_> {
         self.lamp_memo.clear();
         let (host, mut head) =
             (LampHost { tracer: self, to_world, path }, Head::new(from, Vec3::Z, Vec2::ZERO));
-        head.time = self.seconds.get();
+        head.time = self.seconds(path);
         let state = State::new(head, &host);
         let query = LightQuery::new(&state, to_world).with_camera_ray(path.kind == RayKind::Camera);
         let sample = state.guard(lamp.light.instance(), || ask(&query)).ok()??;
@@ -292,7 +323,12 @@ impl Tracer<'_> {
         if numbers.is_finite() && sample.distance() >= 0.0 {
             return Some(sample);
         }
-        self.report(lamp.light.instance(), FaultKind::NotFinite, "gave NaN or an infinite number");
+        self.report(
+            path,
+            lamp.light.instance(),
+            FaultKind::NotFinite,
+            "gave NaN or an infinite number",
+        );
         None
     }
 }

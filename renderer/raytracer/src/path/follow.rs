@@ -1,101 +1,158 @@
-//! A ray's way to the surface where it scatters, and the light that it meets on the way.
+//! The way of rays to the surfaces where they scatter, and the light that they meet on the way.
 
+use lobes::Scattering;
+use scene_core::lobe::Lobes;
 use scene_core::{Color, Ray, RayKind};
 
-use super::{Features, Found, Origin, Path, Scratch, Tracer, Visit, mis_weight};
+use super::vertex::Vertex;
+use super::wave::{Arrivals, Harvest, Leg, Vertices};
+use super::{Path, Tracer, Visit, mis_weight};
+use crate::sampling::widest;
+use crate::world::Probe;
 
 /// A ray ends after passing through this many transparent surfaces.
 pub(super) const MOST_CROSSINGS: u32 = 1024;
 /// The fork of a path's sampler that decides whether it passes through.
 const CROSSING: u32 = 1 << 20;
 
-impl Tracer<'_> {
-    /// The light that comes back along `ray`. Passing through a surface is not a bounce.
-    pub(super) fn follow(&self, ray: Ray, path: &Path, origin: Option<&Origin>) -> Found {
-        self.with_scratch(
+impl<'a> Tracer<'a> {
+    /// Traces `legs`, gathers what shines along them, and lists the `vertices` where they scatter.
+    pub(super) fn follow(
+        &self,
+        legs: &[Leg<'a>],
+        arrivals: &mut Arrivals<'a>,
+        vertices: &mut Vertices<'a>,
+        harvest: &mut Harvest<'a>,
+    ) {
+        let Arrivals { probes, hits, visits, scratch } = arrivals;
+        let contents = self.setup.contents;
+        self.rays.update(|rays| rays + legs.len() as u64);
+        probes.clear();
+        probes.extend(legs.iter().map(|leg| Probe::new(leg.ray, leg.path.moment, f32::INFINITY)));
+        contents.world.intersect_each(probes, hits);
+
+        visits.clear();
+        vertices.list.clear();
+        if vertices.scatterings.len() < legs.len() {
+            vertices.scatterings.resize_with(legs.len().next_power_of_two(), Scattering::new);
+        }
+        widest(
             #[inline(always)]
-            |scratch| self.follow_in(scratch, ray, path, origin),
-        )
+            || {
+                let has_hittable = contents.lights.tree.has_hittable();
+                for (index, (leg, hit)) in legs.iter().zip(&*hits).enumerate() {
+                    let end = leg.distance + hit.as_ref().map_or(f32::INFINITY, |hit| hit.distance);
+                    harvest.trail.reach(leg.step, end);
+                    if hit.is_none() || has_hittable {
+                        harvest.shine_on(leg, self.lamps_on_leg(leg, end));
+                    }
+                    let Some(hit) = hit.as_ref().filter(|hit| self.matters(leg, hit.holder)) else {
+                        continue;
+                    };
+                    visits.push((index, Visit::new(self, hit, &leg.path, -leg.ray.direction, end)));
+                }
+                for (index, visit) in &*visits {
+                    let leg = &legs[*index];
+                    self.shade(visit, &leg.path, scratch);
+                    if leg.path.kind == RayKind::Camera {
+                        self.cover(visit, &leg.path, scratch, harvest);
+                    }
+                    self.meet(leg, visit, &scratch.lobes, vertices, harvest);
+                }
+            },
+        );
+    }
+
+    /// The last ray of a path needs only the surfaces that shine or let light through.
+    #[inline(always)]
+    fn matters(&self, leg: &Leg, holder: u32) -> bool {
+        let path = &leg.path;
+        path.depth + 1 < self.setup.max_depth
+            || path.kind == RayKind::Camera
+            || path.wants_features
+            || self.setup.contents.materials.of(holder).matte.is_none()
+    }
+
+    #[inline(never)]
+    fn lamps_on_leg(&self, leg: &Leg, end: f32) -> Color {
+        let ray = Ray::new(leg.origin.receiver.point, leg.ray.direction);
+        self.lamps_along(&ray, leg.distance..end, &leg.path, leg.origin.if_lit())
     }
 
     #[inline(always)]
-    fn follow_in(
+    fn meet(
         &self,
-        scratch: &mut Scratch,
-        first: Ray,
-        path: &Path,
-        origin: Option<&Origin>,
-    ) -> Found {
-        let (world, lights) = (&self.setup.contents.world, &self.setup.contents.lights);
-        let (mut ray, mut carried, mut distance) = (first, Color::WHITE, 0.0);
-        let mut emitted = Color::BLACK;
-        for crossing in 0..MOST_CROSSINGS {
-            self.rays.update(|rays| rays + 1);
-            let hit = world.intersect(&ray, self.moment.get(), f32::INFINITY);
-            let reach = hit.as_ref().map_or(f32::INFINITY, |hit| hit.distance);
-            if hit.is_none() || lights.tree.has_hittable() {
-                emitted +=
-                    carried * self.lamps_along(&first, distance..distance + reach, path, origin);
-            }
-            distance += reach;
-            let Some(hit) = hit else { break };
-
-            let visit = Visit::new(self, &hit, -ray.direction, distance);
-            self.shade(&visit, path, scratch);
-            let lobes = &scratch.lobes;
-            emitted += carried * lobes.shown();
-            if !lobes.emitted().is_black() {
-                let weight = origin
-                    .map_or(1.0, |origin| mis_weight(origin.pdf, self.surface_pdf(origin, &visit)));
-                emitted += carried * lobes.emitted() * weight;
-            }
-            let transparency = lobes.transparency();
-            if path.kind == RayKind::Camera {
-                self.cover(
-                    &visit,
-                    path,
-                    scratch,
-                    carried.average() * (1.0 - transparency.average()).max(0.0),
-                );
-            }
-            let scatters = !scratch.lobes.is_empty();
-            if !transparency.is_black() {
-                let chance = if scatters { transparency.average().clamp(0.02, 0.98) } else { 1.0 };
-                if !scatters || path.sampler.fork(CROSSING + crossing).number() < chance {
-                    carried *= transparency / chance;
-                    ray = visit.surface.spawn(ray.direction);
-                    continue;
-                }
-                carried *= (1.0 - chance).recip();
-            }
-            let goes_on = scatters && path.depth + 1 < self.setup.max_depth;
-            if goes_on || path.wants_features {
-                scratch.scattering.prepare(&scratch.lobes, visit.view);
-            }
-            if path.wants_features {
-                let albedo = path.throughput
-                    * carried
-                    * (scratch.scattering.albedo() + scratch.lobes.shown());
-                let normal = scratch.lobes.iter().last().map_or(visit.normal, |lobe| lobe.normal());
-                self.features.set(Features { albedo, normal });
-            }
-            if !goes_on {
-                break;
-            }
-            let path = Path {
-                throughput: path.throughput * carried,
-                travelled: path.travelled + distance,
-                ..*path
-            };
-            let found = self.scatter(&visit, &scratch.scattering, &path);
-            return Found {
-                emitted,
-                direct: carried * found.direct,
-                indirect: carried * found.indirect,
-                smoothed: emitted.average() + carried.average() * found.smoothed,
-                distance: distance + found.distance,
-            };
+        leg: &Leg<'a>,
+        visit: &Visit,
+        lobes: &Lobes,
+        vertices: &mut Vertices<'a>,
+        harvest: &mut Harvest<'a>,
+    ) {
+        if !(lobes.emitted() + lobes.shown()).is_black() {
+            harvest.shine_on(leg, self.glow(leg, visit, lobes));
         }
-        Found { emitted, smoothed: emitted.average(), distance, ..Found::default() }
+        let mut path = leg.path;
+        if !lobes.transparency().is_black() {
+            let Some(weight) = harvest.cross(leg, visit, lobes) else { return };
+            path.throughput *= weight;
+        }
+        let goes_on = !lobes.is_empty() && path.depth + 1 < self.setup.max_depth;
+        if !(goes_on || path.wants_features) {
+            return;
+        }
+        let scattering = &mut vertices.scatterings[vertices.list.len()];
+        scattering.prepare(lobes, visit.view);
+        if path.wants_features {
+            let outcome = &mut harvest.outcomes[path.task as usize];
+            outcome.albedo = path.throughput * (scattering.albedo() + lobes.shown());
+            outcome.normal = lobes.iter().last().map_or(visit.normal, |lobe| lobe.normal());
+        }
+        if goes_on && !scattering.is_empty() {
+            path.travelled += visit.distance;
+            vertices.list.push(Vertex::new(visit, scattering, path, leg.step));
+        }
+    }
+
+    /// What a surface sends along a ray by itself, weighted against sampling it as a light.
+    #[inline(never)]
+    fn glow(&self, leg: &Leg, visit: &Visit, lobes: &Lobes) -> Color {
+        let origin = leg.origin.if_lit().filter(|_| !lobes.emitted().is_black());
+        let weight = origin.map_or(1.0, |origin| {
+            mis_weight(origin.pdf, self.surface_pdf(origin, visit, leg.path.moment))
+        });
+        lobes.shown() + lobes.emitted() * weight
+    }
+}
+
+impl<'a> Harvest<'a> {
+    #[inline(always)]
+    fn shine_on(&mut self, leg: &Leg, light: Color) {
+        self.outcomes[leg.path.task as usize].add(leg.path.depth, leg.path.throughput * light);
+        self.trail.shine(leg.step, light);
+    }
+
+    /// Lets a ray through a transparent surface, which is not a bounce, or else gives the weight
+    /// with which it scatters there.
+    #[inline(never)]
+    fn cross(&mut self, leg: &Leg<'a>, visit: &Visit, lobes: &Lobes) -> Option<f32> {
+        let transparency = lobes.transparency();
+        let chance = if lobes.is_empty() { 1.0 } else { transparency.average().clamp(0.02, 0.98) };
+        if chance < 1.0 && leg.path.sampler.fork(CROSSING + leg.crossings).number() >= chance {
+            let weight = (1.0 - chance).recip();
+            self.trail.carry(leg.step, Color::grey(weight));
+            return Some(weight);
+        }
+        if leg.crossings + 1 < MOST_CROSSINGS {
+            let weight = transparency / chance;
+            self.trail.carry(leg.step, weight);
+            self.next.push(Leg {
+                path: Path { throughput: leg.path.throughput * weight, ..leg.path },
+                ray: visit.surface.footing().spawn(leg.ray.direction),
+                distance: visit.distance,
+                crossings: leg.crossings + 1,
+                ..*leg
+            });
+        }
+        None
     }
 }

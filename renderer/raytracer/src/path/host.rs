@@ -10,25 +10,25 @@ use scene_core::{
 use super::{Path, Tracer, Visit};
 use crate::lights::Receiver;
 use crate::sampling::{Sampler, mix};
-use crate::world::Hit;
+use crate::world::{Hit, Probe};
 
 /// How many shaders can be waiting, one on another, for rays that they traced.
 const DEEPEST_NESTING: u8 = 8;
 /// The fork of a path's sampler that its shaders draw from.
 const SHADERS: u32 = 1 << 21;
 
-pub(super) struct SurfaceHost<'h> {
-    tracer: &'h Tracer<'h>,
+pub(super) struct SurfaceHost<'h, 'a> {
+    tracer: &'h Tracer<'a>,
     visit: &'h Visit<'h>,
     path: &'h Path,
     memo: &'h Memo,
     draws: Cell<u32>,
 }
 
-impl<'h> SurfaceHost<'h> {
+impl<'h, 'a> SurfaceHost<'h, 'a> {
     #[inline]
     pub fn new(
-        tracer: &'h Tracer<'h>,
+        tracer: &'h Tracer<'a>,
         visit: &'h Visit<'h>,
         path: &'h Path,
         memo: &'h Memo,
@@ -82,12 +82,12 @@ impl<'h> SurfaceHost<'h> {
     /// A shader's ray with a unit direction, lifted off the surface if it starts on it.
     fn leaving(&self, ray: Ray) -> Option<Ray> {
         let (surface, direction) = (&self.visit.surface, ray.direction.try_normalize()?);
-        let origin = surface.origin_towards(direction) + (ray.origin - surface.point);
+        let origin = surface.footing().origin_towards(direction) + (ray.origin - surface.point);
         origin.is_finite().then_some(Ray::new(origin, direction))
     }
 }
 
-impl Host for SurfaceHost<'_> {
+impl Host for SurfaceHost<'_, '_> {
     fn geometric_normal(&self, _: &Head) -> Vec3 {
         self.visit.surface.geometric_normal * if self.visit.is_front { 1.0 } else { -1.0 }
     }
@@ -144,7 +144,7 @@ impl Host for SurfaceHost<'_> {
     }
 
     fn camera_to_world(&self) -> Transform {
-        self.tracer.setup.eye.to_world(&self.tracer.setup.contents.view, self.tracer.moment.get())
+        self.tracer.setup.eye.to_world(&self.tracer.setup.contents.view, self.path.moment)
     }
 
     /// One part for each group of the light tree, so up to sixteen lights are each met by itself.
@@ -162,8 +162,8 @@ impl Host for SurfaceHost<'_> {
             let candidate =
                 self.tracer.candidate(index as usize, &receiver, choice, Vec2::new(x, y), &path)?;
             let ray = self.leaving(Ray::new(head.point, candidate.direction))?;
-            let color = candidate.radiance * self.tracer.unshadowed(ray.origin, &candidate, &path)
-                / candidate.pdf;
+            let passed = self.tracer.transmittance(&candidate.probe(ray.origin, &path), &path);
+            let color = candidate.radiance * passed / candidate.pdf;
             Some(Illumination { direction: candidate.direction, color })
         };
         Some(lit().unwrap_or(Illumination { direction: head.normal, color: Color::BLACK }))
@@ -171,12 +171,14 @@ impl Host for SurfaceHost<'_> {
 
     fn trace(&self, _: &Head, ray: Ray) -> Color {
         let traced = self.leaving(ray).zip(self.nested());
-        traced.map_or(Color::BLACK, |(ray, path)| self.tracer.follow(ray, &path, None).total())
+        traced.map_or(Color::BLACK, |(ray, path)| self.tracer.trace(ray, path))
     }
 
     fn visibility(&self, _: &Head, ray: Ray, distance: f32) -> Color {
         let traced = self.leaving(ray).filter(|_| distance > 0.0).zip(self.nested());
-        traced.map_or(Color::WHITE, |(ray, path)| self.tracer.transmittance(&ray, distance, &path))
+        traced.map_or(Color::WHITE, |(ray, path)| {
+            self.tracer.transmittance(&Probe::new(ray, path.moment, distance), &path)
+        })
     }
 
     fn random(&self) -> Vec2 {
@@ -188,18 +190,18 @@ impl Host for SurfaceHost<'_> {
     }
 
     fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        self.tracer.report(block, kind, message);
+        self.tracer.report(self.path, block, kind, message);
     }
 }
 
 /// The host of the shaders on a light block's inputs, which have no surface and trace no rays.
-pub(super) struct LampHost<'h> {
-    pub tracer: &'h Tracer<'h>,
+pub(super) struct LampHost<'h, 'a> {
+    pub tracer: &'h Tracer<'a>,
     pub to_world: &'h Transform,
     pub path: &'h Path,
 }
 
-impl Host for LampHost<'_> {
+impl Host for LampHost<'_, '_> {
     fn ray_kind(&self) -> RayKind {
         self.path.kind
     }
@@ -213,7 +215,7 @@ impl Host for LampHost<'_> {
     }
 
     fn camera_to_world(&self) -> Transform {
-        self.tracer.setup.eye.to_world(&self.tracer.setup.contents.view, self.tracer.moment.get())
+        self.tracer.setup.eye.to_world(&self.tracer.setup.contents.view, self.path.moment)
     }
 
     fn memo(&self) -> Option<&Memo> {
@@ -221,6 +223,6 @@ impl Host for LampHost<'_> {
     }
 
     fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        self.tracer.report(block, kind, message);
+        self.tracer.report(self.path, block, kind, message);
     }
 }

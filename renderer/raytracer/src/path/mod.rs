@@ -1,28 +1,34 @@
 //! The path tracer: what one sample of one pixel sees.
 
 mod camera;
+mod direct;
 mod emitters;
 mod follow;
 mod host;
 mod scatter;
 mod shade;
 mod shadow;
+mod trail;
+mod vertex;
+mod wave;
 
 use std::cell::{Cell, RefCell};
 
-use lobes::Scattering;
 use scene_core::lobe::Lobes;
 use scene_core::{Color, Error, ErrorKind, FaultKind, Input, Instance, Memo, Point, RayKind, Vec3};
+
+pub(crate) use camera::Task;
+pub(crate) use wave::{Outcome, Wave};
 
 use crate::contents::Contents;
 use crate::eye::Eye;
 use crate::fault::Faults;
-use crate::guide::{Guide, Record};
+use crate::guide::Guide;
 use crate::lights::Receiver;
 use crate::sampling::{Choice, Sampler};
 use crate::world::{Hit, SurfacePoint};
 
-/// Paths are followed by recursion. Roulette lets one in 40,000 of the longest get this far.
+/// Roulette lets one in 40,000 of the longest paths get this far.
 pub(crate) const LONGEST_PATH: u32 = 256;
 /// What a shadow ray costs beside a ray that is followed and shaded.
 const SHADOW_COST: f32 = 0.6;
@@ -61,38 +67,15 @@ impl<'a> Setup<'a> {
     }
 }
 
-/// The sample that is being taken.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Task {
-    pub pixel: (u32, u32),
-    /// The pixel's brightness so far, and how many samples that rests on.
-    pub brightness: (f32, u32),
-    pub is_recorded: bool,
-}
-
-/// What a sample saw at the first surface.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Features {
-    pub albedo: Color,
-    pub normal: Vec3,
-}
-
 /// One thread's tools. Shaders call back into it, so all that changes is in cells.
 pub(crate) struct Tracer<'a> {
     setup: Setup<'a>,
-    task: Cell<Task>,
-    /// The fraction of the shutter at which the sample is taken.
-    moment: Cell<f32>,
-    seconds: Cell<f32>,
     beam: Cell<Beam>,
     /// How many more rays may be traced for shaders that were themselves reached by such rays.
     allowance: Cell<u32>,
-    spare: RefCell<Vec<Box<Scratch>>>,
+    spare_scratch: RefCell<Vec<Box<Scratch>>>,
+    spare_waves: RefCell<Vec<Box<Wave<'a>>>>,
     lamp_memo: Memo,
-    pub coverage: Cell<f32>,
-    pub features: Cell<Features>,
-    pub shader_values: RefCell<Vec<Color>>,
-    pub records: RefCell<Vec<Record>>,
     pub rays: Cell<u64>,
     pub shadow_rays: Cell<u64>,
     pub faults: RefCell<Faults>,
@@ -106,12 +89,11 @@ struct Beam {
     directions: [Vec3; 2],
 }
 
-/// Room for one vertex.
+/// Room to shade one point.
 #[derive(Default)]
 struct Scratch {
     lobes: Lobes,
     memo: Memo,
-    scattering: Scattering,
 }
 
 /// A ray's history.
@@ -124,6 +106,11 @@ struct Path {
     /// Into how many paths the sample has split on the way here.
     branches: f32,
     travelled: f32,
+    /// The fraction of the shutter at which the sample is taken.
+    moment: f32,
+    pixel: (u32, u32),
+    /// Which of its wave's tasks it serves.
+    task: u16,
     /// Bounces so far.
     depth: u32,
     /// How many shaders are waiting for this ray.
@@ -132,12 +119,13 @@ struct Path {
     wants_features: bool,
 }
 
-/// The vertex that a ray left, if it sampled the lights too.
+/// Where a ray started, and how lights are sampled from there.
 #[derive(Clone, Copy)]
-struct Origin<'v> {
+struct Origin<'a> {
     receiver: Receiver,
-    groups: &'v Choice,
-    /// Of the ray's direction.
+    /// How a group of lights is chosen, if that has been learned.
+    groups: Option<&'a Choice>,
+    /// Of the ray's direction. Zero if sampling a light could not have given it.
     pdf: f32,
 }
 
@@ -150,18 +138,6 @@ struct Visit<'v> {
     is_front: bool,
     /// The shading normal on the viewer's side.
     normal: Vec3,
-}
-
-/// The light that came back along a ray, by how often it scattered.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Found {
-    pub emitted: Color,
-    pub direct: Color,
-    pub indirect: Color,
-    /// A steadier but biased measure of their sum, for the guide to aim by.
-    smoothed: f32,
-    /// How far away that light seems to be.
-    distance: f32,
 }
 
 /// A point picked on an emitter.
@@ -181,17 +157,22 @@ enum Shadow {
     Endless,
 }
 
-impl Found {
+impl Origin<'_> {
     #[inline]
-    pub fn total(&self) -> Color {
-        self.emitted + self.direct + self.indirect
+    fn unlit(point: Point) -> Self {
+        Self { receiver: Receiver { point, normal: Vec3::ZERO }, groups: None, pdf: 0.0 }
+    }
+
+    #[inline]
+    fn if_lit(&self) -> Option<&Self> {
+        (self.pdf > 0.0).then_some(self)
     }
 }
 
 impl<'v> Visit<'v> {
-    #[inline]
-    fn new(tracer: &Tracer<'v>, hit: &Hit, view: Vec3, distance: f32) -> Self {
-        let surface = tracer.setup.contents.world.surface(hit, tracer.moment.get());
+    #[inline(always)]
+    fn new(tracer: &Tracer<'v>, hit: &Hit, path: &Path, view: Vec3, distance: f32) -> Self {
+        let surface = tracer.setup.contents.world.surface(hit, path.moment);
         let is_front = surface.geometric_normal.dot(view) > 0.0;
         let agrees = surface.normal.dot(surface.geometric_normal) >= 0.0;
         let normal = surface.normal * if is_front == agrees { 1.0 } else { -1.0 };
@@ -203,17 +184,11 @@ impl<'a> Tracer<'a> {
     pub fn new(setup: Setup<'a>) -> Self {
         Self {
             setup,
-            task: Cell::default(),
-            moment: Cell::default(),
-            seconds: Cell::new(setup.contents.view.shutter().open() as f32),
             beam: Cell::default(),
             allowance: Cell::default(),
-            spare: RefCell::default(),
+            spare_scratch: RefCell::default(),
+            spare_waves: RefCell::default(),
             lamp_memo: Memo::default(),
-            coverage: Cell::default(),
-            features: Cell::default(),
-            shader_values: RefCell::new(vec![Color::BLACK; setup.shaders.len()]),
-            records: RefCell::default(),
             rays: Cell::default(),
             shadow_rays: Cell::default(),
             faults: RefCell::default(),
@@ -240,15 +215,20 @@ impl<'a> Tracer<'a> {
         fn fresh() -> Box<Scratch> {
             Box::default()
         }
-        let mut scratch = self.spare.borrow_mut().pop().unwrap_or_else(fresh);
+        let mut scratch = self.spare_scratch.borrow_mut().pop().unwrap_or_else(fresh);
         let result = work(&mut scratch);
-        self.spare.borrow_mut().push(scratch);
+        self.spare_scratch.borrow_mut().push(scratch);
         result
     }
 
+    #[inline]
+    fn seconds(&self, path: &Path) -> f32 {
+        self.setup.contents.view.shutter().time_at(path.moment) as f32
+    }
+
     #[cold]
-    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        let pixel = self.task.get().pixel;
+    fn report(&self, path: &Path, block: &Instance, kind: FaultKind, message: &str) {
+        let pixel = path.pixel;
         if kind != FaultKind::Panicked {
             return self.faults.borrow_mut().add(block, message, pixel);
         }

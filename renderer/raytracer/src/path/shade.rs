@@ -2,32 +2,48 @@
 
 use lobes::Scattering;
 use scene_core::lobe::Lobe;
-use scene_core::{Color, FaultKind, Head, Instance, RayKind, State, Vec2, Vec3};
+use scene_core::{Color, FaultKind, Head, Instance, Memo, RayKind, State, Vec2, Vec3};
 
 use super::host::SurfaceHost;
+use super::vertex::Vertex;
+use super::wave::Harvest;
 use super::{Path, Scratch, Tracer, Visit};
+use crate::materials::Finish;
 
-/// The colour of geometry that has no material.
-const DEFAULT_ALBEDO: Color = Color::grey(0.8);
+/// Bounds the work of shaders that trace rays to shaders that trace rays.
+const NESTED_RAYS: u32 = 1024;
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
     /// Fills the lobes of `scratch`. A surface that fails is black.
-    #[inline]
+    #[inline(always)]
     pub(super) fn shade(&self, visit: &Visit, path: &Path, scratch: &mut Scratch) {
         let finish = self.setup.contents.materials.of(visit.surface.holder);
-        let Scratch { lobes, memo, .. } = scratch;
-        lobes.clear();
+        scratch.lobes.clear();
         if !(visit.is_front || finish.is_two_sided) {
             return;
         }
-        let Some(surface) = &finish.surface else {
-            return lobes.add(Lobe::diffuse(visit.normal, DEFAULT_ALBEDO));
-        };
-        let host = SurfaceHost::new(self, visit, path, memo);
+        match finish.matte {
+            Some(color) => scratch.lobes.add(Lobe::diffuse(visit.normal, color)),
+            None => self.run_surface(finish, visit, path, scratch),
+        }
+    }
+
+    #[inline(never)]
+    fn run_surface(&self, finish: &Finish, visit: &Visit, path: &Path, scratch: &mut Scratch) {
+        let (Some(surface), Scratch { lobes, memo }) = (&finish.surface, scratch) else { return };
+        let host = self.host(visit, path, memo);
         let head = self.head(visit, path, finish.is_textured || path.kind == RayKind::Camera);
         if surface.scatter(&State::new(head, &host), lobes).is_err() {
             lobes.clear();
         }
+    }
+
+    #[inline(always)]
+    fn host<'h>(&'h self, visit: &'h Visit, path: &'h Path, memo: &'h Memo) -> SurfaceHost<'h, 'a> {
+        if path.nesting == 0 {
+            self.allowance.set(NESTED_RAYS);
+        }
+        SurfaceHost::new(self, visit, path, memo)
     }
 
     /// How much light passes straight through a surface.
@@ -41,22 +57,31 @@ impl Tracer<'_> {
         })
     }
 
-    /// Notes a surface that covers this `share` of what the camera sees.
-    #[inline]
-    pub(super) fn cover(&self, visit: &Visit, path: &Path, scratch: &Scratch, share: f32) {
-        self.coverage.update(|coverage| coverage + share);
-        for (index, shader) in self.setup.shaders.iter().enumerate() {
-            let host = SurfaceHost::new(self, visit, path, &scratch.memo);
-            let value =
-                shader.eval(&State::new(self.head(visit, path, true), &host)).unwrap_or_default();
-            self.shader_values.borrow_mut()[index] += value * share;
+    /// Notes how much of what the camera sees is covered by a surface that was just shaded.
+    #[inline(always)]
+    pub(super) fn cover(
+        &self,
+        visit: &Visit,
+        path: &Path,
+        scratch: &Scratch,
+        harvest: &mut Harvest,
+    ) {
+        let opacity = (1.0 - scratch.lobes.transparency().average()).max(0.0);
+        let (share, task) = (path.throughput.average() * opacity, usize::from(path.task));
+        harvest.outcomes[task].coverage += share;
+        let shaders = self.setup.shaders;
+        for (index, shader) in shaders.iter().enumerate() {
+            let host = self.host(visit, path, &scratch.memo);
+            let value = shader.eval(&State::new(self.head(visit, path, true), &host));
+            harvest.shader_values[task * shaders.len() + index] +=
+                value.unwrap_or_default() * share;
         }
     }
 
     #[inline(always)]
     fn head(&self, visit: &Visit, path: &Path, wants_footprint: bool) -> Head {
         let mut head = Head::new(visit.surface.point, visit.normal, visit.surface.uv);
-        head.time = self.seconds.get();
+        head.time = self.seconds(path);
         if wants_footprint {
             (head.point_derivatives, head.uv_derivatives) = self.footprint(visit, path);
         }
@@ -84,14 +109,15 @@ impl Tracer<'_> {
 
     /// Names the block whose own BSDF went wrong, if one did.
     #[inline]
-    pub(super) fn check_bsdf(&self, visit: &Visit, scattering: &Scattering) {
+    pub(super) fn check_bsdf(&self, vertex: &Vertex, scattering: &Scattering) {
         let Some(fault) = scattering.fault() else { return };
-        let surface = self.setup.contents.materials.of(visit.surface.holder).surface.as_ref();
+        let surface = self.setup.contents.materials.of(vertex.holder).surface.as_ref();
         let Some(top) = surface.and_then(|surface| surface.block()) else { return };
         let block = find_block(top, fault.owner).unwrap_or(top);
         match fault.panicked {
-            true => self.report(block, FaultKind::Panicked, "its BSDF panicked"),
+            true => self.report(&vertex.path, block, FaultKind::Panicked, "its BSDF panicked"),
             false => self.report(
+                &vertex.path,
                 block,
                 FaultKind::NotFinite,
                 "its BSDF gave a value that is NaN, infinite or negative",

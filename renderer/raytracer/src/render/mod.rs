@@ -17,7 +17,7 @@ use crate::fault::{Fault, Faults};
 use crate::guide::Guide;
 use crate::layer::Layer;
 use crate::options::Options;
-use crate::path::{LONGEST_PATH, Setup, Tracer};
+use crate::path::{LONGEST_PATH, Setup, Tracer, Wave};
 use crate::picture::Picture;
 use crate::stage::Stage;
 use film::{Film, Tile};
@@ -245,7 +245,8 @@ impl Render {
         let (batches, has_panicked) = (Mutex::new(batches.enumerate()), AtomicBool::new(false));
 
         let work = |_| {
-            let worker = Worker { tracer: Tracer::new(setup), options, grid, channels, pass };
+            let (tracer, wave) = (Tracer::new(setup), Wave::default());
+            let mut worker = Worker { tracer, wave, options, grid, channels, pass };
             let mut taken = 0;
             let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
             'batches: for (number, ((tiles, values), notes)) in std::iter::from_fn(next_batch) {

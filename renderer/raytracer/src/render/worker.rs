@@ -8,7 +8,7 @@ use crate::guide::Record;
 use crate::knob;
 use crate::layer::Layer;
 use crate::options::Options;
-use crate::path::{Found, Task, Tracer};
+use crate::path::{Outcome, Task, Tracer, Wave};
 use crate::sampling::{Sampler, mix};
 
 /// No sample is brighter, so that its square is finite.
@@ -23,6 +23,7 @@ pub(super) struct Notes {
 
 pub(super) struct Worker<'a> {
     pub tracer: Tracer<'a>,
+    pub wave: Wave<'a>,
     pub options: &'a Options,
     pub grid: Grid,
     pub channels: usize,
@@ -32,84 +33,100 @@ pub(super) struct Worker<'a> {
 impl Worker<'_> {
     /// Brings a tile up to `samples`, one sample of every pixel at a time, while `may_go_on`.
     pub fn fill(
-        &self,
+        &mut self,
         index: usize,
         (tile, values, notes): (&mut Tile, &mut [f32], &mut Notes),
         samples: u32,
         may_go_on: impl Fn(&Tile) -> bool,
     ) {
         let region = self.grid.tile(index);
-        let tracer = &self.tracer;
-        tracer.aim((region.x + region.width / 2, region.y + region.height / 2));
-        std::mem::swap(&mut notes.records, &mut tracer.records.borrow_mut());
-        while tile.samples < samples && tracer.panic.borrow().is_none() && may_go_on(tile) {
-            self.sweep(index, tile, values, &mut notes.tally);
+        self.tracer.aim((region.x + region.width / 2, region.y + region.height / 2));
+        while tile.samples < samples && self.tracer.panic.borrow().is_none() && may_go_on(tile) {
+            let before = self.tracer.ray_counts();
+            self.sweep(index, tile.samples, values);
+            self.wave.teach(&mut notes.records);
+            notes.tally.cost += self.tracer.cost_since(before);
+            self.develop(index, tile, values, &mut notes.tally);
         }
-        std::mem::swap(&mut notes.records, &mut tracer.records.borrow_mut());
     }
 
-    fn sweep(&self, index: usize, tile: &mut Tile, values: &mut [f32], tally: &mut Tally) {
+    /// Takes one sample of each pixel of a tile that has had `earlier` ones.
+    fn sweep(&mut self, index: usize, earlier: u32, values: &[f32]) {
+        let (seed, sample) =
+            (mix(self.options.seed(), 0), self.options.sample_range().start + earlier);
+        // Recorded sweeps are evenly spaced, from a start that differs from tile to tile.
+        let start = mix(mix(!seed, index as u64), self.pass.start.into()) >> 48;
+        let stride = (self.pass.recorded * 65_536.0).ceil() as u64;
+        let is_recorded =
+            self.options.learning && (start + u64::from(sample) * stride) % 65_536 < stride;
+        let channels = self.channels;
+        let tasks = self.grid.pixels(index).map(|(slot, pixel)| {
+            let key = mix(seed, u64::from(pixel.1) << 32 | u64::from(pixel.0));
+            let brightness = brightness(&values[slot * channels..]);
+            Task { pixel, sampler: Sampler::new(key, sample), brightness }
+        });
+        self.tracer.sample(&mut self.wave, tasks, earlier, is_recorded);
+    }
+
+    /// Adds the samples of a sweep to the film.
+    fn develop(&self, index: usize, tile: &mut Tile, values: &mut [f32], tally: &mut Tally) {
         let weight = f64::from(self.pass.weight);
         tile.weight += weight;
         tile.weight_squared += weight * weight;
-        let (blend, sample) =
-            ((weight / tile.weight) as f32, self.options.sample_range().start + tile.samples);
-        let recorded =
-            if self.options.learning { (self.pass.recorded * 65_536.0).ceil() as u64 } else { 0 };
-        let (seed, before) = (mix(self.options.seed(), 0), self.tracer.ray_counts());
-        let mut sum = Tally::default();
-        for (slot, pixel) in self.grid.pixels(index) {
+        let (blend, mut sum) = ((weight / tile.weight) as f32, Tally::default());
+        let outcomes = self.grid.pixels(index).zip(self.wave.outcomes());
+        for (task, ((slot, pixel), outcome)) in outcomes.enumerate() {
             let values = &mut values[slot * self.channels..][..self.channels];
             let Some((base, layers)) = values.split_first_chunk_mut::<BASE_CHANNELS>() else {
                 return;
             };
-            let key = mix(seed, u64::from(pixel.1) << 32 | u64::from(pixel.0));
-            let mean = (base[0] + base[1] + base[2]).max(0.0) / 3.0;
-            let is_recorded = mix(!key, sample.into()) >> 48 < recorded;
-            let mut found = self.tracer.sample(
-                Task { pixel, brightness: (mean, tile.samples), is_recorded },
-                Sampler::new(key, sample),
-            );
+            let mut outcome = *outcome;
             // Faults in blocks are caught where they happen. This is for overflow along a path.
-            if !(0.0..BRIGHTEST).contains(&found.total().map(f32::abs).average()) {
-                found = Found::default();
+            if !(0.0..BRIGHTEST).contains(&outcome.total().map(f32::abs).average()) {
+                outcome.light = Default::default();
             }
-            let (color, brightness) = (found.total(), found.total().average());
-            add(
-                base,
-                &[color.r, color.g, color.b, self.tracer.coverage.get(), brightness * brightness],
-                blend,
-            );
+            let (color, mean) = (outcome.total(), brightness(base));
+            let found = color.average();
+            add(base, &[color.r, color.g, color.b, outcome.coverage, found * found], blend);
             if !layers.is_empty() {
-                self.add_layers(layers, &found, blend, (tile.samples == 0).then_some(pixel));
+                self.add_layers(
+                    layers,
+                    (task, &outcome),
+                    blend,
+                    (tile.samples == 0).then_some(pixel),
+                );
             }
             let scale = mean * mean + self.pass.darkness * self.pass.darkness;
-            sum.error += ((brightness - mean).powi(2) / scale).min(knob!(OUTLIER, 1000.0));
-            sum.root_brightness += (mean + (brightness - mean) * blend).max(0.0).sqrt();
+            sum.error += ((found - mean).powi(2) / scale).min(knob!(OUTLIER, 1000.0));
+            sum.root_brightness += (mean + (found - mean) * blend).max(0.0).sqrt();
         }
         tally.samples += self.grid.pixel_count(index) as f32;
-        tally.cost += self.tracer.cost_since(before);
         tally.error += sum.error;
         tally.root_brightness += sum.root_brightness;
         tile.samples += 1;
     }
 
     /// The layers that are not averaged are filled with a pixel's `first` sample.
-    fn add_layers(&self, values: &mut [f32], found: &Found, blend: f32, first: Option<(u32, u32)>) {
-        let (features, coverage) = (self.tracer.features.get(), self.tracer.coverage.get());
+    fn add_layers(
+        &self,
+        values: &mut [f32],
+        (task, outcome): (usize, &Outcome),
+        blend: f32,
+        first: Option<(u32, u32)>,
+    ) {
         let (mut shaders, mut rest) = (0, &mut *values);
         for layer in self.options.layers() {
             let Some(values) = rest.split_off_mut(..layer.channels().len()) else { return };
             let value = match layer {
-                Layer::Alpha => Color::grey(coverage),
-                Layer::Albedo => features.albedo,
-                Layer::Normal => Vec3::to_array(&features.normal).into(),
-                Layer::Emission => found.emitted,
-                Layer::Direct => found.direct,
-                Layer::Indirect => found.indirect,
+                Layer::Alpha => Color::grey(outcome.coverage),
+                Layer::Albedo => outcome.albedo,
+                Layer::Normal => Vec3::to_array(&outcome.normal).into(),
+                Layer::Emission => outcome.light[0],
+                Layer::Direct => outcome.light[1],
+                Layer::Indirect => outcome.light[2],
                 Layer::Shader(_) => {
                     shaders += 1;
-                    self.tracer.shader_values.borrow()[shaders - 1]
+                    self.wave.shader_values(task)[shaders - 1]
                 }
                 Layer::Depth | Layer::ObjectId => continue,
             };
@@ -132,6 +149,11 @@ impl Worker<'_> {
             channel += layer.channels().len();
         }
     }
+}
+
+#[inline]
+fn brightness(pixel: &[f32]) -> f32 {
+    (pixel[0] + pixel[1] + pixel[2]).max(0.0) / 3.0
 }
 
 #[inline]

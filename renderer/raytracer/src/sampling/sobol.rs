@@ -86,12 +86,13 @@ impl Sampler {
     }
 
     /// A point in the unit hypercube. Its first two coordinates are the best stratified pair.
-    #[inline]
+    #[inline(always)]
     pub fn point(self) -> [f32; 4] {
-        let index = scramble(self.reversed_index, mix(self.key, 0) as u32);
+        let other = mix(self.key, 0);
+        let index = scramble(self.reversed_index, (self.key.wrapping_add(other) >> 16) as u32);
         let (low, high) =
             (TABLES[0][(index >> 24) as usize], TABLES[1][(index >> 16) as usize & 255]);
-        let seeds: [u32; 4] = bytemuck::cast([mix(self.key, 1), mix(self.key, 2)]);
+        let seeds: [u32; 4] = bytemuck::cast([self.key, other]);
         let mut point = [0.0; 4];
         for axis in 0..4 {
             let bits = scramble(low[axis] ^ high[axis], seeds[axis]).reverse_bits();

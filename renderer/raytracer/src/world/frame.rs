@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use scene_core::geometry::Shape;
 use scene_core::glam::{Mat3, Vec3A};
 use scene_core::view::{Holder, RenderView};
-use scene_core::{Bounds, Error, Point, Ray, Result, Transform, Vec3};
+use scene_core::{Bounds, Error, Point, Result, Transform, Vec3};
 
 use super::flatten::{self, PlacedMeshes};
 use super::instancing::Instancing;
@@ -14,9 +14,10 @@ use super::placement::Placements;
 use super::pose::{Pose, ToWorld};
 use super::surface::{SurfacePoint, front_normal};
 use crate::accel::{
-    Aabb, Footprint, Hit, InstanceTree, InstructionSet, MAX_COORDINATE, MAX_PRIMITIVES, Scenery,
-    TriangleTree,
+    Aabb, Footprint, Hit, InstanceTree, InstructionSet, MAX_COORDINATE, MAX_PRIMITIVES, Probe,
+    Scenery, TriangleTree,
 };
+use crate::sieve::Sieve;
 
 /// The geometry of a render view, ready for rays.
 pub(crate) struct World {
@@ -79,31 +80,39 @@ impl World {
         Footprint { bytes: trees.bytes + size_of_val(&self.placements.holders[..]), ..trees }
     }
 
-    /// The closest hit that is nearer than `reach`.
+    /// The closest hit within reach.
     #[inline]
-    pub fn intersect(&self, ray: &Ray, time: f32, reach: f32) -> Option<Hit> {
-        self.scenery.closest(&self.placements, ray, time, reach)
+    pub fn intersect(&self, probe: &Probe) -> Option<Hit> {
+        self.scenery.closest(&self.placements, &probe.ray, probe.time, probe.reach)
     }
 
-    /// Whether any surface is nearer than `reach`.
-    #[inline]
-    pub fn occluded(&self, ray: &Ray, time: f32, reach: f32) -> bool {
-        self.scenery.any(&self.placements, ray, time, reach)
+    /// Replaces `hits` with the closest hit of each probe.
+    pub fn intersect_each(&self, probes: &[Probe], hits: &mut Vec<Option<Hit>>) {
+        hits.clear();
+        hits.extend(probes.iter().map(|probe| self.intersect(probe)));
     }
 
-    /// Shows `blocks` each crossing within `reach` once, in no set order, until it returns true.
+    /// Whether any surface is within reach.
     #[inline]
-    pub fn occluded_by(
-        &self,
-        ray: &Ray,
-        time: f32,
-        reach: f32,
-        blocks: &mut dyn FnMut(&Hit) -> bool,
-    ) -> bool {
-        self.scenery.any_that(&self.placements, ray, time, reach, blocks)
+    pub fn occluded(&self, probe: &Probe) -> bool {
+        self.scenery.any(&self.placements, &probe.ray, probe.time, probe.reach)
     }
 
+    /// Replaces `clear` with the places of the probes that have no surface within reach.
+    pub fn unoccluded(&self, probes: &[Probe], clear: &mut Sieve<u16>) {
+        clear.restart(probes.len());
+        for (index, probe) in (0..).zip(probes) {
+            clear.offer(index, !self.occluded(probe));
+        }
+    }
+
+    /// Shows `blocks` each crossing within reach once, in no set order, until it returns true.
     #[inline]
+    pub fn occluded_by(&self, probe: &Probe, blocks: &mut dyn FnMut(&Hit) -> bool) -> bool {
+        self.scenery.any_that(&self.placements, &probe.ray, probe.time, probe.reach, blocks)
+    }
+
+    #[inline(always)]
     pub fn surface(&self, hit: &Hit, time: f32) -> SurfacePoint<'_> {
         SurfacePoint::new(&self.placements, hit, time)
     }
@@ -136,14 +145,14 @@ impl World {
             .corners(mesh.corners(mesh.vertices(primitive)))
     }
 
-    /// The centre and radius of a sphere that its transform leaves round.
-    pub fn sphere(&self, holder: u32, time: f32) -> Option<(Point, f32)> {
+    /// The centre and radius of a sphere that faces out, and that its transform leaves round.
+    pub fn ball(&self, holder: u32, time: f32) -> Option<(Point, f32)> {
         let Pose::Sphere(sphere) = self.placements.pose(holder, time) else { return None };
         let (transform, ball) = (self.object_to_world(holder, time), sphere.ball());
         let scale = transform.linear().x_axis.length();
         let turn = transform.linear() / scale;
-        (turn.transpose() * turn)
-            .abs_diff_eq(Mat3::IDENTITY, 1e-5)
+        let is_round = (turn.transpose() * turn).abs_diff_eq(Mat3::IDENTITY, 1e-5);
+        (is_round && !sphere.from.is_flipped())
             .then(|| (transform.point(ball.truncate().into()), ball.w * scale))
     }
 

@@ -11,7 +11,7 @@ mod pose;
 mod spawn;
 mod surface;
 
-pub(crate) use crate::accel::Hit;
+pub(crate) use crate::accel::{Hit, Probe};
 pub(crate) use frame::{EmitterShape, World};
-pub(crate) use spawn::lift;
+pub(crate) use spawn::{Footing, lift};
 pub(crate) use surface::SurfacePoint;

@@ -17,15 +17,29 @@ fn blur(point: Point) -> f32 {
     point.to_vec().abs().max_element() * (CLEARANCE_OF_POINT + CLEARANCE_OF_PRIMITIVE)
 }
 
+/// All that a ray needs in order to leave a point of a surface.
+#[derive(Clone, Copy)]
+pub(crate) struct Footing {
+    pub point: Point,
+    /// Along the geometric normal, as far as a ray has to start from the surface.
+    clearance: Vec3,
+}
+
 impl SurfacePoint<'_> {
-    /// This point, pushed off the surface on the side that `direction` leaves by.
-    #[inline]
+    #[inline(always)]
+    pub fn footing(&self) -> Footing {
+        Footing { point: self.point, clearance: self.geometric_normal * self.clearance }
+    }
+}
+
+impl Footing {
+    /// The point, pushed off the surface on the side that `direction` leaves by.
+    #[inline(always)]
     pub fn origin_towards(&self, direction: Vec3) -> Point {
-        let side = self.geometric_normal.dot(direction);
-        self.point + self.geometric_normal * self.clearance.copysign(side)
+        self.point + self.clearance * 1f32.copysign(self.clearance.dot(direction))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn spawn(&self, direction: Vec3) -> Ray {
         Ray::new(self.origin_towards(direction), direction)
     }

@@ -43,7 +43,7 @@ struct Local {
 }
 
 impl<'w> SurfacePoint<'w> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(placements: &'w Placements, hit: &Hit, time: f32) -> Self {
         let placed = placements.at(hit.holder, time);
         let local = match placements.pose(hit.holder, time) {
@@ -97,7 +97,7 @@ pub(super) fn mirror_sign(is_mirrored: bool) -> f32 {
     if is_mirrored { -1.0 } else { 1.0 }
 }
 
-#[inline]
+#[inline(always)]
 fn on_triangle(mesh: &Between<Mesh>, placed: &Placed, hit: &Hit) -> Local {
     let to_world = ToWorld::new(&placed.transform);
     let vertices @ [a, b, c] = mesh.vertices(hit.primitive);

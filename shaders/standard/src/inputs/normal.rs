@@ -12,6 +12,11 @@ impl ShadingNormal {
     pub fn eval(&self, state: &State) -> ShadeResult<Vec3> {
         normal_or_own(&self.normal, state)
     }
+
+    /// Whether it is the surface's own everywhere.
+    pub fn is_own(&self) -> bool {
+        self.normal.constant() == Some(Vec3::ZERO)
+    }
 }
 
 /// The unit vector along `input`, or the surface's own normal if that is zero.

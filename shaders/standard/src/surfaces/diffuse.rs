@@ -26,4 +26,9 @@ impl Surface for Diffuse {
         }
         Ok(())
     }
+
+    fn plain_diffuse(&self) -> Option<Color> {
+        let is_plain = self.normal.is_own() && self.roughness.constant()? <= 0.0;
+        is_plain.then_some(self.color.constant()?.map(|channel| channel.clamp(0.0, 1.0)))
+    }
 }
