@@ -45,13 +45,13 @@ impl Eye {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_world(&self, view: &RenderView, moment: f32) -> Transform {
         self.to_world.unwrap_or_else(|| view.holder(self.holder).transform_at(moment))
     }
 
     /// The ray in world space through `place`, which is in pixels from the top left.
-    #[inline]
+    #[inline(always)]
     pub fn ray(&self, to_world: &Transform, place: Vec2, lens: Vec2) -> Option<Ray> {
         let query = CameraQuery::new(
             place * self.scale + Vec2::new(-1.0, 1.0),

@@ -66,7 +66,9 @@ impl SurfacePort {
     /// See [`Surface::plain_diffuse`].
     pub fn plain_diffuse(&self) -> Option<Color> {
         let Source::Surface(surface, _) = &self.0 else { return None };
-        surface.plain_diffuse().filter(|color| color.is_finite())
+        surface
+            .plain_diffuse()
+            .filter(|color| color.is_finite() && color.to_array().iter().all(|&it| it >= 0.0))
     }
 
     /// The connected surface or shader, unless the port is a constant colour.

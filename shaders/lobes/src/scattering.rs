@@ -14,6 +14,8 @@ use crate::warp::{self, BELOW_ONE};
 ///
 /// It is large, so keep one and [`prepare`](Self::prepare) it again for each point.
 #[derive(Clone)]
+// In this order, a diffuse point touches one cache line.
+#[repr(C, align(64))]
 pub struct Scattering {
     /// The normal, if there is just one diffuse lobe. Then `albedo` is its colour, and no part is used.
     lone_diffuse: Option<Vec3>,
@@ -52,18 +54,30 @@ impl Scattering {
     /// Takes on `lobes` as seen from `view`, a unit vector towards the viewer.
     #[inline]
     pub fn prepare(&mut self, lobes: &Lobes, view: Vec3) {
-        (self.count, self.has_delta, self.transmits) = (0, false, false);
-        self.faults.set(None);
         match lobes.entries() {
             [Entry { lobe, .. }] if matches!(lobe.model(), Model::Diffuse) => {
-                self.lone_diffuse = Some(lobe.normal());
-                (self.albedo, self.roughness, self.smooth_share) = (lobe.weight(), 1.0, 1.0);
+                self.prepare_diffuse(lobe.normal(), lobe.weight());
             }
             entries => self.prepare_parts(entries, view),
         }
     }
 
+    /// Takes on one diffuse lobe, whose `color` is not black and has no negative channel.
+    #[inline]
+    pub fn prepare_diffuse(&mut self, normal: Vec3, color: Color) {
+        self.forget();
+        self.lone_diffuse = Some(normal);
+        (self.albedo, self.roughness, self.smooth_share) = (color, 1.0, 1.0);
+    }
+
+    #[inline]
+    fn forget(&mut self) {
+        (self.count, self.has_delta, self.transmits) = (0, false, false);
+        self.faults.set(None);
+    }
+
     fn prepare_parts(&mut self, entries: &[Entry], view: Vec3) {
+        self.forget();
         let mut lit = [1.0; Lobes::CAPACITY];
         let (mut albedo, mut total) = (Color::BLACK, 0.0);
         for (index, entry) in entries.iter().enumerate() {
@@ -176,7 +190,7 @@ impl Scattering {
     }
 
     /// Chooses a lobe by `choice` and a direction by `random`, all uniform numbers below 1.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, choice: f32, random: Vec2) -> Option<Sample> {
         let Some(normal) = self.lone_diffuse else { return self.sample_parts(choice, random) };
         let local = warp::cosine_hemisphere(random);

@@ -162,9 +162,11 @@ impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
         const FRAMES: [[usize; 3]; 4] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [1, 2, 0]];
         let size = ray.direction.abs();
         let longest = size.cmpeq(Vec3A::splat(size.max_element())).bitmask();
-        let [x, y, z] = FRAMES[longest as usize & 3].map(|axis| axis & 3);
-        let [origin, direction, inverse] =
-            [ray.origin, ray.direction, ray.inverse_direction()].map(|v| [v.x, v.y, v.z, 0.0]);
+        let [x, y, z] = FRAMES[longest as usize & 3];
+        let (x, y, z) = (x & 3, y & 3, z & 3);
+        let spread = |vector: Vec3A| vector.extend(0.0).to_array();
+        let (origin, direction, inverse) =
+            (spread(ray.origin), spread(ray.direction), spread(ray.inverse_direction()));
         Self {
             from: &triangles.coordinates[span.from],
             to: &triangles.coordinates[span.to],

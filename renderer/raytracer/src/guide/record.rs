@@ -43,17 +43,17 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    #[inline]
+    #[inline(always)]
     pub fn new(
         cell: u32,
         point: Point,
         mut light: LightRecord,
         mut scatter: ScatterRecord,
     ) -> Self {
-        for value in [&mut light.value, &mut scatter.value, &mut scatter.smoothed] {
-            // Also turns NaN into zero.
-            *value = if *value > 1.0 / BRIGHTEST { value.min(BRIGHTEST) } else { 0.0 };
-        }
+        // Also turns NaN into zero.
+        let bounded = |value: f32| if value > 1.0 / BRIGHTEST { value.min(BRIGHTEST) } else { 0.0 };
+        light.value = bounded(light.value);
+        (scatter.value, scatter.smoothed) = (bounded(scatter.value), bounded(scatter.smoothed));
         Self { cell, point, light, scatter }
     }
 

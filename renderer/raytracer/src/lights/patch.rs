@@ -85,7 +85,7 @@ impl Patch {
         self.normal.dot(point - self.corner)
     }
 
-    #[inline]
+    #[inline(always)]
     fn sight(&self, from: Point) -> Sight {
         let (corner, [x, y]) = (self.corner - from, self.edges);
         let reach = knob!(NEAR_PATCH, 2.0)
@@ -122,7 +122,7 @@ impl Patch {
     }
 
     /// A place for [`Patch::at`], and its density per solid angle.
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, from: Point, random: Vec2) -> (Vec2, f32) {
         let sight = self.sight(from);
         let along = match &sight {

@@ -176,7 +176,7 @@ impl LightTree {
     }
 
     /// An emitter of `group`, and its probability within the group.
-    #[inline]
+    #[inline(always)]
     pub fn pick(&self, group: usize, receiver: &Receiver, mut random: f32) -> Option<(u32, f32)> {
         let (mut child, mut probability) = (self.nodes[0].children[group], 1.0);
         while child & LEAF == 0 {

@@ -53,6 +53,10 @@ impl<'a> Tracer<'a> {
                 }
                 for (index, visit) in &*visits {
                     let leg = &legs[*index];
+                    if let Some(color) = self.plain_color(visit, &leg.path) {
+                        self.meet_plain(leg, visit, color, vertices, harvest);
+                        continue;
+                    }
                     self.shade(visit, &leg.path, scratch);
                     if leg.path.kind == RayKind::Camera {
                         self.cover(visit, &leg.path, scratch, harvest);
@@ -77,6 +81,36 @@ impl<'a> Tracer<'a> {
     fn lamps_on_leg(&self, leg: &Leg, end: f32) -> Color {
         let ray = Ray::new(leg.origin.receiver.point, leg.ray.direction);
         self.lamps_along(&ray, leg.distance..end, &leg.path, leg.origin.if_lit())
+    }
+
+    /// The colour of a plain diffuse surface, if nothing else is wanted of it.
+    #[inline(always)]
+    fn plain_color(&self, visit: &Visit, path: &Path) -> Option<Color> {
+        let finish = self.setup.contents.materials.of(visit.surface.holder);
+        let is_plain = (visit.is_front | finish.is_two_sided)
+            && !path.wants_features
+            && self.setup.shaders.is_empty();
+        finish.matte.filter(|_| is_plain)
+    }
+
+    #[inline(always)]
+    fn meet_plain(
+        &self,
+        leg: &Leg<'a>,
+        visit: &Visit,
+        color: Color,
+        vertices: &mut Vertices<'a>,
+        harvest: &mut Harvest<'a>,
+    ) {
+        let path = &leg.path;
+        if path.kind == RayKind::Camera {
+            harvest.outcomes[usize::from(path.task)].coverage += path.throughput.average();
+        }
+        if path.depth + 1 < self.setup.max_depth && !color.is_black() {
+            let scattering = &mut vertices.scatterings[vertices.list.len()];
+            scattering.prepare_diffuse(visit.normal, color);
+            vertices.list.push(Vertex::new(visit, scattering, *path, leg.step));
+        }
     }
 
     #[inline(always)]
@@ -108,7 +142,6 @@ impl<'a> Tracer<'a> {
             outcome.normal = lobes.iter().last().map_or(visit.normal, |lobe| lobe.normal());
         }
         if goes_on && !scattering.is_empty() {
-            path.travelled += visit.distance;
             vertices.list.push(Vertex::new(visit, scattering, path, leg.step));
         }
     }

@@ -130,13 +130,13 @@ impl<'a> Trail<'a> {
 
     #[inline(always)]
     pub fn stop(&mut self, vertex: &Vertex<'a>, scattering: &Scattering) {
+        let share = |attempt| vertex.count(attempt).max(1e-9).recip();
         self.note(vertex.step, |Step { stop, .. }| {
             (stop.point, stop.advice) = (vertex.footing.point, vertex.advice);
             stop.albedo = scattering.albedo().average();
             stop.is_glossy = scattering.roughness() < MATTE;
             stop.is_smooth = scattering.has_smooth();
-            stop.shares =
-                [Attempt::Light, Attempt::Ray].map(|it| vertex.count(it).max(1e-9).recip());
+            stop.shares = [share(Attempt::Light), share(Attempt::Ray)];
         });
     }
 

@@ -8,7 +8,7 @@ use super::{Origin, Path, Tracer, Visit};
 use crate::guide::{Advice, Search};
 use crate::knob;
 use crate::lights::Receiver;
-use crate::sampling::{BELOW_ONE, Sampler, widest};
+use crate::sampling::{BELOW_ONE, Points, Sampler, prefetch, widest};
 use crate::sieve::Sieve;
 use crate::world::Footing;
 
@@ -46,7 +46,7 @@ impl<'a> Vertex<'a> {
     #[inline(always)]
     pub fn new(visit: &Visit, scattering: &Scattering, path: Path, step: u32) -> Self {
         Self {
-            path,
+            path: Path { travelled: path.travelled + visit.distance, ..path },
             footing: visit.surface.footing(),
             normal: visit.normal,
             transmits: scattering.transmits(),
@@ -102,13 +102,14 @@ pub(super) struct Try {
 pub(super) struct Tries {
     list: Sieve<Try>,
     wanting: Sieve<u16>,
+    points: Points,
 }
 
 impl Tries {
     /// For each vertex a whole number of tries, which is its count on average.
     #[inline(always)]
     pub fn draw(&mut self, vertices: &[Vertex], attempt: Attempt) -> &[Try] {
-        let Self { list, wanting } = self;
+        let Self { list, wanting, points } = self;
         list.restart(0);
         wanting.restart(vertices.len());
         for (index, vertex) in vertices.iter().enumerate() {
@@ -117,21 +118,19 @@ impl Tries {
         let mut number = 0;
         while !wanting.is_empty() {
             list.expect(wanting.len());
-            wanting.retain(
+            let vertex = |index: u16| &vertices[usize::from(index)];
+            let left = |index: u16| vertex(index).count(attempt) - f32::from(number);
+            let points = points.of(
+                wanting.len(),
                 #[inline(always)]
-                |index| {
-                    let vertex = &vertices[usize::from(index)];
-                    let left = vertex.count(attempt) - f32::from(number);
-                    let [x, y, choice, _] = vertex.sampler(attempt, number).point();
-                    // Survivors keep their order along x, so they stay stratified.
-                    let x = x / if left < 1.0 { left } else { 1.0 };
-                    list.offer(
-                        Try { random: [x, y, choice], vertex: index, number },
-                        x <= BELOW_ONE,
-                    );
-                    left > 1.0
-                },
+                |at| vertex(wanting[at]).sampler(attempt, number),
             );
+            for (&index, &[x, y, choice, _]) in wanting.iter().zip(points) {
+                // Survivors keep their order along x, so they stay stratified.
+                let x = x / left(index).min(1.0);
+                list.offer(Try { random: [x, y, choice], vertex: index, number }, x <= BELOW_ONE);
+            }
+            wanting.retain(|index| left(index) > 1.0);
             number += 1;
         }
         list
@@ -160,6 +159,7 @@ impl<'a> Tracer<'a> {
                     for search in &**searches {
                         let (cell, advice) = guide.found(search);
                         let vertex = &mut list[search.asker()];
+                        prefetch(advice);
                         vertex.advice = advice.is_known().then_some(advice);
                         harvest.trail.locate(vertex.step, cell);
                     }

@@ -6,8 +6,8 @@ mod solid_angle;
 
 use scene_core::Vec3;
 
-pub(crate) use lanes::{Choice, LANES, Lanes, Vectors, widest};
-pub(crate) use sobol::{Sampler, mix};
+pub(crate) use lanes::{Choice, LANES, Lanes, Vectors, prefetch, widest};
+pub(crate) use sobol::{Points, Sampler, mix};
 pub(crate) use solid_angle::{Cone, SphericalRectangle, SphericalTriangle};
 
 /// The largest `f32` below one.

@@ -65,6 +65,11 @@ fn scramble(mut bits: u32, seed: u32) -> u32 {
     bits ^ bits.wrapping_mul(0x53a2_2864)
 }
 
+#[inline(always)]
+fn coordinate(reversed: u32, seed: u32) -> f32 {
+    (scramble(reversed, seed).reverse_bits() >> 8) as i32 as f32 / (1 << 24) as f32
+}
+
 /// One sample of a sequence. Samplers that were forked alike are stratified against each other.
 #[derive(Clone, Copy)]
 pub(crate) struct Sampler {
@@ -88,17 +93,23 @@ impl Sampler {
     /// A point in the unit hypercube. Its first two coordinates are the best stratified pair.
     #[inline(always)]
     pub fn point(self) -> [f32; 4] {
+        let (bits, seeds) = self.ingredients();
+        let mut point = [0.0; 4];
+        for axis in 0..4 {
+            point[axis] = coordinate(bits[axis], seeds[axis]);
+        }
+        point
+    }
+
+    /// The reversed coordinates of the point before scrambling, and the seed for each.
+    #[inline(always)]
+    fn ingredients(self) -> ([u32; 4], [u32; 4]) {
         let other = mix(self.key, 0);
         let index = scramble(self.reversed_index, (self.key.wrapping_add(other) >> 16) as u32);
         let (low, high) =
             (TABLES[0][(index >> 24) as usize], TABLES[1][(index >> 16) as usize & 255]);
-        let seeds: [u32; 4] = bytemuck::cast([self.key, other]);
-        let mut point = [0.0; 4];
-        for axis in 0..4 {
-            let bits = scramble(low[axis] ^ high[axis], seeds[axis]).reverse_bits();
-            point[axis] = (bits >> 8) as i32 as f32 / (1 << 24) as f32;
-        }
-        point
+        let bits = [low[0] ^ high[0], low[1] ^ high[1], low[2] ^ high[2], low[3] ^ high[3]];
+        (bits, bytemuck::cast([self.key, other]))
     }
 
     /// One number in the unit interval, for less than a whole point costs.
@@ -106,7 +117,38 @@ impl Sampler {
     pub fn number(self) -> f32 {
         let seeds = mix(self.key, 0);
         let index = scramble(self.reversed_index, seeds as u32).reverse_bits();
-        (scramble(index, (seeds >> 32) as u32).reverse_bits() >> 8) as f32 / (1 << 24) as f32
+        coordinate(index, (seeds >> 32) as u32)
+    }
+}
+
+/// Room to make the points of many samplers, whose scrambling then fills whole vectors.
+#[derive(Default)]
+pub(crate) struct Points {
+    bits: Vec<[u32; 4]>,
+    seeds: Vec<[u32; 4]>,
+}
+
+impl Points {
+    /// The [`Sampler::point`] of each of `count` samplers.
+    #[inline(always)]
+    pub fn of(&mut self, count: usize, sampler: impl Fn(usize) -> Sampler) -> &[[f32; 4]] {
+        const TOGETHER: usize = 4;
+        let room = count.next_multiple_of(TOGETHER);
+        if self.bits.len() < room {
+            self.bits.resize(room.next_power_of_two(), [0; 4]);
+            self.seeds.resize(room.next_power_of_two(), [0; 4]);
+        }
+        let (bits, seeds) = (&mut self.bits[..room], &mut self.seeds[..room]);
+        for index in 0..count {
+            (bits[index], seeds[index]) = sampler(index).ingredients();
+        }
+        let vectors = bits.as_flattened_mut().as_chunks_mut::<{ 4 * TOGETHER }>().0;
+        for (bits, &seeds) in vectors.iter_mut().zip(seeds.as_flattened().as_chunks::<16>().0) {
+            for lane in 0..bits.len() {
+                bits[lane] = coordinate(bits[lane], seeds[lane]).to_bits();
+            }
+        }
+        bytemuck::cast_slice(&bits[..count])
     }
 }
 
@@ -133,6 +175,13 @@ mod tests {
                 assert_eq!(filled(&cell), 1024);
             }
         }
+    }
+
+    #[test]
+    fn points_made_together_are_those_made_alone() {
+        let sampler = |index: usize| Sampler::new(index as u64, 77);
+        let alone: Vec<_> = (0..7).map(|index| sampler(index).point()).collect();
+        assert_eq!(Points::default().of(7, sampler), alone);
     }
 
     #[test]

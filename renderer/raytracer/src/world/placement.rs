@@ -42,13 +42,13 @@ impl Placements {
         Self { view: view.clone(), holders }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self, holder: u32, time: f32) -> Pose<'_> {
         let original = self.view.original(self.holders[holder as usize].original as usize);
         Pose::at(original.shape_keys(), time)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, holder: u32, time: f32) -> Placed {
         let placed = self.holders[holder as usize];
         if placed.is_moving { self.moved(holder, time) } else { placed }

@@ -17,12 +17,12 @@ pub(super) struct Between<'a, T> {
 }
 
 impl<'a, T> Between<'a, T> {
-    #[inline]
+    #[inline(always)]
     pub fn still(shape: &'a T) -> Self {
         Self { from: shape, to: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn blend<V: Add<Output = V> + Mul<f32, Output = V>>(&self, read: impl Fn(&T) -> V) -> V {
         match self.to {
             None => read(self.from),
@@ -32,18 +32,23 @@ impl<'a, T> Between<'a, T> {
 }
 
 impl Between<'_, Mesh> {
-    #[inline]
+    #[inline(always)]
     pub fn vertices(&self, triangle: u32) -> [usize; 3] {
-        self.from.triangles()[triangle as usize].map(|vertex| vertex as usize)
+        let [a, b, c] = self.from.triangles()[triangle as usize];
+        [a as usize, b as usize, c as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn corners(&self, [a, b, c]: [usize; 3]) -> [Vec3A; 3] {
-        let position = |at: usize| self.blend(|mesh| Vec3A::from(mesh.positions()[at].to_vec()));
-        [position(a), position(b), position(c)]
+        [self.position(a), self.position(b), self.position(c)]
     }
 
-    #[inline]
+    #[inline(always)]
+    fn position(&self, vertex: usize) -> Vec3A {
+        self.blend(|mesh| Vec3A::from(mesh.positions()[vertex].to_vec()))
+    }
+
+    #[inline(always)]
     pub fn normal(&self, vertex: usize) -> Vec3A {
         self.blend(|mesh| mesh.normals().map_or(Vec3A::ZERO, |normals| normals[vertex].into()))
     }
@@ -51,7 +56,7 @@ impl Between<'_, Mesh> {
 
 impl Between<'_, Curves> {
     /// The centre and, in `w`, the radius at both ends of the segment that starts at a point.
-    #[inline]
+    #[inline(always)]
     pub fn segment(&self, start: usize) -> [Vec4; 2] {
         [start, start + 1]
             .map(|at| self.blend(|curves| curves.points()[at].to_vec().extend(curves.radii()[at])))
@@ -60,7 +65,7 @@ impl Between<'_, Curves> {
 
 impl Between<'_, Sphere> {
     /// The centre and, in `w`, the radius.
-    #[inline]
+    #[inline(always)]
     pub fn ball(&self) -> Vec4 {
         self.blend(|sphere| sphere.center().to_vec().extend(sphere.radius()))
     }
@@ -81,7 +86,7 @@ pub(super) enum Pose<'a> {
 }
 
 impl<'a> Pose<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn at(keys: &'a [Shape], time: f32) -> Self {
         let span = KeySpan::at(time, keys.len());
         let next = keys.get(span.to).filter(|_| span.to != span.from);
@@ -110,30 +115,30 @@ pub(super) struct ToWorld {
 }
 
 impl ToWorld {
-    #[inline]
+    #[inline(always)]
     pub fn new(transform: &Transform) -> Self {
         Self { linear: transform.linear().into(), translation: transform.translation().into() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, point: Vec3A) -> Vec3A {
         self.linear * point + self.translation
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn corners(&self, [a, b, c]: [Vec3A; 3]) -> [Vec3A; 3] {
         [self.point(a), self.point(b), self.point(c)]
     }
 
     /// The size of the largest number that takes part in placing a point within `radius` of the
     /// object's origin.
-    #[inline]
+    #[inline(always)]
     pub fn magnitude(&self, radius: f32) -> f32 {
         (self.linear.abs() * Vec3A::splat(radius) + self.translation.abs()).max_element()
     }
 
     /// Maps a normal, to no particular length, and to the wrong side if the map is a mirror.
-    #[inline]
+    #[inline(always)]
     pub fn cofactor(&self, normal: Vec3A) -> Vec3A {
         let Mat3A { x_axis: x, y_axis: y, z_axis: z } = self.linear;
         Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * normal
@@ -141,11 +146,16 @@ impl ToWorld {
 }
 
 /// `vector` at unit length, however long or short it is. `None` if it has no direction.
-#[inline]
+#[inline(always)]
 pub(super) fn unit(vector: Vec3A) -> Option<Vec3A> {
     let squared = vector.length_squared();
     if squared > 1e-30 && squared < 1e30 {
         return Some(vector * (1.0 / squared.sqrt()));
     }
+    extreme_unit(vector)
+}
+
+#[cold]
+fn extreme_unit(vector: Vec3A) -> Option<Vec3A> {
     vector.as_dvec3().try_normalize().map(|unit| unit.as_vec3().into())
 }

@@ -70,7 +70,7 @@ impl<'w> SurfacePoint<'w> {
 }
 
 /// The value at `weights` of corners 1 and 2.
-#[inline]
+#[inline(always)]
 pub(super) fn interpolate<V>([a, b, c]: [V; 3], weights: Vec2) -> V
 where
     V: Copy
@@ -81,7 +81,7 @@ where
     a + ((b - a) * weights.x + (c - a) * weights.y)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn front_normal([a, b, c]: [Vec3A; 3], is_mirrored: bool) -> Vec3A {
     // The two shorter edges cancel least on a long thin triangle.
     let (ab, bc, ca) = (b - a, c - b, a - c);
@@ -92,7 +92,7 @@ pub(super) fn front_normal([a, b, c]: [Vec3A; 3], is_mirrored: bool) -> Vec3A {
     unit(across).unwrap_or(Vec3A::Y) * mirror_sign(is_mirrored)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn mirror_sign(is_mirrored: bool) -> f32 {
     if is_mirrored { -1.0 } else { 1.0 }
 }
@@ -111,10 +111,11 @@ fn on_triangle(mesh: &Between<Mesh>, placed: &Placed, hit: &Hit) -> Local {
         let magnitude = to_world.magnitude(Aabb::around(own_corners).magnitude());
         (unit(normal).unwrap_or(Vec3A::Y), magnitude)
     };
-    let smooth = mesh.from.normals().and_then(|_| {
+    let mut smooth = None;
+    if mesh.from.normals().is_some() {
         let own = interpolate([mesh.normal(a), mesh.normal(b), mesh.normal(c)], hit.weights);
-        unit(to_world.cofactor(own) * mirror_sign(placed.is_mirrored))
-    });
+        smooth = unit(to_world.cofactor(own) * mirror_sign(placed.is_mirrored));
+    }
     let uv = mesh.from.uvs().map(|uvs| interpolate([uvs[a], uvs[b], uvs[c]], hit.weights));
     Local {
         point: interpolate(corners, hit.weights),
@@ -139,7 +140,7 @@ fn on_curve(curves: &Between<Curves>, placed: &Placed, hit: &Hit) -> Local {
 }
 
 /// The point in the direction `outward` from the centre of a `ball`, whose radius is in `w`.
-#[inline]
+#[inline(always)]
 fn on_ball(ball: Vec4, placed: &Placed, outward: Vec3, is_flipped: bool, uv: Vec2) -> Local {
     let to_world = ToWorld::new(&placed.transform);
     let (center, outward) = (Vec3A::from_vec4(ball), Vec3A::from(outward));
