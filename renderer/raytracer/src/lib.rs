@@ -47,14 +47,3 @@ pub fn render(snapshot: &scene_core::Snapshot) -> scene_core::Result<Picture> {
     render.finish()?;
     Ok(render.picture())
 }
-
-macro_rules! knob {
-    ($name:ident, $default:expr) => {{
-        static VALUE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| {
-            std::env::var(concat!("K_", stringify!($name)))
-                .map_or($default, |it| it.parse().unwrap())
-        });
-        *VALUE
-    }};
-}
-use knob;

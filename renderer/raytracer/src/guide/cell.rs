@@ -5,12 +5,30 @@ use scene_core::{Point, Vec2, Vec3};
 
 use super::mixture::{Arrival, Evidence, Mixture};
 use super::record::Record;
-use crate::knob;
 use crate::sampling::{Choice, LANES, Lanes};
 
 /// The shares of directions that may be drawn from the mixture. The BSDF always keeps some.
 const SHARES: [f32; LANES] =
     [0.0, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9];
+/// So many fresh records halve the weight of the past, and a pass keeps at least this much of it.
+const MIXTURE_MEMORY: (f32, f32) = (600.0, 0.5);
+const MOMENT_MEMORY: (f32, f32) = (1000.0, 0.6);
+/// A cell is young while a pass brings this share of the records that it remembers.
+const YOUTH: f32 = 0.5;
+/// How often a young cell's mixture is fitted to the same records.
+const YOUNG_ROUNDS: u32 = 3;
+/// What one round of fitting keeps of the one before.
+const REFIT_KEEP: f32 = 0.3;
+/// The most that moving to the pivot may turn a direction, in radians.
+const MOST_PARALLAX: f32 = 0.5;
+/// The chance that is shared evenly among the groups of lights.
+const GROUP_FLOOR: f32 = 0.05;
+/// The cost of a guided ray beside that of a plain one.
+const GUIDED_COST: f32 = 1.15;
+/// The cost of sampling a light, in rays.
+const LIGHT_COST: f32 = 0.7;
+/// A cell gives no advice until it has seen so many.
+const LEAST_RECORDS: f32 = 64.0;
 
 /// What one sample of some kind brings at a surface of albedo one.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -124,11 +142,10 @@ impl Memory {
     pub fn learn(&mut self, records: &[Record], arrivals: &mut Vec<Arrival>) {
         let fresh = records.len() as f32;
         // A cell that is seldom visited forgets slowly.
-        let keep = |horizon: f32, least: f32| (horizon / (horizon + fresh)).max(least);
-        self.evidence.fade(keep(knob!(HORIZON, 600.0), knob!(KEEP, 0.5)));
-        self.fade_moments(keep(knob!(HORIZON2, 1000.0), knob!(KEEP2, 0.6)));
-        let rounds =
-            if fresh > knob!(YOUNG, 0.5) * self.scatters { knob!(ROUNDS, 3.0) as u32 } else { 1 };
+        let keep = |(horizon, least): (f32, f32)| (horizon / (horizon + fresh)).max(least);
+        self.evidence.fade(keep(MIXTURE_MEMORY));
+        self.fade_moments(keep(MOMENT_MEMORY));
+        let rounds = if fresh > YOUTH * self.scatters { YOUNG_ROUNDS } else { 1 };
         self.seen += fresh;
         arrivals.clear();
         for record in records {
@@ -144,12 +161,10 @@ impl Memory {
             if round == 0 {
                 self.share_moments += moments;
             }
-            for _ in 0..knob!(SPLITS, 1.0) as u32 {
-                self.evidence.rebalance(arrivals);
-            }
+            self.evidence.rebalance(arrivals);
             if round + 1 < rounds {
                 past = self.evidence;
-                past.fade(knob!(REFIT, 0.3));
+                past.fade(REFIT_KEEP);
             }
         }
     }
@@ -173,7 +188,7 @@ impl Memory {
         let scatter = record.scatter().filter(|it| it.smoothed > 0.0 && it.bsdf_pdf > 0.0)?;
         let offset = record.point.to_vec() - self.pivot;
         // What is nearer than the pivot would swing wildly, so it is taken to be further off.
-        let nearness = scatter.nearness.min(knob!(NEAR, 0.5) / offset.length().max(1e-12));
+        let nearness = scatter.nearness.min(MOST_PARALLAX / offset.length().max(1e-12));
         let (direction, stretch) = (scatter.direction + offset * nearness).normalize_and_length();
         Some(Arrival {
             direction,
@@ -190,25 +205,25 @@ impl Memory {
         let roots = self.group_moments.sqrt();
         let mut chances = roots / roots.sum().max(f32::MIN_POSITIVE);
         // A group that has brought nothing so far must keep a chance to.
-        let floor = knob!(GROUP_FLOOR, 0.05) / groups as f32 + 1.0 / lights;
+        let floor = GROUP_FLOOR / groups as f32 + 1.0 / lights;
         chances.0[..groups].iter_mut().for_each(|chance| *chance += floor);
         let light_moment =
             (self.group_moments / chances.at_least(floor)).sum() * chances.sum() / lights;
 
         let mut losses = self.share_moments * -1.0;
-        losses[0] /= knob!(GUIDE_COST, 1.15);
+        losses[0] /= GUIDED_COST;
         let best = losses.largest();
         let trusted = self.share_moments[0] > 0.0;
         Advice {
             pivot: self.pivot,
-            share: if trusted { SHARES[best].min(knob!(MOST_SHARE, 0.9)) } else { 0.0 },
-            light: Yield::new(self.light_sum / lights, light_moment, knob!(LIGHT_COST, 0.7)),
+            share: if trusted { SHARES[best] } else { 0.0 },
+            light: Yield::new(self.light_sum / lights, light_moment, LIGHT_COST),
             scatter: Yield::new(
                 self.scatter_sum / scatters,
                 self.scatter_squares / scatters,
                 (self.scatter_cost / scatters).max(1.0),
             ),
-            known: u32::from(self.seen >= knob!(KNOWN, 64.0)),
+            known: u32::from(self.seen >= LEAST_RECORDS),
             padding: [0; 5],
             groups: Choice::new(chances),
             mixture: self.evidence.mixture(),

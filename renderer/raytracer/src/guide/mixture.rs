@@ -9,11 +9,20 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use scene_core::{Vec2, Vec3};
 
-use crate::knob;
 use crate::sampling::{Choice, LANES, Lanes, Vectors, around, widest};
 
 /// Narrower lobes would be lost in the rounding of a cosine.
 const LEAST_SPREAD: f32 = 1e-4;
+/// A fitted lobe's spread is multiplied by this, since too narrow costs more than too wide.
+const WIDENING: f32 = 1.1;
+/// How much more it is multiplied by, and how much is added, if it rests on one sample.
+const WIDENING_BY_DOUBT: f32 = 2.0;
+const SPREAD_BY_DOUBT: f32 = 0.2;
+/// The weight of the BSDF in the fit, beside that of all the lobes.
+const BSDF_WEIGHT: f32 = 0.4;
+/// A lobe is split if it outweighs the weakest so many times, and is worth so many samples.
+const IMBALANCE: f32 = 6.0;
+const LEAST_WORTH: f32 = 8.0;
 
 /// Positions are given as offsets from a pivot, which the owner keeps.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -124,9 +133,8 @@ impl Evidence {
                 let means = Vectors([*x / self.weight, *y / self.weight, *z / self.weight]);
                 let length = means.dot_each(&means).sqrt().at_least(1e-12);
                 let doubt = Lanes::splat(1.0) / self.worth();
-                let spread = (Lanes::splat(1.0) - length)
-                    * (doubt * knob!(WIDEN_N, 2.0) + knob!(WIDEN, 1.1))
-                    + doubt * doubt * knob!(PRIOR, 0.2);
+                let spread = (Lanes::splat(1.0) - length) * (doubt * WIDENING_BY_DOUBT + WIDENING)
+                    + doubt * doubt * SPREAD_BY_DOUBT;
                 let mean = (Lanes::splat(1.0) - spread.at_least(LEAST_SPREAD)).at_least(0.1);
                 let sharpness = mean.map(|mean| mean * (3.0 - mean * mean) / (1.0 - mean * mean));
                 let shares = self.weight / self.weight.sum();
@@ -146,7 +154,6 @@ impl Evidence {
     /// Shares `arrivals` among the lobes of `mixture`. Returns the second moment that sampling
     /// would have had with each of the given `shares` drawn from the mixture.
     pub fn gather(&mut self, mixture: &Mixture, arrivals: &[Arrival], shares: Lanes) -> Lanes {
-        let bsdf_weight = knob!(BACKGROUND, 0.4);
         widest(
             #[inline(always)]
             || {
@@ -155,7 +162,7 @@ impl Evidence {
                     let densities = mixture.densities(mixture.axes.dot(arrival.direction));
                     let pdf = densities.sum();
                     let parts =
-                        densities * (arrival.weight / (pdf + bsdf_weight * arrival.bsdf_pdf));
+                        densities * (arrival.weight / (pdf + BSDF_WEIGHT * arrival.bsdf_pdf));
                     // Squaring a sliver would make denormal numbers, which are slow.
                     let parts = parts.map(|part| if part > 1e-15 { part } else { 0.0 });
                     sums.weight += parts;
@@ -175,8 +182,7 @@ impl Evidence {
     /// Gives up the weakest lobe to split the strongest along its longest side, if that is worth it.
     pub fn rebalance(&mut self, arrivals: &[Arrival]) {
         let (strong, weak) = (self.weight.largest(), (self.weight * -1.0).largest());
-        if self.weight[strong] < knob!(IMBALANCE, 6.0) * self.weight[weak]
-            || self.worth()[strong] < knob!(WORTH, 8.0)
+        if self.weight[strong] < IMBALANCE * self.weight[weak] || self.worth()[strong] < LEAST_WORTH
         {
             return;
         }

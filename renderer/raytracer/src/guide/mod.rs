@@ -19,13 +19,17 @@ use mixture::Arrival;
 pub(crate) use record::{LightRecord, Record, ScatterRecord};
 
 use crate::bytes::{Reader, Writer, damaged};
-use crate::knob;
 use crate::sampling::partition;
 
 /// Six facings, each for matte and for glossy surfaces.
 const ROOTS: usize = 12;
 /// The axis of a node that is a cell.
 const LEAF: u32 = 3;
+/// A cell splits at this multiple of the root of all records, so cells and their records grow alike.
+const CROWDING: f32 = 2.0;
+const LEAST_CROWD: f32 = 500.0;
+/// The weight of what the halves of a cell take over from it.
+const INHERITED: f32 = 0.35;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -128,7 +132,7 @@ impl Guide {
             tiles.par_chunks(chunk).map(|tiles| ByCell::new(tiles, cells)).collect();
         let fresh: usize = sorted.iter().map(|part| part.records.len()).sum();
         let seen = self.memories.iter().map(|memory| memory.seen).sum::<f32>() + fresh as f32;
-        let crowded = (knob!(CROWD, 2.0) * seen.sqrt()).max(knob!(LEAST_CROWD, 500.0));
+        let crowded = (CROWDING * seen.sqrt()).max(LEAST_CROWD);
 
         let room = || (Vec::new(), Vec::new());
         let work = self.memories.par_iter_mut().zip(&mut self.advice).enumerate().with_max_len(16);
@@ -252,7 +256,7 @@ fn grow(
             let sides = sides.map(|records| {
                 let (mut memory, mut advice) = (*memory, *advice);
                 memory.seen *= 0.5;
-                memory.fade(knob!(INHERIT, 0.35));
+                memory.fade(INHERITED);
                 memory.center_on(middle(records));
                 grow(&mut memory, &mut advice, records, growing)
                     .unwrap_or_else(|| Growth::Cell(Box::new((memory, advice))))

@@ -2,11 +2,12 @@
 
 use scene_core::{Bounds, Point, Vec2, Vec3};
 
-use crate::knob;
 use crate::sampling::{SphericalRectangle, SphericalTriangle};
 
 /// Rounding spoils the spherical formulas below this solid angle.
 const LEAST_SOLID_ANGLE: f32 = 0.01;
+/// A point is near within this many squared diagonals.
+const NEAR: f32 = 2.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Outline {
@@ -88,8 +89,7 @@ impl Patch {
     #[inline(always)]
     fn sight(&self, from: Point) -> Sight {
         let (corner, [x, y]) = (self.corner - from, self.edges);
-        let reach = knob!(NEAR_PATCH, 2.0)
-            * (x.length_squared() + y.length_squared()).min(16.0 * self.area);
+        let reach = NEAR * (x.length_squared() + y.length_squared()).min(16.0 * self.area);
         if (corner + (x + y) * 0.5).length_squared() > reach {
             return Sight::Far;
         }

@@ -10,10 +10,11 @@ use super::SHADOW_COST;
 use super::scatter::Bounce;
 use super::vertex::{Attempt, MATTE, Vertex};
 use crate::guide::{Advice, LightRecord, Record, ScatterRecord};
-use crate::knob;
 
 /// What a try costs, in rays, if it gives no ray.
 const IDLE_COST: f32 = 0.2;
+/// How far a matte vertex's own rays count against what its cell knows.
+const TRUST_IN_LUCK: f32 = 0.3;
 
 #[derive(Clone, Copy, Default)]
 struct Step<'a> {
@@ -223,7 +224,7 @@ impl Stop<'_> {
         let Some(advice) = self.advice else {
             return direct.unwrap_or(0.0) + self.smoothed * self.shares[1];
         };
-        let trust = if self.is_glossy { 1.0 } else { knob!(LAMBDA, 0.3) };
+        let trust = if self.is_glossy { 1.0 } else { TRUST_IN_LUCK };
         let known = advice.scatter.mean * self.albedo;
         direct.unwrap_or(advice.light.mean * self.albedo)
             + mean(self.smoothed, self.rays).map_or(known, |luck| known + trust * (luck - known))

@@ -6,7 +6,6 @@ use scene_core::{Vec2, Vec3};
 use super::wave::{Harvest, Vertices};
 use super::{Origin, Path, Tracer, Visit};
 use crate::guide::{Advice, Search};
-use crate::knob;
 use crate::lights::Receiver;
 use crate::sampling::{BELOW_ONE, Points, Sampler, prefetch, widest};
 use crate::sieve::Sieve;
@@ -17,7 +16,16 @@ const LONG_PATH: u32 = 48;
 /// Lobes narrower than this on average are glossy.
 pub(super) const MATTE: f32 = 0.5;
 /// The most lights, and the most rays, that one vertex tries.
-const MOST_TRIES: u32 = 16;
+const MOST_TRIES: u32 = 8;
+/// Splitting stops when a sample has become so many paths.
+const MOST_BRANCHES: f32 = 32.0;
+/// Roulette leaves at least this chance, in case the advice is wrong.
+const LEAST_CHANCE: f32 = 0.1;
+const LEAST_FIRST_CHANCE: f32 = 0.5;
+/// The last ray of a path can bring only light that sampling may have had as well.
+const LAST_RAY_WORTH: f32 = 0.5;
+/// The guide's guess at a pixel's brightness counts for so many samples.
+const GUESS_SAMPLES: f32 = 16.0;
 
 /// The two things that a vertex tries.
 #[derive(Clone, Copy)]
@@ -193,16 +201,15 @@ impl<'a> Tracer<'a> {
             let guess = weight * (advice.light.mean + advice.scatter.mean);
             let (measured, samples) =
                 (harvest.outcomes[path.task as usize].expected, harvest.earlier_samples as f32);
-            let brightness = guess + (measured - guess) * samples / (samples + knob!(GUESS, 16.0));
+            let brightness = guess + (measured - guess) * samples / (samples + GUESS_SAMPLES);
             path.worth = self.setup.effort / Vec2::new(brightness, self.setup.darkness).length();
         }
         let (worth, most) = (path.worth * weight, most_tries(path));
-        // The last ray of a path can bring only light that sampling may have had as well.
-        let last = if path.depth + 2 == self.setup.max_depth { knob!(LAST, 0.5) } else { 1.0 };
-        let least_rays = if path.depth == 0 { knob!(LEAST_FIRST, 0.5) } else { knob!(LEAST, 0.1) };
+        let last = if path.depth + 2 == self.setup.max_depth { LAST_RAY_WORTH } else { 1.0 };
+        let least_rays = if path.depth == 0 { LEAST_FIRST_CHANCE } else { LEAST_CHANCE };
         let bounded = |count: f32, least: f32| count.max(least).min(most);
         [
-            bounded(advice.light.count(worth * knob!(LIGHT_WORTH, 1.0)), knob!(LEAST_LIGHT, 0.1)),
+            bounded(advice.light.count(worth), LEAST_CHANCE),
             bounded(advice.scatter.count(worth * last), least_rays),
         ]
     }
@@ -211,7 +218,7 @@ impl<'a> Tracer<'a> {
 #[inline(always)]
 fn most_tries(path: &Path) -> f32 {
     match path.depth < LONG_PATH {
-        true => (knob!(BRANCHES, 32.0) / path.branches).max(1.0).min(knob!(MOST_SPLIT, 8.0)),
+        true => (MOST_BRANCHES / path.branches).max(1.0).min(MOST_TRIES as f32),
         false => 0.95,
     }
 }

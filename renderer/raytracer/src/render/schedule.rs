@@ -1,8 +1,17 @@
 //! The passes of a render, and what each hands on to the next about the picture as a whole.
 
+use std::ops::RangeInclusive;
+
 use bytemuck::{Pod, Zeroable};
 
-use crate::knob;
+/// A pass aims at one record a pixel, within these bounds.
+const RECORDS: RangeInclusive<f32> = 600_000.0..=2_000_000.0;
+/// So many passes double the samples.
+const PASSES_PER_DOUBLING: u32 = 8;
+/// Error matters less in pixels below this share of the picture's typical brightness.
+const DARKNESS: f32 = 0.4;
+/// Later samples count for more once the variance has fallen by this factor.
+const NOTABLE_GAIN: f32 = 1.3;
 
 /// What a tile measured during the pass.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -44,11 +53,11 @@ impl Pass {
 
     /// How many samples each pixel has when the pass ends.
     pub fn end(&self) -> u32 {
-        self.start.saturating_add(1 << (self.start / knob!(PASSES, 8.0) as u32).max(1).ilog2())
+        self.start.saturating_add(1 << (self.start / PASSES_PER_DOUBLING).max(1).ilog2())
     }
 
     fn recording(self, pixels: u64, cost: f32) -> Self {
-        let budget = (pixels as f32).clamp(knob!(BUDGET, 600_000.0), 2_000_000.0);
+        let budget = (pixels as f32).clamp(*RECORDS.start(), *RECORDS.end());
         let vertices = pixels as f32 * (self.end() - self.start) as f32 * cost * 0.6;
         Self { recorded: (budget / vertices).min(1.0), ..self }
     }
@@ -72,28 +81,16 @@ impl Pass {
         if !is_whole {
             return next.recording(pixels, cost);
         }
-        next.darkness = (knob!(DARK, 0.4) * root_brightness * root_brightness).max(1e-9);
+        next.darkness = (DARKNESS * root_brightness * root_brightness).max(1e-9);
         if self.start >= 2 && variance > 0.0 && is_learning {
-            let effort = (knob!(EFFORT, 1.0) * (cost / variance).sqrt())
-                .clamp(0.05, knob!(MOST_EFFORT, 30.0));
+            let effort = (cost / variance).sqrt().clamp(0.05, 30.0);
             next.effort = (effort * self.effort).sqrt();
             if self.variance == 0.0 {
                 next.variance = variance;
-            } else if variance * knob!(RAISE, 1.3) < self.variance {
-                next.weight *= (self.variance / variance).powf(knob!(WEIGHT_POWER, 1.0)).min(4.0);
+            } else if variance * NOTABLE_GAIN < self.variance {
+                next.weight *= (self.variance / variance).min(4.0);
                 next.variance = variance;
             }
-        }
-        if knob!(DEBUG, 0.0) > 0.0 {
-            eprintln!(
-                "pass {} cost {cost:.2} var {variance:.3} product {:.2} effort {:.2} weight {:.2} dark {:.3} rec {:.2}",
-                self.start,
-                cost * variance,
-                self.effort,
-                self.weight,
-                self.darkness,
-                self.recorded
-            );
         }
         next.recording(pixels, cost)
     }

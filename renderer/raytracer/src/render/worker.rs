@@ -5,7 +5,6 @@ use scene_core::{Color, Vec3};
 use super::film::{BASE_CHANNELS, Grid, Tile};
 use super::schedule::{Pass, Tally};
 use crate::guide::Record;
-use crate::knob;
 use crate::layer::Layer;
 use crate::options::Options;
 use crate::path::{Outcome, Task, Tracer, Wave};
@@ -13,6 +12,8 @@ use crate::sampling::{Sampler, mix};
 
 /// No sample is brighter, so that its square is finite.
 const BRIGHTEST: f32 = 1e18;
+/// One firefly must not set the effort of a whole pass.
+const MOST_ERROR: f32 = 1000.0;
 
 /// What a tile has gathered during the pass, for the passes to come.
 #[derive(Clone, Default)]
@@ -97,7 +98,7 @@ impl Worker<'_> {
                 );
             }
             let scale = mean * mean + self.pass.darkness * self.pass.darkness;
-            sum.error += ((found - mean).powi(2) / scale).min(knob!(OUTLIER, 1000.0));
+            sum.error += ((found - mean).powi(2) / scale).min(MOST_ERROR);
             sum.root_brightness += (mean + (found - mean) * blend).max(0.0).sqrt();
         }
         tally.samples += self.grid.pixel_count(index) as f32;

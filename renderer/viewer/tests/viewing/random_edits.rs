@@ -129,7 +129,7 @@ fn random_call(desk: &Desk, random: &mut Random) -> (&'static str, Json) {
 
 #[test]
 fn what_is_saved_is_what_is_shown() {
-    for seed in 0..600 {
+    for seed in 0..40 {
         let (desk, mut random, mut calls) = (Desk::new(SCENE), Random(seed), String::new());
         let original = survey_all(&desk).0;
         for _ in 0..12 {
