@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 use std::ops::Range;
 
 use scene_core::geometry::Shape;
+use scene_core::glam::Vec3A;
 use scene_core::{
     Color, FaultKind, Head, LightQuery, LightSample, Point, Ray, RayKind, ShadeResult, State, Vec2,
     Vec3,
@@ -40,12 +41,15 @@ impl Tracer<'_> {
         let mut candidate = match &emitter.form {
             Form::Patch(patch) => self.on_patch(emitter, patch, from, random, path),
             Form::Lamp(lamp) => self.on_lamp(emitter.holder, lamp, from, random, path),
-            Form::Sphere(Some(_)) => self.on_sphere(emitter, from, random, path),
-            _ if !contents.world.is_alive(emitter.holder, path.moment) => None,
+            Form::MovingTriangle | Form::Sphere(None)
+                if !contents.world.is_alive(emitter.holder, path.moment) =>
+            {
+                None
+            }
             Form::MovingTriangle => {
                 self.on_patch(emitter, &self.moved(emitter, path.moment), from, random, path)
             }
-            Form::Sphere(None) => self.on_sphere(emitter, from, random, path),
+            Form::Sphere(_) => self.on_sphere(emitter, from, random, path),
         }?;
         candidate.pdf *= probability;
         (candidate.pdf > 0.0 && !candidate.radiance.is_black()).then_some(candidate)
@@ -162,7 +166,7 @@ impl Tracer<'_> {
     }
 
     /// The cone of a round sphere that is seen from outside, its centre and its radius.
-    #[inline]
+    #[inline(always)]
     fn cone(&self, emitter: &Emitter, from: Point, moment: f32) -> Option<(Cone, Point, f32)> {
         let (center, radius) = match emitter.form {
             Form::Sphere(Some(ball)) => ball,
@@ -178,6 +182,7 @@ impl Tracer<'_> {
         }
     }
 
+    #[inline(always)]
     fn on_sphere(
         &self,
         emitter: &Emitter,
@@ -185,36 +190,36 @@ impl Tracer<'_> {
         random: Vec2,
         path: &Path,
     ) -> Option<Candidate> {
-        let (world, holder, moment) = (&self.setup.contents.world, emitter.holder, path.moment);
-        let Some((cone, center, radius)) = self.cone(emitter, from, moment) else {
-            let hit = Hit::on_sphere(holder, around(Vec3::Y, 2.0 * random.x, random.y));
-            let surface = world.surface(&hit, moment);
-            let (point, normal) = (surface.point, surface.geometric_normal);
-            let spot = Spot {
-                point,
-                normal,
-                pdf: self.ellipsoid_pdf(holder, moment, from, point, normal),
-            };
-            return self.on_geometry(holder, &spot, from, path, || hit);
+        let (world, holder) = (&self.setup.contents.world, emitter.holder);
+        let Some((cone, center, radius)) = self.cone(emitter, from, path.moment) else {
+            return self.on_ellipsoid(holder, from, random, path);
         };
-        let direction = cone.sample(random);
-        let aside = (from - center).reject_from_normalized(direction);
-        let normal = (aside
-            - direction * (radius * radius - aside.length_squared()).max(0.0).sqrt())
-        .normalize();
-        let spot =
-            Spot { point: center + normal * radius, normal, pdf: cone.solid_angle().recip() };
-        let hit = || {
-            Hit::on_sphere(
-                holder,
-                world
-                    .object_to_world(holder, moment)
-                    .linear()
-                    .transpose_mul_vec3(normal)
-                    .normalize(),
-            )
-        };
-        self.on_geometry(holder, &spot, from, path, hit)
+        // With plain `Vec3` the compiler leaves stray bits in spare lanes, which are slow as denormals.
+        let direction = Vec3A::from(cone.sample(random));
+        let aside = Vec3A::from(from - center).reject_from_normalized(direction);
+        let depth = (radius * radius - aside.length_squared()).max(0.0).sqrt();
+        let outward = (aside - direction * depth).normalize();
+        let (point, normal) = (center + Vec3::from(outward * radius), Vec3::from(outward));
+        let spot = Spot { point, normal, pdf: cone.solid_angle().recip() };
+        self.on_geometry(holder, &spot, from, path, || {
+            let linear = world.object_to_world(holder, path.moment).linear();
+            Hit::on_sphere(holder, linear.transpose_mul_vec3(normal).normalize())
+        })
+    }
+
+    #[inline(never)]
+    fn on_ellipsoid(
+        &self,
+        holder: u32,
+        from: Point,
+        random: Vec2,
+        path: &Path,
+    ) -> Option<Candidate> {
+        let hit = Hit::on_sphere(holder, around(Vec3::Y, 2.0 * random.x, random.y));
+        let surface = self.setup.contents.world.surface(&hit, path.moment);
+        let (point, normal) = (surface.point, surface.geometric_normal);
+        let pdf = self.ellipsoid_pdf(holder, path.moment, from, point, normal);
+        self.on_geometry(holder, &Spot { point, normal, pdf }, from, path, || hit)
     }
 
     /// The density per solid angle of a point drawn evenly from a sphere in its own space.
@@ -242,7 +247,8 @@ impl Tracer<'_> {
         path: &Path,
         hit: impl FnOnce() -> Hit,
     ) -> Option<Candidate> {
-        let (direction, distance) = (spot.point - from).normalize_and_length();
+        let (direction, distance) = Vec3A::from(spot.point - from).normalize_and_length();
+        let direction = Vec3::from(direction);
         let finish = self.setup.contents.materials.of(holder);
         let is_front = spot.normal.dot(direction) < 0.0;
         if !(spot.pdf.is_finite() && (is_front || finish.emits_behind())) {

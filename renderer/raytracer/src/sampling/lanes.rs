@@ -11,28 +11,20 @@ use super::reuse;
 
 pub(crate) const LANES: usize = 16;
 
-/// Runs `work`, an `#[inline(always)]` closure, as compiled for this processor's widest vectors.
+/// Runs `work`, an `#[inline(always)]` closure, as compiled for the widest vectors that pay.
+///
+/// AVX-512 does not: it can slow the clock, and most of the work around its few uses is scalar.
 #[inline(always)]
 #[allow(unsafe_code)]
 pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx512f")]
-        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
+    if is_x86_feature_detected!("avx2") {
         #[target_feature(enable = "avx2")]
         fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        if is_x86_feature_detected!("avx512f") {
-            // SAFETY: the processor has the feature that the function was compiled for.
-            return unsafe { with_avx512(work) };
-        }
-        if is_x86_feature_detected!("avx2") {
-            // SAFETY: as above.
-            return unsafe { with_avx2(work) };
-        }
+        // SAFETY: the processor has the feature that the function was compiled for.
+        return unsafe { with_avx2(work) };
     }
     work()
 }

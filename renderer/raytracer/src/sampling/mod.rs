@@ -5,6 +5,7 @@ mod sobol;
 mod solid_angle;
 
 use scene_core::Vec3;
+use scene_core::glam::Vec3A;
 
 pub(crate) use lanes::{Choice, LANES, Lanes, Vectors, prefetch, widest};
 pub(crate) use sobol::{Points, Sampler, mix};
@@ -20,12 +21,13 @@ pub(crate) fn reuse(random: f32, start: f32, width: f32) -> f32 {
 }
 
 /// The direction whose cosine to `axis` is `1 - drop`, and which is `turn` of the way round it.
-#[inline]
+#[inline(always)]
 pub(crate) fn around(axis: Vec3, drop: f32, turn: f32) -> Vec3 {
+    let axis = Vec3A::from(axis);
     let (across, along) = axis.any_orthonormal_pair();
     let (sine, cosine) = sin_cos_of_turn(turn);
     let radius = (drop * (2.0 - drop)).max(0.0).sqrt();
-    axis * (1.0 - drop) + (across * cosine + along * sine) * radius
+    (axis * (1.0 - drop) + (across * cosine + along * sine) * radius).into()
 }
 
 /// The sine and cosine of `turn` circles less half a circle, by Taylor series of the half angle.
