@@ -73,6 +73,7 @@ pub(crate) struct Tracer<'a> {
     beam: Cell<Beam>,
     /// How many more rays may be traced for shaders that were themselves reached by such rays.
     allowance: Cell<u32>,
+    #[expect(clippy::vec_box, reason = "they are large, and taken out for each use")]
     spare_scratch: RefCell<Vec<Box<Scratch>>>,
     spare_waves: RefCell<Vec<Box<Wave<'a>>>>,
     lamp_memo: Memo,
