@@ -11,4 +11,5 @@ mod merge;
 mod render;
 mod resume;
 mod sandbox;
+mod stored;
 mod usage;

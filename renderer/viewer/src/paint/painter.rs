@@ -12,7 +12,9 @@ use super::{Easel, Frame, Orbit, Order};
 use crate::signal::lock;
 
 /// The most pixels in each sketch. The first is quick enough to follow a slider.
-const SKETCH_PIXELS: [f32; 2] = [6_000.0, 60_000.0];
+const SKETCH_PIXELS: [f32; 2] = [4_000.0, 60_000.0];
+/// The cores are left free so long after the first sketch, for the browser to fetch and draw it.
+const DELIVERY: Duration = Duration::from_millis(40);
 const STEP: Duration = Duration::from_millis(100);
 /// Pictures are shown less often as they change less.
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
@@ -109,6 +111,9 @@ impl Job<'_> {
             }
             self.frame.layers = vec![Arc::new(render.picture())];
             self.show();
+            if index == 0 {
+                self.easel.order.wait(self.frame.order, DELIVERY);
+            }
             if self.is_outdated() {
                 return Ok(());
             }

@@ -1,0 +1,39 @@
+//! Files as version 1 of each format wrote them. They are never made again: every release must open them.
+
+use std::path::Path;
+
+use crate::sandbox::Sandbox;
+
+/// Holds a scene file with its mesh file, and the picture and checkpoint of 6 samples of it.
+fn with_version_1() -> Sandbox {
+    let (sandbox, folder) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+    for entry in std::fs::read_dir(folder.join("tests/format-1")).unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), sandbox.path(entry.file_name().to_str().unwrap())).unwrap();
+    }
+    sandbox
+}
+
+#[test]
+fn a_version_1_scene_and_its_mesh_give_the_picture_that_they_gave() {
+    let sandbox = with_version_1();
+    let ran = sandbox.run("render tent.toml --samples 64 -o now.exr");
+    assert!(!ran.stderr.contains("warning"), "{}", ran.stderr);
+    let error = sandbox.exr("now.exr").error_against(&sandbox.exr("converged.exr"));
+    assert!(error < 0.004, "{error}");
+}
+
+#[test]
+fn a_version_1_checkpoint_keeps_its_samples_and_takes_more() {
+    let sandbox = with_version_1();
+    let then = sandbox.exr("tent.exr");
+    std::fs::remove_file(sandbox.path("tent.exr")).unwrap();
+    sandbox.run("render tent.toml --samples 6 --seed 5 --resume --keep-checkpoint -o tent.exr");
+    sandbox.exr("tent.exr").assert_close(&then);
+
+    let ran = sandbox.run("render tent.toml --samples 64 --seed 5 --resume -o tent.exr");
+    assert!(ran.stderr.contains("at 6 samples"), "{}", ran.stderr);
+    let converged = sandbox.exr("converged.exr");
+    assert!(
+        sandbox.exr("tent.exr").error_against(&converged) < 0.3 * then.error_against(&converged)
+    );
+}
