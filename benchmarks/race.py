@@ -42,7 +42,18 @@ def run_raymason(heat: Heat, program: str) -> list[float]:
     def render(samples: int, seed: int, *more: str) -> float:
         picture = heat.folder / f"{seed}.exr"
         start = time.perf_counter()
-        call(program, "render", heat.scene, "--samples", samples, "--seed", seed, "-o", picture, *more)
+        call(
+            program,
+            "render",
+            heat.scene,
+            "--samples",
+            samples,
+            "--seed",
+            seed,
+            "-o",
+            picture,
+            *more,
+        )
         return time.perf_counter() - start
 
     loading = min(render(1, 0, "--region", "0,0,1,1") for _ in range(2))

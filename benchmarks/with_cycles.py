@@ -61,7 +61,9 @@ def make_material(baked: dict[str, Any]) -> Any:
         inputs["Emission Color"].default_value = (*baked["glow"], 1)
         is_front = tree.nodes.new("ShaderNodeMath")
         is_front.operation = "LESS_THAN"
-        tree.links.new(tree.nodes.new("ShaderNodeNewGeometry").outputs["Backfacing"], is_front.inputs[0])
+        tree.links.new(
+            tree.nodes.new("ShaderNodeNewGeometry").outputs["Backfacing"], is_front.inputs[0]
+        )
         tree.links.new(is_front.outputs[0], inputs["Emission Strength"])
         material.cycles.emission_sampling = "FRONT"
     return material
@@ -69,7 +71,9 @@ def make_material(baked: dict[str, Any]) -> Any:
 
 def make_mesh(baked: dict[str, Any], material: Any) -> Any:
     mesh = bpy.data.meshes.new("baked")
-    mesh.from_pydata(baked["points"].tolist(), [], baked["faces"].tolist(), shade_flat="normals" not in baked)
+    mesh.from_pydata(
+        baked["points"].tolist(), [], baked["faces"].tolist(), shade_flat="normals" not in baked
+    )
     mesh.materials.append(material)
     if "normals" in baked:
         mesh.normals_split_custom_set_from_vertices(baked["normals"].tolist())
@@ -93,7 +97,9 @@ def build(scene: Any, baked: dict[str, Any]) -> None:
         light.color = lamp["strength"] / (light.energy or 1)
         if "towards" in lamp:
             light.angle = 0
-            place(light).rotation_euler = mathutils.Vector(lamp["towards"]).to_track_quat("Z").to_euler()
+            place(light).rotation_euler = (
+                mathutils.Vector(lamp["towards"]).to_track_quat("Z").to_euler()
+            )
         else:
             place(light).location = lamp["position"]
 
@@ -132,7 +138,7 @@ def main(source: str, folder: str, samples: str, *seeds: str) -> None:
         bpy.ops.render.render(write_still=True)
         return time.perf_counter() - start
 
-    # The first render builds the hierarchy. The second shows what is still spent apart from samples.
+    # The first render builds the hierarchy. The second shows what is spent apart from samples.
     _, fixed = render(1, 0), render(1, 0)
     for seed in seeds:
         each = (render(int(samples), int(seed)) - fixed) / (int(samples) - 1)
