@@ -18,7 +18,7 @@ def load(path: Path) -> Picture:
     """The red, green and blue of an EXR file."""
     with OpenEXR.File(str(path), separate_channels=True) as exr:
         planes = [exr.channels()[name].pixels for name in ("R", "G", "B")]
-    return np.stack(planes, axis=-1).astype(np.float64)
+    return np.asarray(np.stack(planes, axis=-1), dtype=np.float64)
 
 
 def stand_in_reference(pictures: list[Picture]) -> Picture:
