@@ -2,6 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
+/// Enough that a sieve seldom grows a second time.
+const LEAST_ROOM: usize = 512;
+
 #[derive(Default)]
 pub(crate) struct Sieve<T> {
     slots: Vec<T>,
@@ -20,7 +23,8 @@ impl<T: Clone + Default> Sieve<T> {
     #[inline]
     pub fn expect(&mut self, offers: usize) {
         if self.slots.len() < self.len + offers {
-            self.slots.resize((self.len + offers).next_power_of_two(), T::default());
+            self.slots
+                .resize((self.len + offers).next_power_of_two().max(LEAST_ROOM), T::default());
         }
     }
 

@@ -33,13 +33,19 @@ fn without_learning_a_split_render_equals_the_whole_within_rounding() {
 fn with_learning_a_split_render_is_about_as_noisy_as_the_whole() {
     let sandbox = Sandbox::new();
     sandbox.run("render room.toml --samples 768 --seed 9 -o converged.exr");
-    for (name, share) in [("whole", "1-96"), ("first", "1-32"), ("rest", "33-96")] {
-        sandbox.run(&format!("render room.toml --samples 96 --sample-range {share} -o {name}.exr"));
-    }
-    sandbox.run("merge first.exr rest.exr -o merged.exr");
     let error = |name| sandbox.exr(name).error_against(&sandbox.exr("converged.exr"));
-    let (merged, whole) = (error("merged.exr"), error("whole.exr"));
-    assert!(merged < 1.5 * whole && merged < error("rest.exr"), "{merged} and {whole}");
+    // The error of one small picture varies by a fifth with the seed.
+    let (mut merged, mut whole) = (0.0, 0.0);
+    for seed in 0..3 {
+        for (name, share) in [("whole", "1-96"), ("first", "1-32"), ("rest", "33-96")] {
+            let flags = format!("--samples 96 --sample-range {share} --seed {seed}");
+            sandbox.run(&format!("render room.toml {flags} -o {name}.exr"));
+        }
+        sandbox.run("merge first.exr rest.exr -o merged.exr");
+        assert!(error("merged.exr") < error("rest.exr"));
+        (merged, whole) = (merged + error("merged.exr"), whole + error("whole.exr"));
+    }
+    assert!(merged < 1.5 * whole, "{merged} and {whole}");
 }
 
 #[test]

@@ -32,7 +32,9 @@ impl<'a> Tracer<'a> {
         contents.world.intersect_each(probes, hits);
 
         visits.clear();
+        visits.reserve(legs.len());
         vertices.list.clear();
+        vertices.list.reserve(legs.len());
         if vertices.scatterings.len() < legs.len() {
             vertices.scatterings.resize_with(legs.len().next_power_of_two(), Scattering::new);
         }

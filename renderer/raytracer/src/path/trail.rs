@@ -64,8 +64,9 @@ pub(super) struct Trail<'a> {
 }
 
 impl<'a> Trail<'a> {
-    pub fn restart(&mut self, is_recording: bool) {
+    pub fn restart(&mut self, is_recording: bool, room: usize) {
         self.steps.clear();
+        self.steps.reserve(room);
         self.is_recording = is_recording;
     }
 

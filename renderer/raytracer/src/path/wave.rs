@@ -17,6 +17,8 @@ use crate::world::{Hit, Probe};
 
 /// So many rays go through the stages together. Their data fit the nearest caches.
 const BATCH: usize = 64;
+/// Room for so many rays is made at once. Few generations have more.
+const USUAL_LEGS: usize = 1024;
 
 /// What one sample saw.
 #[derive(Clone, Copy, Default)]
@@ -102,9 +104,12 @@ pub(crate) struct Wave<'a> {
 impl Wave<'_> {
     pub(super) fn restart(&mut self, earlier_samples: u32, is_recorded: bool) {
         let harvest = &mut self.harvest;
+        self.legs.clear();
+        self.legs.reserve(USUAL_LEGS);
+        harvest.next.reserve(USUAL_LEGS);
         harvest.outcomes.clear();
         harvest.shader_values.clear();
-        harvest.trail.restart(is_recorded);
+        harvest.trail.restart(is_recorded, USUAL_LEGS);
         harvest.earlier_samples = earlier_samples;
     }
 
