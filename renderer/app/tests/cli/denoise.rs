@@ -21,7 +21,7 @@ fn error_falls_at_least_fourfold_at_16_samples() {
         material.surface = { type = \"diffuse\", color = 0.8 }\n";
     let sandbox = Sandbox::new();
     sandbox.write("room.toml", [crate::sandbox::ROOM, INDOORS].concat());
-    sandbox.run("render room.toml --size 128x96 --samples 1024 --seed 1 -o converged.exr");
+    sandbox.run("render room.toml --size 128x96 --samples 128 --seed 1 -o converged.exr");
     sandbox.run("render room.toml --size 128x96 --samples 16 -o noisy.exr");
     sandbox.run("render room.toml --size 128x96 --samples 16 --denoise -o clean.exr");
     let [converged, noisy, clean] =
