@@ -27,7 +27,7 @@ const PICTURE: &str = r#"<string name="filename" value="4.png"/>"#;
 const PAINTED: &str =
     r#"<bsdf type="diffuse"><texture type="bitmap" name="reflectance">PICTURE</texture></bsdf>"#;
 
-/// Completes a case: a BSDF goes on a sphere, and what has no sensor or emitter gets the usual one.
+/// Completes a case: a BSDF goes on a sphere, and a missing sensor, emitter or integrator is added.
 fn completed(case: &str) -> String {
     let mut content = if case.starts_with("<bsdf") {
         format!(r#"<shape type="sphere">{case}</shape>"#)
@@ -39,6 +39,9 @@ fn completed(case: &str) -> String {
     }
     if !case.contains("<emitter") {
         content += SKY;
+    }
+    if !case.contains("<integrator") {
+        content += r#"<integrator type="path"/>"#;
     }
     let words = [
         ("PAINTED", PAINTED),

@@ -46,7 +46,7 @@ impl Request {
         };
         report.files.extend(file.cloned());
         // Mitsuba takes the front from the shading normals, and works missing ones out in world space.
-        let mut is_inside_out = self.is_mirrored && self.origin == Origin::Cylinder;
+        let mut is_inside_out = false;
         if file.is_some() {
             is_inside_out = self.is_mirrored && (self.face_normals || mesh.normals().is_none());
             mesh = match mesh.normals() {

@@ -82,10 +82,10 @@ impl Context<'_> {
             ("blendbsdf", &[a, b]) => Recipe::new("mix_surface")
                 .with("a", a)
                 .with("b", b)
-                .with("amount", self.input(bsdf, "weight", 0.5)?),
+                .with("amount", self.amount(bsdf, "weight", 0.5)?),
             ("mask", &[surface]) => Recipe::new("mask")
                 .with("surface", surface)
-                .with("opacity", self.input(bsdf, "opacity", 0.5)?),
+                .with("opacity", self.amount(bsdf, "opacity", 0.5)?),
             ("bumpmap" | "bump" | "normalmap", &[surface]) => Recipe::new("with_normal")
                 .with("surface", surface)
                 .with("normal", self.normal(bsdf)?),
@@ -120,8 +120,9 @@ impl Context<'_> {
             "diffuse" | "roughdiffuse" => {
                 let old_name = bsdf.entry("diffuse_reflectance").map(|entry| entry.name.as_str());
                 let color = self.input(bsdf, old_name.unwrap_or("reflectance"), 0.5)?;
-                let alpha =
-                    (bsdf.kind != "diffuse").then(|| self.input(bsdf, "alpha", 0.2)).transpose()?;
+                let alpha = (bsdf.kind != "diffuse")
+                    .then(|| self.amount(bsdf, "alpha", 0.2))
+                    .transpose()?;
                 return Ok(Recipe::new("diffuse")
                     .with("color", color)
                     .with_some("roughness", alpha));
@@ -153,7 +154,7 @@ impl Context<'_> {
             bsdf.choice("distribution", &distributions)?.unwrap_or("beckmann"),
         );
         let mut roughness =
-            |name| -> Result<Ingredient> { Ok(self.input(bsdf, name, 0.1)?.math("power", 0.5)) };
+            |name| -> Result<Ingredient> { Ok(self.amount(bsdf, name, 0.1)?.math("power", 0.5)) };
         if bsdf.kind == "roughplastic" {
             return Ok(recipe.with("roughness", roughness("alpha")?));
         }
@@ -192,21 +193,21 @@ impl Context<'_> {
         let recipe = Recipe::new("principled")
             .with_some("ior", ior)
             .with("base_color", self.input(bsdf, "base_color", 0.5)?)
-            .with("roughness", self.input(bsdf, "roughness", 0.5)?)
-            .with("anisotropy", self.input(bsdf, "anisotropic", 0.0)?)
-            .with("transmission", self.input(bsdf, "spec_trans", 0.0)?)
+            .with("roughness", self.amount(bsdf, "roughness", 0.5)?)
+            .with("anisotropy", self.amount(bsdf, "anisotropic", 0.0)?)
+            .with("transmission", self.amount(bsdf, "spec_trans", 0.0)?)
             // Disney's sheen and coat are this much weaker than a physical layer's.
-            .with("sheen_color", self.input(bsdf, "sheen", 0.0)?.times(0.1));
+            .with("sheen_color", self.amount(bsdf, "sheen", 0.0)?.times(0.1));
         if bsdf.kind == "principledthin" {
             return Ok(recipe
                 .with("thin_walled", true)
-                .with("diffuse_transmission", self.input(bsdf, "diff_trans", 0.0)?.times(0.5))
+                .with("diffuse_transmission", self.amount(bsdf, "diff_trans", 0.0)?.times(0.5))
                 .with("diffuse_transmission_color", self.input(bsdf, "base_color", 0.5)?));
         }
-        let gloss = self.input(bsdf, "clearcoat_gloss", 0.0)?;
+        let gloss = self.amount(bsdf, "clearcoat_gloss", 0.0)?;
         Ok(recipe
-            .with("metallic", self.input(bsdf, "metallic", 0.0)?)
-            .with("coat", self.input(bsdf, "clearcoat", 0.0)?.times(0.25))
+            .with("metallic", self.amount(bsdf, "metallic", 0.0)?)
+            .with("coat", self.amount(bsdf, "clearcoat", 0.0)?.times(0.25))
             .with("coat_roughness", gloss.times(-0.099).math("add", 0.1).math("power", 0.5)))
     }
 }

@@ -35,6 +35,22 @@ impl Context<'_> {
         object.entry(name).map_or(Ok(default.into()), |entry| self.value(entry, Meaning::Reflected))
     }
 
+    /// As [`input`](Self::input), where a number is wanted. Mitsuba then swaps a checkerboard's colours.
+    pub fn amount(&mut self, object: &Object, name: &str, default: f32) -> Result<Ingredient> {
+        let texture = object.entry(name).and_then(|entry| self.tree.object(entry));
+        match texture.filter(|texture| texture.kind == "checkerboard") {
+            Some(board) => Ok(self.checker(board, ["color1", "color0"])?.into()),
+            None => self.input(object, name, default),
+        }
+    }
+
+    fn checker(&mut self, board: &Object, [first, second]: [&'static str; 2]) -> Result<Recipe> {
+        Ok(Recipe::new("checker")
+            .with(first, self.input(board, "color0", 0.4)?)
+            .with(second, self.input(board, "color1", 0.2)?)
+            .with("uv_matrix", uv_matrix(to_uv(board)?)))
+    }
+
     /// The light that `object` gives off under `name`.
     pub fn light(&mut self, object: &Object, name: &str) -> Result<Ingredient> {
         object.entry(name).map_or(Ok(1.0.into()), |entry| self.value(entry, Meaning::Emitted))
@@ -71,10 +87,7 @@ impl Context<'_> {
     fn texture(&mut self, object: &Object) -> Result<Recipe> {
         Ok(match object.kind.as_str() {
             "bitmap" => self.bitmap(object)?,
-            "checkerboard" => Recipe::new("checker")
-                .with("color0", self.input(object, "color0", 0.4)?)
-                .with("color1", self.input(object, "color1", 0.2)?)
-                .with("uv_matrix", uv_matrix(to_uv(object)?)),
+            "checkerboard" => self.checker(object, ["color0", "color1"])?,
             "vertexcolors" => Recipe::vertex_colors(),
             "mesh_attribute" => {
                 object.choice("name", &[("vertex_color", ()), ("face_color", ())])?;
