@@ -2,10 +2,19 @@
 
 #[path = "../../allocator.rs"]
 mod allocator;
+// As modules, since `cargo package` refuses a dependency on a crate that is not published.
+#[path = "../../../../examples/knot-geometry/src/lib.rs"]
+mod knot_geometry;
+#[path = "../../../../examples/panorama-camera/src/lib.rs"]
+mod panorama_camera;
+#[path = "../../../../examples/phong-bsdf/src/lib.rs"]
+mod phong_bsdf;
+#[path = "../../../../examples/tube-light/src/lib.rs"]
+mod tube_light;
 
 use scene_core::prelude::*;
 
-scene_core::export_plugin!(knot_geometry, panorama_camera, phong_bsdf, tube_light);
+scene_core::export_plugin!();
 
 #[derive(Configurable, Clone, Copy, Default, PartialEq)]
 enum Way {
