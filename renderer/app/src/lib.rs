@@ -10,7 +10,7 @@
 //! }
 //! ```
 //!
-//! One that only wants pictures [opens](open) a file, edits its scene, renders and [saves](save):
+//! One that only wants pictures [opens](open()) a file, edits its scene, renders and [saves](save):
 //!
 //! ```
 //! use renderer::{Look, ViewTransform, raytracer};
