@@ -42,7 +42,13 @@ fn loaded_types_describe_themselves_as_linked_ones_do() {
     let loaded = with_plugins(&["edges", "library", "outside"]);
     for linked in tests::registry().factories() {
         let loaded = loaded.factory(linked.name()).unwrap();
-        assert_eq!(describe::json([linked]), describe::json([loaded]));
+        // The example crates are modules of their plugin, so it is their origin.
+        let expected = ["knot_geometry", "panorama_camera", "phong_bsdf", "tube_light"]
+            .iter()
+            .fold(describe::json([linked]), |text, name| {
+                text.replace(&format!(r#""origin": "{name}""#), r#""origin": "outside_plugin""#)
+            });
+        assert_eq!(expected, describe::json([loaded]));
     }
 }
 
