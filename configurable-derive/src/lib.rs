@@ -3,6 +3,7 @@
 mod attributes;
 mod check;
 mod expand;
+mod layout;
 mod model;
 
 use proc_macro::TokenStream;
@@ -49,6 +50,14 @@ pub fn derive_configurable(input: TokenStream) -> TokenStream {
         Some(errors) => [errors, expand::stand_in(&container)].into_iter().collect(),
     }
     .into()
+}
+
+/// Describes a type of `scene-core`'s plugin ABI.
+#[doc(hidden)]
+#[proc_macro_derive(__Layout)]
+pub fn derive_layout(input: TokenStream) -> TokenStream {
+    let derived = layout::derive(syn::parse_macro_input!(input));
+    derived.unwrap_or_else(syn::Error::into_compile_error).into()
 }
 
 /// Embeds this crate's source in `scene-core`, since a macro crate can export no data.

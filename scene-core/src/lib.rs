@@ -33,6 +33,20 @@
 //! scene.snapshot()?;
 //! # Ok::<(), Error>(())
 //! ```
+//!
+//! # Features
+//!
+//! A crate of block types needs none of these, and builds much sooner with `default-features = false`.
+//!
+//! | Default feature | Adds |
+//! |---|---|
+//! | `file` | Loading and saving scenes, and values as text |
+//! | `describe` | The [`describe`] module |
+//! | `loader` | [`Registry::load_plugin`] |
+//! | `view` | The [`view`] module |
+
+// What only a feature calls is not marked item by item. The full build finds dead code.
+#![cfg_attr(not(all(feature = "describe", feature = "loader", feature = "view")), allow(dead_code))]
 
 // The derive names this crate, here as anywhere else.
 extern crate self as scene_core;
@@ -41,18 +55,23 @@ mod array;
 mod block;
 mod blocks;
 mod config;
+#[cfg(feature = "describe")]
 pub mod describe;
+#[cfg(feature = "file")]
 mod disk;
 mod error;
+#[cfg(feature = "file")]
 mod file;
 pub mod geometry;
 mod graph;
+mod layout;
 pub mod lobe;
 mod math;
 mod place;
 pub mod plugin;
 mod roles;
 mod shading;
+#[cfg(feature = "view")]
 pub mod view;
 
 pub use array::{AnyArray, Array, Element, ElementKind};
@@ -71,8 +90,8 @@ pub use graph::{Scene, Snapshot};
 pub use math::{Bounds, Channels, Color, Point, Ray, Transform};
 pub use place::{Place, Source};
 pub use roles::{
-    Camera, CameraQuery, Controller, Geometry, Light, LightExtent, LightKind, LightQuery,
-    LightSample, Object, Shader, Surface, SurfaceTraits,
+    Camera, CameraQuery, Controller, Duplicates, Duplicator, Geometry, Light, LightExtent,
+    LightKind, LightQuery, LightSample, Object, Placement, Shader, Shutter, Surface, SurfaceTraits,
 };
 pub use shading::{
     FaultKind, Head, Host, Illumination, Input, Memo, RayKind, ShadeError, ShadeResult,
@@ -83,25 +102,29 @@ pub use shading::{
 pub mod prelude {
     pub use crate::geometry::{Curves, Mesh, Shape};
     pub use crate::lobe::{Bsdf, Fresnel, Lobe, Lobes, Microfacets};
-    pub use crate::view::{Duplicates, Duplicator, Placement};
     pub use crate::{
         Array, Block, BlockId, Bounds, Camera, CameraQuery, Channels, Color, Configurable,
-        Controller, Error, Geometry, Init, Input, Light, LightExtent, LightQuery, LightSample,
-        Point, Quat, Ray, Ref, Registry, Result, Scene, ShadeError, ShadeResult, Shader, Snapshot,
-        State, Surface, SurfacePort, SurfaceTraits, Transform, Value, Vec2, Vec3, Warning,
+        Controller, Duplicates, Duplicator, Error, Geometry, Init, Input, Light, LightExtent,
+        LightQuery, LightSample, Placement, Point, Quat, Ray, Ref, Registry, Result, Scene,
+        ShadeError, ShadeResult, Shader, Snapshot, State, Surface, SurfacePort, SurfaceTraits,
+        Transform, Value, Vec2, Vec3, Warning,
     };
 }
 
 /// What the derive and Raymason's own crates call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use {include_dir, inventory};
+    #[cfg(feature = "sources")]
+    pub use include_dir;
+    pub use inventory;
 
     /// This crate's source and the derive's, which `raymason new` gives to a new crate.
+    #[cfg(feature = "sources")]
     pub static SOURCES: [include_dir::Dir; 2] =
         [include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"), configurable_derive::__source!()];
 
     pub use crate::block::Registration;
     pub use crate::config::{DefaultFrom, Single, Storage, register_single};
+    #[cfg(feature = "file")]
     pub use crate::disk::replace_file;
 }

@@ -11,7 +11,7 @@
 #ifndef RAYMASON_H
 #define RAYMASON_H
 
-// Generated from the Rust source: `RAYMASON_UPDATE=1 cargo test -p c-api` writes it anew.
+// Generated from the Rust source: `RAYMASON_UPDATE=1 .ci/steps/c-header` writes it anew.
 
 #include <stdbool.h>
 #include <stddef.h>

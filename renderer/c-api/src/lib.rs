@@ -8,6 +8,7 @@ mod status;
 
 mod handles;
 mod pointers;
+mod sized;
 
 mod registry;
 mod tables;

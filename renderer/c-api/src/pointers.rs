@@ -59,18 +59,3 @@ pub unsafe fn out<'a, T>(result: *mut T, name: &str) -> Outcome<&'a mut MaybeUni
     // SAFETY: the caller promises the room.
     Ok(&mut unsafe { room(result, 1, name) }?[0])
 }
-
-/// Refuses a struct that is smaller than `T`, which is its first version.
-///
-/// # Safety
-/// `sized` must be null, or lead to a struct that starts with its size.
-pub unsafe fn check_size<T>(sized: *const T, name: &str) -> Outcome {
-    // SAFETY: the caller promises the first field.
-    match unsafe { sized.cast::<usize>().as_ref() } {
-        None => Err(bad_argument(name, "is null")),
-        Some(&size) if size < size_of::<T>() => {
-            Err(bad_argument(name, &format!("has the `size` {size}: set that to its `sizeof`")))
-        }
-        Some(_) => Ok(()),
-    }
-}

@@ -1,7 +1,7 @@
 //! Renders into the host's buffer.
 
 use std::ffi::c_void;
-use std::mem::MaybeUninit;
+use std::mem::{MaybeUninit, offset_of};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -10,7 +10,8 @@ use raytracer::{Render, Stage, Status};
 use scene_core::{Error, ErrorKind, Warning};
 
 use crate::handles::{RmScene, with_scene};
-use crate::pointers::{bad_argument, check_size, room};
+use crate::pointers::{bad_argument, room};
+use crate::sized::{self, Growing};
 use crate::status::{Failure, Outcome, RmStatus, guard, keep_warnings};
 
 const MOST_THREADS: u32 = 4096;
@@ -33,6 +34,10 @@ pub struct RmRenderOptions {
     pub user: *mut c_void,
 }
 
+impl Growing for RmRenderOptions {
+    const FIRST_SIZE: usize = offset_of!(Self, user) + size_of::<*mut c_void>();
+}
+
 type Pixel = [f32; 4];
 
 /// Renders a scene as its block "settings" says, and returns when that is done.
@@ -51,10 +56,8 @@ pub unsafe extern "C" fn rm_render(
     let status = guard(|| {
         // SAFETY: the host promises its pointers.
         let (options, pixels) = unsafe {
-            if !options.is_null() {
-                check_size(options, "options")?;
-            }
-            (options.as_ref().copied().unwrap_or_default(), room(rgba.cast(), count / 4, "rgba")?)
+            let given = (!options.is_null()).then(|| sized::read(options, "options"));
+            (given.transpose()?.unwrap_or_default(), room(rgba.cast(), count / 4, "rgba")?)
         };
         options.check()?;
         // The threads end with the call, so that the host may then fork or exit.

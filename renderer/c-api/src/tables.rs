@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 use std::ffi::{CString, c_char};
+use std::mem::offset_of;
 use std::sync::Mutex;
 
 use scene_core::{BlockFactory, Error, ErrorKind, Kind};
 
 use crate::handles::{self, RmRegistry, lock};
-use crate::pointers::{check_size, out, text};
+use crate::pointers::{out, text};
+use crate::sized::{Blank, Growing};
 use crate::status::{Failure, RmStatus, c_string, guard};
 use crate::value::RmValue;
 
@@ -50,6 +52,14 @@ pub struct RmParamInfo {
     pub min: f64,
     pub max: f64,
     pub default_value: RmValue,
+}
+
+impl Growing for RmTypeInfo {
+    const FIRST_SIZE: usize = offset_of!(Self, param_count) + size_of::<usize>();
+}
+
+impl Growing for RmParamInfo {
+    const FIRST_SIZE: usize = offset_of!(Self, default_value) + size_of::<RmValue>();
 }
 
 /// There are only as many of these texts as the block types have.
@@ -99,7 +109,7 @@ pub unsafe extern "C" fn rm_type_info(
 ) -> RmStatus {
     guard(|| {
         // SAFETY: the host promises its pointers.
-        let info = unsafe { check_size(info, "info").and_then(|()| out(info, "info")) }?;
+        let info = unsafe { Blank::new(info, "info") }?;
         let registry = handles::registry(registry)?;
         let factory = registry.factories().nth(index);
         let factory = factory.ok_or_else(|| past_the_end(index, registry.factories().len()))?;
@@ -118,10 +128,8 @@ pub unsafe extern "C" fn rm_param_info(
 ) -> RmStatus {
     guard(|| {
         // SAFETY: the host promises its pointers.
-        let (type_name, info) = unsafe {
-            check_size(info, "info")?;
-            (text(type_name, "type_name")?, out(info, "info")?)
-        };
+        let (type_name, info) =
+            unsafe { (text(type_name, "type_name")?, Blank::new(info, "info")?) };
         let registry = handles::registry(registry)?;
         let params = registry.factory(type_name)?.params();
         let param = params.get(index).ok_or_else(|| past_the_end(index, params.len()))?;

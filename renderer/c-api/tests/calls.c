@@ -32,6 +32,10 @@ static void tables(RmRegistry registry, RmScene scene) {
     REFUSED(rm_type_info(registry, count, &type), RM_OUT_OF_RANGE, "index");
     REFUSED(rm_type_info(registry, 0, &unsized), RM_BAD_ARGUMENT, "sizeof");
 
+    /* A host with a later header has longer structs, and is told how much of one was filled. */
+    struct { RmTypeInfo known; size_t later; } longer = {{.size = sizeof longer}, 7};
+    OK(rm_type_info(registry, 0, &longer.known));
+    HOLDS(longer.known.name && longer.known.size == sizeof longer.known && longer.later == 7);
     RmParamInfo param = {.size = sizeof param};
     for (size_t index = 0; !param.name || strcmp(param.name, "power"); index++)
         OK(rm_param_info(registry, "point_light", index, &param));

@@ -4,12 +4,13 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const RELEASED: &str = "../../tests/release/0.1/c";
 /// The current headers, and those of each release, which programs were built with.
-const HEADERS: [&str; 2] = ["include", "tests/abi-1"];
+const HEADERS: [&str; 2] = ["include", RELEASED];
 
 #[track_caller]
 fn run(command: &mut Command) -> String {
-    let output = command.output().unwrap();
+    let output = deadline::output(command);
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -27,9 +28,11 @@ fn compile(source: &str, headers: &str, flags: &[&str], folder: &Path) -> PathBu
 
 #[test]
 fn a_point_light_shines_on_a_mixer_of_three() {
-    for headers in HEADERS {
+    for (sources, headers) in
+        [("../../examples/c", "include"), (RELEASED, "include"), (RELEASED, RELEASED)]
+    {
         let folder = tempfile::tempdir().unwrap();
-        let host = compile("../../examples/c/host.c", headers, &["-lraymason"], folder.path());
+        let host = compile(&format!("{sources}/host.c"), headers, &["-lraymason"], folder.path());
         // 4000 W from 10 m make a white matte surface 10 / pi^2 bright.
         assert_eq!(run(&mut Command::new(host)), "0.51 0.30 0.20\n");
     }
@@ -40,7 +43,7 @@ fn every_call_works_and_refuses_misuse() {
     for headers in HEADERS {
         let folder = tempfile::tempdir().unwrap();
         let build = |source, flags: &[&str]| compile(source, headers, flags, folder.path());
-        let plugin = build("../../tests/tests/plugins/every_kind.c", &["-shared", "-fPIC"]);
+        let plugin = build("../../tests/suite/plugins/every_kind.c", &["-shared", "-fPIC"]);
         let mut host = Command::new(build("tests/calls.c", &["-lraymason"]));
         run(host.arg(plugin).arg(folder.path().join("saved.toml")));
     }

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench -p importers -- [MILLIONS OF TRIANGLES]...` (1 and 10 if none are given).
 //! Each file is rendered by a process of its own, whose peak memory Linux reports.
+#![expect(clippy::disallowed_methods, reason = "a benchmark waits as long as its case takes")]
 
 use std::error::Error;
 use std::fs::File;

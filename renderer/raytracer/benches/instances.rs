@@ -1,5 +1,6 @@
 //! Time and memory from a scene file's text to its first image, for tenfold steps in the number of
 //! objects. Each case runs in a process of its own, so that the peak of memory is its own too.
+#![expect(clippy::disallowed_methods, reason = "a benchmark waits as long as its case takes")]
 
 use std::fmt::Write;
 use std::process::Command;

@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glam::Vec3;
 
+use crate::layout::Layout;
 use crate::math::Color;
 
 /// Your own way of scattering light: a `Copy` value of at most 64 bytes. See
@@ -51,6 +52,7 @@ pub trait Bsdf: Copy + Send + Sync + 'static {
 type Storage = MaybeUninit<[u64; 8]>;
 
 /// Each function returns false if the BSDF panicked.
+#[derive(Layout)]
 #[repr(C)]
 struct Table {
     eval: unsafe extern "C" fn(&Storage, &Vec3, &Vec3, &mut Color, &mut f32) -> bool,
@@ -59,7 +61,7 @@ struct Table {
 }
 
 /// A [`Bsdf`] of any type. Each method gives `None` if it panicked.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Layout)]
 #[repr(C)]
 pub struct CustomBsdf {
     table: &'static Table,

@@ -1,7 +1,8 @@
+use crate::layout::Layout;
 use crate::math::Color;
 
 /// Which formula a [`Fresnel`] uses, and so what its two colours mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout)]
 #[repr(u32)]
 pub enum FresnelKind {
     /// `first` tints the reflectance when seen head on, and `second` scales it at all angles.
@@ -13,7 +14,7 @@ pub enum FresnelKind {
 }
 
 /// A film on top of a surface.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Layout)]
 #[repr(C)]
 pub struct Film {
     /// How much of the surface it covers.
@@ -25,7 +26,7 @@ pub struct Film {
 }
 
 /// The fields of [`Fresnel`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Layout)]
 #[repr(C)]
 pub struct FresnelData {
     /// The formula.
@@ -41,7 +42,7 @@ pub struct FresnelData {
 }
 
 /// How the share of light that is reflected depends on the angle.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Layout)]
 #[repr(transparent)]
 pub struct Fresnel(pub(super) FresnelData);
 

@@ -1,7 +1,9 @@
 use glam::{Vec2, Vec3};
 
+use crate::layout::Layout;
+
 /// The fields of [`Microfacets`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Layout)]
 #[repr(C)]
 pub struct MicrofacetData {
     /// The width along the tangent and across it.
@@ -18,7 +20,7 @@ pub struct MicrofacetData {
 ///
 /// `alpha` is the width of the distribution of slopes, from 0 to 1. An artist's roughness is its
 /// square root.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Layout)]
 #[repr(transparent)]
 pub struct Microfacets(pub(super) MicrofacetData);
 

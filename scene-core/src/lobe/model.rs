@@ -3,10 +3,11 @@ use glam::Vec3;
 use super::custom::{Bsdf, CustomBsdf};
 use super::fresnel::{Fresnel, FresnelData};
 use super::microfacets::{MicrofacetData, Microfacets};
+use crate::layout::Layout;
 use crate::math::Color;
 
 /// The fields of a lobe that both reflects and transmits.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Layout)]
 #[repr(C)]
 pub struct Glass {
     /// Multiplies what is reflected.
@@ -19,8 +20,8 @@ pub struct Glass {
     pub fresnel: FresnelData,
 }
 
-/// What kind of lobe it is. Kinds are only ever added at the end, since plugins share the layout.
-#[derive(Clone, Copy, Debug)]
+/// What kind of lobe it is.
+#[derive(Clone, Copy, Debug, Layout)]
 #[repr(C, u32)]
 #[expect(missing_docs, reason = "each is documented at its constructor in `Lobe`")]
 pub enum Model {
@@ -36,17 +37,13 @@ pub enum Model {
 }
 
 /// One way in which a surface scatters light, with its weight.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Layout)]
 #[repr(C)]
 pub struct Lobe {
     pub(super) weight: Color,
     pub(super) normal: Vec3,
     pub(super) model: Model,
 }
-
-// Plugins pass lobes by value, so the size is part of the ABI.
-#[cfg(target_pointer_width = "64")]
-const _: () = assert!(size_of::<Lobe>() == 128);
 
 impl Lobe {
     /// Matte reflection, equally bright from every side.

@@ -3,10 +3,11 @@ use std::fmt;
 use glam::Vec3;
 
 use super::model::{Lobe, Model};
+use crate::layout::Layout;
 use crate::math::Color;
 
 /// Why something that was added to [`Lobes`] was left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout)]
 #[repr(u32)]
 #[non_exhaustive]
 pub enum LobeFault {
@@ -26,7 +27,7 @@ impl fmt::Display for LobeFault {
 }
 
 /// A lobe in its sink.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Layout)]
 #[repr(C)]
 pub struct Entry {
     /// The lobe, whose weight includes the scales that were in force.
@@ -38,7 +39,7 @@ pub struct Entry {
 }
 
 /// Collects what a surface does at one point. It never allocates.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Layout)]
 #[repr(C)]
 pub struct Lobes {
     count: u32,
@@ -48,7 +49,6 @@ pub struct Lobes {
     emitted: Color,
     shown: Color,
     transparency: Color,
-    reserved: [u32; 16],
     entries: [Entry; Self::CAPACITY],
 }
 
@@ -73,7 +73,6 @@ impl Lobes {
             emitted: Color::BLACK,
             shown: Color::BLACK,
             transparency: Color::BLACK,
-            reserved: [0; 16],
             entries: [Entry { lobe, covers: 0, coverage: Color::BLACK }; Self::CAPACITY],
         }
     }

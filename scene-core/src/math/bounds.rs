@@ -1,9 +1,10 @@
 use glam::Vec3;
 
 use super::{Point, Transform};
+use crate::layout::Layout;
 
 /// A box with sides along the axes. The default is empty.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct Bounds {
     /// The lowest corner.

@@ -1,10 +1,12 @@
 use std::ops::Deref;
 
+use crate::layout::Layout;
+
 /// One to four numbers whose meaning comes from where they are used.
 ///
 /// A controller gives these: one for a number or a switch, two for a 2D vector, three for a
 /// colour, vector or point, and four for a quaternion.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct Channels {
     values: [f32; 4],

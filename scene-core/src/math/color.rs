@@ -3,8 +3,10 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::layout::Layout;
+
 /// A linear Rec. 709 colour. The default is black.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Layout)]
 #[repr(C)]
 pub struct Color {
     /// Red.

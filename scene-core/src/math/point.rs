@@ -3,8 +3,10 @@ use std::ops::{Add, AddAssign, Sub};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use crate::layout::Layout;
+
 /// A position. Unlike a vector, it moves under translation. The default is the origin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Layout)]
 #[repr(C)]
 pub struct Point {
     /// To the right.

@@ -1,9 +1,10 @@
 use glam::Vec3;
 
 use super::Point;
+use crate::layout::Layout;
 
 /// A half-line.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct Ray {
     /// Where it starts.

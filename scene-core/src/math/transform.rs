@@ -4,9 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat3, Mat4, Quat, Vec3};
 
 use super::Point;
+use crate::layout::Layout;
 
 /// An affine map of space. `a * b` applies `b` first. The default is the identity.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Layout)]
 #[repr(C)]
 pub struct Transform {
     linear: Mat3,

@@ -6,18 +6,20 @@ use std::ffi::{c_char, c_void};
 
 use glam::{Vec2, Vec3};
 
+use crate::layout::Layout;
 use crate::math::{Channels, Color, Point, Ray, Transform};
-use crate::shading::{Head, Illumination, Tangents};
+use crate::shading::{FaultKind, Head, Illumination, RayKind, Tangents};
 
 pub const RM_PLUGIN_ABI: u32 = 1;
 
+#[derive(Layout)]
 #[repr(C)]
 pub struct RmHost {
     pub size: usize,
     pub geometric_normal: unsafe extern "C" fn(*const c_void, &Head) -> Vec3,
     pub view: unsafe extern "C" fn(*const c_void, &Head) -> Vec3,
     pub is_front: unsafe extern "C" fn(*const c_void) -> bool,
-    pub ray_kind: unsafe extern "C" fn(*const c_void) -> u32,
+    pub ray_kind: unsafe extern "C" fn(*const c_void) -> RayKind,
     pub ray_depth: unsafe extern "C" fn(*const c_void) -> u32,
     pub ray_length: unsafe extern "C" fn(*const c_void) -> f32,
     pub tangents: unsafe extern "C" fn(*const c_void, RmText, *mut Tangents) -> bool,
@@ -32,25 +34,26 @@ pub struct RmHost {
     pub trace: unsafe extern "C" fn(*const c_void, &Head, &Ray) -> Color,
     pub visibility: unsafe extern "C" fn(*const c_void, &Head, &Ray, f32) -> Color,
     pub random: unsafe extern "C" fn(*const c_void) -> Vec2,
-    pub report: unsafe extern "C" fn(*const c_void, *const c_void, u32, RmText),
+    pub report: unsafe extern "C" fn(*const c_void, *const c_void, FaultKind, RmText),
     pub eval: unsafe extern "C" fn(&RmState, *const c_void, *mut c_void) -> bool,
     pub fail: unsafe extern "C" fn(&RmState, RmText),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Layout)]
 #[repr(C)]
 pub struct RmText {
     pub bytes: *const c_char,
     pub length: usize,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Layout)]
 #[repr(C)]
 pub struct RmTail {
     pub host: *const RmHost,
     pub context: *const c_void,
 }
 
+#[derive(Layout)]
 #[repr(C)]
 pub struct RmState {
     pub head: Head,

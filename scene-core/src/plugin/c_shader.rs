@@ -2,15 +2,16 @@
 
 use std::cell::Cell;
 use std::ffi::c_void;
+use std::mem::offset_of;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use glam::Vec3;
 
-use super::c_abi::{RM_IGNORES_STATE, RmPlugin, RmShader, RmState, RmText};
+use super::c_abi::{RM_IGNORES_STATE, RM_PLUGIN_ABI, RmParam, RmPlugin, RmShader, RmState, RmText};
 use super::c_params::{Connection, Field, Struct, check_layout, text};
 use crate::block::{BlockFactory, FactoryBuilder, Settled};
 use crate::config::{Init, Params};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::Color;
 use crate::roles::Shader;
 use crate::shading::{Head, ShadeError, ShadeResult, State};
@@ -21,6 +22,34 @@ const MOST_STRUCT_BYTES: usize = 1 << 24;
 unsafe impl Send for RmShader {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for RmShader {}
+
+impl RmPlugin {
+    /// The table at `plugin`, unless it needs a newer program or gives sizes that no header has had.
+    ///
+    /// # Safety
+    /// `plugin` must be what `raymason_plugin` gave, in a library that stays loaded.
+    pub unsafe fn checked(plugin: *const Self) -> Result<&'static Self> {
+        // SAFETY: every version of the table starts with its number.
+        let abi = unsafe { (*plugin).abi };
+        if !(1..=RM_PLUGIN_ABI).contains(&abi) {
+            let message = format!(
+                "it needs version {abi} of the plugin ABI, and this program has version {RM_PLUGIN_ABI}"
+            );
+            return Err(Error::new(ErrorKind::Unsupported, message)
+                .with_help("use a newer Raymason, or build the plugin against this one"));
+        }
+        // SAFETY: the table is the same in all versions so far.
+        let plugin = unsafe { &*plugin };
+        // A row may end early, but not before what every shader and parameter must say.
+        if plugin.shader_size < offset_of!(RmShader, main_color)
+            || plugin.param_size < offset_of!(RmParam, initial)
+        {
+            return Err(Error::invalid("the sizes of its tables' rows are too small")
+                .with_help("write its entry with `RM_PLUGIN`"));
+        }
+        Ok(plugin)
+    }
+}
 
 pub fn factories(plugin: &RmPlugin) -> Result<Vec<BlockFactory>> {
     // SAFETY: a plugin is trusted to describe its own tables, as for all that follows.
@@ -179,7 +208,7 @@ pub unsafe extern "C" fn eval_input(raw: &RmState, input: *const c_void, out: *m
 
 /// The bits of the fields that a shader may change.
 #[inline]
-fn overridable(head: &Head) -> &[u32; std::mem::offset_of!(Head, time) / 4 + 1] {
+fn overridable(head: &Head) -> &[u32; offset_of!(Head, time) / 4 + 1] {
     // SAFETY: a head starts with these fields, which are all floats.
     unsafe { &*std::ptr::from_ref(head).cast() }
 }

@@ -12,23 +12,23 @@ use crate::block::{Instance, Ref};
 use crate::blocks::Material;
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Snapshot;
+use crate::layout::Layout;
 use crate::math::Transform;
-use crate::view::{CopySink, Duplicates, Duplicator, Placement, Shutter};
+use crate::roles::{CopySink, Duplicates, Duplicator, Placement, Shutter};
 
 type Context = *mut c_void;
 
 /// Valid for the call that it is passed to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Layout)]
 #[repr(C)]
 pub struct Copies {
     context: Context,
     table: &'static CopiesTable,
 }
 
-/// It may grow at the end.
+#[derive(Layout)]
 #[repr(C)]
 struct CopiesTable {
-    size: usize,
     time: unsafe extern "C" fn(Context) -> f64,
     shutter: unsafe extern "C" fn(Context, &mut f64, &mut f64),
     reserve: unsafe extern "C" fn(Context, Handle, u64, Reply) -> Status,
@@ -36,9 +36,9 @@ struct CopiesTable {
     replace_material: unsafe extern "C" fn(Context, RmText, Handle, Reply) -> Status,
 }
 
+#[derive(Layout)]
 #[repr(C)]
 struct RawPlacement {
-    size: usize,
     key: u64,
     transform: Transform,
     material: Maybe<Handle>,
@@ -47,14 +47,8 @@ struct RawPlacement {
 
 impl Copies {
     pub fn new(out: &mut Duplicates) -> Self {
-        const TABLE: &CopiesTable = &CopiesTable {
-            size: size_of::<CopiesTable>(),
-            time,
-            shutter,
-            reserve,
-            place,
-            replace_material,
-        };
+        const TABLE: &CopiesTable =
+            &CopiesTable { time, shutter, reserve, place, replace_material };
         Self { context: std::ptr::from_mut(out).cast(), table: TABLE }
     }
 
@@ -110,7 +104,6 @@ impl CopySink for Forwarder {
         let Placement { key, transform, material, lifetime } = placement;
         let material = material.map(|material| self.send(material.instance())).transpose()?;
         let placement = RawPlacement {
-            size: size_of::<RawPlacement>(),
             key,
             transform,
             material: material.as_ref().map(Held::handle).into(),

@@ -50,8 +50,8 @@ pub fn read(
     Ok(factory)
 }
 
-/// These kinds travel as their positions. New ones go at the end.
-fn plain_kinds() -> impl Iterator<Item = Kind> {
+/// These kinds travel as their positions.
+pub fn plain_kinds() -> impl Iterator<Item = Kind> {
     use Kind::*;
     let values = [Bool, Int, Float, Double, String, Color, Vector2, Vector, Point, Rotation];
     let others = [Channels, Transform, Path, SurfacePort];

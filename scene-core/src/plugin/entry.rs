@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
-use super::c_abi::{RM_PLUGIN_ABI, RmText};
+use super::c_abi::RmText;
 use super::description;
 use super::export::{Purpose, export};
+use super::fingerprint::{RUST_ABI, fingerprint};
 use super::handle::{Handle, Held, Out};
 use super::parcel::{Datum, Record, lend, record};
 use super::proxy::Proxy;
 use super::reply::{Reply, Status, ask, silence_panics};
 use crate::block::{BlockFactory, Instance, Registry, Settled};
 use crate::config::{Init, Value};
-use crate::error::{Error, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::layout::Layout;
 
 /// A crate that has used [`export_plugin!`](crate::export_plugin).
 pub struct Exporter {
@@ -30,10 +32,12 @@ impl Exporter {
     }
 }
 
-/// It may grow at the end.
+/// The first two fields never change, so that any program can tell whether the rest suits it.
+#[derive(Layout)]
 #[repr(C)]
 pub struct RustPlugin {
-    pub abi: u32,
+    abi: u32,
+    fingerprint: u64,
     /// Replies with the types, given the name of the library's file without its prefix and suffix.
     types: unsafe extern "C" fn(RmText, Reply) -> Status,
     /// Makes a block from its type's name and its values, and replies with its warnings and files.
@@ -43,7 +47,9 @@ pub struct RustPlugin {
 // Here and not in the macro, where two linked crates would define it twice.
 #[unsafe(no_mangle)]
 extern "C" fn raymason_rust_plugin() -> &'static RustPlugin {
-    &RustPlugin { abi: RM_PLUGIN_ABI, types, create }
+    static PLUGIN: LazyLock<RustPlugin> =
+        LazyLock::new(|| RustPlugin { abi: RUST_ABI, fingerprint: fingerprint(), types, create });
+    &PLUGIN
 }
 
 static LINKED: LazyLock<Result<Registry>> = LazyLock::new(Registry::linked);
@@ -103,6 +109,27 @@ unsafe extern "C" fn create(request: &Datum, out: Out<Handle>, reply: Reply) -> 
 }
 
 impl RustPlugin {
+    /// The table at `plugin`, unless it was built for another ABI.
+    ///
+    /// # Safety
+    /// `plugin` must be what `raymason_rust_plugin` gave, in a library that stays loaded.
+    pub unsafe fn checked(plugin: *const Self) -> Result<&'static Self> {
+        // SAFETY: every table starts with its number, and one of this number has the fingerprint
+        // next. No reference to it is made until both show that it is a `Self`.
+        let difference = unsafe {
+            match (*plugin).abi {
+                RUST_ABI if (*plugin).fingerprint == fingerprint() => return Ok(&*plugin),
+                RUST_ABI => "its types are laid out otherwise".to_owned(),
+                abi => format!("it has version {abi} of the Rust plugin ABI, not {RUST_ABI}"),
+            }
+        };
+        let message = format!("it was built for another Raymason: {difference}");
+        Err(Error::new(ErrorKind::Unsupported, message).with_help(
+            "rebuild it: in its crate, run `raymason new --update` and then `cargo build --release`. \
+             A crate with no `vendor` folder must depend on the source that this program was built from",
+        ))
+    }
+
     /// The host's factories for the types of this plugin, which has this number and library name.
     pub fn factories(&'static self, number: u64, library: &str) -> Result<Vec<BlockFactory>> {
         // SAFETY: the library is never unloaded, and the text outlives the call.

@@ -17,11 +17,10 @@ use crate::error::Result;
 use crate::lobe::Lobes;
 use crate::math::{Channels, Color, Ray, Transform};
 use crate::roles::{
-    Camera, CameraQuery, Controller, Geometry, Light, LightExtent, LightQuery, LightSample, Shader,
-    Surface, SurfaceTraits,
+    Camera, CameraQuery, Controller, Duplicator, Geometry, Light, LightExtent, LightQuery,
+    LightSample, Shader, Surface, SurfaceTraits,
 };
 use crate::shading::{Input, ShadeResult, ShaderOutput, State};
-use crate::view::Duplicator;
 
 /// Why the other binary has a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -179,7 +178,7 @@ macro_rules! block_table {
         )*
 
         static TABLE: BlockTable =
-            BlockTable { size: size_of::<BlockTable>(), retain, release, $($name,)* };
+            BlockTable { retain, release, $($name,)* };
     };
 }
 
@@ -203,6 +202,8 @@ block_table! {
         block.shade(state, |state| surface.scatter(state, lobes))
     });
     traits(block, out: Out<SurfaceTraits>) = fill(out, || Ok(played(&block.surface)?.traits()));
+    plain_diffuse(block, out: Out<Maybe<Color>>) =
+        fill(out, || Ok(played(&block.surface)?.plain_diffuse().into()));
     extent(block, to_world: &Transform, out: Out<LightExtent>) =
         fill(out, || Ok(played(&block.light)?.extent(to_world)));
     sample(block, query: &RawLightQuery, random: &Vec2, out: Out<Maybe<LightSample>>) =

@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3};
 use super::c_abi::{RmState, RmText};
 use super::copies::Copies;
 use super::reply::{Reply, Status};
+use crate::layout::Layout;
 use crate::lobe::Lobes;
 use crate::math::{Channels, Color, Ray, Transform};
 use crate::roles::{CameraQuery, LightExtent, LightSample, SurfaceTraits};
@@ -16,7 +17,7 @@ use crate::roles::{CameraQuery, LightExtent, LightSample, SurfaceTraits};
 pub type Data = *const c_void;
 
 /// A borrowed block. It is valid for the call that it is passed to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Layout)]
 #[repr(C)]
 pub struct Handle {
     pub data: Data,
@@ -25,7 +26,7 @@ pub struct Handle {
 
 /// An `Option` with a fixed layout.
 #[repr(C, u32)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Layout)]
 pub enum Maybe<T> {
     Nothing,
     Just(T),
@@ -45,9 +46,9 @@ impl<T> Maybe<T> {
     }
 }
 
+#[derive(Layout)]
 #[repr(C)]
 pub struct RawLightQuery<'a> {
-    pub size: usize,
     pub state: &'a RmState,
     pub to_world: &'a Transform,
     pub is_camera_ray: bool,
@@ -55,35 +56,37 @@ pub struct RawLightQuery<'a> {
 
 /// Room for a result, which the callee fills unless it fails.
 pub type Out<'a, T> = &'a mut MaybeUninit<T>;
-pub type Eval<T> = unsafe extern "C" fn(Data, &RmState, Out<T>, Reply) -> Status;
 pub type AskLight<T> =
     unsafe extern "C" fn(Data, &RawLightQuery, &T, Out<Maybe<LightSample>>, Reply) -> Status;
 
-/// The methods of all roles. Each binary has one table, which may grow at the end.
+/// The methods of all roles. Each binary has one table.
+#[derive(Layout)]
 #[repr(C)]
 pub struct BlockTable {
-    pub size: usize,
     pub retain: unsafe extern "C" fn(Data),
     pub release: unsafe extern "C" fn(Data),
     /// The plugin's block behind one of the host's.
     pub inner: unsafe extern "C" fn(Data, Out<Maybe<Handle>>, Reply) -> Status,
     /// Replies with the block's name, type and roles.
     pub identify: unsafe extern "C" fn(Data, Reply) -> Status,
-    /// Replies with the names and values of a core block's parameters.
+    /// Replies with the values of a core block's parameters.
     pub values: unsafe extern "C" fn(Data, Reply) -> Status,
     /// These three reply as the methods of an `Instance` do.
     pub dependencies: unsafe extern "C" fn(Data, Reply) -> Status,
     pub at: unsafe extern "C" fn(Data, f64, Reply) -> Status,
     pub controllers: unsafe extern "C" fn(Data, RmText, Reply) -> Status,
-    pub eval_float: Eval<f32>,
-    pub eval_color: Eval<Color>,
-    pub eval_vector: Eval<Vec3>,
+    pub eval_float: unsafe extern "C" fn(Data, &RmState, Out<f32>, Reply) -> Status,
+    pub eval_color: unsafe extern "C" fn(Data, &RmState, Out<Color>, Reply) -> Status,
+    pub eval_vector: unsafe extern "C" fn(Data, &RmState, Out<Vec3>, Reply) -> Status,
     pub varies: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
     pub scatter: unsafe extern "C" fn(Data, &RmState, &mut Lobes, Reply) -> Status,
     pub traits: unsafe extern "C" fn(Data, Out<SurfaceTraits>, Reply) -> Status,
+    pub plain_diffuse: unsafe extern "C" fn(Data, Out<Maybe<Color>>, Reply) -> Status,
     pub extent: unsafe extern "C" fn(Data, &Transform, Out<LightExtent>, Reply) -> Status,
-    pub sample: AskLight<Vec2>,
-    pub hit: AskLight<Vec3>,
+    pub sample:
+        unsafe extern "C" fn(Data, &RawLightQuery, &Vec2, Out<Maybe<LightSample>>, Reply) -> Status,
+    pub hit:
+        unsafe extern "C" fn(Data, &RawLightQuery, &Vec3, Out<Maybe<LightSample>>, Reply) -> Status,
     pub casts_shadows: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
     pub ray: unsafe extern "C" fn(Data, &CameraQuery, Out<Maybe<Ray>>, Reply) -> Status,
     /// Replies with the shape.

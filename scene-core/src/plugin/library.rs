@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::c_abi::{RM_PLUGIN_ABI, RmPlugin};
+use super::c_abi::RmPlugin;
 use super::entry::RustPlugin;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -124,25 +124,25 @@ fn load(path: &Path) -> Result<libloading::Library, libloading::Error> {
 }
 
 fn find_entry(library: libloading::Library) -> Result<Entry> {
-    type Give<T> = unsafe extern "C" fn() -> Option<&'static T>;
+    type Give<T> = unsafe extern "C" fn() -> *const T;
     // SAFETY: a plugin is trusted to give these symbols these types.
-    let entry = unsafe {
-        let c = library.get::<Give<RmPlugin>>("raymason_plugin").ok();
-        let rust = || library.get::<Give<RustPlugin>>("raymason_rust_plugin").ok()?();
-        c.and_then(|give| give()).map(Entry::C).or_else(|| rust().map(Entry::Rust))
+    let (c, rust) = unsafe {
+        let c = library.get::<Give<RmPlugin>>("raymason_plugin").map(|give| give());
+        let rust = library.get::<Give<RustPlugin>>("raymason_rust_plugin").map(|give| give());
+        (c.ok().filter(|c| !c.is_null()), rust.ok().filter(|rust| !rust.is_null()))
     };
-    let entry = entry.ok_or_else(|| {
-        Error::invalid("it is not a Raymason plugin")
-            .with_help("a plugin has `scene_core::export_plugin!();` in Rust, or `RM_PLUGIN` in C")
-    })?;
+    // SAFETY: the tables are the library's own, and it stays loaded from here on.
+    let entry = unsafe {
+        match (c, rust) {
+            (Some(c), _) => RmPlugin::checked(c).map(Entry::C),
+            (None, Some(rust)) => RustPlugin::checked(rust).map(Entry::Rust),
+            (None, None) => {
+                let help =
+                    "a plugin has `scene_core::export_plugin!();` in Rust, or `RM_PLUGIN` in C";
+                return Err(Error::invalid("it is not a Raymason plugin").with_help(help));
+            }
+        }
+    };
     std::mem::forget(library);
-    let (Entry::C(&RmPlugin { abi, .. }) | Entry::Rust(&RustPlugin { abi, .. })) = entry;
-    if (1..=RM_PLUGIN_ABI).contains(&abi) {
-        return Ok(entry);
-    }
-    let message = format!(
-        "it needs version {abi} of the plugin ABI, and this program has version {RM_PLUGIN_ABI}"
-    );
-    Err(Error::new(ErrorKind::Unsupported, message)
-        .with_help("use a newer Raymason, or build the plugin against this one"))
+    entry
 }

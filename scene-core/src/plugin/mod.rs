@@ -18,9 +18,11 @@ mod core_blocks;
 mod description;
 mod entry;
 mod export;
+mod fingerprint;
 mod handle;
-mod layout;
+#[cfg(feature = "loader")]
 mod library;
+#[cfg(feature = "loader")]
 mod loader;
 mod parcel;
 mod proxy;
@@ -30,10 +32,8 @@ mod shapes;
 mod stand_in;
 mod tail;
 
+#[cfg(feature = "loader")]
 pub use loader::libraries_in;
-
-/// The version of the plugin ABI. A program loads plugins of this and all earlier versions.
-pub const ABI_VERSION: u32 = c_abi::RM_PLUGIN_ABI;
 
 /// What [`export_plugin!`](crate::export_plugin) uses. It may change.
 #[doc(hidden)]
@@ -54,11 +54,9 @@ macro_rules! export_plugin {
     ($($dependency:ident),* $(,)?) => {
         $(use $dependency as _;)*
 
-        $crate::__private::inventory::submit! {
-            $crate::plugin::__private::Exporter {
-                module: ::core::module_path!(),
-                dependencies: &[$(::core::stringify!($dependency)),*],
-            }
-        }
+        $crate::__submit!($crate::plugin::__private::Exporter {
+            module: ::core::module_path!(),
+            dependencies: &[$(::core::stringify!($dependency)),*],
+        });
     };
 }

@@ -1,5 +1,5 @@
 //! Carries a [`Value`] across. Whatever is not needed once a sample travels this way, as records:
-//! lists whose fields are known by position, and which may grow at the end.
+//! lists whose fields are known by position.
 
 use std::path::Path;
 
@@ -8,10 +8,11 @@ use super::stand_in;
 use crate::array::{AnyArray, ElementKind};
 use crate::config::{Single, Value};
 use crate::error::{Error, ErrorKind, Result};
+use crate::layout::Layout;
 use crate::math::Channels;
 
 /// A borrowed value: `length` bytes, or for a list that many further `Datum`s.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Layout)]
 #[repr(C)]
 pub struct Datum {
     tag: u32,
@@ -146,11 +147,9 @@ fn plain(tag: u32, bytes: &[u8]) -> Option<Value> {
     })
 }
 
-/// What is left when one side is newer than the other, and uses something new.
+/// The error for a value that has no form in the ABI, or not the one that was expected.
 pub fn unreadable() -> Error {
-    let message = "the plugin and the program have no common form for this value";
-    Error::new(ErrorKind::Unsupported, message)
-        .with_help("build both against the same version of `scene-core`")
+    Error::new(ErrorKind::Unsupported, "this value cannot cross between a plugin and the program")
 }
 
 /// Makes a record of these fields.
@@ -161,7 +160,7 @@ macro_rules! record {
 }
 pub(super) use record;
 
-/// Reads the fields of a record in order. Those that an older writer left out are `None`.
+/// Reads the fields of a record in order.
 pub struct Record(std::vec::IntoIter<Value>);
 
 impl Record {

@@ -1,14 +1,11 @@
 //! Plays the roles of a block of the other binary.
 
-use std::mem::MaybeUninit;
-
 use glam::{Vec2, Vec3};
 
 use super::c_abi::RmState;
 use super::copies::Copies;
 use super::handle::{AskLight, Handle, Held, Maybe, RawLightQuery};
-use super::layout::LAST_LIGHT_KIND;
-use super::parcel::{Record, unreadable};
+use super::parcel::Record;
 use super::reply::{Failure, ask, call, fetch, order};
 use super::shapes;
 use crate::block::FactoryBuilder;
@@ -18,11 +15,10 @@ use crate::geometry::Shape;
 use crate::lobe::Lobes;
 use crate::math::{Channels, Color, Ray, Transform};
 use crate::roles::{
-    Camera, CameraQuery, Controller, Geometry, Light, LightExtent, LightQuery, LightSample, Object,
-    Shader, Surface, SurfaceTraits,
+    Camera, CameraQuery, Controller, Duplicates, Duplicator, Geometry, Light, LightExtent,
+    LightQuery, LightSample, Object, Shader, Surface, SurfaceTraits,
 };
 use crate::shading::{ShadeResult, State};
-use crate::view::{Duplicates, Duplicator};
 
 pub struct Proxy(pub Held);
 
@@ -54,7 +50,6 @@ impl Proxy {
         argument: T,
     ) -> ShadeResult<Option<LightSample>> {
         let query = RawLightQuery {
-            size: size_of::<RawLightQuery>(),
             state: &RmState::new(query.state()),
             to_world: query.to_world(),
             is_camera_ray: query.is_camera_ray(),
@@ -106,21 +101,15 @@ impl Surface for Proxy {
     fn traits(&self) -> SurfaceTraits {
         infallible(fetch!(self.traits()))
     }
+
+    fn plain_diffuse(&self) -> Option<Color> {
+        infallible(fetch!(self.plain_diffuse())).into_option()
+    }
 }
 
 impl Light for Proxy {
     fn extent(&self, to_world: &Transform) -> LightExtent {
-        let Handle { data, table } = self.handle();
-        let mut extent = MaybeUninit::uninit();
-        // SAFETY: the proxy holds its block. The call fills the extent, whose first field is its
-        // kind: a newer host may have kinds that this binary cannot hold.
-        unsafe {
-            infallible(call(|reply| (table.extent)(data, to_world, &mut extent, reply)));
-            if extent.as_ptr().cast::<u32>().read() > LAST_LIGHT_KIND {
-                Failure::from(unreadable()).raise();
-            }
-            extent.assume_init()
-        }
+        infallible(fetch!(self.extent(to_world)))
     }
 
     fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {

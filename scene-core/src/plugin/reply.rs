@@ -9,10 +9,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use super::parcel::{Datum, Record, lend, record, unreadable};
 use crate::config::Value;
 use crate::error::{Error, ErrorKind, Result};
+use crate::layout::{Fingerprint, Layout};
 use crate::shading::ShadeError;
 
 /// How a call ended.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Layout)]
 #[repr(transparent)]
 pub struct Status(u32);
 
@@ -31,6 +32,13 @@ struct Mailbox {
     letter: Option<Box<Result<Value>>>,
 }
 
+impl Layout for Mailbox {
+    fn describe(fingerprint: &mut Fingerprint) {
+        fingerprint.number(std::mem::offset_of!(Self, receive));
+        Datum::describe(fingerprint);
+    }
+}
+
 unsafe extern "C" fn receive(mailbox: *mut Mailbox, datum: &Datum) {
     // SAFETY: `Reply::send` lends the datum.
     let copied = catch_unwind(AssertUnwindSafe(|| unsafe { datum.copy() }));
@@ -40,7 +48,7 @@ unsafe extern "C" fn receive(mailbox: *mut Mailbox, datum: &Datum) {
 }
 
 /// Where the callee sends a value or its failure.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Layout)]
 #[repr(transparent)]
 pub struct Reply<'a>(*mut Mailbox, PhantomData<&'a ()>);
 
@@ -192,7 +200,7 @@ pub fn ask(call: impl FnOnce(Reply) -> Status) -> Result<Value> {
 }
 
 /// A kind travels as its position here.
-const ERROR_KINDS: [ErrorKind; 12] = {
+pub const ERROR_KINDS: [ErrorKind; 12] = {
     use ErrorKind::*;
     [
         Invalid,

@@ -10,10 +10,8 @@ use crate::blocks::{BlockVector, DataTable, Material, Node, NodeTransform};
 use crate::config::{AnyRole, RoleId, Value};
 use crate::error::Result;
 use crate::math::Color;
-use crate::roles::{Camera, Controller, Geometry, Light, Object, Shader, Surface};
-use crate::view::Duplicator;
+use crate::roles::{Camera, Controller, Duplicator, Geometry, Light, Object, Shader, Surface};
 
-/// New roles go at the end.
 pub fn shared() -> [RoleId; 16] {
     [
         RoleId::of::<dyn Shader<f32>>(),

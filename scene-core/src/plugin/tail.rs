@@ -13,13 +13,6 @@ use crate::block::Instance;
 use crate::math::{Channels, Color, Point, Ray, Transform};
 use crate::shading::{FaultKind, Head, Host, Illumination, Memo, RayKind, State, Tangents};
 
-/// These travel as their positions.
-const RAY_KINDS: [RayKind; 7] = {
-    use RayKind::*;
-    [Camera, Diffuse, Specular, Shadow, Emission, Traced, Detached]
-};
-const FAULT_KINDS: [FaultKind; 3] = [FaultKind::Failed, FaultKind::NotFinite, FaultKind::Panicked];
-
 impl RmText {
     pub fn new(text: &str) -> Self {
         Self { bytes: text.as_ptr().cast(), length: text.len() }
@@ -107,7 +100,7 @@ impl Host for ForeignHost<'_> {
     }
 
     fn ray_kind(&self) -> RayKind {
-        RAY_KINDS.get(forward!(self.ray_kind()) as usize).copied().unwrap_or(RayKind::Diffuse)
+        forward!(self.ray_kind())
     }
 
     fn ray_depth(&self) -> u32 {
@@ -173,7 +166,6 @@ impl Host for ForeignHost<'_> {
     fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
         let block = stand_in::send(block);
         let handle = block.handle();
-        let kind = FAULT_KINDS.iter().position(|&known| known == kind).unwrap_or(0) as u32;
         forward!(self.report((&raw const handle).cast(), kind, RmText::new(message)))
     }
 
@@ -215,7 +207,7 @@ host_table! {
     geometric_normal(host, head: &Head) -> Vec3 = host.geometric_normal(head), or Vec3::NAN;
     view(host, head: &Head) -> Vec3 = host.view(head), or Vec3::NAN;
     is_front(host) -> bool = host.is_front(), or true;
-    ray_kind(host) -> u32 = host.ray_kind() as u32, or 0;
+    ray_kind(host) -> RayKind = host.ray_kind(), or RayKind::Camera;
     ray_depth(host) -> u32 = host.ray_depth(), or 0;
     ray_length(host) -> f32 = host.ray_length(), or f32::NAN;
     tangents(host, uv_set: RmText, out: *mut Tangents) -> bool =
@@ -234,8 +226,7 @@ host_table! {
     visibility(host, head: &Head, ray: &Ray, distance: f32) -> Color =
         host.visibility(head, *ray, distance), or NAN;
     random(host) -> Vec2 = host.random(), or Vec2::NAN;
-    report(host, block: *const c_void, kind: u32, message: RmText) -> () = {
-        let kind = FAULT_KINDS.get(kind as usize).copied().unwrap_or(FaultKind::Failed);
+    report(host, block: *const c_void, kind: FaultKind, message: RmText) -> () = {
         if let Ok(block) = stand_in::receive(*block.cast::<Handle>()) {
             host.report(&block, kind, message.read().unwrap_or_default());
         }

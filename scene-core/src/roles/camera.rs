@@ -1,5 +1,6 @@
 use glam::Vec2;
 
+use crate::layout::Layout;
 use crate::math::Ray;
 
 /// Turns points of the picture into rays, in a space that looks down -Z with Y up.
@@ -28,20 +29,19 @@ pub trait Camera: Send + Sync {
 }
 
 /// The point of the picture and of the lens that a [`Camera`] is asked about.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct CameraQuery {
     film: Vec2,
     lens: Vec2,
     aspect: f32,
-    spare: [u32; 7],
 }
 
 impl CameraQuery {
     /// Asks about a point of a picture of this shape, through the middle of the lens.
     #[inline]
     pub const fn new(film: Vec2, aspect: f32) -> Self {
-        Self { film, lens: Vec2::splat(0.5), aspect, spare: [0; 7] }
+        Self { film, lens: Vec2::splat(0.5), aspect }
     }
 
     /// Asks about another point of the lens.

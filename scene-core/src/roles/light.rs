@@ -1,5 +1,6 @@
 use glam::{Vec2, Vec3};
 
+use crate::layout::Layout;
 use crate::math::{Bounds, Color, Point, Transform};
 use crate::shading::{ShadeResult, State};
 
@@ -97,7 +98,7 @@ impl<'a> LightQuery<'a> {
 }
 
 /// The light that arrives at a point from one direction.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct LightSample {
     direction: Vec3,
@@ -105,14 +106,13 @@ pub struct LightSample {
     radiance: Color,
     pdf: f32,
     is_delta: u32,
-    spare: [u32; 3],
 }
 
 impl LightSample {
     /// Radiance from a light with a size. `pdf` is per solid angle, and `distance` may be infinite.
     #[inline]
     pub const fn new(direction: Vec3, distance: f32, radiance: Color, pdf: f32) -> Self {
-        Self { direction, distance, radiance, pdf, is_delta: 0, spare: [0; 3] }
+        Self { direction, distance, radiance, pdf, is_delta: 0 }
     }
 
     /// The irradiance that a light with no size gives a surface facing it.
@@ -153,7 +153,7 @@ impl LightSample {
 }
 
 /// The sorts of light that a renderer treats differently.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Layout)]
 #[repr(u32)]
 #[non_exhaustive]
 pub enum LightKind {
@@ -170,7 +170,7 @@ pub enum LightKind {
 /// Where a [`Light`] is, which way it shines and how strongly, for choosing among lights.
 ///
 /// The bounds and the cone must hold all of it. A poor estimate of strength costs only noise.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct LightExtent {
     kind: LightKind,
@@ -179,21 +179,12 @@ pub struct LightExtent {
     axis: Vec3,
     spread: f32,
     falloff: f32,
-    spare: [u32; 5],
 }
 
 impl LightExtent {
     const fn new(kind: LightKind, bounds: Bounds, strength: Color) -> Self {
         use std::f32::consts::{FRAC_PI_2, PI};
-        Self {
-            kind,
-            bounds,
-            strength,
-            axis: Vec3::Z,
-            spread: PI,
-            falloff: FRAC_PI_2,
-            spare: [0; 5],
-        }
+        Self { kind, bounds, strength, axis: Vec3::Z, spread: PI, falloff: FRAC_PI_2 }
     }
 
     /// A light at `position` that gives off `power` watts, in all directions unless it gets a cone.

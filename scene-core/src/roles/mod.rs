@@ -1,19 +1,24 @@
 //! The parts that a block can play in a render. Each is an ordinary trait.
 
 mod camera;
+mod duplicator;
 mod geometry;
 mod light;
+mod shutter;
 
 pub use camera::{Camera, CameraQuery};
+pub(crate) use duplicator::CopySink;
+pub use duplicator::{Duplicates, Duplicator, Placement};
 pub use geometry::Geometry;
 pub use light::{Light, LightExtent, LightKind, LightQuery, LightSample};
+pub use shutter::Shutter;
 
 use crate::block::{Conduct, RoleConduct};
 pub use crate::block::{Controller, Object};
 use crate::config::RoleId;
 pub use crate::shading::{Shader, Surface, SurfaceTraits};
 
-inventory::submit!(RoleConduct(RoleId::of::<dyn Camera>, Conduct::Object));
-inventory::submit!(RoleConduct(RoleId::of::<dyn Light>, Conduct::Object));
-inventory::submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Object));
-inventory::submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Nests));
+crate::__submit!(RoleConduct(RoleId::of::<dyn Camera>, Conduct::Object));
+crate::__submit!(RoleConduct(RoleId::of::<dyn Light>, Conduct::Object));
+crate::__submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Object));
+crate::__submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Nests));

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::layout::Layout;
+
 /// What a shader returns.
 pub type ShadeResult<T> = Result<T, ShadeError>;
 
@@ -34,7 +36,8 @@ impl fmt::Display for ShadeError {
 impl std::error::Error for ShadeError {}
 
 /// How a block went wrong while shading.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Layout)]
+#[repr(u32)]
 #[non_exhaustive]
 pub enum FaultKind {
     /// It reported a failure.

@@ -1,9 +1,11 @@
 use glam::{Vec2, Vec3};
 
+use crate::layout::Layout;
 use crate::math::Point;
 
-/// The part of a [`State`](super::State) that a shader may override. Its layout is frozen.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The part of a [`State`](super::State) that a shader may override. Shaders in C see it too, so
+/// its layout is frozen, and a new field takes a spare word.
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct Head {
     /// The position in world space.

@@ -4,10 +4,11 @@ use super::failure::FaultKind;
 use super::head::Head;
 use super::memo::Memo;
 use crate::block::Instance;
+use crate::layout::Layout;
 use crate::math::{Channels, Color, Point, Ray, Transform};
 
 /// Why a point is being shaded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Layout)]
 #[repr(u32)]
 #[non_exhaustive]
 pub enum RayKind {
@@ -28,7 +29,7 @@ pub enum RayKind {
 }
 
 /// The directions in which a surface's texture coordinates grow, in world space.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct Tangents {
     /// The change of position with u.
@@ -42,7 +43,7 @@ pub struct Tangents {
 }
 
 /// Light that reaches a shading point from one direction, shadows included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
 #[repr(C)]
 pub struct Illumination {
     /// The unit vector towards the light.

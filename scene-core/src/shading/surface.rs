@@ -2,6 +2,7 @@ use super::failure::ShadeResult;
 use super::state::State;
 use crate::block::{Conduct, RoleConduct};
 use crate::config::RoleId;
+use crate::layout::Layout;
 use crate::lobe::Lobes;
 use crate::math::Color;
 
@@ -50,15 +51,14 @@ pub trait Surface: Send + Sync {
     }
 }
 
-inventory::submit!(RoleConduct(RoleId::of::<dyn Surface>, Conduct::Surface));
+crate::__submit!(RoleConduct(RoleId::of::<dyn Surface>, Conduct::Surface));
 
 /// What a [`Surface`] may do anywhere. The default is opaque and gives no light.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Layout)]
 #[repr(C)]
 pub struct SurfaceTraits {
     emission: Color,
     flags: u32,
-    spare: [u32; 4],
 }
 
 const TRANSPARENT: u32 = 1;
@@ -68,7 +68,7 @@ const VARYING_EMISSION: u32 = 4;
 impl SurfaceTraits {
     /// Opaque, and giving no light.
     pub const fn new() -> Self {
-        Self { emission: Color::BLACK, flags: 0, spare: [0; 4] }
+        Self { emission: Color::BLACK, flags: 0 }
     }
 
     const fn with_flag(self, flag: u32, is_set: bool) -> Self {

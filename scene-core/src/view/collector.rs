@@ -3,16 +3,15 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
-use super::duplicator::{CopySink, Placement};
 use super::lifetime::Lifetime;
 use super::limits::{Size, check_objects};
 use super::motion::Motion;
 use super::plan::{NONE, Part, Target};
-use super::shutter::Shutter;
 use crate::block::{BlockId, Instance, Ref};
 use crate::blocks::Material;
 use crate::error::{Error, Result};
 use crate::graph::Snapshot;
+use crate::roles::{CopySink, Placement, Shutter};
 
 /// Adds what a duplicator places to the plan.
 pub trait Resolver {

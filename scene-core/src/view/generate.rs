@@ -3,16 +3,15 @@
 use std::rc::Rc;
 
 use super::collector::{Collector, Memory, Resolver};
-use super::duplicator::{Duplicates, Duplicator};
 use super::lifetime::Lifetime;
 use super::limits::check_keys;
 use super::motion::{Motion, blend, blends_well, refine};
 use super::object::{guarded, retimed};
 use super::plan::Part;
-use super::shutter::Shutter;
 use crate::block::Ref;
 use crate::error::Result;
 use crate::math::Transform;
+use crate::roles::{Duplicates, Duplicator, Shutter};
 
 const MOST_SEGMENTS: usize = 64;
 

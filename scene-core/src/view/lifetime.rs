@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::shutter::Shutter;
+use crate::roles::Shutter;
 
 const SLICES: u32 = u32::BITS;
 

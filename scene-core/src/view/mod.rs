@@ -23,7 +23,6 @@
 //! second unfolds that plan into holders.
 
 mod collector;
-mod duplicator;
 mod generate;
 mod holder;
 mod lifetime;
@@ -33,15 +32,14 @@ mod object;
 mod plan;
 mod planner;
 mod render_view;
-mod shutter;
 mod tables;
 mod unfold;
 mod visibility;
 
-pub(crate) use duplicator::CopySink;
-pub use duplicator::{Duplicates, Duplicator, Placement};
 pub use holder::{Generation, Holder, Holders, Original};
 pub use lifetime::Lifetime;
 pub use limits::{MOST_NESTING, MOST_OBJECTS};
 pub use render_view::RenderView;
-pub use shutter::Shutter;
+
+// A renderer finds the view's time and generators here too.
+pub use crate::roles::{Duplicates, Duplicator, Placement, Shutter};

@@ -4,12 +4,11 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::shutter::Shutter;
 use crate::block::{Instance, Ref};
 use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::geometry::Shape;
 use crate::math::Transform;
-use crate::roles::{Camera, Geometry, Light, LightKind};
+use crate::roles::{Camera, Geometry, Light, LightKind, Shutter};
 
 /// Runs code of `block`, and names the block if that fails or panics.
 pub fn guarded<T>(block: &Instance, work: impl FnOnce() -> Result<T>) -> Result<T> {

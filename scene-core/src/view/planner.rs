@@ -3,20 +3,18 @@
 use std::collections::HashMap;
 
 use super::collector::Resolver;
-use super::duplicator::Duplicator;
 use super::generate::generate;
 use super::lifetime::Lifetime;
 use super::limits::{Size, check_nesting};
 use super::motion::Motion;
 use super::object::{Object, cannot_be_placed, guarded, retimed, stands_alone};
 use super::plan::{Branch, Kind, NONE, Part, Plan, Target, mix};
-use super::shutter::Shutter;
 use super::visibility::Visibility;
 use crate::block::{Instance, Ref};
 use crate::blocks::{Material, Node};
 use crate::error::{Result, Warning};
 use crate::graph::Snapshot;
-use crate::roles::Camera;
+use crate::roles::{Camera, Duplicator, Shutter};
 
 pub struct Planner {
     pub plan: Plan,

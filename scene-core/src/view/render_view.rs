@@ -6,7 +6,6 @@ use super::collector::Resolver;
 use super::holder::{Holder, Holders, Original};
 use super::object::{Object, blame};
 use super::planner::Planner;
-use super::shutter::Shutter;
 use super::tables::Tables;
 use super::unfold::Unfolder;
 use super::visibility::Visibility;
@@ -15,7 +14,7 @@ use crate::blocks::Material;
 use crate::error::{Error, Result, Warning};
 use crate::graph::Snapshot;
 use crate::math::Bounds;
-use crate::roles::LightKind;
+use crate::roles::{LightKind, Shutter};
 
 /// All objects of one frame. Immutable, and shared by cloning.
 ///

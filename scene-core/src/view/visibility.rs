@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use super::lifetime::Lifetime;
 use super::object::{guarded, retimed};
-use super::shutter::Shutter;
 use crate::block::{Instance, Ref};
 use crate::blocks::{Node, Settings};
 use crate::error::Result;
-use crate::roles::Controller;
+use crate::roles::{Controller, Shutter};
 
 pub struct Visibility {
     settings: Ref<Settings>,

@@ -31,13 +31,13 @@ fn library(folder: &Path) -> std::path::PathBuf {
 fn compile(path: &Path) -> Vec<Reported> {
     let folder = std::env::current_exe().unwrap().parent().unwrap().to_owned();
     let out = tempfile::tempdir().unwrap();
-    let output = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()))
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc
         .args(["--edition=2024", "--crate-type=lib", "--emit=metadata", "--error-format=json"])
         .arg(format!("-Ldependency={}", folder.display()))
         .arg(format!("--extern=scene_core={}", library(&folder).display()))
-        .args(["--out-dir".as_ref(), out.path(), path])
-        .output()
-        .unwrap();
+        .args(["--out-dir".as_ref(), out.path(), path]);
+    let output = deadline::output(&mut rustc);
     let messages = String::from_utf8(output.stderr).unwrap();
     let messages = messages.lines().map(|line| serde_json::from_str::<Json>(line).unwrap());
     let errors = messages.filter(|message| message["level"] == "error").filter_map(|message| {

@@ -36,8 +36,10 @@ mod warp;
 
 pub use outcome::{BsdfFault, Eval, Sample};
 pub use scattering::Scattering;
+#[cfg(feature = "sources")]
 use scene_core::__private::include_dir;
 
 /// This crate's source, which `raymason new` gives to a new crate.
+#[cfg(feature = "sources")]
 #[doc(hidden)]
 pub static SOURCE: include_dir::Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/src");

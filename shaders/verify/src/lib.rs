@@ -34,6 +34,7 @@ mod surface;
 
 use std::fmt;
 
+#[cfg(feature = "sources")]
 use scene_core::__private::include_dir;
 use scene_core::{BlockFactory, Error, Light, Registry, Result, Scene, Surface};
 
@@ -167,6 +168,7 @@ impl fmt::Display for Report {
 }
 
 /// This crate's source and that of `lobes`, which `raymason new` gives to a new crate.
+#[cfg(feature = "sources")]
 #[doc(hidden)]
 pub static SOURCES: [&include_dir::Dir; 2] =
     [&include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"), &lobes::SOURCE];

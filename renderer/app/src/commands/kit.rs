@@ -5,6 +5,7 @@ mod new;
 mod package;
 mod spdl;
 mod swatch;
+mod vendor;
 mod verify;
 
 use clap::Subcommand;

@@ -145,7 +145,7 @@ mod tests {
             .unwrap();
         let mut program = std::process::Command::new(std::env::current_exe().unwrap());
         program.args(["--nocapture", "a_blocks_panic"]).env(IS_PROGRAM, "1").current_dir(&folder);
-        let run = program.output().unwrap();
+        let run = deadline::output(&mut program);
         let said = String::from_utf8(run.stderr).unwrap();
         assert!(run.status.success() && said.starts_with("error: "), "{said}");
         assert!(

@@ -73,6 +73,7 @@ pub fn write(plan: &Plan, sbatch_options: &[OsString]) -> Result<PathBuf> {
 }
 
 /// Runs the script that [`write()`] returned, and returns the lines with the jobs' ids.
+#[expect(clippy::disallowed_methods, reason = "sbatch has a timeout of its own")]
 pub fn submit(script: &Path) -> Result<String> {
     let run = Command::new("sh").arg(script).stdin(Stdio::null()).stderr(Stdio::inherit()).output();
     let run = run.map_err(|cause| Error::io("cannot run", script, &cause))?;

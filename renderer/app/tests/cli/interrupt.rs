@@ -3,25 +3,15 @@
 use std::io::Write;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use deadline::{PATIENCE, Process};
+
 use crate::sandbox::{Ran, Sandbox};
 
-fn start(sandbox: &Sandbox, arguments: &str) -> Child {
-    sandbox.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
-}
-
-/// Waits until `condition` holds or `child` has ended.
-fn wait_for(child: &mut Child, mut condition: impl FnMut() -> bool) {
-    while !condition() && child.try_wait().unwrap().is_none() {
-        sleep(Duration::from_millis(1));
-    }
-}
-
-fn send(sandbox: &Sandbox, signal: &str, child: &Child) {
-    Ran::of(&mut sandbox.program("sh", &format!("-c 'kill -s {signal} {}'", child.id())), 0);
+fn start(sandbox: &Sandbox, arguments: &str) -> Process {
+    Process::start(&mut sandbox.command(arguments))
 }
 
 #[test]
@@ -30,9 +20,9 @@ fn ctrl_c_and_sigterm_save_the_picture_and_a_checkpoint() {
         let sandbox = Sandbox::new();
         let mut child =
             start(&sandbox, "render room.toml -o a.exr --samples 1000000 --checkpoint-every 0.02");
-        wait_for(&mut child, || sandbox.has("a.exr.checkpoint"));
-        send(&sandbox, signal, &child);
-        assert!(Ran::ended(child.wait_with_output().unwrap(), 130).stderr.contains("--resume"));
+        child.run_until(|| sandbox.has("a.exr.checkpoint"));
+        child.signal(signal);
+        assert!(Ran::ended(child.finish(), 130).stderr.contains("--resume"));
 
         let so_far = sandbox.exr("a.exr");
         assert!(so_far.at("B", 0, 0) > 0.0);
@@ -55,16 +45,19 @@ fn a_second_ctrl_c_quits_while_the_first_is_still_saving() {
 
     let sandbox = Sandbox::new();
     let render = "render room.toml -o a.exr --samples 1000000 --checkpoint-every 0.02 --quiet";
-    let mut child = sandbox.command(render).stderr(OwnedFd::from(stderr)).spawn().unwrap();
-    wait_for(&mut child, || sandbox.has("a.exr.checkpoint"));
-    for presses in 0.. {
-        if let Some(status) = child.try_wait().unwrap() {
-            assert!(presses >= 2 && status.code() == Some(130), "{status} after {presses}");
-            break;
-        }
-        send(&sandbox, if presses < 100 { "INT" } else { "KILL" }, &child);
+    let mut child = Process::start_with(&mut sandbox.command(render), |command| {
+        command.stderr(OwnedFd::from(stderr));
+    });
+    child.run_until(|| sandbox.has("a.exr.checkpoint"));
+    let mut presses = 0;
+    deadline::until("Ctrl-C to quit", || {
+        child.signal("INT");
+        presses += 1;
         sleep(Duration::from_millis(100));
-    }
+        child.status().is_some()
+    });
+    let status = child.finish().status;
+    assert!(presses >= 2 && status.code() == Some(130), "{status} after {presses}");
     assert!(!sandbox.has("a.exr"));
     let ran = sandbox.run("render room.toml -o a.exr --time 0.01 --resume");
     assert!(ran.stderr.contains("resuming"));
@@ -80,15 +73,16 @@ fn a_render_killed_at_any_moment_resumes_to_the_same_bits() {
 
     let (mut kills, mut resumes, mut draws) = (0, 0, 0u64);
     while kills < 20 {
+        assert!(began.elapsed() < 5 * PATIENCE, "only {kills} kills came in time");
         let sandbox = Sandbox::new();
         let mut child = start(&sandbox, RENDER);
         // However busy the machine is, half of the kills come after a checkpoint.
-        wait_for(&mut child, || kills % 2 == 0 || sandbox.has("a.exr.checkpoint"));
+        child.run_until(|| kills % 2 == 0 || sandbox.has("a.exr.checkpoint"));
         draws += 1;
         let moment = xxhash_rust::xxh3::xxh3_64(&draws.to_le_bytes()) as f64 / u64::MAX as f64;
         sleep(length.mul_f64(moment));
-        child.kill().unwrap();
-        if child.wait().unwrap().success() || sandbox.has("a.exr") {
+        child.kill();
+        if child.finish().status.success() || sandbox.has("a.exr") {
             length = length.mul_f64(0.8);
             continue;
         }

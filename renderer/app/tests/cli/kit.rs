@@ -4,6 +4,8 @@ use std::path::Path;
 
 use crate::sandbox::{Ran, Sandbox};
 
+use deadline::{PATIENCE, Process};
+
 const RIPPLE: &str = include_str!("ripple.spdl");
 
 // The templates are linked into this test only, not into the binary. All have one name, so each
@@ -58,11 +60,12 @@ fn new_depends_by_path_or_url_and_overwrites_nothing() {
     assert!(text(&sandbox, "my-dots/src/lib.rs").contains("#[block(name = \"my_dots\""));
     assert!(
         text(&sandbox, "my-dots/Cargo.toml")
-            .contains("scene-core = { path = \"vendor/scene-core\" }")
+            .contains("scene-core = { path = \"vendor/scene-core\", default-features = false }")
     );
     sandbox.run("new remote --source 'file:///a \"b\"'");
     assert!(
-        text(&sandbox, "remote/Cargo.toml").contains(r#"scene-core = { git = "file:///a \"b\"" }"#)
+        text(&sandbox, "remote/Cargo.toml")
+            .contains(r#"scene-core = { git = "file:///a \"b\"", default-"#)
     );
 
     sandbox.write("my-dots/src/lib.rs", "mine");
@@ -78,7 +81,7 @@ fn new_depends_by_path_or_url_and_overwrites_nothing() {
     assert_eq!(sandbox.names(), ["my-dots", "remote", "room.toml"]);
 }
 
-/// Each package's dependencies, but for those of its tests, and without the places of ours.
+/// A package's features and dependencies, but for those of its tests, and without the places of ours.
 fn dependencies(manifest: &Path, package: &str) -> Vec<serde_json::Value> {
     let mut cargo = std::process::Command::new(env!("CARGO"));
     cargo.args(["metadata", "--format-version=1", "--no-deps", "--offline", "--manifest-path"]);
@@ -87,9 +90,12 @@ fn dependencies(manifest: &Path, package: &str) -> Vec<serde_json::Value> {
     let packages = metadata["packages"].as_array().unwrap();
     let package = packages.iter().find(|found| found["name"] == package).unwrap();
     let all = package["dependencies"].as_array().unwrap().iter();
-    all.filter(|used| used["kind"].is_null())
-        .map(|used| if used["path"].is_string() { used["name"].clone() } else { used.clone() })
-        .collect()
+    let placeless = |used: &serde_json::Value| match used["path"].is_string() {
+        true => serde_json::json!([used["name"], used["features"], used["uses_default_features"]]),
+        false => used.clone(),
+    };
+    let needed = all.filter(|used| used["kind"].is_null()).map(placeless);
+    needed.chain([package["features"].clone()]).collect()
 }
 
 #[test]
@@ -102,6 +108,35 @@ fn the_vendored_crates_need_what_the_real_ones_do() {
         assert_eq!(dependencies(&copy, name), dependencies(&workspace, name));
         assert!(sandbox.has(&format!("dots/vendor/{name}/src/lib.rs")));
     }
+}
+
+#[test]
+fn update_refreshes_vendor_and_loses_nothing_of_the_users() {
+    let sandbox = Sandbox::new();
+    sandbox.run("new dots");
+    let fresh = sandbox.files("dots");
+    assert!(sandbox.run("-C dots new --update").stdout.contains("up to date"));
+    assert!(sandbox.files("dots") == fresh);
+
+    let own = ["src/lib.rs", "scene.toml", "vendor/mine/src/lib.rs", "vendor/verify/src/notes.txt"];
+    let ours = ["vendor/scene-core/src/lib.rs", "vendor/scene-core/src/view/moved.rs"];
+    for file in own.iter().chain(&ours) {
+        sandbox.write(&format!("dots/{file}"), "edited");
+    }
+    std::fs::remove_dir_all(sandbox.path("dots/vendor/lobes")).unwrap();
+    let mut update = sandbox.command("-C dots/src new --update");
+    Ran::of(update.env("RAYMASON_SOURCE", "elsewhere"), 0);
+
+    let mut expected = fresh;
+    let kept = ours.map(|file| format!("target/before-update-1/{file}"));
+    let edited = own.iter().copied().chain(kept.iter().map(String::as_str));
+    expected.extend(edited.map(|file| (file.into(), b"edited".to_vec())));
+    assert!(sandbox.files("dots") == expected);
+
+    sandbox.refuses("new --update", 1, &["not in a crate"]);
+    sandbox.refuses("new other --update", 2, &["cannot be used with"]);
+    sandbox.run("new remote --source file:///elsewhere");
+    sandbox.refuses("-C remote new --update", 1, &["no `vendor/scene-core`", "cargo update"]);
 }
 
 #[test]
@@ -174,7 +209,8 @@ fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
         let cargo = |task| {
             let mut command = sandbox
                 .program(env!("CARGO"), &format!("{task} --manifest-path {name}/Cargo.toml"));
-            Ran::of(command.env("CARGO_TARGET_DIR", &target), 0)
+            let build = Process::start(command.env("CARGO_TARGET_DIR", &target));
+            Ran::ended(build.with_patience(10 * PATIENCE).finish(), 0)
         };
         let tested = cargo("test --lib");
         assert!(

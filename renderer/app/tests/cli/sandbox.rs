@@ -36,6 +36,7 @@ impl Sandbox {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
     }
 
@@ -57,11 +58,26 @@ impl Sandbox {
         names
     }
 
+    /// Every file below a folder, by its path from there.
+    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let (top, mut files) = (self.path(folder), BTreeMap::new());
+        let mut pending = vec![top.clone()];
+        while let Some(path) = pending.pop() {
+            if path.is_dir() {
+                pending.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+            } else {
+                files.insert(path.strip_prefix(&top).unwrap().into(), std::fs::read(path).unwrap());
+            }
+        }
+        files
+    }
+
     /// `program` with `arguments`, which are split as a shell would, but not expanded.
     pub fn program(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.args(shlex::split(arguments).unwrap()).current_dir(&self.folder);
-        command.env_remove("RAYMASON_PLUGIN_PATH").env_remove("RUST_BACKTRACE");
+        command.env_remove("RAYMASON_PLUGIN_PATH").env_remove("RAYMASON_SOURCE");
+        command.env_remove("RUST_BACKTRACE");
         command
     }
 
@@ -124,7 +140,7 @@ pub struct Ran {
 impl Ran {
     #[track_caller]
     pub fn of(command: &mut Command, status: i32) -> Self {
-        Self::ended(command.output().unwrap(), status)
+        Self::ended(deadline::output(command), status)
     }
 
     #[track_caller]

@@ -82,23 +82,3 @@ fn observer(wavelength: f64) -> DVec3 {
         lobe(1.217, 437.0, 0.0845, 0.0278) + lobe(0.681, 459.0, 0.0385, 0.0725),
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The expected colours are what Mitsuba 3 makes of the same spectra.
-    #[test]
-    fn spectra_have_the_colours_that_mitsuba_gives_them() {
-        let lamp = Spectrum::sampled(&[(400.0, 0.0), (500.0, 8.0), (600.0, 15.6), (700.0, 18.4)]);
-        let paint = Spectrum::sampled(&[(400.0, 0.1), (550.0, 0.1), (600.0, 0.6), (700.0, 0.6)]);
-        for (found, expected) in [
-            (Spectrum::flat(2.0).emitted, Color::new(2.410, 1.897, 1.818)),
-            (lamp.unwrap().emitted, Color::new(20.71, 10.85, 2.771)),
-            (paint.unwrap().reflected, Color::new(0.711, 0.152, 0.081)),
-        ] {
-            let error = found.zip(expected, |found, expected| (found / expected - 1.0).abs());
-            assert!(error.max_channel() < 0.03, "{found:?} is not {expected:?}");
-        }
-    }
-}

@@ -188,6 +188,10 @@ impl Desk {
         self.call(name, json!({}))
     }
 
+    pub fn undo_all(&self) {
+        deadline::until("the history's start", || self.try_call("undo", json!({})).is_err());
+    }
+
     pub fn state(&self) -> Json {
         self.run("state")
     }

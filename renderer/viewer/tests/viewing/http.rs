@@ -26,6 +26,8 @@ impl Client {
         let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
         let request = format!("{start} HTTP/1.1\r\nConnection: close\r\n{headers}\r\n{body}");
         let mut stream = TcpStream::connect(&self.host).unwrap();
+        stream.set_read_timeout(Some(deadline::PATIENCE)).unwrap();
+        stream.set_write_timeout(Some(deadline::PATIENCE)).unwrap();
         stream.write_all(request.as_bytes()).unwrap();
         let mut bytes = Vec::new();
         stream.read_to_end(&mut bytes).unwrap();

@@ -144,7 +144,7 @@ fn what_is_saved_is_what_is_shown() {
         let (shown, reopened) = (survey_all(&desk).0, survey_all(&Desk::new(&saved)).0);
         assert_eq!(shown.iter().zip(&reopened).find(|(a, b)| a != b), None);
         assert_eq!(shown.len(), reopened.len());
-        while desk.try_call("undo", json!({})).is_ok() {}
+        desk.undo_all();
         assert_eq!((desk.save(), survey_all(&desk).0), (SCENE.to_owned(), original));
     }
 }

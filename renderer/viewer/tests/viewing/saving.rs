@@ -21,7 +21,7 @@ fn check(scene: &str, edit: impl Fn(&Desk), old: &str, new: &str) {
         let desk = Desk::new(&encode(scene));
         edit(&desk);
         assert_eq!(desk.save(), encode(&scene.replacen(old, new, 1)));
-        while desk.try_call("undo", json!({})).is_ok() {}
+        desk.undo_all();
         assert_eq!(desk.save(), encode(scene));
     }
 }

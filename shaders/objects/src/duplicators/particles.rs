@@ -1,8 +1,8 @@
 use std::ops::Range;
 
 use scene_core::AnyRole;
+use scene_core::Shutter;
 use scene_core::prelude::*;
-use scene_core::view::Shutter;
 
 use crate::random::Random;
 use crate::surface::Sampler;

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use scene_core::{Error, ErrorKind, Registry, Result, Source};
 
 use super::swatch::{Part, scene_text};
-use super::{from_spdl, package, spdl};
+use super::{from_spdl, package, spdl, vendor};
 use crate::console;
 
 const MOST_SPDL_BYTES: u64 = 4 << 20;
@@ -29,21 +29,25 @@ enum Kind {
 #[derive(clap::Args)]
 pub struct Args {
     /// The name of the folder, the crate and the block type. In the type's name `-` becomes `_`
-    name: String,
+    #[arg(required_unless_present = "update")]
+    name: Option<String>,
+    /// Refresh the `vendor` folder of the crate that you are in, so that it builds for this program
+    #[arg(long, conflicts_with_all = ["name", "kind", "spdl", "source"])]
+    update: bool,
     /// What the block is
     #[arg(long, value_enum, default_value = "color")]
     kind: Kind,
     /// Take the parameters of a shader from this SPDL file
     #[arg(long, value_name = "FILE", conflicts_with = "kind")]
     spdl: Option<PathBuf>,
-    /// Depend on Raymason's source in this folder or git URL [default: a copy of this program's, in the crate's `vendor`]
-    #[arg(long, value_name = "FOLDER|URL", env = "RAYMASON_SOURCE")]
+    /// Depend on Raymason's source in this folder or git URL [default: RAYMASON_SOURCE, or else a copy of this program's, in the crate's `vendor`]
+    #[arg(long, value_name = "FOLDER|URL")]
     source: Option<String>,
 }
 
 impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let name = &self.name;
+        let Some(name) = &self.name else { return vendor::update() };
         let type_name = type_name(name, registry)?;
         let (template, part) = match (&self.spdl, self.kind) {
             (Some(path), _) => (
@@ -57,7 +61,9 @@ impl Args {
             (None, Kind::Bsdf) => (include_str!("templates/bsdf.rs").to_owned(), Part::Surface),
             (None, Kind::Light) => (include_str!("templates/light.rs").to_owned(), Part::Light),
         };
-        let mut files = package::files(name, self.source.as_deref())?;
+        // Read here, since clap would take the variable for a conflict with --update.
+        let source = self.source.clone().or_else(|| std::env::var("RAYMASON_SOURCE").ok());
+        let mut files = package::files(name, source.as_deref())?;
         let own = [
             ("src/lib.rs", library(&template, &type_name)),
             ("scene.toml", scene_text(&type_name, part).replace("= 192", "= 480")),

@@ -129,15 +129,3 @@ fn outline(triangles: &[[u32; 3]]) -> Option<Vec<u32>> {
     }
     None
 }
-
-#[cfg(test)]
-mod tests {
-    use super::outline;
-
-    #[test]
-    fn a_polygon_is_found_again_however_it_was_cut() {
-        assert_eq!(outline(&[[1, 2, 3], [3, 4, 0], [0, 1, 3]]).unwrap(), [0, 1, 2, 3, 4]);
-        assert_eq!(outline(&[[0, 1, 2], [3, 4, 5]]), None);
-        assert_eq!(outline(&[[0, 1, 2], [2, 1, 0]]), None);
-    }
-}

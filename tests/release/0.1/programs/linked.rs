@@ -1,0 +1,5 @@
+use stripes as _;
+
+fn main() -> std::process::ExitCode {
+    renderer::main()
+}
