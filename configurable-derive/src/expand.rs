@@ -205,9 +205,9 @@ fn registrable(container: &Container, block: &Block) -> TokenStream {
     // The linker can only find a type that is complete. One form of a generic is added by hand.
     let submission = container.input.generics.params.is_empty().then(|| {
         quote! {
-            __core::__submit!(__core::__private::Registration {
-                factory: <#ident as __core::Registrable>::factory
-            });
+            __core::__private::inventory::submit! {
+                __core::__private::Registration { factory: <#ident as __core::Registrable>::factory }
+            }
         }
     });
     quote! {

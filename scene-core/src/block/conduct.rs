@@ -57,7 +57,7 @@ pub(crate) enum Conduct {
     Nests,
 }
 
-crate::__submit!(RoleConduct(RoleId::of::<dyn Controller>, Conduct::Nests));
+inventory::submit!(RoleConduct(RoleId::of::<dyn Controller>, Conduct::Nests));
 
 impl Conduct {
     pub fn of(role: RoleId) -> impl Iterator<Item = Self> {

@@ -16,18 +16,6 @@ pub struct Registration {
 
 inventory::collect!(Registration);
 
-/// `inventory::submit!`, some versions of which name a `target_os` that the compiler warns of.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __submit {
-    ($value:expr) => {
-        #[allow(unexpected_cfgs)]
-        const _: () = {
-            $crate::__private::inventory::submit!($value);
-        };
-    };
-}
-
 /// The block types that a program knows, sorted by name. An ordinary value, and cheap to clone.
 ///
 /// ```

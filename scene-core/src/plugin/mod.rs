@@ -54,7 +54,7 @@ macro_rules! export_plugin {
     ($($dependency:ident),* $(,)?) => {
         $(use $dependency as _;)*
 
-        $crate::__submit!($crate::plugin::__private::Exporter {
+        $crate::__private::inventory::submit!($crate::plugin::__private::Exporter {
             module: ::core::module_path!(),
             dependencies: &[$(::core::stringify!($dependency)),*],
         });

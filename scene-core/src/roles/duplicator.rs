@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::graph::Snapshot;
 use crate::math::Transform;
 
-crate::__submit!(RoleConduct(RoleId::of::<dyn Duplicator>, Conduct::Object));
+inventory::submit!(RoleConduct(RoleId::of::<dyn Duplicator>, Conduct::Object));
 
 /// The role of a block that places other objects, in the space of the node that holds it.
 ///

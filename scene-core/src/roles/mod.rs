@@ -18,7 +18,7 @@ pub use crate::block::{Controller, Object};
 use crate::config::RoleId;
 pub use crate::shading::{Shader, Surface, SurfaceTraits};
 
-crate::__submit!(RoleConduct(RoleId::of::<dyn Camera>, Conduct::Object));
-crate::__submit!(RoleConduct(RoleId::of::<dyn Light>, Conduct::Object));
-crate::__submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Object));
-crate::__submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Nests));
+inventory::submit!(RoleConduct(RoleId::of::<dyn Camera>, Conduct::Object));
+inventory::submit!(RoleConduct(RoleId::of::<dyn Light>, Conduct::Object));
+inventory::submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Object));
+inventory::submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Nests));

@@ -47,9 +47,9 @@ pub trait Shader<T: ShaderOutput>: Send + Sync {
     }
 }
 
-crate::__submit!(conduct::<f32>());
-crate::__submit!(conduct::<Color>());
-crate::__submit!(conduct::<Vec3>());
+inventory::submit!(conduct::<f32>());
+inventory::submit!(conduct::<Color>());
+inventory::submit!(conduct::<Vec3>());
 
 const fn conduct<T: ShaderOutput>() -> RoleConduct {
     RoleConduct(RoleId::of::<dyn Shader<T>>, Conduct::Shader(varies::<T>))

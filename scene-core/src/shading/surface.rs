@@ -51,7 +51,7 @@ pub trait Surface: Send + Sync {
     }
 }
 
-crate::__submit!(RoleConduct(RoleId::of::<dyn Surface>, Conduct::Surface));
+inventory::submit!(RoleConduct(RoleId::of::<dyn Surface>, Conduct::Surface));
 
 /// What a [`Surface`] may do anywhere. The default is opaque and gives no light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Layout)]
