@@ -126,5 +126,5 @@ pub mod __private {
     pub use crate::block::Registration;
     pub use crate::config::{DefaultFrom, Single, Storage, register_single};
     #[cfg(feature = "file")]
-    pub use crate::disk::replace_file;
+    pub use crate::disk::{Destination, vacant_path};
 }

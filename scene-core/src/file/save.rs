@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::write::Writer;
 use crate::block::BlockId;
 use crate::config::Value;
-use crate::disk::replace_file;
+use crate::disk::Destination;
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Scene;
 
@@ -21,10 +21,12 @@ impl Scene {
         let path_text = |path: &Path| relative_text(path, &folder);
         let mut writer = Writer::new(self, &path_text);
         let text = writer.document(&[])?;
+        Destination::new(path).check()?;
         if let Some(name) = writer.arrays.file_name() {
-            replace_file(&folder.join(name), |out| writer.arrays.write(out))?;
+            let arrays = folder.join(name);
+            Destination::new(&arrays).companion_of(path).write(|out| writer.arrays.write(out))?;
         }
-        replace_file(path, |out| out.write_all(text.as_bytes()))
+        Destination::new(path).write_all(text.as_bytes())
     }
 
     /// A parameter's value as it would stand in a scene file in `folder`, unnamed blocks inline.

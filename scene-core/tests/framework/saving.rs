@@ -120,7 +120,8 @@ fn a_failed_write_leaves_the_old_file_and_no_other() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("s.toml");
     fs::write(&path, "old").unwrap();
-    let failed = scene_core::__private::replace_file(&path, |out| {
+    let failed = scene_core::__private::Destination::new(&path).write(|out| {
+        use std::io::Write;
         out.write_all(b"new").and(Err(std::io::ErrorKind::StorageFull.into()))
     });
     assert_says(failed, &["cannot write", "s.toml"]);

@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use patch::Patch;
-use scene_core::__private::replace_file;
+use scene_core::__private::{Destination, vacant_path};
 use scene_core::{Error, ErrorKind, Result};
 
 use crate::document::Document;
@@ -80,12 +80,12 @@ impl Files {
             let text = Patch::new(document, &file.path, file.opened.clone().unwrap_or_default())
                 .finish()?;
             if text != file.known {
-                refuse_read_only(&file.path)?;
+                Destination::new(&file.path).check()?;
                 changes.push((file, text));
             }
         }
         let write = |(file, text): (&mut File, String)| {
-            replace_file(&file.path, |out| out.write_all(text.as_bytes()))?;
+            Destination::new(&file.path).write_all(text.as_bytes())?;
             (file.known, file.is_saved_here) = (text, true);
             Ok(file.path.clone())
         };
@@ -93,8 +93,8 @@ impl Files {
     }
 
     fn export(&mut self, document: &Document) -> Result<Vec<PathBuf>> {
-        let path = self.main().map_or_else(|| vacant_beside(document.file()), Path::to_owned);
-        refuse_read_only(&path)?;
+        let vacant = || vacant_path(&document.file().with_extension("toml"), |_| false);
+        let path = self.main().map_or_else(vacant, Path::to_owned);
         document.scene().save(&path)?;
         self.0 = vec![File {
             known: read(&path)?,
@@ -104,28 +104,4 @@ impl Files {
         }];
         Ok(vec![path])
     }
-}
-
-/// Replacing a file needs only the right to write its folder.
-fn refuse_read_only(path: &Path) -> Result<()> {
-    if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-        return Err(Error::new(
-            ErrorKind::Io,
-            format!("{} is read-only, so nothing was saved", path.display()),
-        ));
-    }
-    Ok(())
-}
-
-/// `model.toml`, or `model-2.toml` if that is taken, and so on.
-fn vacant_beside(model: &Path) -> PathBuf {
-    let stem = model.file_stem().unwrap_or_default().to_string_lossy();
-    let mut path = model.with_extension("toml");
-    for number in 2.. {
-        if path.symlink_metadata().is_err() {
-            break;
-        }
-        path = model.with_file_name(format!("{stem}-{number}.toml"));
-    }
-    path
 }
