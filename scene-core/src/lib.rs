@@ -62,11 +62,14 @@ mod disk;
 mod error;
 #[cfg(feature = "file")]
 mod file;
+mod file_list;
 pub mod geometry;
 mod graph;
 mod layout;
 pub mod lobe;
 mod math;
+mod memory;
+mod named_files;
 mod place;
 pub mod plugin;
 mod roles;
@@ -122,6 +125,14 @@ pub mod __private {
     #[cfg(feature = "sources")]
     pub static SOURCES: [include_dir::Dir; 2] =
         [include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"), configurable_derive::__source!()];
+
+    pub use crate::file_list::FileList;
+    pub use crate::named_files::{FileLister, NamedFiles};
+
+    /// How much memory is left.
+    pub mod memory {
+        pub use crate::memory::{Bytes, claim, usage, with_largest_claim};
+    }
 
     pub use crate::block::Registration;
     pub use crate::config::{DefaultFrom, Single, Storage, register_single};

@@ -12,15 +12,23 @@ pub struct Source(Arc<SourceText>);
 struct SourceText {
     path: PathBuf,
     text: String,
+    /// How many lines of the file come before the text.
+    lines_before: usize,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     /// Text that messages will say came from `path`.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self::excerpt(path, 1, text)
+    }
+
+    /// A piece of a file that is too big to keep, from the start of line number `line`.
+    pub fn excerpt(path: impl Into<PathBuf>, line: usize, text: impl Into<String>) -> Self {
         Self(Arc::new(SourceText {
             path: path.into(),
             text: text.into(),
+            lines_before: line.saturating_sub(1),
             line_starts: OnceLock::new(),
         }))
     }
@@ -48,7 +56,7 @@ impl Source {
             std::iter::once(0).chain(later).collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
-        (line, starts[line - 1])
+        (self.0.lines_before + line, starts[line - 1])
     }
 }
 

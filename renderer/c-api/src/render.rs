@@ -119,7 +119,7 @@ fn prepare(
     warnings: &mut Vec<Warning>,
 ) -> Outcome<Stage> {
     let (snapshot, previous) =
-        with_scene(scene, |open| Ok((open.scene.snapshot()?, open.stage.clone())))?;
+        with_scene(scene, |open| Ok((open.scene.snapshot_of_used([])?, open.stage.clone())))?;
     warnings.extend(snapshot.warnings());
     let stage = Stage::prepare_at(&snapshot, seconds, previous.as_ref())?;
     warnings.extend_from_slice(stage.warnings());

@@ -1,5 +1,8 @@
 //! Finding and reading the files that another file names.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -93,9 +96,7 @@ fn follow(folder: &Path, parts: &[&str]) -> Result<Option<PathBuf>> {
             path.push(part);
             continue;
         }
-        let wanted = part.to_lowercase();
-        let names = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let mut alike = names.filter(|name| name.to_string_lossy().to_lowercase() == wanted);
+        let mut alike = Listings::names_like(&path, part).into_iter();
         let Some(name) = alike.next() else { return Ok(None) };
         if alike.next().is_some() {
             let (part, folder) = (quoted(part), path.display());
@@ -105,6 +106,43 @@ fn follow(folder: &Path, parts: &[&str]) -> Result<Option<PathBuf>> {
         path.push(name);
     }
     Ok(path.is_file().then_some(path))
+}
+
+/// A folder's names, by their lower case.
+type Listing = HashMap<String, Vec<OsString>>;
+
+thread_local! {
+    static LISTINGS: RefCell<HashMap<PathBuf, Listing>> = RefCell::default();
+}
+
+/// While a file is opened each folder is listed once, however many names are looked for in it.
+pub(crate) struct Listings(());
+
+impl Listings {
+    pub fn keep() -> Self {
+        LISTINGS.take();
+        Self(())
+    }
+
+    fn names_like(folder: &Path, name: &str) -> Vec<OsString> {
+        let list = || {
+            let mut listing = Listing::new();
+            for name in folder.read_dir().into_iter().flatten().flatten().map(|it| it.file_name()) {
+                listing.entry(name.to_string_lossy().to_lowercase()).or_default().push(name);
+            }
+            listing
+        };
+        LISTINGS.with_borrow_mut(|listings| {
+            let listing = listings.entry(folder.to_owned()).or_insert_with(list);
+            listing.get(&name.to_lowercase()).cloned().unwrap_or_default()
+        })
+    }
+}
+
+impl Drop for Listings {
+    fn drop(&mut self) {
+        LISTINGS.take();
+    }
 }
 
 /// The true path of a file that is about to be read from within the `open` ones.

@@ -1,5 +1,7 @@
 //! Taking lights out of a scene.
 
+use std::collections::{BTreeSet, HashSet};
+
 use scene_core::{BlockId, Light, Result, Scene, Value};
 
 /// The blocks of `scene` that are lights.
@@ -9,13 +11,17 @@ pub(crate) fn all(scene: &Scene) -> Vec<BlockId> {
     scene.blocks().filter(is_light).collect()
 }
 
-/// Disconnects `light` from all that hold it, and removes it.
-pub(crate) fn remove(scene: &mut Scene, light: BlockId) -> Result<()> {
-    let is_other = |value: &Value| value.as_link() != Some(light);
-    let holders: Vec<_> = scene.dependants(light)?.collect();
+/// Disconnects `lights` from all that hold them, and removes them.
+pub(crate) fn remove(scene: &mut Scene, lights: &[BlockId]) -> Result<()> {
+    let doomed: HashSet<_> = lights.iter().copied().collect();
+    let is_other = |value: &Value| value.as_link().is_none_or(|link| !doomed.contains(&link));
+    let mut holders = BTreeSet::new();
+    for &light in lights {
+        holders.extend(scene.dependants(light)?);
+    }
     for holder in holders {
-        let holding: Vec<_> = scene
-            .block(holder)?
+        let Ok(block) = scene.block(holder) else { continue };
+        let holding: Vec<_> = block
             .values()
             .filter(|(_, value)| !value.elements().iter().all(is_other))
             .map(|(param, value)| (param.name().to_owned(), value.clone()))
@@ -29,5 +35,7 @@ pub(crate) fn remove(scene: &mut Scene, light: BlockId) -> Result<()> {
             }
         }
     }
-    if scene.contains(light) { scene.remove(light) } else { Ok(()) }
+    lights
+        .iter()
+        .try_for_each(|&light| if scene.contains(light) { scene.remove(light) } else { Ok(()) })
 }

@@ -177,11 +177,9 @@ pub(crate) struct Mark {
 }
 
 impl Mark {
-    /// The lines before it stand in the source as empty ones, since they were not kept.
     pub fn place(&self, path: &Path) -> Option<Place> {
-        let skipped = self.number - 1;
-        let offset = |end| skipped + String::from_utf8_lossy(&self.text[..end]).len();
-        let text = "\n".repeat(skipped) + &String::from_utf8_lossy(&self.text);
-        Some(Source::new(path, text).place(offset(self.word.start)..offset(self.word.end)))
+        let offset = |end| String::from_utf8_lossy(&self.text[..end]).len();
+        let source = Source::excerpt(path, self.number, String::from_utf8_lossy(&self.text));
+        Some(source.place(offset(self.word.start)..offset(self.word.end)))
     }
 }

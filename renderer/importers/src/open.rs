@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use scene_core::__private::{FileList, FileLister};
 use scene_core::{BlockId, Error, Registry, Result, Scene, Warning};
 
 use crate::builder::Builder;
 use crate::format::Format;
 use crate::options::Options;
 use crate::report::{Report, in_file};
-use crate::{gltf, mitsuba, obj, ply};
+use crate::{files, gltf, mitsuba, obj, ply};
 
 /// A file as a scene.
 #[derive(Debug)]
@@ -32,6 +33,7 @@ pub struct Opened {
 /// Reads a file of any [`Format`] into a scene of the block types in `registry`.
 pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> Result<Opened> {
     let path = path.as_ref();
+    let _listings = files::Listings::keep();
     let format = Format::of(path)?;
     check_options(path, format, options)?;
     let (mut builder, mut report) = (Builder::new(Scene::new(registry.clone())), Report::default());
@@ -49,7 +51,7 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
     if let Err(errors) = imported {
         Error::all(errors.into_each().map(|error| in_file(path, error)))?;
     }
-    let (Builder { scene, materials, duration, .. }, Report { warnings, mut files, .. }) =
+    let (Builder { mut scene, materials, duration, .. }, Report { warnings, mut files, named, .. }) =
         (builder, report);
     files.push(path.to_owned());
     files
@@ -57,6 +59,7 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
         .for_each(|file| *file = std::path::absolute(&*file).unwrap_or_else(|_| file.clone()));
     files.sort();
     files.dedup();
+    scene.set_origin(FileList::new(&files, &named));
     let named = |warning: Warning| match warning.place() {
         Some(_) => warning,
         None => in_file(path, Error::invalid(warning.message())).into(),
@@ -71,6 +74,11 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
         duration,
     })
 }
+
+scene_core::__private::inventory::submit!(FileLister(|path, registry| {
+    let opened = open(path, registry, &Options::default()).ok()?;
+    Some(opened.scene.named_files().list().clone())
+}));
 
 fn check_options(path: &Path, format: Format, options: &Options) -> Result<()> {
     let given = [

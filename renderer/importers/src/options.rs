@@ -1,7 +1,7 @@
 //! Choices within a file.
 
 /// Chooses among what a file offers. An option that the file's format has no use for is an error.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
     pub(crate) scene: Option<String>,
     pub(crate) animation: Option<String>,

@@ -14,6 +14,8 @@ pub(crate) const MOST_WARNINGS: usize = 100;
 pub(crate) struct Report {
     pub warnings: Vec<Warning>,
     pub files: Vec<PathBuf>,
+    /// The files that it names, whether or not they are used. No output may replace one.
+    pub named: Vec<PathBuf>,
     said: HashSet<String>,
 }
 
@@ -41,6 +43,7 @@ impl Report {
             self.warn(warning.message(), || warning.place().cloned());
         }
         self.files.extend(other.files);
+        self.named.extend(other.named);
     }
 }
 

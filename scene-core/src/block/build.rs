@@ -1,6 +1,7 @@
 //! Turns stored values into an initialised block.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -11,6 +12,7 @@ use super::instance::{Animation, Built, Instance, Label, Notes};
 use super::registry::Registry;
 use crate::config::{Init, Value};
 use crate::error::{Error, ErrorKind, Result};
+use crate::file_list::{FileList, paths_in};
 use crate::place::Place;
 
 /// How many shaders, surfaces, geometries or controllers may feed one another in a row.
@@ -38,6 +40,8 @@ pub(crate) struct Recipe {
     pub registry: Registry,
     pub values: Settled,
     pub places: Vec<(usize, Place)>,
+    /// See [`Init::round`].
+    pub round: u64,
 }
 
 impl Recipe {
@@ -83,13 +87,14 @@ impl Recipe {
 
         let kept_values = is_animated.then(|| values.clone());
         let mut init = Init::new(self.registry.clone());
+        init.round = self.round;
+        init.files.extend(factory.library().map(Path::to_owned));
         let object = catch_unwind(AssertUnwindSafe(|| (factory.make)(values, &mut init)))
             .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
             .map_err(|error| self.locate(error))?;
 
         let is_constant = inputs_are_constant && factory.ignores_state(&object);
-        let has_notes = !(init.warnings.is_empty() && init.files.is_empty());
-        let notes = has_notes.then(|| Box::new(self.notes(init)));
+        let notes = self.notes(init).map(Box::new);
         Ok(Instance(Arc::new(Built {
             identity: self.identity.clone(),
             serial: unique_number(),
@@ -103,12 +108,21 @@ impl Recipe {
         })))
     }
 
-    fn notes(&self, init: Init) -> Notes {
+    fn notes(&self, init: Init) -> Option<Notes> {
+        let named = paths_in(self.values.iter().map(|(_, value)| value));
+        let files = match init.shared_files {
+            Some(shared) if init.files.is_empty() => shared,
+            Some(shared) => FileList::union([&FileList::new(&init.files, &named), &shared]),
+            None if init.files.is_empty() && named.is_empty() && init.warnings.is_empty() => {
+                return None;
+            }
+            None => FileList::new(&init.files, &named),
+        };
         let Identity { place, .. } = &self.identity;
         let warnings = init.warnings.into_iter();
         let warnings = warnings
             .map(|warning| warning.with_block(self.identity.label()).with_place(place.clone()));
-        Notes { warnings: warnings.collect(), files: init.files, original: None }
+        Some(Notes { warnings: warnings.collect(), files, original: None })
     }
 
     fn check_required(&self, values: &Settled) -> Result<()> {

@@ -1,6 +1,7 @@
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::block_type::BlockType;
@@ -35,6 +36,7 @@ pub struct BlockFactory {
     declared_roles: usize,
     conduct: Vec<Conduct>,
     flaw: Option<Error>,
+    library: Option<Arc<Path>>,
     pub(crate) make: Make,
     pub(super) exit: fn(&mut AnyRole),
 }
@@ -74,6 +76,15 @@ impl BlockFactory {
     /// The crate or plugin that defines it.
     pub fn origin(&self) -> &str {
         &self.origin
+    }
+
+    /// The plugin that it was loaded from. That is among the [files](crate::Instance::files) of its blocks.
+    pub fn library(&self) -> Option<&Path> {
+        self.library.as_deref()
+    }
+
+    pub(crate) fn depend_on_library(&mut self, path: Arc<Path>) {
+        self.library = Some(path);
     }
 
     /// Its identity.
@@ -234,6 +245,7 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
             roles: Vec::new(),
             declared_roles: 0,
             conduct: Vec::new(),
+            library: None,
             make: Box::new(move |values, init| Ok(Arc::new(make(values, init)?))),
             exit,
         };

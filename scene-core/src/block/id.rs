@@ -27,7 +27,7 @@ impl BlockId {
     }
 }
 
-pub(super) fn unique_number() -> u64 {
+pub(crate) fn unique_number() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }

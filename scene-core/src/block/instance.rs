@@ -13,6 +13,7 @@ use super::reference::Ref;
 use super::retime::Retimer;
 use crate::config::{AnyRole, Init, Value};
 use crate::error::{Result, Warning};
+use crate::file_list::FileList;
 use crate::place::Place;
 
 /// One initialised block: immutable, and shared by cloning. Its `exit` runs when the last clone goes.
@@ -41,7 +42,7 @@ pub(super) struct Animation {
 
 pub(super) struct Notes {
     pub warnings: Vec<Warning>,
-    pub files: Vec<PathBuf>,
+    pub files: FileList,
     pub original: Option<Box<dyn Original>>,
 }
 
@@ -135,7 +136,11 @@ impl Instance {
 
     /// The files that its `init` read.
     pub fn files(&self) -> &[PathBuf] {
-        self.0.notes.as_ref().map_or(&[], |notes| &notes.files)
+        self.file_list().map_or(&[], |files| &files.read)
+    }
+
+    pub(crate) fn file_list(&self) -> Option<&FileList> {
+        self.0.notes.as_ref().map(|notes| &notes.files).filter(|files| !files.is_empty())
     }
 
     /// An instance that is in no scene of this binary, for the plugin boundary.
@@ -155,7 +160,11 @@ impl Instance {
             is_constant,
             is_shared: AtomicBool::new(false),
             animation: None,
-            notes: Some(Box::new(Notes { warnings: Vec::new(), files: Vec::new(), original })),
+            notes: Some(Box::new(Notes {
+                warnings: Vec::new(),
+                files: FileList::default(),
+                original,
+            })),
         }))
     }
 

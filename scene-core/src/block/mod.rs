@@ -21,6 +21,7 @@ pub(crate) use edit::Edit;
 pub(crate) use factory::Settled;
 pub use factory::{BlockFactory, FactoryBuilder, Registrable};
 pub use id::BlockId;
+pub(crate) use id::unique_number;
 pub use instance::Instance;
 pub(crate) use instance::{Label, Original};
 pub use reference::Ref;

@@ -5,6 +5,7 @@ use super::table::Table;
 use super::value::Value;
 use crate::block::Registry;
 use crate::error::{Error, Result, Warning};
+use crate::file_list::FileList;
 
 /// A struct whose fields can be set by name. Derive it, or write the first two methods.
 ///
@@ -133,11 +134,13 @@ pub struct Init {
     registry: Registry,
     pub(crate) warnings: Vec<Warning>,
     pub(crate) files: Vec<PathBuf>,
+    pub(crate) shared_files: Option<FileList>,
+    pub(crate) round: u64,
 }
 
 impl Init {
     pub(crate) fn new(registry: Registry) -> Self {
-        Self { registry, warnings: Vec::new(), files: Vec::new() }
+        Self { registry, warnings: Vec::new(), files: Vec::new(), shared_files: None, round: 0 }
     }
 
     /// The registry of the block's scene. Empty outside a scene.
@@ -153,5 +156,17 @@ impl Init {
     /// Records that the block read this file, so that a change to it is noticed.
     pub fn depends_on_file(&mut self, path: impl AsRef<Path>) {
         self.files.push(path.as_ref().to_owned());
+    }
+
+    /// Records all the block's files at once, in a list that many blocks may share.
+    #[doc(hidden)]
+    pub fn depends_on_files(&mut self, files: &FileList) {
+        self.shared_files = Some(files.clone());
+    }
+
+    /// A number that the blocks of one snapshot have in common, and no others. Zero outside a scene.
+    #[doc(hidden)]
+    pub fn round(&self) -> u64 {
+        self.round
     }
 }

@@ -9,6 +9,7 @@ use super::documents::{Document, Item, MOST_ERRORS, MOST_FILE_BYTES, Origin, gat
 use super::read::{Local, Reader, Shared};
 use crate::block::{BlockId, Registry};
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::file_list::FileList;
 use crate::graph::Scene;
 use crate::place::Source;
 
@@ -37,6 +38,7 @@ impl Scene {
             .collect();
         scene.sources.extend(shared.arrays.paths().cloned());
         scene.sources[documents.len()..].sort();
+        scene.origin = FileList::new(&scene.sources, []);
         Ok((scene, warnings))
     }
 }

@@ -1,5 +1,7 @@
 //! Saving, and what else is made from a scene's text.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -9,14 +11,21 @@ use crate::block::BlockId;
 use crate::config::Value;
 use crate::disk::Destination;
 use crate::error::{Error, ErrorKind, Result};
+use crate::file_list::FileList;
 use crate::graph::Scene;
 
 impl Scene {
     /// Writes a scene file, whole or not at all. Big arrays go in `meshes-HASH.bin` beside it.
     ///
-    /// What was included becomes part of the file. The same scene always gives the same text.
+    /// What was included becomes part of the file. The same scene always gives the same text. It
+    /// may replace the file that it was loaded from, but no other that it names.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
+        let is_other = |file: &&PathBuf| self.sources.first().is_none_or(|own| !is_same(own, file));
+        let origin = FileList::new(self.origin.read.iter().filter(is_other), &*self.origin.unread);
+        self.with_registry(FileList::union([&origin, &self.files_of_blocks()]))
+            .check_spared([path])?;
+
         let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
         let path_text = |path: &Path| relative_text(path, &folder);
         let mut writer = Writer::new(self, &path_text);
@@ -51,12 +60,26 @@ impl Scene {
     ///
     /// It does not depend on where the files lie, nor on `settings.samples`.
     pub fn fingerprint(&self) -> Result<u64> {
+        let known = RefCell::new(HashMap::new());
         let content = |path: &Path| match path.is_file().then(|| std::fs::read(path)) {
-            Some(Ok(bytes)) => Ok(xxh3_64(&bytes).to_string()),
-            _ => Ok(path.file_name().unwrap_or_default().to_string_lossy().into_owned()),
+            Some(Ok(bytes)) => xxh3_64(&bytes).to_string(),
+            _ => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
         };
-        Ok(xxh3_64(Writer::new(self, &content).document(&["samples"])?.as_bytes()))
+        self.fingerprint_with(|path| {
+            known.borrow_mut().entry(path.to_owned()).or_insert_with(|| content(path)).clone()
+        })
     }
+
+    /// As [`fingerprint`](Self::fingerprint), with what `describe` gives in place of each path.
+    #[doc(hidden)]
+    pub fn fingerprint_with(&self, describe: impl Fn(&Path) -> String) -> Result<u64> {
+        let text = Writer::new(self, &|path| Ok(describe(path))).document(&["samples"])?;
+        Ok(xxh3_64(text.as_bytes()))
+    }
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    std::path::absolute(one).ok() == std::path::absolute(other).ok()
 }
 
 fn relative_text(path: &Path, folder: &Path) -> Result<String> {

@@ -6,6 +6,7 @@ mod entries;
 mod scene;
 mod snapshot;
 mod update;
+mod used;
 
 pub use scene::Scene;
 pub use snapshot::Snapshot;

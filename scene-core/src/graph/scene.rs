@@ -3,10 +3,12 @@ use std::path::PathBuf;
 
 use super::entries::Entries;
 use super::snapshot::{Members, Snapshot};
-use crate::block::{Block, BlockId, Edit, Registry};
+use crate::block::{Block, BlockId, Edit, Instance, Registry};
 use crate::blocks;
 use crate::config::Value;
 use crate::error::{Error, ErrorKind, Result};
+use crate::file_list::FileList;
+use crate::named_files::NamedFiles;
 
 /// A graph of blocks, each a type and stored values.
 ///
@@ -25,10 +27,12 @@ use crate::error::{Error, ErrorKind, Result};
 /// ```
 pub struct Scene {
     registry: Registry,
-    entries: Entries,
+    pub(super) entries: Entries,
     settings: BlockId,
     published: Members,
     pub(crate) sources: Vec<PathBuf>,
+    /// Its sources, or the files that it was imported from.
+    pub(crate) origin: FileList,
 }
 
 impl Scene {
@@ -37,7 +41,14 @@ impl Scene {
         let mut entries = Entries::default();
         let settings = entries.insert(blocks::complete(&mut registry));
         entries.set_name(settings, Some(blocks::SETTINGS));
-        Self { registry, entries, settings, published: Members::default(), sources: Vec::new() }
+        Self {
+            registry,
+            entries,
+            settings,
+            published: Members::default(),
+            sources: Vec::new(),
+            origin: FileList::default(),
+        }
     }
 
     /// The block types that it can hold.
@@ -53,6 +64,29 @@ impl Scene {
     /// The files that it was loaded from: the scene file first, then those included and those of arrays.
     pub fn sources(&self) -> &[PathBuf] {
         &self.sources
+    }
+
+    /// Says which files it was imported from, and which others those name.
+    #[doc(hidden)]
+    pub fn set_origin(&mut self, files: FileList) {
+        self.origin = files;
+    }
+
+    /// Every file that it names.
+    #[doc(hidden)]
+    pub fn named_files(&self) -> NamedFiles {
+        self.with_registry(FileList::union([&self.origin, &self.files_of_blocks()]))
+    }
+
+    pub(crate) fn files_of_blocks(&self) -> FileList {
+        let instances = self.entries.iter().filter_map(|entry| entry.instance.as_ref());
+        let values = self.entries.iter().flat_map(|entry| entry.block.values());
+        let named = FileList::named_by(values.map(|(_, value)| value));
+        FileList::union(instances.filter_map(Instance::file_list).chain([&named]))
+    }
+
+    pub(crate) fn with_registry(&self, list: FileList) -> NamedFiles {
+        NamedFiles { list, registry: self.registry.clone() }
     }
 
     /// Adds a block under a name. The blocks that it connects to by name must be there already.
@@ -232,7 +266,7 @@ impl Scene {
     ///
     /// The error names every block that refuses. Earlier snapshots stay usable either way.
     pub fn snapshot(&mut self) -> Result<Snapshot> {
-        self.entries.initialise()?;
+        self.entries.initialise(self.entries.touched.clone())?;
         for index in self.entries.take_touched() {
             let entry = self.entries.slot(index);
             let instance = entry.and_then(|entry| entry.instance.clone());
@@ -241,7 +275,12 @@ impl Scene {
             }
             self.published.put(index, instance, entry.is_some_and(|entry| entry.holders > 0));
         }
-        Snapshot::new(self.published.clone(), self.settings, 0.0)
+        Snapshot::new(
+            self.published.clone(),
+            self.settings,
+            self.with_registry(self.origin.clone()),
+            0.0,
+        )
     }
 }
 

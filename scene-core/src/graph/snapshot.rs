@@ -6,6 +6,8 @@ use std::sync::Arc;
 use crate::block::{BlockId, Instance, Ref, Retimer};
 use crate::blocks::Settings;
 use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::file_list::FileList;
+use crate::named_files::NamedFiles;
 
 /// Snapshots share the pages that an edit leaves alone.
 const PAGE: usize = 128;
@@ -64,14 +66,21 @@ impl Members {
 pub struct Snapshot {
     members: Members,
     settings: Ref<Settings>,
+    /// The files that the scene names, but for those of the members.
+    other_files: NamedFiles,
     seconds: f64,
 }
 
 impl Snapshot {
-    pub(super) fn new(members: Members, settings: BlockId, seconds: f64) -> Result<Self> {
+    pub(super) fn new(
+        members: Members,
+        settings: BlockId,
+        other_files: NamedFiles,
+        seconds: f64,
+    ) -> Result<Self> {
         let settings = members.get(settings.index()).and_then(|member| member.instance.role());
         let settings = settings.ok_or_else(|| Error::invalid("the scene has no settings"))?;
-        Ok(Self { members, settings, seconds })
+        Ok(Self { members, settings, other_files, seconds })
     }
 
     /// The time that the controllers were read at, in seconds.
@@ -132,7 +141,7 @@ impl Snapshot {
                 members.put(index, Some(retimer.retime(&member.instance)?), member.is_held);
             }
         }
-        Self::new(members, self.settings.instance().id(), seconds)
+        Self::new(members, self.settings.instance().id(), self.other_files.clone(), seconds)
     }
 
     /// What the blocks' `init` hooks warned of.
@@ -142,8 +151,20 @@ impl Snapshot {
 
     /// The files that the blocks read, sorted and each once.
     pub fn files(&self) -> Vec<PathBuf> {
-        let files: BTreeSet<_> = self.blocks().flat_map(Instance::files).collect();
-        files.into_iter().cloned().collect()
+        let mut files = self.file_list().read.to_vec();
+        files.sort();
+        files
+    }
+
+    fn file_list(&self) -> FileList {
+        FileList::union(self.blocks().filter_map(Instance::file_list))
+    }
+
+    /// Every file that its scene names.
+    #[doc(hidden)]
+    pub fn named_files(&self) -> NamedFiles {
+        let list = FileList::union([&self.other_files.list, &self.file_list()]);
+        NamedFiles { list, registry: self.other_files.registry.clone() }
     }
 }
 

@@ -3,16 +3,18 @@
 use std::collections::HashSet;
 
 use super::entries::{Entries, Entry};
-use crate::block::{Identity, Recipe};
+use crate::block::{Identity, Recipe, unique_number};
 use crate::config::Value;
 use crate::error::{Error, Result};
 
 impl Entries {
-    /// Gives every block an instance, or reports each block that refuses.
-    pub fn initialise(&mut self) -> Result<()> {
+    /// Gives an instance to the blocks in these slots and to all that they depend on, or reports
+    /// each block that refuses.
+    pub fn initialise(&mut self, slots: Vec<usize>) -> Result<()> {
+        let round = unique_number();
         let mut errors = Vec::new();
         let mut failed = HashSet::new();
-        let mut stack: Vec<_> = self.touched.iter().rev().map(|&index| (index, false)).collect();
+        let mut stack: Vec<_> = slots.into_iter().rev().map(|index| (index, false)).collect();
         while let Some((index, dependencies_were_tried)) = stack.pop() {
             let is_pending = |entry: &&Entry| entry.instance.is_none() && !failed.contains(&index);
             let Some(entry) = self.slot(index).filter(is_pending) else { continue };
@@ -21,7 +23,7 @@ impl Entries {
                 stack.extend(entry.block.links().map(|(_, target)| (target.index(), false)));
                 continue;
             }
-            match self.recipe(entry).map(|recipe| recipe.build(0.0)) {
+            match self.recipe(entry, round).map(|recipe| recipe.build(0.0)) {
                 Some(Ok(instance)) => self[index].instance = Some(instance),
                 refusal => {
                     errors.extend(refusal.and_then(Result::err));
@@ -33,7 +35,7 @@ impl Entries {
     }
 
     /// `None` if a dependency has refused, which has been reported already.
-    fn recipe(&self, entry: &Entry) -> Option<Recipe> {
+    fn recipe(&self, entry: &Entry, round: u64) -> Option<Recipe> {
         let block = &entry.block;
         let mut values: Vec<_> = block.rows().map(|(row, value)| (row, value.clone())).collect();
         for element in values.iter_mut().flat_map(|(_, value)| value.elements_mut()) {
@@ -54,6 +56,7 @@ impl Entries {
                 .filter_map(|(row, _)| Some((row, block.place_of_row(row)?.clone())))
                 .collect(),
             values,
+            round,
         })
     }
 }

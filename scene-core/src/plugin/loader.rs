@@ -4,6 +4,7 @@ use std::env::consts::{DLL_EXTENSION, DLL_PREFIX};
 use std::ffi::OsStr;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::library::{Entry, Library};
 use super::{c_shader, roles};
@@ -51,8 +52,10 @@ impl Registry {
         // A scene would add the core types later, and find their names taken.
         let mut with_core = Self::new();
         crate::blocks::complete(&mut with_core);
+        let library: Arc<Path> = std::path::absolute(path).unwrap_or_else(|_| path.into()).into();
         let refusals = factories.into_iter().filter_map(|mut factory| {
             factory.imply_foreign_role(membership);
+            factory.depend_on_library(Arc::clone(&library));
             let is_core = with_core.factory(factory.name()).is_ok();
             if is_core { &mut with_core } else { &mut grown }.add_factory(factory).err()
         });

@@ -1,9 +1,14 @@
 use std::cell::RefCell;
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, DefaultHasher};
 
 use glam::Vec3;
 
+/// So many results are quicker to search in a row than to hash. Few points have more.
+const MOST_LISTED: usize = 32;
+
 /// Identifies one shader's result at one form of a shading point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct MemoKey {
     pub serial: u64,
     pub overrides: u64,
@@ -14,23 +19,40 @@ pub(super) struct MemoKey {
 ///
 /// A [`Host`](super::Host) keeps one, and clears it for each shading point.
 #[derive(Debug, Default)]
-pub struct Memo(RefCell<Vec<(MemoKey, Option<Vec3>)>>);
+pub struct Memo(RefCell<Results>);
+
+/// `None` is a failure, which is as much worth remembering as a value.
+#[derive(Debug, Default)]
+struct Results {
+    listed: Vec<(MemoKey, Option<Vec3>)>,
+    hashed: HashMap<MemoKey, Option<Vec3>, BuildHasherDefault<DefaultHasher>>,
+}
 
 impl Memo {
     /// Forgets everything, and keeps the memory.
     #[inline]
     pub fn clear(&self) {
-        self.0.borrow_mut().clear();
+        let Results { listed, hashed } = &mut *self.0.borrow_mut();
+        if listed.len() == MOST_LISTED {
+            hashed.clear();
+        }
+        listed.clear();
     }
 
-    /// The inner `None` is a failure, which is as much worth remembering as a value.
     #[inline]
     pub(super) fn recall(&self, key: MemoKey) -> Option<Option<Vec3>> {
-        self.0.borrow().iter().rev().find(|(known, _)| *known == key).map(|(_, result)| *result)
+        let Results { listed, hashed } = &*self.0.borrow();
+        let found = listed.iter().rev().find(|(known, _)| *known == key).map(|(_, result)| result);
+        found.or_else(|| hashed.get(&key)).copied()
     }
 
     #[inline]
     pub(super) fn remember(&self, key: MemoKey, result: Option<Vec3>) {
-        self.0.borrow_mut().push((key, result));
+        let Results { listed, hashed } = &mut *self.0.borrow_mut();
+        if listed.len() < MOST_LISTED {
+            listed.push((key, result));
+        } else {
+            hashed.insert(key, result);
+        }
     }
 }

@@ -27,7 +27,7 @@ pub trait Resolver {
 pub struct Memory {
     /// At later times an animated block is another instance, but still the same object.
     targets: HashMap<BlockId, Target>,
-    pub replacements: Vec<(String, u32)>,
+    pub replacements: HashMap<String, u32>,
     pub has_read_time: Cell<bool>,
     /// Whether the copies depend on the frame, even if the duplicator has no controller.
     pub has_read_frame: Cell<bool>,
@@ -153,7 +153,7 @@ impl CopySink for Collector<'_> {
     fn replace_material(&mut self, name: &str, material: &Ref<Material>) -> Result<()> {
         if self.moment == 0.0 {
             let material = self.resolver.material(material)?;
-            self.memory.replacements.push((name.to_owned(), material));
+            self.memory.replacements.entry(name.to_owned()).or_insert(material);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Runs a duplicator at as many times of the shutter as its copies need, and joins them by key.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::collector::{Collector, Memory, Resolver};
@@ -26,7 +27,7 @@ type Sample = Rc<Vec<Part>>;
 
 pub struct Generated {
     pub parts: Vec<Part>,
-    pub replacements: Vec<(String, u32)>,
+    pub replacements: HashMap<String, u32>,
     pub is_animated: bool,
     /// Whether some copy turns too fast for the samples that there was room for.
     pub is_too_fast: bool,

@@ -1,6 +1,7 @@
 //! Handles to the rows of a view.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use super::lifetime::Lifetime;
 use super::object::Content;
 use super::plan::NONE;
+use super::plan::mix;
 use super::tables::{GenerationRow, HolderRow, OriginalRow, Tables};
 use crate::block::{Instance, Ref};
 use crate::blocks::Material;
@@ -235,6 +237,13 @@ impl<'a> Original<'a> {
         self.index
     }
 
+    /// A well-mixed number that is the same in every frame, however the scene was put together. It
+    /// follows from the names on the way to its first holder.
+    #[inline]
+    pub fn id(self) -> u64 {
+        self.tables.originals[self.index()].id
+    }
+
     /// The block, at the frame's time.
     #[inline]
     pub fn source(self) -> &'a Instance {
@@ -320,5 +329,22 @@ impl<'a> Generation<'a> {
 impl fmt::Debug for Generation<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "Generation(copy {} of {})", self.key(), self.duplicator())
+    }
+}
+
+/// Gives each original its [id](Original::id).
+pub(super) fn identify_originals(tables: &mut Tables) {
+    let mut namesakes: HashMap<u64, u64> = HashMap::new();
+    for index in 0..tables.originals.len() {
+        let first = Original::new(tables, index).first();
+        // The keys of copies are left out, since the first copy may differ from frame to frame.
+        let generations = std::iter::successors(first.generation(), |inner| inner.parent());
+        let named = generations.map(|generation| generation.row.named).chain([first.row.named]);
+        let names = named.map(|named| tables.blocks.get(named as usize).and_then(Instance::name));
+        let bytes = names.flat_map(|name| name.unwrap_or_default().bytes().chain([0]));
+        let hash = bytes.fold(0, |hash, byte| mix(hash, byte.into()));
+        let count = namesakes.entry(hash).or_default();
+        *count += 1;
+        tables.originals[index].id = mix(hash, *count);
     }
 }

@@ -1,5 +1,7 @@
 //! A scene for one frame with its duplicators run, but with all that is shared still shared.
 
+use std::collections::HashMap;
+
 use super::lifetime::Lifetime;
 use super::limits::Size;
 use super::motion::Motion;
@@ -37,7 +39,7 @@ pub enum Kind {
     /// Its material, and when its layer is shown, pass to all below that have none of their own.
     Node { motion: Motion, lifetime: Lifetime, layer: Option<Lifetime>, material: u32 },
     /// Materials below it of these names are replaced.
-    Duplicator { replacements: Vec<(String, u32)> },
+    Duplicator { replacements: HashMap<String, u32> },
     /// The top level of a snapshot.
     Scene,
 }

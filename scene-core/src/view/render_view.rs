@@ -3,7 +3,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::collector::Resolver;
-use super::holder::{Holder, Holders, Original};
+use super::holder::{Holder, Holders, Original, identify_originals};
 use super::object::{Object, blame};
 use super::planner::Planner;
 use super::tables::Tables;
@@ -78,6 +78,7 @@ impl RenderView {
                 error.with_help("name a camera, or a node that holds one and is not hidden");
             return Err(blame(error.with_param("camera"), settings.instance()));
         }
+        identify_originals(&mut tables);
         tables.warnings.append(&mut warnings);
 
         let has_motion = tables.originals.iter().any(|row| row.object.shapes().len() > 1)

@@ -24,6 +24,7 @@ pub struct HolderRow {
 
 pub struct OriginalRow {
     pub object: Object,
+    pub id: u64,
     pub first: u32,
     pub holder_count: u32,
 }

@@ -1,6 +1,6 @@
 //! The second pass: walks every path through a plan, and makes a holder where it ends.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use glam::Mat3;
 
@@ -13,6 +13,7 @@ use super::tables::{GenerationRow, HolderRow, OriginalRow, Tables};
 use crate::block::{BlockId, Instance};
 use crate::error::{Error, Result};
 use crate::geometry::Shape;
+use crate::memory;
 
 /// All that a branch inherits from those above it.
 #[derive(Clone)]
@@ -43,7 +44,7 @@ pub struct Unfolder<'a> {
     /// For each material of the plan, its index in the tables.
     materials: Vec<Option<u32>>,
     /// The replacements of the duplicators on the current path, the outermost first.
-    replacements: Vec<&'a [(String, u32)]>,
+    replacements: Vec<&'a HashMap<String, u32>>,
     /// The branches that have been warned of.
     flattened: HashSet<u32>,
     stored_keys: u64,
@@ -71,6 +72,8 @@ impl<'a> Unfolder<'a> {
 
     /// `layer` says when the top level's layer is shown, and `is_animated` that layers come and go.
     pub fn unfold(mut self, top: Target, layer: Lifetime, is_animated: bool) -> Result<Tables> {
+        let objects = top.size.objects;
+        memory::claim(objects * size_of::<HolderRow>() as u64, format_args!("{objects} objects"))?;
         self.tables.holders.reserve_exact(top.size.objects as usize);
         let start = Path {
             motion: Motion::IDENTITY,
@@ -169,8 +172,7 @@ impl<'a> Unfolder<'a> {
     fn replaced(&self, material: u32) -> u32 {
         self.replacements.iter().rev().fold(material, |material, replacements| {
             let name = self.plan.materials[material as usize].instance().name();
-            let found = replacements.iter().find(|(replaced, _)| Some(replaced.as_str()) == name);
-            found.map_or(material, |&(_, replacement)| replacement)
+            name.and_then(|name| replacements.get(name)).copied().unwrap_or(material)
         })
     }
 
@@ -262,7 +264,7 @@ impl<'a> Unfolder<'a> {
             if object.shapes().is_empty() || !object.shapes().iter().all(Shape::is_empty) {
                 *slot = Some(self.tables.originals.len() as u32);
                 let first = self.tables.holders.len() as u32;
-                self.tables.originals.push(OriginalRow { object, first, holder_count: 0 });
+                self.tables.originals.push(OriginalRow { object, id: 0, first, holder_count: 0 });
             }
         }
         Ok(slot.filter(|&original| original != NONE))

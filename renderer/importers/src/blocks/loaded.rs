@@ -4,18 +4,21 @@
 //! place one file. So a file is read once for as long as it is unchanged and any block has it.
 
 use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
-use std::time::SystemTime;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use scene_core::{Error, Material, Registry, Result, Snapshot, Warning};
+use scene_core::__private::FileList;
+use scene_core::{Error, Init, Instance, Material, Registry, Result, Snapshot, Warning};
 
+use super::shared::{Shared, Stamp, spelling, stamp};
 use crate::limits::MODEL_DEPTH;
 use crate::open::{Opened, open};
 use crate::options::Options;
 use crate::{files, lights};
 
-static IN_USE: Mutex<Vec<(Request, Weak<Loaded>)>> = Mutex::new(Vec::new());
+static IN_USE: Shared<Request, Loaded> = Shared::new();
 
 thread_local! {
     static NESTING: RefCell<Nesting> = RefCell::default();
@@ -54,7 +57,7 @@ impl Drop for Visit {
     }
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Request {
     pub path: PathBuf,
     pub options: Options,
@@ -66,71 +69,82 @@ pub(super) struct Loaded {
     /// The name that each material has in the file, and the name of its block.
     pub materials: Vec<(String, String)>,
     pub warnings: Vec<Warning>,
-    stamps: Vec<(PathBuf, Stamp)>,
-}
-
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(file: &Path) -> Stamp {
-    file.metadata().and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
+    /// The file itself comes first.
+    pub files: FileList,
+    /// Of each file that was read.
+    stamps: Vec<Stamp>,
+    /// One block of each type.
+    samples: Vec<Instance>,
+    /// The last [round](Init::round) in which it was found to be current.
+    checked: AtomicU64,
 }
 
 impl Request {
-    pub fn load(self, registry: &Registry) -> Result<Arc<Loaded>> {
-        let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = in_use()
-            .iter()
-            .rfind(|(request, _)| *request == self)
-            .and_then(|(_, loaded)| loaded.upgrade());
-        if let Some(loaded) = known.filter(|loaded| loaded.is_current(registry)) {
+    pub fn load(self, init: &Init) -> Result<Arc<Loaded>> {
+        let key = Self { path: spelling(&self.path), ..self.clone() };
+        if let Some(loaded) = IN_USE.get(&key).filter(|loaded| loaded.is_current(init)) {
             return Ok(loaded);
         }
         let _visit = Visit::new(&self.path)?;
-        let loaded = self.read(registry).map(Arc::new).map_err(|error| {
+        let loaded = self.read(init).map_err(|error| {
             NESTING.with_borrow_mut(|nesting| nesting.failure.get_or_insert(error).clone())
         })?;
-        in_use().retain(|(_, loaded)| loaded.strong_count() > 0);
-        in_use().push((self, Arc::downgrade(&loaded)));
-        Ok(loaded)
+        Ok(IN_USE.insert(key, loaded))
     }
 
-    fn read(&self, registry: &Registry) -> Result<Loaded> {
-        let Opened { mut scene, mut warnings, mut files, materials, .. } =
-            open(&self.path, registry, &self.options)?;
+    fn read(&self, init: &Init) -> Result<Loaded> {
+        let Opened { mut scene, mut warnings, materials, .. } =
+            open(&self.path, init.registry(), &self.options)?;
+        let named = scene.named_files();
         if !self.lights {
-            lights::all(&scene)
-                .into_iter()
-                .try_for_each(|light| lights::remove(&mut scene, light))?;
+            let all = lights::all(&scene);
+            lights::remove(&mut scene, &all)?;
         }
-        let snapshot = scene.snapshot()?;
-        let given: std::collections::HashMap<_, _> =
+        let snapshot = scene.snapshot_of_used([])?;
+        let given: HashMap<_, _> =
             materials.into_iter().map(|(name, block)| (block, name)).collect();
-        let materials = snapshot
-            .blocks()
-            .filter(|block| block.factory().plays::<Material>())
-            .filter_map(|block| {
-                let name = block.name()?.to_owned();
-                Some((given.get(&block.id()).unwrap_or(&name).clone(), name))
-            });
+        // Unused ones too, since `replace` may name any.
+        let is_material =
+            |&id: &_| scene.block(id).is_ok_and(|it| it.factory().plays::<Material>());
+        let materials = scene.blocks().filter(is_material).filter_map(|id| {
+            let name = scene.name(id).ok()??.to_owned();
+            Some((given.get(&id).unwrap_or(&name).clone(), name))
+        });
         warnings.extend(snapshot.warnings());
         warnings.truncate(crate::report::MOST_WARNINGS + 1);
-        files.extend(snapshot.files());
-        let stamps = files.into_iter().map(|file| (file.clone(), stamp(&file))).collect();
-        Ok(Loaded { materials: materials.collect(), snapshot, warnings, stamps })
+        let own =
+            FileList::new([&std::path::absolute(&self.path).unwrap_or(self.path.clone())], []);
+        let files = FileList::union([&own, snapshot.named_files().list(), named.list()]);
+        let by_type = snapshot.blocks().map(|block| (block.factory().name(), block));
+        Ok(Loaded {
+            materials: materials.collect(),
+            stamps: files.read.iter().map(|file| stamp(file)).collect(),
+            samples: BTreeMap::from_iter(by_type).into_values().cloned().collect(),
+            checked: init.round().into(),
+            snapshot,
+            warnings,
+            files,
+        })
     }
 }
 
 impl Loaded {
-    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.stamps.iter().map(|(file, _)| file)
+    /// Whether no file has changed, and its block types are those of the scene that asks.
+    fn is_current(&self, init: &Init) -> bool {
+        if init.round() != 0 && self.checked.load(Relaxed) == init.round() {
+            return true;
+        }
+        let is_current =
+            self.files.read.iter().map(|file| stamp(file)).eq(self.stamps.iter().copied())
+                && self.samples.iter().all(|block| is_registered(block, init.registry()));
+        if is_current {
+            self.checked.store(init.round(), Relaxed);
+        }
+        is_current
     }
+}
 
-    /// Whether no file has changed, and no plugin has been loaded anew.
-    fn is_current(&self, registry: &Registry) -> bool {
-        let is_registered = |factory: &scene_core::BlockFactory| {
-            registry.factory(factory.name()).is_ok_and(|own| own == factory)
-        };
-        self.stamps.iter().all(|(file, then)| stamp(file) == *then)
-            && self.snapshot.blocks().all(|block| is_registered(block.factory()))
-    }
+fn is_registered(block: &Instance, registry: &Registry) -> bool {
+    let used = block.factory();
+    registry.factory(used.name()).is_ok_and(|own| own == used && own.library() == used.library())
 }

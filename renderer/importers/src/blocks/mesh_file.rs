@@ -1,14 +1,16 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use scene_core::prelude::*;
 
+use super::shared::{Shared, Stamp, spelling, stamp};
 use crate::format::Format;
 use crate::obj::geometry::Smoothing;
 use crate::report::{Report, unsupported};
 use crate::{obj, ply};
 
 /// Where the shading normals come from.
-#[derive(Configurable, Clone, Copy, Default, PartialEq)]
+#[derive(Configurable, Clone, Copy, Default, PartialEq, Eq, Hash)]
 enum Normals {
     /// The file's normals or smoothing groups. Faces that have neither are flat.
     #[default]
@@ -30,18 +32,35 @@ struct MeshFile {
     /// Whether front and back are swapped.
     flip_normals: bool,
     #[param(skip)]
-    mesh: Option<Mesh>,
+    contents: Option<Arc<Contents>>,
 }
+
+struct Contents {
+    mesh: Mesh,
+    warnings: Vec<Warning>,
+}
+
+static IN_USE: Shared<(PathBuf, Stamp, Normals, bool), Contents> = Shared::new();
 
 impl MeshFile {
     fn read(&mut self, init: &mut Init) -> Result<()> {
         init.depends_on_file(&self.path);
-        let mut report = Report::default();
-        let mesh = self.load(&mut report).map_err(|error| error.with_param("path"))?;
-        report.warnings.into_iter().for_each(|warning| init.warn(warning));
-        let mesh = if self.normals == Normals::Flat { mesh.without_normals() } else { mesh };
-        self.mesh = Some(if self.flip_normals { mesh.flipped() } else { mesh });
+        let key = (spelling(&self.path), stamp(&self.path), self.normals, self.flip_normals);
+        let contents = match IN_USE.get(&key) {
+            Some(contents) => contents,
+            None => IN_USE.insert(key, self.contents().map_err(|error| error.with_param("path"))?),
+        };
+        contents.warnings.iter().for_each(|warning| init.warn(warning.clone()));
+        self.contents = Some(contents);
         Ok(())
+    }
+
+    fn contents(&self) -> Result<Contents> {
+        let mut report = Report::default();
+        let mesh = self.load(&mut report)?;
+        let mesh = if self.normals == Normals::Flat { mesh.without_normals() } else { mesh };
+        let mesh = if self.flip_normals { mesh.flipped() } else { mesh };
+        Ok(Contents { mesh, warnings: report.warnings })
     }
 
     fn load(&self, report: &mut Report) -> Result<Mesh> {
@@ -61,9 +80,9 @@ impl MeshFile {
 
 impl Geometry for MeshFile {
     fn shape(&self) -> Result<Shape> {
-        self.mesh
-            .clone()
-            .map(Shape::Mesh)
+        self.contents
+            .as_ref()
+            .map(|contents| contents.mesh.clone().into())
             .ok_or_else(|| Error::invalid("the file has not been read"))
     }
 }

@@ -3,3 +3,4 @@
 mod loaded;
 mod mesh_file;
 mod model;
+mod shared;

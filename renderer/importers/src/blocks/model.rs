@@ -1,3 +1,4 @@
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -43,36 +44,40 @@ impl Model {
                 format!("there are {materials} materials for the {names} names in `replace`");
             return Err(Error::invalid(message).with_param("with"));
         }
-        init.depends_on_file(&self.path);
         let (scene, animation, variant) =
             (self.scene.clone(), self.animation.clone(), self.variant.clone());
         let options = Options { scene, animation, variant, defines: Vec::new() };
         let request = Request { path: self.path.clone(), options, lights: self.lights };
-        let loaded = request.load(init.registry()).map_err(|error| error.with_param("path"))?;
-        loaded.files().for_each(|file| init.depends_on_file(file));
+        let loaded = request.load(init).map_err(|error| error.with_param("path"))?;
+        init.depends_on_files(&loaded.files);
         loaded.warnings.iter().for_each(|warning| init.warn(warning.clone()));
 
-        let is_called =
-            |(given, block): &(String, String), name: &String| given == name || block == name;
-        if let Some(name) = self
-            .replace
-            .iter()
-            .find(|name| !loaded.materials.iter().any(|one| is_called(one, name)))
-        {
-            let known = loaded.materials.iter().map(|(given, _)| given.clone());
-            return Err(crate::report::no_such("material", name, known).with_param("replace"));
+        if !self.replace.is_empty() || self.others.is_some() {
+            self.replacements = self.replacements_in(&loaded)?;
         }
-        let replacements = loaded.materials.iter().filter_map(|material| {
-            let named =
-                self.replace.iter().zip(&self.with).find(|(name, _)| is_called(material, name));
-            Some((
-                material.1.clone(),
-                named.map(|(_, with)| with).or(self.others.as_ref())?.clone(),
-            ))
-        });
-        self.replacements = replacements.collect();
         self.loaded = Some(loaded);
         Ok(())
+    }
+
+    fn replacements_in(&self, loaded: &Loaded) -> Result<Vec<(String, Ref<Material>)>> {
+        // Where a name comes twice, the first counts.
+        let positions: HashMap<_, _> =
+            self.replace.iter().enumerate().rev().map(|(at, name)| (name, at)).collect();
+        let mut unknown: HashSet<_> = positions.keys().copied().collect();
+        let mut replacements = Vec::new();
+        for (given, block) in &loaded.materials {
+            let named = [given, block].into_iter().filter_map(|name| {
+                unknown.remove(name);
+                positions.get(name)
+            });
+            let with = named.min().map(|&at| &self.with[at]).or(self.others.as_ref());
+            replacements.extend(with.map(|with| (block.clone(), with.clone())));
+        }
+        let Some(name) = self.replace.iter().find(|name| unknown.contains(name)) else {
+            return Ok(replacements);
+        };
+        let known = loaded.materials.iter().map(|(given, _)| given.clone());
+        Err(crate::report::no_such("material", name, known).with_param("replace"))
     }
 }
 

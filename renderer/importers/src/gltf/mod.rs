@@ -26,7 +26,7 @@ use crate::options::Options;
 use crate::report::Report;
 use accessors::Accessors;
 use animation::Tracks;
-use buffers::Buffers;
+use buffers::{Buffers, Resource};
 use document::{Document, choose, element};
 use hierarchy::Hierarchy;
 use nodes::Nodes;
@@ -45,6 +45,12 @@ pub(crate) fn import(
         options.variant.as_deref().map(|name| choose("variant", name, variants)).transpose()?;
     let hierarchy = Hierarchy::new(&document, options.scene.as_deref())?;
     let mut tracks = Tracks::new(&document, options.animation.as_deref())?;
+    let uris = root.images.iter().filter_map(|image| image.uri.as_deref());
+    for uri in uris.filter(|uri| !uri.starts_with("data:")) {
+        if let Ok(Resource::File(path)) = buffers::resolve(&document, uri) {
+            report.named.push(path);
+        }
+    }
     let accessors = Accessors::new(Buffers::read(&document, binary, report));
 
     let shown = || {

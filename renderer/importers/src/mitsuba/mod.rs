@@ -24,6 +24,7 @@ use crate::builder::Builder;
 use crate::report::Report;
 use context::Context;
 use tree::Tree;
+use xml::{Element, Folders};
 
 pub(crate) fn import(
     path: &Path,
@@ -32,6 +33,7 @@ pub(crate) fn import(
     report: &mut Report,
 ) -> Result<()> {
     let (root, folders) = xml::read(path, defines, report)?;
+    list_files(&root, &folders, report);
     let tree = Tree::new(root, &folders)?;
     let children = |tag| tree.children(tree.scene(), tag).into_iter().map(|(_, object)| object);
     let mut context = Context::new(&tree, &folders, builder, report);
@@ -57,4 +59,14 @@ pub(crate) fn import(
     ["bsdf", "texture", "film", "sampler", "rfilter"].into_iter().flat_map(children).for_each(drop);
     tree.warn_of_unread(report);
     Ok(())
+}
+
+/// Notes the files of all elements, used or not. A spectrum's is read as soon as it is met.
+fn list_files(element: &Element, folders: &Folders, report: &mut Report) {
+    let as_string = element.get("value").filter(|_| element.get("name") == Some("filename"));
+    if let Some(name) = element.get("filename").or(as_string) {
+        let list = if element.tag == "spectrum" { &mut report.files } else { &mut report.named };
+        list.extend(folders.find(name, &element.place));
+    }
+    element.children.iter().for_each(|child| list_files(child, folders, report));
 }

@@ -1,6 +1,6 @@
 //! The statements of MTL files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use scene_core::{Color, Place, Result, Vec2};
@@ -16,6 +16,8 @@ const NUMBERS: &[&str] = &[
 const MAPS: &[&str] = &[
     "map_kd", "map_ks", "map_ke", "map_ns", "map_d", "map_pr", "map_pm", "map_ps", "bump", "norm",
 ];
+/// The statements that name a picture and do not start with `map_`.
+const OTHER_PICTURES: &[&str] = &["bump", "norm", "disp", "decal", "refl"];
 /// These fake what a path tracer works out: ambient light and reflections.
 const NEEDLESS: &[&str] = &["ka", "map_ka", "refl", "map_refl", "sharpness"];
 
@@ -55,16 +57,15 @@ pub(super) fn read(
         files::find(folder, name)
             .or_else(|error| files::find(folder, &name.replace("\\ ", " ")).or(Err(error)))
     };
-    let mut seen = std::collections::HashSet::new();
+    let (mut seen, mut read) = (HashSet::new(), HashSet::new());
     for (names, mark) in statements.iter().filter(|(names, _)| seen.insert(names)) {
         let found = find(names)
             .map_or_else(|_| split_names(names).map(find).collect(), |path| vec![Ok(path)]);
         for path in found {
             match path {
-                Ok(path) if report.files.contains(&path) => {}
-                Ok(path) => {
-                    read_file(&path, &mut library, report).map_err(|error| in_file(&path, error))?
-                }
+                Ok(path) if !read.insert(path.clone()) => {}
+                Ok(path) => read_file(&path, obj, &mut library, report)
+                    .map_err(|error| in_file(&path, error))?,
                 Err(error) => report
                     .warn(format!("{}; its materials are left out", error.message()), || {
                         mark.place(obj)
@@ -87,7 +88,7 @@ fn split_names(names: &str) -> impl Iterator<Item = &str> {
     ends.filter(is_name).map(move |end| &names[std::mem::replace(&mut start, end)..end]).take(100)
 }
 
-fn read_file(path: &Path, library: &mut Library, report: &mut Report) -> Result<()> {
+fn read_file(path: &Path, obj: &Path, library: &mut Library, report: &mut Report) -> Result<()> {
     report.files.push(path.to_owned());
     let (mut lines, mut found) = (lines::of_file(path)?, Vec::new());
     while let Some(mut line) = lines.next_joined()? {
@@ -96,6 +97,11 @@ fn read_file(path: &Path, library: &mut Library, report: &mut Report) -> Result<
         let keyword = if keyword == "map_bump" { "bump" } else { &keyword };
         let among =
             |keywords: &[&'static str]| keywords.iter().copied().find(|known| *known == keyword);
+        if (keyword.starts_with("map_") || OTHER_PICTURES.contains(&keyword))
+            && let Ok(Some(map)) = map(&mut line.clone())
+        {
+            report.named.extend(map.find(path, obj));
+        }
         if keyword == "newmtl" {
             let (numbers, maps) = Default::default();
             found.push((
@@ -196,6 +202,15 @@ fn map(line: &mut Line) -> Result<Option<Map>> {
         }
     }
     Ok(name.map(|name| Map { name: text[name].trim_matches('"').to_owned(), ..map }))
+}
+
+impl Map {
+    /// Its picture, beside the `library` or else beside the `obj` file.
+    pub fn find(&self, library: &Path, obj: &Path) -> Result<PathBuf> {
+        let beside = |file| files::find(files::folder_of(file), &self.name);
+        let found = beside(library).or_else(|error| beside(obj).or(Err(error)));
+        found.map_err(|error| error.with_place(self.mark.place(library)))
+    }
 }
 
 impl Definition {

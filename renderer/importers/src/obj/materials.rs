@@ -1,11 +1,11 @@
 //! MTL materials as `principled` surfaces.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use scene_core::Color;
 
 use super::library::{Definition, Map};
-use crate::files;
 use crate::recipe::{Ingredient, Recipe};
 use crate::report::Report;
 
@@ -20,6 +20,8 @@ pub(super) struct Translation<'a> {
     pub size: f32,
     pub is_painted: bool,
     pub report: &'a mut Report,
+    /// Whether each picture that has been looked at is a normal map.
+    pub normal_maps: &'a mut HashMap<PathBuf, bool>,
 }
 
 impl Translation<'_> {
@@ -69,10 +71,8 @@ impl Translation<'_> {
     }
 
     fn find(&mut self, map: &Map) -> Option<PathBuf> {
-        let beside = |file| files::find(files::folder_of(file), &map.name);
-        let found = beside(&self.definition.file).or_else(|error| beside(self.obj).or(Err(error)));
-        let placed = found.map_err(|error| error.with_place(map.mark.place(&self.definition.file)));
-        placed.inspect_err(|error| self.report.missing_texture(error)).ok()
+        let found = map.find(&self.definition.file, self.obj);
+        found.inspect_err(|error| self.report.missing_texture(error)).ok()
     }
 
     fn image(&mut self, keyword: &str, color_space: &'static str) -> Option<Recipe> {
@@ -166,13 +166,18 @@ impl Translation<'_> {
             .find(|keyword| self.definition.maps.contains_key(keyword))?;
         let map = &self.definition.maps[keyword];
         let (image, strength) = (self.image(keyword, "linear")?, map.bump.unwrap_or(1.0));
-        Some(if keyword == "norm" || is_normal_map(&self.find(map)?) {
-            Recipe::new("normal_map").with("color", image).with("strength", strength)
-        } else {
-            Recipe::new("bump")
-                .with("height", image)
-                .with("strength", strength * BUMP_HEIGHT * self.size)
-        })
+        let path = self.find(map)?;
+        Some(
+            if keyword == "norm"
+                || *self.normal_maps.entry(path).or_insert_with_key(|path| is_normal_map(path))
+            {
+                Recipe::new("normal_map").with("color", image).with("strength", strength)
+            } else {
+                Recipe::new("bump")
+                    .with("height", image)
+                    .with("strength", strength * BUMP_HEIGHT * self.size)
+            },
+        )
     }
 }
 

@@ -26,6 +26,15 @@ pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) ->
     let parts = obj.parts()?;
     drop(obj);
 
+    // Of names that differ only in case, the least stands for all.
+    let mut sorted: Vec<_> = library.iter().collect();
+    sorted.sort_unstable_by_key(|&(name, _)| std::cmp::Reverse(name));
+    let by_lower_case: HashMap<_, _> = sorted
+        .into_iter()
+        .map(|(name, definition)| (name.to_ascii_lowercase(), definition))
+        .collect();
+    let mut normal_maps = HashMap::new();
+
     // Materials come first, so that they keep their names where an object has the same.
     let mut materials = HashMap::new();
     for part in &parts {
@@ -33,15 +42,12 @@ pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) ->
         if materials.contains_key(name) {
             continue;
         }
-        let alike = || {
-            library
-                .iter()
-                .filter(|(known, _)| known.eq_ignore_ascii_case(name))
-                .min_by_key(|(known, _)| *known)
-        };
-        let recipe = match library.get_key_value(name).or_else(alike) {
-            Some((_, definition)) => {
-                Translation { definition, obj: path, size, is_painted, report }.recipe()
+        let alike = || by_lower_case.get(&name.to_ascii_lowercase()).copied();
+        let recipe = match library.get(name).or_else(alike) {
+            Some(definition) => {
+                let normal_maps = &mut normal_maps;
+                Translation { definition, obj: path, size, is_painted, report, normal_maps }
+                    .recipe()
             }
             None => {
                 if let Some((_, mark)) = part

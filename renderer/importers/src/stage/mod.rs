@@ -49,7 +49,7 @@ pub fn stage(opened: &mut Opened, staging: &Staging) -> Result<()> {
 }
 
 fn add_what_lacks(opened: &mut Opened, staging: &Staging) -> Result<()> {
-    let view = RenderView::new(&opened.scene.snapshot()?, 0.0)?;
+    let view = RenderView::new(&opened.scene.snapshot_of_used([])?, 0.0)?;
     let is_model = !matches!(opened.format, Format::SceneFile | Format::Mitsuba);
     if is_model && view.shapes().len() == 0 {
         opened.warnings.push(Warning::new("the file's scene has no surface to render"));
@@ -83,11 +83,9 @@ fn complete(
         }
     };
     if let Some(image) = &staging.environment {
-        for light in view.lights_of(LightKind::Environment).map(|light| light.source().id()) {
-            if builder.scene.contains(light) {
-                lights::remove(&mut builder.scene, light)?;
-            }
-        }
+        let own = view.lights_of(LightKind::Environment).map(|light| light.source().id());
+        let own: Vec<_> = own.filter(|&light| builder.scene.contains(light)).collect();
+        lights::remove(&mut builder.scene, &own)?;
         let image =
             std::path::absolute(image).map_err(|cause| crate::files::unreadable(image, &cause))?;
         builder.add(

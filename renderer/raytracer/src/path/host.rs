@@ -9,7 +9,7 @@ use scene_core::{
 
 use super::{Path, Tracer, Visit};
 use crate::lights::Receiver;
-use crate::sampling::{Sampler, mix};
+use crate::sampling::Sampler;
 use crate::world::{Hit, Probe};
 
 /// How many shaders can be waiting, one on another, for rays that they traced.
@@ -132,7 +132,7 @@ impl Host for SurfaceHost<'_, '_> {
 
     fn object_id(&self) -> u64 {
         let holder = self.tracer.setup.contents.view.holder(self.visit.surface.holder as usize);
-        mix(holder.source().id().to_number(), 0)
+        holder.original().id()
     }
 
     fn instance_id(&self) -> u64 {

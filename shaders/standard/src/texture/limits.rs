@@ -1,5 +1,6 @@
 //! The sizes past which a picture is refused. `docs/importers.md` lists them.
 
+use scene_core::__private::memory;
 use scene_core::{Error, ErrorKind, Result};
 
 const MOST_PIXELS_A_SIDE: u64 = 32768;
@@ -18,5 +19,5 @@ pub fn check_size([width, height]: [u64; 2], bytes_a_pixel: u64, room: u64) -> R
         let cause = format!("it is too short to hold {width} x {height} pixels");
         return Err(Error::new(ErrorKind::Syntax, cause));
     }
-    Ok(())
+    memory::claim(width * height * bytes_a_pixel, format_args!("a {width} x {height} picture"))
 }

@@ -1,0 +1,50 @@
+//! What was read from a file, shared for as long as any block has it and the file is unchanged.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::SystemTime;
+
+use crate::files;
+
+/// `None` for a file that is not there.
+pub(super) type Stamp = Option<(SystemTime, u64)>;
+
+pub(super) fn stamp(file: &Path) -> Stamp {
+    file.metadata().and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
+}
+
+/// One spelling of `path`. A link to the file itself stays, since its neighbours may be others.
+pub(super) fn spelling(path: &Path) -> PathBuf {
+    let folder = files::folder_of(path).join(".").canonicalize().ok();
+    folder.zip(path.file_name()).map_or_else(|| path.to_owned(), |(folder, name)| folder.join(name))
+}
+
+pub(super) struct Shared<Key, Read>(LazyLock<Mutex<HashMap<Key, Weak<Read>>>>);
+
+impl<Key: Eq + Hash, Read> Shared<Key, Read> {
+    pub const fn new() -> Self {
+        Self(LazyLock::new(Mutex::default))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, HashMap<Key, Weak<Read>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn get(&self, key: &Key) -> Option<Arc<Read>> {
+        self.lock().get(key)?.upgrade()
+    }
+
+    pub fn insert(&self, key: Key, read: Read) -> Arc<Read> {
+        let (mut all, read) = (self.lock(), Arc::new(read));
+        if all.len() == all.capacity() {
+            all.retain(|_, read| read.strong_count() > 0);
+            // With room for as many again, clearing out costs a fixed amount for each entry.
+            let count = all.len();
+            all.reserve(count);
+        }
+        all.insert(key, Arc::downgrade(&read));
+        read
+    }
+}
