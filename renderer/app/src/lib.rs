@@ -38,6 +38,7 @@ mod atomic;
 mod checkpoint;
 mod commands;
 mod console;
+mod exposure;
 mod farm;
 mod frames;
 mod identity;
@@ -54,6 +55,7 @@ use scene_core::{Registry, Result};
 // Named so that the linker keeps their block types.
 use {objects as _, show_edges as _, standard as _};
 
+pub use exposure::suggested_exposure;
 pub use plate::{Look, ViewTransform};
 pub use {importers, raytracer, scene_core};
 

@@ -19,7 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The crate also registers the block types `mesh_file` and `model`.
+//! The crate also registers the block types `mesh_file`, `model` and `metered_light`.
 
 mod blocks;
 mod builder;
@@ -40,6 +40,7 @@ mod report;
 mod scalar;
 mod stage;
 
+pub use blocks::metering_times;
 pub use format::Format;
 pub use open::{Opened, open};
 pub use options::Options;

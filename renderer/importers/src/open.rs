@@ -23,6 +23,8 @@ pub struct Opened {
     pub warnings: Vec<Warning>,
     /// The files that were read. A snapshot lists those that its blocks read, such as textures.
     pub files: Vec<PathBuf>,
+    /// Whether [`stage`](crate::stage) found no light, and added the studio.
+    pub has_studio: bool,
     pub(crate) path: PathBuf,
     /// Each material of an imported file, with the name that it has there.
     pub(crate) materials: Vec<(String, BlockId)>,
@@ -69,6 +71,7 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
         format,
         warnings: warnings.into_iter().map(named).collect(),
         files,
+        has_studio: false,
         path: path.to_owned(),
         materials,
         duration,

@@ -113,3 +113,15 @@ fn a_scene_file_with_no_light_stays_dark() {
     assert_framed(&picture, 0.1);
     assert_eq!(picture.pixel(8, 8), Color::BLACK);
 }
+
+#[test]
+fn the_studio_is_reported_and_can_be_left_out() {
+    for (staging, expected) in
+        [(Staging::default(), true), (Staging::default().without_studio(), false)]
+    {
+        let mut opened = Model::square().open();
+        importers::stage(&mut opened, &staging).unwrap();
+        assert_eq!(opened.has_studio, expected);
+        assert_eq!(view(&mut opened, 0.0).lights().len() > 0, expected);
+    }
+}

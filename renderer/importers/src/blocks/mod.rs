@@ -1,6 +1,10 @@
-//! The block types that read model files.
+//! The block types that read model files, and those that only imported scenes need.
 
 mod loaded;
 mod mesh_file;
+mod metered_light;
 mod model;
 mod shared;
+
+pub use metered_light::metering_times;
+use model::Model;

@@ -11,7 +11,7 @@ use crate::options::Options;
 /// All that a model or scene file shows, with its animation but without its cameras.
 #[derive(Configurable)]
 #[block(name = "model", version = 1, role = Duplicator, init = Self::load)]
-struct Model {
+pub(super) struct Model {
     /// A glTF, OBJ, PLY, Mitsuba or scene file.
     path: PathBuf,
     /// The names of the file's materials that are to be replaced.

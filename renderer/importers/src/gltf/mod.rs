@@ -3,7 +3,6 @@
 mod accessors;
 mod animation;
 mod buffers;
-mod dimming;
 mod document;
 mod draco;
 mod extensions;
@@ -68,9 +67,6 @@ pub(crate) fn import(
     let parts = meshes::add(&accessors, meshes().map(|(_, mesh)| mesh), variant, builder, report)?;
     let blocks = Nodes::add_all(&accessors, &hierarchy, &parts, &mut tracks, builder)?;
     builder.duration = tracks.end.into();
-    if !root.extensions.punctual.lights.is_empty() {
-        dimming::dim_if_glaring(&mut builder.scene, report)?;
-    }
 
     if let Some((camera, node)) =
         shown().filter_map(|(index, node)| Some((node.camera?, index))).min()

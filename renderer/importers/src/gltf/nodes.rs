@@ -22,6 +22,7 @@ enum Shared {
     Mesh(usize),
     Camera(usize),
     Light(usize),
+    Meter(usize),
 }
 
 /// What a node holds, and the material that goes with it.
@@ -58,6 +59,11 @@ impl<'a, 'b> Nodes<'a, 'b> {
         // A skin needs its joints, which may be the children or the ancestors of its own node.
         for &index in hierarchy.order.iter().filter(|&&index| hierarchy.is_shown[index]) {
             document.within(all, index, |node| nodes.add_skinned(index, node))?;
+        }
+        for (key, &block) in &nodes.shared {
+            if matches!(key, Shared::Meter(_)) && nodes.tracks.end > 0.0 {
+                nodes.builder.scene.set(block, "duration", nodes.tracks.end)?;
+            }
         }
         Ok(nodes.blocks)
     }
@@ -249,7 +255,9 @@ impl<'a, 'b> Nodes<'a, 'b> {
 
     fn light(&mut self, index: usize) -> Result<BlockId> {
         let light = element("lights", &self.document.root.extensions.punctual.lights, index)?;
-        self.share(Shared::Light(index), light.name.as_deref(), viewpoints::light(light)?)
+        let light =
+            self.share(Shared::Light(index), light.name.as_deref(), viewpoints::light(light)?)?;
+        self.share(Shared::Meter(index), None, Recipe::new("metered_light").with("light", light))
     }
 
     fn share(&mut self, key: Shared, name: Option<&str>, recipe: Recipe) -> Result<BlockId> {

@@ -23,6 +23,7 @@ const POSES: u32 = 8;
 pub struct Staging {
     camera: Option<String>,
     environment: Option<PathBuf>,
+    omits_studio: bool,
 }
 
 impl Staging {
@@ -34,6 +35,11 @@ impl Staging {
     /// Lights the scene with this picture, in latitude and longitude, in place of its environment.
     pub fn with_environment(self, image: impl Into<PathBuf>) -> Self {
         Self { environment: Some(image.into()), ..self }
+    }
+
+    /// Adds no studio, so that a model with no light is lit only by its own glowing surfaces.
+    pub fn without_studio(self) -> Self {
+        Self { omits_studio: true, ..self }
     }
 }
 
@@ -56,8 +62,11 @@ fn add_what_lacks(opened: &mut Opened, staging: &Staging) -> Result<()> {
     }
     let mut builder =
         Builder::new(std::mem::replace(&mut opened.scene, Scene::new(Default::default())));
-    let staged = complete(&mut builder, &view, staging, is_model, opened.duration);
+    let is_unlit = view.lights().len() == 0 && staging.environment.is_none();
+    let needs_studio = is_model && is_unlit && !staging.omits_studio;
+    let staged = complete(&mut builder, &view, staging, needs_studio, opened.duration);
     opened.scene = builder.scene;
+    opened.has_studio |= needs_studio && staged.is_ok();
     staged
 }
 
@@ -65,7 +74,7 @@ fn complete(
     builder: &mut Builder,
     view: &RenderView,
     staging: &Staging,
-    is_model: bool,
+    needs_studio: bool,
     duration: f64,
 ) -> Result<()> {
     let mut eye = view.camera().map(|camera| camera.transform());
@@ -92,7 +101,7 @@ fn complete(
             "environment",
             Recipe::new("environment_light").with("color", Recipe::panorama(image)),
         )?;
-    } else if is_model && view.lights().len() == 0 {
+    } else if needs_studio {
         studio::add_lights(builder, &eye)?;
     }
     Ok(())

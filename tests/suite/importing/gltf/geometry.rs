@@ -140,19 +140,19 @@ fn punctual_lights_have_their_photometric_strength() {
 }
 
 #[test]
-fn lights_that_would_wash_the_picture_out_are_dimmed_alike() {
+fn a_light_keeps_its_strength_however_great_and_is_metered_over_the_animation() {
     let mut model = Model::square();
-    let sun = json!({"name": "sun", "type": "directional", "intensity": 64});
-    let bulb = json!({"name": "bulb", "type": "point", "intensity": 100_000});
-    model.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [sun, bulb]}});
-    for light in 0..2 {
-        let extensions = json!({"KHR_lights_punctual": {"light": light}});
-        model.add("nodes", json!({"translation": [0, 0, 10], "extensions": extensions}));
-    }
-    let opened = model.open();
-    assert_warns(&opened, &["a.glb: its lights give 1000 lux, and are dimmed by 8 stops"]);
-    let irradiance = opened.scene.get(opened.scene.find("sun").unwrap(), "irradiance").unwrap();
-    assert_eq!(irradiance.as_number(), Some(0.25));
+    let sun = json!({"name": "sun", "type": "directional", "intensity": 100_000});
+    model.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [sun]}});
+    model.add("nodes", json!({"extensions": {"KHR_lights_punctual": {"light": 0}}}));
+    let times = |model: &Model| importers::metering_times(&model.open().scene.snapshot().unwrap());
+    let scene = model.open().scene;
+    let irradiance = scene.get(scene.find("sun").unwrap(), "irradiance").unwrap();
+    assert_eq!(irradiance.as_number(), Some(100_000.0));
+    assert_eq!(times(&model).unwrap(), [0.0]);
+    model.animate(0, "translation", "LINEAR", &[0.0, 0.0, 0.0, 4.0, 0.0, 0.0]);
+    assert_eq!(times(&model).unwrap(), [0.0, 0.5, 1.0, 1.5, 2.0]);
+    assert_eq!(times(&Model::square()).unwrap(), [0.0; 0]);
 }
 
 #[test]
