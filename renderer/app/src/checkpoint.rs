@@ -12,11 +12,11 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use scene_core::__private::{Destination, vacant_path};
 use scene_core::{Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
-use crate::atomic;
 use crate::identity::Identity;
 
 const MAGIC: &[u8; 20] = b"Raymason checkpoint\n";
@@ -45,7 +45,7 @@ pub fn path_for(output: &Path) -> PathBuf {
 
 /// Renames the checkpoint at `path` so that no render replaces it, and returns its new path.
 pub fn move_aside(path: &Path) -> Result<PathBuf> {
-    let aside = path.with_added_extension("old");
+    let aside = vacant_path(&path.with_added_extension("old"), |_| false);
     std::fs::rename(path, &aside).map_err(|cause| Error::io("cannot move", path, &cause))?;
     Ok(aside)
 }
@@ -56,20 +56,24 @@ pub fn refusal(path: &Path, kind: ErrorKind, reason: &str) -> Error {
         .with_help("it is left as it is; to start again, remove it or leave out --resume")
 }
 
-impl Checkpoint {
-    pub fn write(&self, path: &Path) -> Result<()> {
-        atomic::write(path, |file| {
-            let header = serde_json::to_vec(&self.header)?;
-            let length = (header.len() as u64).to_le_bytes();
-            let mut hasher = Xxh3Default::new();
-            for piece in [&MAGIC[..], &FORMAT.to_le_bytes(), &length, &header, &self.state] {
-                hasher.update(piece);
-                file.write_all(piece)?;
-            }
-            file.write_all(&hasher.digest128().to_le_bytes())
-        })
-    }
+/// Writes a checkpoint whose state is given in pieces.
+pub fn write(destination: Destination, header: &Header, state: &[impl AsRef<[u8]>]) -> Result<()> {
+    destination.write(|file| {
+        let header = serde_json::to_vec(header)?;
+        let (format, length) = (FORMAT.to_le_bytes(), (header.len() as u64).to_le_bytes());
+        let mut hasher = Xxh3Default::new();
+        for piece in [&MAGIC[..], &format, &length, &header]
+            .into_iter()
+            .chain(state.iter().map(AsRef::as_ref))
+        {
+            hasher.update(piece);
+            file.write_all(piece)?;
+        }
+        file.write_all(&hasher.digest128().to_le_bytes())
+    })
+}
 
+impl Checkpoint {
     /// The checkpoint at `path`, or `None` if there is no such file.
     pub fn read(path: &Path) -> Result<Option<Self>> {
         match std::fs::read(path) {
@@ -114,16 +118,14 @@ impl Checkpoint {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::identity::{Contents, Files};
+    use crate::identity::Contents;
 
     fn sample() -> Vec<u8> {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.checkpoint");
-        let scene = scene_core::Scene::new(crate::registry().unwrap());
-        let contents = Contents::of(&scene, &Files::default(), &[]).unwrap();
-        let identity = Identity::new(&contents, 1, &raytracer::Options::default(), true);
+        let identity = Identity::new(&Contents::default(), 1, &raytracer::Options::default(), true);
         let header = Header { version: "0".into(), identity, samples: 7 };
-        Checkpoint { header, state: vec![1, 2, 3] }.write(&path).unwrap();
+        write(Destination::new(&path), &header, &[[1, 2, 3]]).unwrap();
         std::fs::read(path).unwrap()
     }
 

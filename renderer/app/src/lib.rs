@@ -34,7 +34,6 @@
 //!
 //! [`raytracer::Render`] takes the samples step by step instead, for progress, layers and resuming.
 
-mod atomic;
 mod checkpoint;
 mod commands;
 mod console;
@@ -43,6 +42,7 @@ mod farm;
 mod frames;
 mod identity;
 mod job;
+mod out_of_memory;
 mod plate;
 mod signals;
 
@@ -51,18 +51,20 @@ use std::process::ExitCode;
 
 use importers::{Opened, Options, Staging};
 use raytracer::Picture;
+use scene_core::__private::Destination;
 use scene_core::{Registry, Result};
 // Named so that the linker keeps their block types.
 use {objects as _, show_edges as _, standard as _};
 
 pub use exposure::suggested_exposure;
+pub use out_of_memory::Allocator;
 pub use plate::{Look, ViewTransform};
 pub use {importers, raytracer, scene_core};
 
 /// Runs the `raymason` command on this process's arguments.
 ///
 /// It takes the process over: it prints, sets the panic hook and the size of rayon's global pool,
-/// and catches Ctrl-C.
+/// and catches signals. After Ctrl-C it saves, and then dies of the signal.
 pub fn main() -> ExitCode {
     commands::main(std::env::args_os())
 }
@@ -83,7 +85,13 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Opened> {
 
 /// Replaces the file at `path`, whole or not at all, in the format that its extension names.
 ///
-/// An `.exr` holds linear light and every layer. A `.png` or `.jpg` is developed with `look`.
+/// An `.exr` holds linear light and every layer. A `.png` or `.jpg` is developed with `look`. A file
+/// that the picture's scene names is refused.
 pub fn save(picture: &Picture, path: impl AsRef<Path>, look: &Look) -> Result<()> {
-    plate::Plate::new(picture).save(path.as_ref(), look, plate::Pace::Thorough)
+    picture.inputs().check_spared([&path])?;
+    plate::Plate::of_picture(picture).save(
+        Destination::new(path.as_ref()),
+        look,
+        plate::Pace::Thorough,
+    )
 }

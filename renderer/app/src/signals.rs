@@ -1,33 +1,92 @@
-//! Ctrl-C and SIGTERM: they end the process at once, unless there is work to save.
+//! Ctrl-C, SIGTERM and SIGHUP: they end the process at once, unless there is work to save first.
+//!
+//! Either way it dies of the signal, since only then does a shell stop the script that it is running.
 
-use std::sync::atomic::AtomicBool;
+use std::ffi::c_int;
+use std::io;
+use std::process::ExitCode;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread::sleep;
 use std::time::Duration;
 
 use scene_core::{Error, ErrorKind, Result};
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
+use signal_hook::{flag, low_level};
 
-/// The exit status of an interrupted command.
-pub const INTERRUPTED: u8 = 130;
-
-/// Raised by either signal.
+/// Raised by any of the signals.
 pub static STOP: AtomicBool = AtomicBool::new(false);
+static LAST_SIGNAL: AtomicUsize = AtomicUsize::new(SIGINT as usize);
 static NOTHING_TO_SAVE: AtomicBool = AtomicBool::new(true);
 static CTRL_C_QUITS: AtomicBool = AtomicBool::new(false);
 
-/// Takes over both signals for the rest of the process.
+/// Takes over the signals for the rest of the process.
 pub fn install() -> Result<()> {
     let register = || {
-        flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), &CTRL_C_QUITS)?;
-        for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_shutdown(signal, INTERRUPTED.into(), &NOTHING_TO_SAVE)?;
+        die_if(SIGINT, &CTRL_C_QUITS)?;
+        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
+            die_if(signal, &NOTHING_TO_SAVE)?;
+            flag::register_usize(signal, &LAST_SIGNAL, signal as usize)?;
             flag::register(signal, &STOP)?;
         }
         std::thread::Builder::new().spawn(let_second_ctrl_c_quit).map(drop)
     };
     register().map_err(|cause| Error::new(ErrorKind::Io, format!("cannot catch signals: {cause}")))
+}
+
+/// Has a write past `ulimit -f` fail, as one to a full disk does, where it would kill the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    {
+        static IS_PAST_LIMIT: AtomicBool = AtomicBool::new(false);
+        _ = flag::register(signal_hook::consts::SIGXFSZ, &IS_PAST_LIMIT);
+    }
+}
+
+/// SIGHUP, unless the process was told to ignore it, as by `nohup`.
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "only libc can ask how a signal is handled")]
+fn hang_up() -> Option<c_int> {
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only reads the present one.
+    let present = unsafe {
+        let mut present: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &raw mut present);
+        present
+    };
+    (present.sa_sigaction != libc::SIG_IGN).then_some(libc::SIGHUP)
+}
+
+#[cfg(not(unix))]
+fn hang_up() -> Option<c_int> {
+    None
+}
+
+/// The first process of a container cannot die of a signal that it sends itself.
+fn can_die() -> bool {
+    cfg!(unix) && std::process::id() != 1
+}
+
+/// What a shell shows for a process that died of `signal`.
+fn status_for(signal: c_int) -> c_int {
+    128 + signal
+}
+
+fn die_if(signal: c_int, condition: &'static AtomicBool) -> io::Result<()> {
+    match can_die() {
+        true => flag::register_conditional_default(signal, condition).map(drop),
+        false => {
+            flag::register_conditional_shutdown(signal, status_for(signal), condition).map(drop)
+        }
+    }
+}
+
+/// Dies of the signal that asked the command to stop.
+pub fn die() -> ExitCode {
+    let signal = LAST_SIGNAL.load(SeqCst) as c_int;
+    if can_die() {
+        _ = low_level::emulate_default_handler(signal);
+    }
+    ExitCode::from(status_for(signal) as u8)
 }
 
 /// Whether a signal has asked the command to stop.

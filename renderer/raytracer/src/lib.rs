@@ -49,7 +49,7 @@ pub use fault::Fault;
 pub use layer::Layer;
 pub use options::{Options, Region};
 pub use picture::Picture;
-pub use render::{Progress, Render, RenderStats, Status};
+pub use render::{Channel, Progress, Render, RenderStats, Status};
 pub use stage::{Pick, Stage, StageStats};
 
 /// Renders the first frame of a scene as its settings say. Use a [`Render`] to hear of its faults.

@@ -1,3 +1,4 @@
+use scene_core::__private::NamedFiles;
 use scene_core::Color;
 
 use crate::layer::Layer;
@@ -11,12 +12,29 @@ pub struct Picture {
     pub(crate) rgba: Vec<[f32; 4]>,
     pub(crate) samples: Vec<u32>,
     pub(crate) layers: Vec<(Layer, Vec<f32>)>,
+    pub(crate) inputs: Inputs,
+}
+
+/// The files that a picture's scene names. They make no two pictures differ.
+#[derive(Clone, Debug)]
+pub(crate) struct Inputs(pub NamedFiles);
+
+impl PartialEq for Inputs {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Picture {
     /// The width and height of the whole picture, of which the region may be a part.
     pub fn size(&self) -> (u32, u32) {
         self.size
+    }
+
+    /// The files that its scene names, none of which it may be saved over.
+    #[doc(hidden)]
+    pub fn inputs(&self) -> &NamedFiles {
+        &self.inputs.0
     }
 
     /// The part that was rendered.

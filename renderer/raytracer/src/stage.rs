@@ -1,6 +1,8 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use scene_core::__private::{NamedFiles, memory};
+use scene_core::geometry::Shape;
 use scene_core::view::RenderView;
 use scene_core::{Bounds, Error, ErrorKind, Instance, Point, Result, Snapshot, Transform, Warning};
 
@@ -18,6 +20,7 @@ pub struct Stage {
     pub(crate) contents: Arc<Contents>,
     warnings: Arc<[Warning]>,
     stats: StageStats,
+    named_files: Arc<OnceLock<NamedFiles>>,
 }
 
 /// What a [`Stage`] holds, and what it took to prepare.
@@ -68,6 +71,9 @@ impl Stage {
             None => RenderView::new(snapshot, seconds)?,
         };
         let view_time = lap();
+        if previous.is_none() {
+            claim_trees(&view)?;
+        }
         let world = World::new(&view, previous.map(|previous| &previous.world))?;
         let geometry_time = lap();
         let (materials, mut warnings) = (Materials::new(&view), view.warnings().to_vec());
@@ -87,6 +93,7 @@ impl Stage {
             contents: Arc::new(Contents { view, world, materials, lights }),
             warnings: warnings.into(),
             stats,
+            named_files: Arc::default(),
         })
     }
 
@@ -103,6 +110,10 @@ impl Stage {
     /// The objects, as the scene offers them to any renderer.
     pub fn view(&self) -> &RenderView {
         &self.contents.view
+    }
+
+    pub(crate) fn named_files(&self) -> NamedFiles {
+        self.named_files.get_or_init(|| self.view().snapshot().named_files()).clone()
     }
 
     /// What preparing had to say. The snapshot has warnings of its own.
@@ -147,6 +158,24 @@ impl Stage {
             }
         }))
     }
+}
+
+/// Refuses geometry whose trees cannot fit, and names the largest shape.
+fn claim_trees(view: &RenderView) -> Result<()> {
+    /// Well under what building takes for each primitive.
+    const LEAST_BYTES: u64 = 32;
+    let sizes = view.originals().map(|original| match original.shape() {
+        Some(Shape::Mesh(mesh)) => (mesh.triangles().len(), original),
+        Some(Shape::Curves(curves)) => (curves.points().len() - curves.counts().len(), original),
+        _ => (0, original),
+    });
+    let total: u64 = sizes.clone().map(|(size, _)| size as u64).sum();
+    let Some((most, largest)) = sizes.max_by_key(|(size, _)| *size) else { return Ok(()) };
+    let name = largest.first().name();
+    let what = format_args!(
+        "the trees over {total} triangles and curve segments, {most} of them in `{name}`,"
+    );
+    memory::claim(total * LEAST_BYTES, what)
 }
 
 impl Pick {

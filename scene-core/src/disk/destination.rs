@@ -28,6 +28,11 @@ impl<'a> Destination<'a> {
         Self { principal: Some(principal), ..self }
     }
 
+    /// The path that it was given.
+    pub fn path(self) -> &'a Path {
+        self.path
+    }
+
     /// Fails now if [`write`](Self::write) could not start.
     pub fn check(self) -> Result<()> {
         self.draft().map(drop).map_err(|cause| Error::io("cannot write", self.path, &cause))

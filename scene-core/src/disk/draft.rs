@@ -85,7 +85,7 @@ mod unix {
     /// A private draft cannot be opened by others before it has its rights.
     pub fn create(path: &Path, is_private: bool) -> io::Result<File> {
         let mode = if is_private { 0o600 } else { 0o666 };
-        File::options().write(true).create_new(true).mode(mode).open(path)
+        File::options().read(true).write(true).create_new(true).mode(mode).open(path)
     }
 
     pub fn is_at(file: &File, path: &Path) -> bool {

@@ -56,3 +56,13 @@ impl Memo {
         }
     }
 }
+
+#[test]
+fn any_number_of_results_is_remembered_until_it_is_cleared() {
+    let (memo, key) = (Memo::default(), |overrides| MemoKey { serial: 1, overrides, output: 0 });
+    let result = |number: u64| Some(Vec3::splat(number as f32));
+    (0..1000).for_each(|number| memo.remember(key(number), result(number)));
+    assert!((0..1000).all(|number| memo.recall(key(number)) == Some(result(number))));
+    memo.clear();
+    assert!((0..1000).all(|number| memo.recall(key(number)).is_none()));
+}

@@ -10,3 +10,4 @@ mod registry;
 mod saving;
 mod shading;
 mod support;
+mod writing;

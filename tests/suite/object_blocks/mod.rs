@@ -7,6 +7,7 @@ mod keyframes;
 mod limits;
 mod motion;
 mod shapes;
+mod sharing;
 mod third_party;
 
 use scene_core::Source;

@@ -1,6 +1,6 @@
 //! `check`.
 
-use raytracer::{Layer, Region, Render, Stage};
+use raytracer::{Region, Render, Stage};
 use scene_core::{Result, Snapshot, Warning};
 
 use super::context::Context;
@@ -21,7 +21,11 @@ impl Args {
             let warning = Warning::new("nothing uses this block").with_block(snapshot.get(id)?);
             console::warn(&warning.with_place(opened.scene.block(id)?.place().cloned()));
         }
-        let stage = rehearse(&snapshot, 1, [])?;
+        let stage = prepare(&snapshot, 1)?;
+        Render::check(
+            &stage,
+            &stage.options().with_region(Region { x: 0, y: 0, width: 1, height: 1 }),
+        )?;
         let warnings = opened.warnings.len()
             + snapshot.warnings().len()
             + unused.len()
@@ -37,15 +41,9 @@ impl Args {
     }
 }
 
-/// Does all that comes before a frame's first sample, and prints the warnings.
-pub fn rehearse(
-    snapshot: &Snapshot,
-    frame: u32,
-    layers: impl IntoIterator<Item = Layer>,
-) -> Result<Stage> {
+/// Makes a frame ready for rays, and prints the warnings.
+pub fn prepare(snapshot: &Snapshot, frame: u32) -> Result<Stage> {
     let stage = Stage::prepare(snapshot, frame.into(), None)?;
     stage.warnings().iter().for_each(console::warn);
-    let one_pixel = Region { x: 0, y: 0, width: 1, height: 1 };
-    Render::new(&stage, stage.options().with_region(one_pixel).with_layers(layers))?;
     Ok(stage)
 }

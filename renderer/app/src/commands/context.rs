@@ -1,6 +1,7 @@
 //! What every command is given, and how one can end.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use scene_core::{Error, ErrorKind, Registry, Result, plugin};
 
@@ -9,7 +10,6 @@ pub enum Failure {
     Input(Error),
     /// Flags that make no sense together, whatever the files hold.
     Usage(String),
-    Interrupted,
 }
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -46,6 +46,7 @@ pub struct Context {
     registry: Registry,
     plugins: Vec<PathBuf>,
     threads: Option<u16>,
+    started: SystemTime,
 }
 
 impl Context {
@@ -63,13 +64,23 @@ impl Context {
         }
         let search_path = std::env::var_os("RAYMASON_PLUGIN_PATH").unwrap_or_default();
         let plugins = [plugin::libraries_in(&search_path)?, args.plugin].concat();
-        let mut context = Self { registry: Registry::new(), plugins, threads: args.threads };
+        let mut context = Self {
+            registry: Registry::new(),
+            plugins,
+            threads: args.threads,
+            started: SystemTime::now(),
+        };
         context.registry = context.load_registry()?;
         Ok(context)
     }
 
     pub fn registry(&self) -> &Registry {
         &self.registry
+    }
+
+    /// A time before any file was read.
+    pub fn started(&self) -> SystemTime {
+        self.started
     }
 
     /// The plugin libraries in use.

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use importers::Format;
+use scene_core::__private::Destination;
 use scene_core::Result;
 
 use super::context::{Context, Outcome, refuse_if};
 use super::scene::SceneArgs;
-use crate::{atomic, console};
+use crate::console;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,12 +23,9 @@ impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let is_scene_file = matches!(Format::of(&self.output), Ok(Format::SceneFile));
         refuse_if(!is_scene_file, "the output is a scene file, so its name must end in .toml")?;
-        atomic::check_writable(&self.output)?;
-        let (opened, _) = self.scene.load(context.registry())?;
-        atomic::check_spares(
-            [self.output.clone()],
-            opened.files.iter().chain(opened.scene.sources()),
-        )?;
+        Destination::new(&self.output).check()?;
+        let (opened, snapshot) = self.scene.load(context.registry())?;
+        snapshot.named_files().check_spared([&self.output])?;
         opened.scene.save(&self.output)?;
         Ok(console::print(self.output.display())?)
     }

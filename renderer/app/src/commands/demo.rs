@@ -2,29 +2,37 @@
 
 use std::path::Path;
 
-use scene_core::{Scene, Source};
+use scene_core::__private::{NamedFiles, vacant_path};
+use scene_core::{Result, Scene, Source};
 
 use super::context::{Context, Outcome};
 use crate::frames::Frames;
-use crate::identity::{Contents, Files};
-use crate::job::{Job, Output, Sampling, Stats};
-use crate::plate::Look;
+use crate::identity::Subject;
+use crate::job::{Job, Output, Sampling, Stats, is_leftover};
+use crate::plate::{self, Look};
 use crate::{console, signals};
 
 pub fn run(context: &Context) -> Outcome {
     signals::install()?;
-    let output = Output::new(Path::new("demo.png"), &Frames::default(), Look::default(), None)?;
     console::note("Rendering the demo. `raymason --help` lists the commands.");
     let source = Source::new("demo.toml", include_str!("../../demo.toml"));
     let (mut scene, _) = Scene::parse(context.registry().clone(), &source)?;
-    let snapshot = scene.snapshot()?;
-    let job = Job {
-        contents: Contents::of(&scene, &Files::default(), &[])?,
-        snapshot,
-        output,
-        sampling: Sampling::default(),
-        checkpoints: None,
-        quiet: false,
+    let snapshot = &scene.snapshot()?;
+    let subject =
+        Subject { scene: &scene, snapshot, sources: &[], edits: &[], started: context.started() };
+
+    // Nobody has named the output, so only the demo itself may be replaced.
+    let first = Path::new("demo.png");
+    let mut job =
+        Job::new(&subject, Sampling::default(), output_at(&vacant_path(first, |_| false))?)?;
+    let recipe = job.recipe(1)?;
+    let is_demo = |path: &Path| {
+        plate::is_finished(path, &recipe) || is_leftover(path, &NamedFiles::default())
     };
-    super::render::outcome(job.run(&mut Stats::start())?)
+    job.output = output_at(&vacant_path(first, is_demo))?;
+    Ok(job.run(&mut Stats::start())?)
+}
+
+fn output_at(path: &Path) -> Result<Output> {
+    Output::new(path, &Frames::default(), Look::default(), None)
 }

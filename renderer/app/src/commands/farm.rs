@@ -1,25 +1,26 @@
 //! `farm`.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Subcommand};
-use raytracer::Region;
-use scene_core::{Error, Result};
+use raytracer::{Options, Region, Render};
+use scene_core::{Error, Result, Settings, Snapshot};
 
 use super::arguments;
 use super::context::{Context, Outcome};
 use super::output::OutputArgs;
-use super::render::TaskArgs;
+use super::render::{TaskArgs, subject};
 use super::scene::SceneArgs;
 use crate::console;
 use crate::farm::{self, Plan, Split, flag};
 use crate::frames::Frames;
-use crate::identity::{Files, region_text};
-use crate::job::Output;
-use crate::plate::Look;
+use crate::identity::{Contents, region_text};
+use crate::job::{Output, Sampling};
+use crate::plate::{self, Format, Look};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -36,6 +37,12 @@ pub enum Command {
     },
     /// Write an Open Job Description template with a render step and a merge step.
     Openjd {
+        #[command(flatten)]
+        job: JobArgs,
+    },
+    /// Check a job that was written before, and make its ticket that of the scene as it is now.
+    #[command(hide = true)]
+    Renew {
         #[command(flatten)]
         job: JobArgs,
     },
@@ -79,16 +86,12 @@ impl Command {
             matches = inner;
         }
         match self {
-            Self::Slurm { job, mut sbatch, no_submit } => {
+            Self::Slurm { job, sbatch, no_submit } => {
                 if !no_submit {
                     job.output.denoiser()?;
                 }
                 let plan = job.plan(context, matches)?;
-                sbatch.splice(
-                    ..0,
-                    context.threads().map(|count| flag("cpus-per-task", count.to_string())),
-                );
-                let script = farm::slurm::write(&plan, &sbatch)?;
+                let script = farm::slurm::write(&plan, context.threads(), &sbatch)?;
                 console::note(format_args!("wrote {}", plan.describe()));
                 if no_submit {
                     return Ok(console::print(script.display())?);
@@ -101,6 +104,7 @@ impl Command {
                 console::note(format_args!("wrote {}", plan.describe()));
                 Ok(console::print(template.display())?)
             }
+            Self::Renew { job } => Ok(farm::renew(&job.plan(context, matches)?)?),
         }
     }
 }
@@ -110,46 +114,93 @@ impl JobArgs {
         let frames = Frames(self.frames.clone());
         self.task.check(self.output.check(&frames)?)?;
         let output = Output::new(&self.output.output, &frames, Look::default(), None)?;
-        let (opened, snapshot) = self.scene.load(context.registry())?;
-        output.check_spares(Files::of(&opened, &snapshot).all())?;
+        self.output.check_named_denoiser()?;
+        let (sampling, edits) = (self.task.sampling(&self.scene, &self.output), self.scene.edits());
+        let (opened, snapshot) = self.scene.load_used(context.registry(), &sampling.layers)?;
+        let inputs = snapshot.named_files();
+        output.check_spares(&inputs)?;
         let settings = snapshot.settings();
         let whole = Region { x: 0, y: 0, width: settings.width(), height: settings.height() };
         let split = Split::new(&frames, self.frames_per_task)?
             .with_bands(self.region.unwrap_or(whole), whole, self.regions)?
             .with_sample_ranges(settings.samples(), self.sample_ranges)?;
+        self.rehearse(&snapshot, &frames, &sampling)?;
 
-        super::check::rehearse(&snapshot, *frames.numbers().start(), self.task.layers())?;
-
-        let start = self.start(context)?;
-        let mut render =
-            [&start[..], &["render".into(), absolute(&self.scene.file)?.into(), "--resume".into()]]
-                .concat();
-        render.extend(context.plugins().iter().map(|plugin| flag("plugin", plugin)));
+        let this = std::env::current_exe()
+            .map_err(|cause| Error::io("cannot find", Path::new("raymason"), &cause))?;
+        let start = start_of_command(self.program()?.unwrap_or(this.clone()), context)?;
+        let mut scene: Vec<OsString> = vec![absolute(&self.scene.file)?.into()];
+        scene.extend(context.plugins().iter().map(|plugin| flag("plugin", plugin)));
+        let mut render = [&start[..], &["render".into(), "--resume".into()], &scene].concat();
         render.extend([given::<SceneArgs>(matches), given::<TaskArgs>(matches)].concat());
         render.extend(self.output.denoise.then(|| flag("pass", "albedo,normal")));
         let mut merge = [start, vec!["merge".into()], given::<OutputArgs>(matches)].concat();
         merge.extend(self.frames.as_ref().map(|frames| flag("frames", farm::span_text(frames))));
         merge.extend(self.region.map(|region| flag("region", region_text(region))));
+        let command = vec!["farm".into(), "renew".into()];
+        let renew =
+            [start_of_command(this, context)?, command, scene, given::<Self>(matches)].concat();
 
-        let folder = self
-            .job_folder
-            .clone()
-            .unwrap_or_else(|| self.output.output.with_added_extension("farm"));
-        Ok(Plan { folder: absolute(&folder)?, render, merge, split })
+        let folder = self.job_folder.clone();
+        let folder =
+            absolute(&folder.unwrap_or_else(|| self.output.output.with_added_extension("farm")))?;
+        let id = sampling
+            .job_id(&Contents::of(&subject(&opened, &snapshot, &edits, context))?, settings);
+        let plan = Plan { folder, render, merge, renew, split, frames, id };
+        inputs.check_spared(plan.part_files())?;
+        let outputs: HashSet<_> =
+            output.paths().map(|path| absolute(&path)).collect::<Result<_>>()?;
+        let clash = plan.part_files().find(|part| outputs.contains(part));
+        match clash {
+            Some(part) => {
+                Err(Error::invalid(format!("{} is one of the job's own parts", part.display()))
+                    .into())
+            }
+            None => Ok(plan),
+        }
     }
 
-    /// The words with which every command of the job starts.
-    fn start(&self, context: &Context) -> Result<Vec<OsString>> {
-        let program = match &self.program {
-            Some(name) if name.components().count() == 1 => name.clone(),
-            Some(path) => absolute(path)?,
-            None => std::env::current_exe()
-                .map_err(|cause| Error::io("cannot find", Path::new("raymason"), &cause))?,
-        };
-        let mut start = vec![program.into(), flag("directory", absolute(Path::new("."))?)];
-        start.extend(context.threads().map(|count| flag("threads", count.to_string())));
-        Ok(start)
+    /// Refuses what a task or the merge is bound to refuse. Only the first frame's geometry is built.
+    fn rehearse(&self, snapshot: &Snapshot, frames: &Frames, sampling: &Sampling) -> Result<()> {
+        let (first, settings) = (*frames.numbers().start(), snapshot.settings());
+        let stage = super::check::prepare(snapshot, first)?;
+        let cuts = |it: &Settings| (it.width(), it.height(), it.samples());
+        let is_cut = self.regions > 1 || self.sample_ranges > 1;
+        for frame in frames.numbers().filter(|&frame| frame == first || snapshot.is_animated()) {
+            let in_frame = |error: Error| error.with_help(format!("that is in frame {frame}"));
+            let at_frame = snapshot.at(settings.time_of_frame(frame.into())).map_err(in_frame)?;
+            if is_cut && cuts(at_frame.settings()) != cuts(settings) {
+                return Err(Error::invalid(
+                    "frames whose size or samples are animated cannot be split into parts",
+                ));
+            }
+            let options = sampling.options(at_frame.settings(), None)?;
+            let options = self.region.into_iter().fold(options, Options::with_region);
+            Format::of(&self.output.output)?.check_size(options.region())?;
+            plate::check_merge_size(options.region())?;
+            Render::check(&stage, &options)?;
+        }
+        Ok(())
     }
+
+    /// The program that was asked for. A bare name is looked for by each machine.
+    fn program(&self) -> Result<Option<PathBuf>> {
+        match &self.program {
+            Some(path) if path.components().count() > 1 => {
+                path.metadata()
+                    .map_err(|cause| Error::io("cannot find the program", path, &cause))?;
+                absolute(path).map(Some)
+            }
+            name => Ok(name.clone()),
+        }
+    }
+}
+
+/// The words with which every command of the job starts.
+fn start_of_command(program: PathBuf, context: &Context) -> Result<Vec<OsString>> {
+    let mut start = vec![program.into(), flag("directory", absolute(Path::new("."))?)];
+    start.extend(context.threads().map(|count| flag("threads", count.to_string())));
+    Ok(start)
 }
 
 fn absolute(path: &Path) -> Result<PathBuf> {

@@ -4,14 +4,16 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use raytracer::Region;
+use scene_core::__private::NamedFiles;
 use scene_core::{Error, Result};
 
 use super::arguments;
-use super::context::{Failure, Outcome, refuse_if};
+use super::context::{Outcome, refuse_if};
 use super::output::OutputArgs;
+use crate::farm::Ticket;
 use crate::frames::Frames;
 use crate::job::Output;
-use crate::{atomic, console, plate, signals};
+use crate::{console, plate, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,6 +28,9 @@ pub struct Args {
     /// The rectangle that the parts make up [default: the whole picture].
     #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
     region: Option<Region>,
+    /// The ticket of the farm job that this is the merge of.
+    #[arg(long, hide = true)]
+    job: Option<PathBuf>,
 }
 
 impl Args {
@@ -38,24 +43,29 @@ impl Args {
         )?;
         signals::install()?;
         let output = self.output.prepare(&frames)?;
+        let ticket = self.job.as_deref().map(Ticket::read).transpose()?;
+        let parts = |frame| Vec::from_iter(self.parts.iter().map(|part| frames.path(part, frame)));
+        let inputs: Vec<_> = frames.numbers().flat_map(parts).collect();
+        NamedFiles::from(&inputs[..]).check_spared(output.paths())?;
+        let job = ticket.as_ref().map(|ticket| ticket.id.as_str());
         // A frame that cannot be merged does not hold the others back.
         let mut failures = Vec::new();
-        for frame in frames.numbers() {
+        for frame in frames.numbers().take_while(|_| !signals::is_stopping()) {
             let _unsaved = signals::UnsavedWork::begin();
-            failures.extend(self.merge(&frames, frame, &output).err());
-            if signals::is_stopping() {
-                return Err(Failure::Interrupted);
-            }
+            failures.extend(self.merge(&parts(frame), frame, job, &output).err());
         }
         Ok(Error::all(failures)?)
     }
 
-    fn merge(&self, frames: &Frames, frame: u32, output: &Output) -> Result<()> {
-        let parts: Vec<_> = self.parts.iter().map(|part| frames.path(part, frame)).collect();
+    fn merge(
+        &self,
+        parts: &[PathBuf],
+        frame: u32,
+        job: Option<&str>,
+        output: &Output,
+    ) -> Result<()> {
         let path = output.path(frame);
-        atomic::check_spares([path.clone()], &parts)?;
-        atomic::remove_abandoned_drafts(&path);
-        let mut plate = plate::merge(&parts, self.region)?;
+        let mut plate = plate::merge(parts, self.region, job)?;
         let found = plate.record.share.as_ref().map(|share| share.frame);
         if let Some(found) = found.filter(|&found| self.frames.is_some() && found != frame) {
             return Err(Error::invalid(format!(

@@ -23,7 +23,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use scene_core::Error;
 
-use crate::{console, signals};
+use crate::{console, out_of_memory, signals};
 use context::{Context, Failure, GlobalArgs, Outcome};
 
 /// A path tracer whose every part is a plain Rust struct.
@@ -39,7 +39,7 @@ struct Cli {
 }
 
 const EXIT_STATUSES: &str =
-    "Exit status: 0, 1 for bad input or a failed render, 2 for bad usage, 130 when interrupted.";
+    "Exit status: 0, 1 for bad input or a failed render, 2 for bad usage, 130 after Ctrl-C.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -73,9 +73,11 @@ enum Command {
 pub fn main(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let words = words.into_iter().map(Into::into).collect();
     console::quieten_panics();
+    signals::survive_file_size_limit();
+    out_of_memory::watch();
     let outcome = panic::catch_unwind(|| run(words))
         .unwrap_or_else(|panic| Err(Error::from_panic(&*panic).into()));
-    match outcome {
+    let status = match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Input(error)) => {
             console::report(error);
@@ -85,8 +87,8 @@ pub fn main(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
             console::note(format_args!("error: {message}\n\nFor more information, try '--help'."));
             ExitCode::from(2)
         }
-        Err(Failure::Interrupted) => ExitCode::from(signals::INTERRUPTED),
-    }
+    };
+    if signals::is_stopping() { signals::die() } else { status }
 }
 
 fn run(words: Vec<OsString>) -> Outcome {

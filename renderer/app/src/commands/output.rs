@@ -75,6 +75,12 @@ impl OutputArgs {
         self.denoise.then(load).transpose()
     }
 
+    /// Fails if the denoiser is given by a path, which other machines will see too, and is not there.
+    pub fn check_named_denoiser(&self) -> Result<()> {
+        let is_path = self.oidn.as_ref().is_some_and(|library| library.components().count() > 1);
+        if is_path { self.denoiser().map(drop) } else { Ok(()) }
+    }
+
     /// Finds out now whether the pictures can be finished and written.
     pub fn prepare(&self, frames: &Frames) -> Result<Output> {
         Output::new(&self.output, frames, self.look.look(), self.denoiser()?)

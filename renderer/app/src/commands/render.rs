@@ -1,17 +1,22 @@
 //! `render`.
 
+use std::cell::OnceCell;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
+use importers::Opened;
 use raytracer::{Layer, Region};
+use scene_core::{Result, Snapshot};
 
 use super::arguments;
-use super::context::{Context, Failure, Outcome, refuse_if};
+use super::context::{Context, Outcome, refuse_if};
 use super::output::OutputArgs;
 use super::scene::SceneArgs;
+use crate::farm::Ticket;
 use crate::frames::Frames;
-use crate::identity::{Contents, Files};
-use crate::job::{Checkpoints, Ending, Job, Sampling, Stats};
+use crate::identity::{Contents, Subject};
+use crate::job::{Checkpoints, Job, Resume, Sampling, Stats};
 use crate::plate::{Format, RESERVED_LAYERS};
 use crate::{console, signals};
 
@@ -50,12 +55,24 @@ impl TaskArgs {
         )
     }
 
-    pub fn layers(&self) -> impl Iterator<Item = Layer> {
-        self.passes.iter().map(|name| Layer::from_name(name.trim()))
-    }
-
-    fn stops_by_itself(&self) -> bool {
-        self.noise.is_some() || self.time.is_some()
+    /// How the whole of `scene` is sampled for `output`.
+    pub fn sampling(&self, scene: &SceneArgs, output: &OutputArgs) -> Sampling {
+        let passes = self.passes.iter().map(|name| Layer::from_name(name.trim()));
+        let guides = [Layer::Albedo, Layer::Normal].into_iter().filter(|_| output.denoise);
+        // Every EXR has alpha.
+        let mut layers: Vec<_> =
+            passes.chain(guides).filter(|layer| *layer != Layer::Alpha).collect();
+        layers.sort_by(|a, b| a.name().cmp(b.name()));
+        layers.dedup();
+        Sampling {
+            region: None,
+            range: None,
+            noise: self.noise,
+            time: self.time,
+            is_open_ended: (self.noise.is_some() || self.time.is_some()) && !scene.counts_samples(),
+            without_learning: self.no_learning,
+            layers,
+        }
     }
 }
 
@@ -88,6 +105,9 @@ pub struct Args {
     /// Print no progress.
     #[arg(short, long)]
     quiet: bool,
+    /// The ticket of the farm job that this is a task of.
+    #[arg(long, hide = true, requires = "resume")]
+    job: Option<PathBuf>,
 }
 
 impl Args {
@@ -97,52 +117,55 @@ impl Args {
         signals::install()?;
         let mut stats = Stats::start();
         let output = self.output.prepare(&frames)?;
-        let (opened, snapshot) = self.scene.load(context.registry())?;
-        let files = Files::of(&opened, &snapshot);
-        output.check_spares(files.all())?;
-        let job = Job {
-            contents: Contents::of(&opened.scene, &files, &self.scene.edits())?,
-            snapshot,
-            output,
-            sampling: self.sampling(),
-            checkpoints: Some(Checkpoints {
-                interval: self.task.checkpoint_every,
-                resume: self.resume,
-                keep: self.keep_checkpoint,
-            }),
-            quiet: self.quiet,
+        let sampling = Sampling {
+            region: self.region,
+            range: self.sample_range.as_ref().map(|range| range.start() - 1..*range.end()),
+            ..self.task.sampling(&self.scene, &self.output)
         };
+        let edits = self.scene.edits();
+        let (opened, snapshot) = self.scene.load_used(context.registry(), &sampling.layers)?;
+        let mut job = Job::new(&subject(&opened, &snapshot, &edits, context), sampling, output)?;
         drop(opened);
-        let ending = job.run(&mut stats)?;
+        if let Some(ticket) = &self.job {
+            Ticket::read(ticket)?.check_task(job.id())?;
+        }
+        let resume = match (self.resume, &self.job) {
+            (false, _) => Resume::No,
+            (true, None) => Resume::Yes,
+            (true, Some(_)) => Resume::IfPossible,
+        };
+        let (interval, keep) = (self.task.checkpoint_every, self.keep_checkpoint);
+        (job.checkpoints, job.quiet) = (Some(Checkpoints { interval, resume, keep }), self.quiet);
+        let released = OnceCell::new();
+        let (scene, edits) = (&self.scene, &edits);
+        job.as_first_released = Box::new(move || {
+            released.get_or_init(|| as_first_released(scene, edits, context)).clone()
+        });
+        job.run(&mut stats)?;
         if self.stats {
             console::print(stats)?;
         }
-        outcome(ending)
-    }
-
-    fn sampling(&self) -> Sampling {
-        let guides = [Layer::Albedo, Layer::Normal].into_iter().filter(|_| self.output.denoise);
-
-        // Every EXR has alpha.
-        let mut layers: Vec<_> =
-            self.task.layers().chain(guides).filter(|layer| *layer != Layer::Alpha).collect();
-        layers.sort_by(|a, b| a.name().cmp(b.name()));
-        layers.dedup();
-        Sampling {
-            region: self.region,
-            range: self.sample_range.as_ref().map(|range| range.start() - 1..*range.end()),
-            noise: self.task.noise,
-            time: self.task.time,
-            is_open_ended: self.task.stops_by_itself() && !self.scene.counts_samples(),
-            without_learning: self.task.no_learning,
-            layers,
-        }
+        Ok(())
     }
 }
 
-pub fn outcome(ending: Ending) -> Outcome {
-    match ending {
-        Ending::Finished => Ok(()),
-        Ending::Interrupted => Err(Failure::Interrupted),
+pub fn subject<'a>(
+    opened: &'a Opened,
+    snapshot: &'a Snapshot,
+    edits: &'a [String],
+    context: &Context,
+) -> Subject<'a> {
+    Subject {
+        scene: &opened.scene,
+        snapshot,
+        sources: &opened.files,
+        edits,
+        started: context.started(),
     }
+}
+
+fn as_first_released(scene: &SceneArgs, edits: &[String], context: &Context) -> Result<Contents> {
+    let mut opened = scene.open(context.registry())?;
+    let snapshot = opened.scene.snapshot()?;
+    Contents::as_first_released(&subject(&opened, &snapshot, edits, context))
 }

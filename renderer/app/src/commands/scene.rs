@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use importers::{Opened, Options, Staging};
+use raytracer::Layer;
 use scene_core::{Error, ErrorKind, Registry, Result, Scene, Snapshot};
 
 use super::arguments;
@@ -84,11 +85,28 @@ impl SceneArgs {
         Ok(opened)
     }
 
-    /// Opens the file and initialises its blocks, printing the warnings.
+    /// Opens the file and initialises all its blocks, printing the warnings.
     pub fn load(&self, registry: &Registry) -> Result<(Opened, Snapshot)> {
+        self.load_with(registry, Scene::snapshot)
+    }
+
+    /// As [`load`](Self::load), for the blocks that a render with these layers uses.
+    pub fn load_used(&self, registry: &Registry, layers: &[Layer]) -> Result<(Opened, Snapshot)> {
+        self.load_with(registry, |scene| {
+            let shaders = layers.iter().filter(|layer| matches!(layer, Layer::Shader(_)));
+            let shown: Vec<_> = shaders.flat_map(|layer| scene.find(layer.name())).collect();
+            scene.snapshot_of_used(shown)
+        })
+    }
+
+    fn load_with(
+        &self,
+        registry: &Registry,
+        snapshot: impl FnOnce(&mut Scene) -> Result<Snapshot>,
+    ) -> Result<(Opened, Snapshot)> {
         let mut opened = self.open(registry)?;
         opened.warnings.iter().for_each(console::warn);
-        let snapshot = opened.scene.snapshot()?;
+        let snapshot = snapshot(&mut opened.scene)?;
         snapshot.warnings().iter().for_each(console::warn);
         Ok((opened, snapshot))
     }

@@ -1,19 +1,20 @@
 //! A render as a job for a scheduler: tasks that each write parts, and one merge after them.
 
+mod folder;
 pub mod openjd;
 pub mod slurm;
 mod split;
+mod ticket;
 
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
 use std::path::PathBuf;
 
-use scene_core::{Error, Result};
-
+pub use folder::renew;
 pub use split::{Split, span_text};
+pub use ticket::Ticket;
 
-use crate::atomic;
 use crate::console::counted;
+use crate::frames::Frames;
 
 /// `--name=value`, which is one word whatever the value looks like.
 pub fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
@@ -28,7 +29,12 @@ pub struct Plan {
     pub render: Vec<OsString>,
     /// The command of the merge, without the parts.
     pub merge: Vec<OsString>,
+    /// The command that renews the ticket.
+    pub renew: Vec<OsString>,
     pub split: Split,
+    pub frames: Frames,
+    /// See [`Ticket::id`].
+    pub id: String,
 }
 
 impl Plan {
@@ -44,18 +50,24 @@ impl Plan {
         self.folder.join("parts")
     }
 
-    fn whole_merge(&self) -> Vec<OsString> {
-        let parts = self.split.parts().map(|part| self.parts_folder().join(part.file_name).into());
-        self.merge.iter().cloned().chain(parts).collect()
+    fn ticket_path(&self) -> PathBuf {
+        self.folder.join(ticket::NAME)
     }
 
-    /// Writes a file of the job. Parts from an earlier submission stay, so that tasks resume.
-    fn write(&self, name: &str, content: &[u8]) -> Result<PathBuf> {
-        let parts = self.parts_folder();
-        std::fs::create_dir_all(&parts)
-            .map_err(|cause| Error::io("cannot make", &parts, &cause))?;
-        let path = self.folder.join(name);
-        atomic::write(&path, |file| file.write_all(content))?;
-        Ok(path)
+    /// Every picture that a task writes.
+    pub fn part_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.split.parts().flat_map(move |part| {
+            let pattern = self.parts_folder().join(part.file_name);
+            self.frames.numbers().map(move |frame| self.frames.path(&pattern, frame))
+        })
+    }
+
+    fn whole_render(&self) -> Vec<OsString> {
+        self.render.iter().cloned().chain([flag("job", self.ticket_path())]).collect()
+    }
+
+    fn whole_merge(&self) -> Vec<OsString> {
+        let parts = self.split.parts().map(|part| self.parts_folder().join(part.file_name).into());
+        self.merge.iter().cloned().chain([flag("job", self.ticket_path())]).chain(parts).collect()
     }
 }

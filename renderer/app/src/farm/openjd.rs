@@ -6,8 +6,11 @@ use std::path::PathBuf;
 use scene_core::{Error, ErrorKind, Result};
 use serde_json::{Value, json};
 
+use super::folder::{self, Script};
 use super::{Plan, flag};
 
+const NAME: &str = "template.json";
+const TITLE: &str = "Raymason render";
 /// The longest value of a job parameter.
 const MOST_CHARACTERS: usize = 1024;
 
@@ -15,7 +18,7 @@ const MOST_CHARACTERS: usize = 1024;
 pub fn write(plan: &Plan) -> Result<PathBuf> {
     let mut words = Words::default();
     let program = words.parameter("Raymason", text(&plan.render[0])?)?;
-    let mut render = words.literals(&plan.render[1..])?;
+    let mut render = words.literals(&plan.whole_render()[1..])?;
     let merge = words.literals(&plan.whole_merge()[1..])?;
 
     let split = &plan.split;
@@ -50,7 +53,7 @@ pub fn write(plan: &Plan) -> Result<PathBuf> {
     let script = |args| json!({ "actions": { "onRun": { "command": program, "args": args, "cancelation": cancelation } } });
     let template = json!({
         "specificationVersion": "jobtemplate-2023-09",
-        "name": "Raymason render",
+        "name": TITLE,
         "parameterDefinitions": words.parameters,
         "steps": [
             {
@@ -61,7 +64,9 @@ pub fn write(plan: &Plan) -> Result<PathBuf> {
             { "name": "Merge", "dependencies": [{ "dependsOn": "Render" }], "script": script(merge) },
         ],
     });
-    plan.write("template.json", format!("{template:#}\n").as_bytes())
+    let text = format!("{template:#}\n").into_bytes();
+    folder::write(plan, &[Script { name: NAME, mark: TITLE, text }], |_| false)?;
+    Ok(plan.folder.join(NAME))
 }
 
 /// Turns a user's text into format strings. These have no escape for `{{` and take no control

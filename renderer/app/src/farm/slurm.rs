@@ -9,6 +9,7 @@ use std::process::{Command, Stdio};
 
 use scene_core::{Error, ErrorKind, Result};
 
+use super::folder::{self, Script};
 use super::{Plan, flag};
 
 const RENDER: &str = "#!/bin/sh
@@ -23,20 +24,43 @@ const MERGE: &str = "#!/bin/sh
 ";
 const SUBMIT: &str = r#"#!/bin/sh
 # Submits a Raymason render and prints the ids of its two jobs. Arguments go to sbatch.
-# Run it again after a failure: finished parts are skipped, and the others resume.
+# Run it again after a failure or an edit: what still holds is kept, and the rest is rendered.
 set -eu
 cd -- "$(dirname -- "$0")"
 "#;
-// After `afterok`, one failed task would leave the merge waiting for ever.
-const SUBMIT_MERGE: &str = r#"render=${render%%;*}
+/// The merge is no array. With no count of CPUs, a task takes all of a machine's, so it asks for them.
+const SUBMIT_JOBS: &str = r#"array= whole_node=--exclusive is_array=
+for word do
+    shift
+    if [ "$is_array" ]; then array=$word is_array=; continue; fi
+    case $word in
+    --array | -a) is_array=yes; continue ;;
+    --array=*) array=${word#*=}; continue ;;
+    -a*) array=${word#-a}; continue ;;
+    -c* | --cpus-per-task*) whole_node= ;;
+    esac
+    set -- "$@" "$word"
+done
+case $array in '' | %*) array=$tasks$array ;; esac
+render=$(sbatch --parsable $whole_node "$@" --array="$array" render.sh)
+render=${render%%;*}
 echo "render $render"
+unset SBATCH_ARRAY_INX
+# After `afterok`, one failed task would leave the merge waiting for ever.
 merge=$(sbatch --parsable "$@" --dependency="afterany:$render" merge.sh)
 echo "merge ${merge%%;*}"
 "#;
+/// Slurm may let a job see CPUs that it was not given.
+const GIVEN_THREADS: &str = r#" ${SLURM_CPUS_ON_NODE:+--threads="$SLURM_CPUS_ON_NODE"}"#;
+/// Set for a job that has just been written, whose ticket needs no renewing.
+const IS_FRESH: &str = "RAYMASON_JOB_IS_FRESH";
 
 /// Writes the job's scripts, and returns the one that submits it.
-pub fn write(plan: &Plan, sbatch_options: &[OsString]) -> Result<PathBuf> {
-    let mut render = Script::new(RENDER);
+pub fn write(plan: &Plan, threads: Option<u16>, sbatch_options: &[OsString]) -> Result<PathBuf> {
+    let all_tasks = format!("0-{}", plan.split.task_count() - 1);
+    check_array(sbatch_options, &all_tasks)?;
+    let given_threads = if threads.is_none() { GIVEN_THREADS } else { "" };
+    let mut render = Shell::new(RENDER);
     render.log_to(&plan.folder, "render-%a.log", ">>")?;
     render.text("case \"$SLURM_ARRAY_TASK_ID\" in\n");
     let tasks =
@@ -51,31 +75,60 @@ pub fn write(plan: &Plan, sbatch_options: &[OsString]) -> Result<PathBuf> {
     }
     render
         .text("*) echo 'no such task' >&2; exit 2 ;;\nesac\nexec")
-        .words(&plan.render)?
+        .words(&plan.whole_render())?
+        .text(given_threads)
         .text(" \"$@\"\n");
-    plan.write("render.sh", &render.0)?;
 
-    let mut merge = Script::new(MERGE);
-    merge
-        .log_to(&plan.folder, "merge.log", ">")?
-        .text("exec")
-        .words(&plan.whole_merge())?
-        .text("\n");
-    plan.write("merge.sh", &merge.0)?;
+    let mut merge = Shell::new(MERGE);
+    merge.log_to(&plan.folder, "merge.log", ">")?;
+    merge.text("exec").words(&plan.whole_merge())?.text(given_threads).text("\n");
 
-    let last = plan.split.task_count() - 1;
-    let mut submit = Script::new(SUBMIT);
-    submit.text("set --").words(sbatch_options)?.text(" \"$@\"\n");
-    submit
-        .text(&format!("render=$(sbatch --parsable \"$@\" --array=0-{last} render.sh)\n"))
-        .text(SUBMIT_MERGE);
-    plan.write("submit.sh", &submit.0)
+    let mut submit = Shell::new(SUBMIT);
+    submit.text(&format!("[ \"${{{IS_FRESH}:-}}\" ] ||")).words(&plan.renew)?;
+    let cpus = threads.map(|count| flag("cpus-per-task", count.to_string()));
+    submit.text("\nset --").words(cpus.as_slice())?.words(sbatch_options)?.text(" \"$@\"\n");
+    submit.text(&format!("tasks={all_tasks}\n")).text(SUBMIT_JOBS);
+
+    let scripts = [("render.sh", render), ("merge.sh", merge), ("submit.sh", submit)];
+    let scripts =
+        scripts.map(|(name, shell)| Script { name, mark: "a Raymason render", text: shell.0 });
+    let is_log =
+        |name: &str| name == "merge.log" || name.starts_with("render-") && name.ends_with(".log");
+    folder::write(plan, &scripts, is_log)?;
+    Ok(plan.folder.join("submit.sh"))
+}
+
+/// Refuses an `--array` that does more than limit how many tasks run at once.
+fn check_array(options: &[OsString], all_tasks: &str) -> Result<()> {
+    let mut words = options.iter().map(|word| word.to_string_lossy().into_owned());
+    while let Some(word) = words.next() {
+        let array = match word.as_str() {
+            "--array" | "-a" => words.next().unwrap_or_default(),
+            other => match other.strip_prefix("--array=").or(other.strip_prefix("-a")) {
+                Some(array) => array.to_owned(),
+                None => continue,
+            },
+        };
+        let tasks = array.split('%').next().unwrap_or_default();
+        if !["", all_tasks].contains(&tasks) && format!("{tasks}-0") != all_tasks {
+            let message =
+                format!("--array={array} does not fit the job, whose tasks are {all_tasks}");
+            return Err(Error::invalid(message)
+                .with_help("to run N tasks at a time, give --sbatch=--array=%N"));
+        }
+    }
+    Ok(())
 }
 
 /// Runs the script that [`write()`] returned, and returns the lines with the jobs' ids.
 #[expect(clippy::disallowed_methods, reason = "sbatch has a timeout of its own")]
 pub fn submit(script: &Path) -> Result<String> {
-    let run = Command::new("sh").arg(script).stdin(Stdio::null()).stderr(Stdio::inherit()).output();
+    let run = Command::new("sh")
+        .arg(script)
+        .env(IS_FRESH, "1")
+        .stdin(Stdio::null())
+        .stderr(Stdio::inherit())
+        .output();
     let run = run.map_err(|cause| Error::io("cannot run", script, &cause))?;
     let ids = String::from_utf8_lossy(&run.stdout).into_owned();
     if run.status.success() {
@@ -91,9 +144,9 @@ pub fn submit(script: &Path) -> Result<String> {
 }
 
 /// Bytes, because a path need not be text.
-struct Script(Vec<u8>);
+struct Shell(Vec<u8>);
 
-impl Script {
+impl Shell {
     fn new(start: &str) -> Self {
         Self(start.into())
     }

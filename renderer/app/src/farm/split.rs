@@ -6,7 +6,7 @@ use raytracer::Region;
 use scene_core::{Error, ErrorKind, Result};
 
 use crate::frames::Frames;
-use crate::identity::region_text;
+use crate::identity::{digest, region_text};
 
 /// The most values that Open Job Description allows a task parameter.
 const MOST_PIECES: u32 = 1024;
@@ -92,6 +92,10 @@ impl Split {
                 file_name: format!("part{region_name}{range_name}{number}.exr"),
             }
         })
+    }
+
+    pub(super) fn digest(&self) -> String {
+        digest(format!("{:?} {:?} {:?}", self.frames, self.bands, self.sample_ranges))
     }
 
     pub(super) fn task_count(&self) -> usize {

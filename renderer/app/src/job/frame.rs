@@ -4,95 +4,110 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use raytracer::{Options, Render, Stage, Status};
+use scene_core::__private::{Destination, NamedFiles};
 use scene_core::{Error, ErrorKind, Result, Warning};
 
+use super::checkpoint_file::CheckpointFile;
 use super::progress::{Meter, duration};
 use super::stats::{Phase, Stats};
-use super::{Ending, Job};
-use crate::checkpoint::{self, Checkpoint, Header};
+use super::{Job, Resume};
+use crate::checkpoint::Checkpoint;
 use crate::console::{self, counted};
 use crate::identity::Identity;
 use crate::plate::{self, Format, Plate, Share};
-use crate::{atomic, signals};
+use crate::signals;
 
 pub struct Frame<'a> {
-    job: &'a Job,
+    job: &'a Job<'a>,
     number: u32,
     options: Options,
-    identity: Identity,
     share: Share,
+    /// A hash of all that its samples depend on.
+    recipe: String,
     path: PathBuf,
-    checkpoint_path: PathBuf,
+    checkpoint: Option<CheckpointFile<'a>>,
     resumed: Option<Checkpoint>,
-    /// The samples in a checkpoint of this same render that was not resumed. Fewer never replace it.
-    samples_to_beat: u32,
 }
 
 impl<'a> Frame<'a> {
-    /// Plans a frame, or returns `None` if `--resume` finds it finished. This builds no geometry.
-    pub fn unless_finished(job: &'a Job, number: u32) -> Result<Option<Self>> {
+    /// Plans a frame. This builds no geometry.
+    pub fn new(job: &'a Job<'a>, number: u32) -> Result<Self> {
         let at_frame = job.snapshot.at(job.snapshot.settings().time_of_frame(number.into()))?;
         let settings = at_frame.settings();
         let options = job.sampling.options(settings, job.checkpoints.map(|plan| plan.interval))?;
         let path = job.output.path(number);
         Format::of(&path)?.check_size(options.region())?;
-        let mut frame = Self {
+
+        let mut own_files = if at_frame.is_animated() { at_frame.files() } else { Vec::new() };
+        own_files.retain(|file| job.files.binary_search(file).is_err());
+        NamedFiles::from(&own_files[..]).check_spared([&path])?;
+        let identity =
+            Identity::new(&job.contents, number, &options, !job.sampling.without_learning)
+                .with_frame_files(&own_files)?;
+        let (range, total) = (options.sample_range(), job.sampling.total(settings));
+        let time = job.sampling.time.map_or(0, |time| time.as_nanos());
+        Ok(Self {
             job,
             number,
-            identity: Identity::new(
-                &job.contents,
-                number,
-                &options,
-                !job.sampling.without_learning,
-            ),
+            recipe: identity.recipe(&format!("{} of {total} in {time}", range.end)),
             share: Share {
-                scene: job.contents.digest(),
+                scene: job.digest.clone(),
+                job: Some(job.id.clone()),
                 frame: number,
                 seed: options.seed(),
-                range: options.sample_range(),
-                total: job.sampling.total(settings),
+                range,
+                total,
             },
             options,
-            checkpoint_path: checkpoint::path_for(&path),
+            checkpoint: job.checkpoints.map(|_| CheckpointFile::new(job, identity, &path)),
             path,
             resumed: None,
-            samples_to_beat: 0,
-        };
-        let Some(plan) = job.checkpoints else { return Ok(Some(frame)) };
-        if plan.resume {
-            frame.resumed = frame.own_checkpoint()?;
-            let has_more_time = frame.resumed.is_some() && job.sampling.time.is_some();
-            if !has_more_time
-                && plate::is_finished(&frame.path, &job.output.recipe(&frame.recipe()))
-            {
-                frame.say(format_args!("{} is finished already", frame.path.display()));
-                return Ok(None);
-            }
-        }
-        for path in [&frame.path, &frame.checkpoint_path] {
-            atomic::check_writable(path)?;
-            atomic::remove_abandoned_drafts(path);
-        }
-        Ok(Some(frame))
+        })
     }
 
-    pub fn render(mut self, stage: &Stage, stats: &mut Stats) -> Result<Ending> {
+    /// What its picture says of itself once it is finished.
+    pub fn finished_recipe(&self) -> String {
+        self.job.output.recipe(&self.recipe)
+    }
+
+    /// Looks at what is on disk, and gives `None` if `--resume` finds the frame finished.
+    pub fn unless_finished(mut self) -> Result<Option<Self>> {
+        let (Some(plan), Some(checkpoint)) = (self.job.checkpoints, &self.checkpoint) else {
+            return Ok(Some(self));
+        };
+        self.resumed = match (plan.resume, plan.resume.is_wanted().then(|| checkpoint.read())) {
+            (Resume::IfPossible, Some(Err(_))) => checkpoint.set_aside().map(|()| None)?,
+            (_, found) => found.transpose()?.flatten(),
+        };
+        let has_more_time = self.resumed.is_some() && self.job.sampling.time.is_some();
+        if plan.resume.is_wanted()
+            && !has_more_time
+            && plate::is_finished(&self.path, &self.finished_recipe())
+        {
+            self.say(format_args!("{} is finished already", self.path.display()));
+            return Ok(None);
+        }
+        Destination::new(&self.path).check()?;
+        checkpoint.destination().check()?;
+        Ok(Some(self))
+    }
+
+    /// Renders and writes it. After a signal it saves what there is.
+    pub fn render(mut self, stage: &Stage, stats: &mut Stats) -> Result<()> {
         let mut render = self.start(stage)?;
         stats.end_phase(Phase::Preparing);
         let _unsaved = signals::UnsavedWork::begin();
 
-        let ending = self.take_samples(&mut render, stats)?;
+        let status = self.take_samples(&mut render, stats)?;
         stats.add_render(render.stats());
         render.faults().into_iter().for_each(|fault| console::warn(&fault.into()));
-        let ending = match ending {
-            Ending::Finished => self.finish(&render)?,
-            Ending::Interrupted => Ending::Interrupted,
-        };
-        if ending == Ending::Interrupted {
-            self.save_for_later(&render)?;
+        match status {
+            Status::Finished if render.has_gaps() => self.save_sketch(&render)?,
+            Status::Finished if self.finish(&render)? => {}
+            _ => self.save_for_later(&render)?,
         }
         stats.end_phase(Phase::Writing);
-        Ok(ending)
+        Ok(())
     }
 
     fn say(&self, text: impl std::fmt::Display) {
@@ -101,75 +116,47 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn recipe(&self) -> String {
-        let (time, Share { range, total, .. }) = (self.job.sampling.time, &self.share);
-        let time = time.map_or(0, |time| time.as_nanos());
-        self.identity.recipe(&format!("{} of {total} in {time}", range.end))
-    }
-
-    /// The checkpoint, if there is one. That of another render is an error.
-    fn own_checkpoint(&self) -> Result<Option<Checkpoint>> {
-        let Some(found) = Checkpoint::read(&self.checkpoint_path)? else { return Ok(None) };
-        match self.identity.change_since(&found.header.identity) {
-            Some(change) => {
-                Err(checkpoint::refusal(&self.checkpoint_path, ErrorKind::Invalid, &change))
-            }
-            None => Ok(Some(found)),
-        }
-    }
-
-    /// Sees to it that a render without `--resume` destroys no checkpoint's samples.
-    fn spare_checkpoint(&mut self) -> Result<()> {
-        let path = self.checkpoint_path.display();
-        let warning = match self.own_checkpoint() {
-            Ok(None) => return Ok(()),
-            Ok(Some(found)) => {
-                self.samples_to_beat = found.header.samples;
-                format!("starting again, although --resume could go on from {path}")
-            }
-            Err(_) => {
-                let aside = checkpoint::move_aside(&self.checkpoint_path)?;
-                format!("{path} is not of this render, and is now {}", aside.display())
-            }
-        };
-        console::warn(&Warning::new(warning));
-        Ok(())
-    }
-
     fn start(&mut self, stage: &Stage) -> Result<Render> {
-        let Some(checkpoint) = self.resumed.take() else {
-            let render = Render::new(stage, self.options.clone())?;
-            match self.job.checkpoints {
-                Some(plan) if !plan.resume => self.spare_checkpoint()?,
-                Some(_) if self.path.exists() => self.say(format_args!(
-                    "{} is not the finished picture and has no checkpoint; starting again",
-                    self.path.display()
-                )),
-                _ => {}
+        let resume = self.job.checkpoints.map_or(Resume::No, |plan| plan.resume);
+        if let Some((saved, checkpoint)) = self.resumed.take().zip(self.checkpoint.as_ref()) {
+            match checkpoint.resume(stage, self.options.clone(), &saved) {
+                Ok(render) => {
+                    let samples = counted(render.progress().samples, "sample");
+                    self.say(format_args!(
+                        "resuming from {} at {samples}",
+                        checkpoint.path().display()
+                    ));
+                    return Ok(render);
+                }
+                Err(error) if resume == Resume::IfPossible && error.kind() != ErrorKind::Limit => {
+                    checkpoint.set_aside()?
+                }
+                Err(error) => return Err(error),
             }
-            return Ok(render);
-        };
-        let render =
-            Render::resume(stage, self.options.clone(), &checkpoint.state).map_err(|cause| {
-                checkpoint::refusal(&self.checkpoint_path, cause.kind(), cause.message())
-            })?;
-        let samples = counted(render.progress().samples, "sample");
-        self.say(format_args!("resuming from {} at {samples}", self.checkpoint_path.display()));
+        }
+        let render = Render::new(stage, self.options.clone())?;
+        if !resume.is_wanted() {
+            self.checkpoint.as_mut().map_or(Ok(()), CheckpointFile::spare)?;
+        } else if self.path.exists() {
+            self.say(format_args!(
+                "{} is not the finished picture and has no checkpoint; starting again",
+                self.path.display()
+            ));
+        }
         Ok(render)
     }
 
-    fn take_samples(&self, render: &mut Render, stats: &mut Stats) -> Result<Ending> {
+    fn take_samples(&self, render: &mut Render, stats: &mut Stats) -> Result<Status> {
         let label = self.path.file_name().unwrap_or_default().to_string_lossy();
         let mut meter = Meter::new(&label, render.progress(), self.job.quiet);
         let mut last_saved = Instant::now();
         loop {
             let status = render.step(&signals::STOP)?;
             stats.end_phase(Phase::Rendering);
-            match status {
-                Status::Finished => return Ok(Ending::Finished),
-                Status::Cancelled => return Ok(Ending::Interrupted),
-                _ => meter.show(render.progress()),
+            if status != Status::Running {
+                return Ok(status);
             }
+            meter.show(render.progress());
             if self.job.checkpoints.is_some_and(|plan| last_saved.elapsed() >= plan.interval) {
                 // A full disk may have room again by the end.
                 if let Err(error) = self.write_checkpoint(render) {
@@ -181,52 +168,34 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn is_outdone(&self, render: &Render) -> bool {
-        render.progress().samples < self.samples_to_beat
-    }
-
-    fn checkpoint(&self, render: &Render) -> Option<Checkpoint> {
-        (self.job.checkpoints.is_some() && !self.is_outdone(render)).then(|| {
-            let version = env!("CARGO_PKG_VERSION").to_owned();
-            let header = Header {
-                version,
-                identity: self.identity.clone(),
-                samples: render.progress().samples,
-            };
-            Checkpoint { header, state: render.save() }
-        })
-    }
-
     fn write_checkpoint(&self, render: &Render) -> Result<()> {
-        self.checkpoint(render).map_or(Ok(()), |checkpoint| checkpoint.write(&self.checkpoint_path))
+        self.checkpoint.as_ref().map_or(Ok(()), |checkpoint| checkpoint.write(render))
     }
 
-    fn plate(&self, render: &Render, ending: Ending) -> Plate {
-        let picture = render.picture();
-        let mut plate = Plate::new(&picture);
-        let sampling = &self.job.sampling;
-        if ending == Ending::Interrupted || sampling.noise.is_some() || sampling.time.is_some() {
-            plate.add_sample_counts(&picture);
+    /// The picture so far. A finished one has a `recipe`.
+    fn plate<'r>(&self, render: &'r Render, recipe: Option<String>) -> Plate<'r> {
+        let (mut plate, sampling) = (Plate::of_render(render), &self.job.sampling);
+        if recipe.is_none() || sampling.noise.is_some() || sampling.time.is_some() {
+            plate.add_sample_counts(render);
         }
         plate.record.share = Some(self.share.clone());
-        plate.record.recipe = (ending == Ending::Finished).then(|| self.recipe());
+        plate.record.recipe = recipe;
         plate
     }
 
-    fn finish(&self, render: &Render) -> Result<Ending> {
-        let mut plate = self.plate(render, Ending::Finished);
+    /// Returns false, with no picture written, if a signal stopped the denoiser.
+    fn finish(&self, render: &Render) -> Result<bool> {
+        let mut plate = self.plate(render, Some(self.recipe.clone()));
         let keeps = self.job.checkpoints.is_some_and(|plan| plan.keep);
         // First, because `--resume` skips a frame once its picture is there.
         let kept = if keeps { self.write_checkpoint(render) } else { Ok(()) };
         match self.job.output.finish(&mut plate, self.number) {
             Ok(true) => kept?,
-            Ok(false) => return Ok(Ending::Interrupted),
+            Ok(false) => return Ok(false),
             Err(error) => return Err(self.rescue(render, error)),
         }
-        if self.job.checkpoints.is_some() && !keeps && !self.is_outdone(render) {
-            // One that stays behind does no harm.
-            _ = std::fs::remove_file(&self.checkpoint_path);
-        }
+        self.checkpoint.iter().filter(|_| !keeps).for_each(|checkpoint| checkpoint.discard(render));
+        self.job.output.remove_unfinished(self.number, &self.job.inputs);
         let (region, time) = (self.options.region(), duration(render.progress().elapsed));
         let samples = counted(plate.record.samples, "sample");
         self.say(format_args!(
@@ -234,38 +203,52 @@ impl<'a> Frame<'a> {
             region.width, region.height
         ));
         console::print(self.path.display())?;
-        Ok(Ending::Finished)
+        Ok(true)
     }
 
     /// Tries to keep the samples of a picture that could not be finished.
     fn rescue(&self, render: &Render, error: Error) -> Error {
-        if self.job.checkpoints.is_none() || self.write_checkpoint(render).is_err() {
-            return error;
+        match self.checkpoint.as_ref().filter(|checkpoint| checkpoint.write(render).is_ok()) {
+            Some(checkpoint) => error.with_help(format!(
+                "the samples are safe in {}; run again with --resume",
+                checkpoint.path().display()
+            )),
+            None => error,
         }
-        let path = self.checkpoint_path.display();
-        error.with_help(format!("the samples are safe in {path}; run again with --resume"))
+    }
+
+    /// Writes the checkpoint and the picture so far, and says where the picture went.
+    fn save_unfinished(&self, render: &Render) -> Result<PathBuf> {
+        let checkpoint = self.write_checkpoint(render);
+        let plate = self.plate(render, None);
+        let picture = self.job.output.write_unfinished(&plate, self.number, &self.job.inputs);
+        Error::all([checkpoint.err(), picture.clone().err()].into_iter().flatten())?;
+        picture
+    }
+
+    /// For a render whose time ran out before each pixel had a sample.
+    fn save_sketch(&self, render: &Render) -> Result<()> {
+        let path = self.save_unfinished(render)?;
+        let message = format!(
+            "--time ran out before every pixel had a sample, so {} is a rough sketch",
+            path.display()
+        );
+        console::warn(&Warning::new(message).with_help("give more time, or go on with --resume"));
+        console::print(path.display())
     }
 
     fn save_for_later(&self, render: &Render) -> Result<()> {
-        if render.stats().samples == 0 || self.is_outdone(render) {
+        if render.stats().samples == 0
+            || self.checkpoint.as_ref().is_some_and(|it| it.outdoes(render))
+        {
             console::note("interrupted, with nothing better to save than what is there");
             return Ok(());
         }
         console::note("interrupted; saving (Ctrl-C again quits at once)");
-        let (checkpoint, picture) = std::thread::scope(|scope| {
-            let (checkpoint, path) = (self.checkpoint(render), &self.checkpoint_path);
-            let checkpoint =
-                scope.spawn(move || checkpoint.map_or(Ok(()), |checkpoint| checkpoint.write(path)));
-            let picture = self
-                .job
-                .output
-                .write_unfinished(&self.plate(render, Ending::Interrupted), self.number);
-            (checkpoint.join().unwrap_or_else(|panic| Err(Error::from_panic(&*panic))), picture)
-        });
-        Error::all([checkpoint.err(), picture.err()].into_iter().flatten())?;
+        let path = self.save_unfinished(render)?;
         let advice =
-            if self.job.checkpoints.is_some() { "; run again with --resume to go on" } else { "" };
-        console::note(format_args!("the picture so far is in {}{advice}", self.path.display()));
+            if self.checkpoint.is_some() { "; run again with --resume to go on" } else { "" };
+        console::note(format_args!("the picture so far is in {}{advice}", path.display()));
         Ok(())
     }
 }

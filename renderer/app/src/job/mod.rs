@@ -1,5 +1,6 @@
 //! Renders frames to files, so that no interruption loses work.
 
+mod checkpoint_file;
 mod frame;
 mod output;
 mod progress;
@@ -7,16 +8,18 @@ mod sampling;
 mod stats;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use raytracer::Stage;
+use scene_core::__private::NamedFiles;
 use scene_core::{Result, Snapshot};
 
-pub use output::Output;
+pub use output::{Output, is_leftover};
 pub use sampling::Sampling;
 pub use stats::Stats;
 
-use crate::identity::Contents;
+use crate::identity::{Contents, Subject};
 use crate::{console, signals};
 use frame::Frame;
 use stats::Phase;
@@ -25,44 +28,89 @@ use stats::Phase;
 #[derive(Clone, Copy)]
 pub struct Checkpoints {
     pub interval: Duration,
-    pub resume: bool,
+    pub resume: Resume,
     /// Whether a finished frame leaves one.
     pub keep: bool,
 }
 
+/// Whether to go on from a checkpoint.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
-    Finished,
-    Interrupted,
+pub enum Resume {
+    No,
+    /// One that does not fit is an error.
+    Yes,
+    /// One that does not fit is set aside, since nobody is there to hear of it.
+    IfPossible,
+}
+
+impl Resume {
+    fn is_wanted(self) -> bool {
+        self != Self::No
+    }
 }
 
 /// Everything that one `render` command asks for.
-pub struct Job {
-    pub snapshot: Snapshot,
-    pub contents: Contents,
-    pub sampling: Sampling,
+pub struct Job<'a> {
+    snapshot: Snapshot,
+    /// Those that its blocks read, sorted.
+    files: Vec<PathBuf>,
+    inputs: NamedFiles,
+    contents: Contents,
+    digest: String,
+    id: String,
+    sampling: Sampling,
     pub output: Output,
     pub checkpoints: Option<Checkpoints>,
     pub quiet: bool,
+    /// Gives the contents as release 0.1 saw them, for a checkpoint that it wrote.
+    pub as_first_released: Box<dyn Fn() -> Result<Contents> + 'a>,
 }
 
-impl Job {
-    pub fn run(&self, stats: &mut Stats) -> Result<Ending> {
+impl Job<'_> {
+    /// A job with no checkpoints. It is refused if it would replace a file that the scene names.
+    pub fn new(subject: &Subject, sampling: Sampling, output: Output) -> Result<Self> {
+        let inputs = subject.snapshot.named_files();
+        output.check_spares(&inputs)?;
+        let contents = Contents::of(subject)?;
+        Ok(Self {
+            snapshot: subject.snapshot.clone(),
+            files: subject.snapshot.files(),
+            inputs,
+            digest: contents.digest(),
+            id: sampling.job_id(&contents, subject.snapshot.settings()),
+            contents,
+            sampling,
+            output,
+            checkpoints: None,
+            quiet: false,
+            as_first_released: Box::new(|| Ok(Contents::default())),
+        })
+    }
+
+    /// A hash of what all its frames and parts have in common with those of the same farm job.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// What a frame's picture says of itself once it is finished.
+    pub fn recipe(&self, frame: u32) -> Result<String> {
+        Frame::new(self, frame).map(|frame| frame.finished_recipe())
+    }
+
+    /// Renders each frame, until a signal comes.
+    pub fn run(&self, stats: &mut Stats) -> Result<()> {
         stats.end_phase(Phase::Loading);
         let mut previous: Option<Stage> = None;
         let mut warned = HashSet::new();
-        for number in self.output.frames().numbers() {
-            let Some(frame) = Frame::unless_finished(self, number)? else { continue };
+        for number in self.output.frames().numbers().take_while(|_| !signals::is_stopping()) {
+            let Some(frame) = Frame::new(self, number)?.unless_finished()? else { continue };
             let stage = Stage::prepare(&self.snapshot, number.into(), previous.as_ref())?;
             let stage = previous.insert(stage);
             stats.add_stage(stage);
             let is_new = |warning: &&scene_core::Warning| warned.insert(warning.to_string());
             stage.warnings().iter().filter(is_new).for_each(console::warn);
-            let ending = frame.render(stage, stats)?;
-            if ending == Ending::Interrupted || signals::is_stopping() {
-                return Ok(Ending::Interrupted);
-            }
+            frame.render(stage, stats)?;
         }
-        Ok(Ending::Finished)
+        Ok(())
     }
 }

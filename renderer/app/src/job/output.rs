@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use scene_core::__private::{Destination, NamedFiles, vacant_path};
 use scene_core::Result;
 
 use crate::frames::Frames;
-use crate::plate::{Denoiser, Look, Pace, Plate};
-use crate::{atomic, identity, signals};
+use crate::plate::{self, Denoiser, Look, Pace, Plate};
+use crate::{checkpoint, identity, signals};
 
 pub struct Output {
     pattern: PathBuf,
@@ -27,14 +28,14 @@ impl Output {
         // All frames share a folder, so the others can only be kept out by what is there already.
         let (first, others) = (output.paths().take(1), output.paths().skip(1));
         first
-            .chain(others.filter(|path| path.exists()))
-            .try_for_each(|path| atomic::check_writable(&path))?;
+            .chain(others.filter(|path| path.symlink_metadata().is_ok()))
+            .try_for_each(|path| Destination::new(&path).check())?;
         Ok(output)
     }
 
-    /// Refuses to replace any of the `inputs`.
-    pub fn check_spares<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-        atomic::check_spares(self.paths(), inputs)
+    /// Refuses to replace any of the `inputs`, by a picture or by its checkpoint.
+    pub fn check_spares(&self, inputs: &NamedFiles) -> Result<()> {
+        inputs.check_spared(self.paths().flat_map(|path| [checkpoint::path_for(&path), path]))
     }
 
     pub fn frames(&self) -> &Frames {
@@ -45,7 +46,7 @@ impl Output {
         self.frames.path(&self.pattern, frame)
     }
 
-    fn paths(&self) -> impl Iterator<Item = PathBuf> {
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.frames.numbers().map(|frame| self.path(frame))
     }
 
@@ -67,12 +68,43 @@ impl Output {
             return Ok(false);
         }
         plate.record.recipe = plate.record.recipe.as_deref().map(|recipe| self.recipe(recipe));
-        plate.save(&self.path(frame), &self.look, Pace::Thorough)?;
+        plate.save(Destination::new(&self.path(frame)), &self.look, Pace::Thorough)?;
         Ok(true)
     }
 
-    /// Writes the picture so far, as quickly as can be.
-    pub(super) fn write_unfinished(&self, plate: &Plate, frame: u32) -> Result<()> {
-        plate.save(&self.path(frame), &self.look, Pace::Hurried)
+    /// Writes the picture so far, as quickly as can be, and says where. It replaces no finished one.
+    pub(super) fn write_unfinished(
+        &self,
+        plate: &Plate,
+        frame: u32,
+        inputs: &NamedFiles,
+    ) -> Result<PathBuf> {
+        let output = self.path(frame);
+        let path = match !output.exists() || plate::is_unfinished(&output) {
+            true => output.clone(),
+            false => vacant_path(&partial_path(&output), |path| is_leftover(path, inputs)),
+        };
+        plate.save(Destination::new(&path).companion_of(&output), &self.look, Pace::Hurried)?;
+        Ok(path)
     }
+
+    /// Removes the picture so far that was put beside a frame, which is now finished.
+    pub(super) fn remove_unfinished(&self, frame: u32, inputs: &NamedFiles) {
+        let path = partial_path(&self.path(frame));
+        if is_leftover(&path, inputs) {
+            _ = std::fs::remove_file(path);
+        }
+    }
+}
+
+/// `hall.partial.exr` for `hall.exr`.
+fn partial_path(output: &Path) -> PathBuf {
+    output.with_extension("partial").with_added_extension(output.extension().unwrap_or_default())
+}
+
+/// Whether `path`, which the user did not name, holds a picture so far that nothing has a use for.
+pub fn is_leftover(path: &Path, inputs: &NamedFiles) -> bool {
+    plate::is_unfinished(path)
+        && !checkpoint::path_for(path).exists()
+        && Destination::new(path).check().and_then(|()| inputs.check_spared([path])).is_ok()
 }

@@ -6,6 +6,8 @@ use std::time::Duration;
 use raytracer::{Layer, Options, Region};
 use scene_core::{Error, Result, Settings};
 
+use crate::identity::{Contents, digest};
+
 /// The most samples of a render that is meant to stop at a noise level or a time.
 const OPEN_ENDED_SAMPLES: u32 = 1 << 20;
 /// Progress is shown and checkpoints are written between steps.
@@ -29,6 +31,14 @@ impl Sampling {
     /// The samples a pixel of the whole render, of which this job may take a range.
     pub fn total(&self, settings: &Settings) -> u32 {
         if self.is_open_ended { OPEN_ENDED_SAMPLES } else { settings.samples() }
+    }
+
+    /// A hash of what all frames and parts of a job have in common.
+    pub fn job_id(&self, contents: &Contents, settings: &Settings) -> String {
+        let Self { noise, time, without_learning, .. } = self;
+        let layers: Vec<_> = self.layers.iter().map(Layer::name).collect();
+        let (scene, total) = (contents.digest(), self.total(settings));
+        digest(format!("{scene} {total} {noise:?} {time:?} {without_learning} {layers:?}"))
     }
 
     pub fn options(

@@ -104,8 +104,10 @@ impl Denoiser {
                     .with_help("render with `--pass albedo,normal`")
             })
         };
+        // A picture that was denoised before is taken as it was rendered.
+        let color = plate.interleaved(NOISY).map_or_else(|| guide(COLOR), Ok)?;
         let mut inputs =
-            [(c"color", guide(COLOR)?), (c"albedo", guide(ALBEDO)?), (c"normal", guide(NORMAL)?)];
+            [(c"color", color), (c"albedo", guide(ALBEDO)?), (c"normal", guide(NORMAL)?)];
         let mut clean = vec![[0.0; 3]; inputs[0].1.len()];
         let (width, height) = (plate.region.width as usize, plate.region.height as usize);
         let api = &self.api;

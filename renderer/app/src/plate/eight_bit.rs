@@ -26,30 +26,42 @@ pub fn write_jpeg(plate: &Plate, look: &Look, file: impl Write) -> io::Result<()
     encode(plate, look, JpegEncoder::new_with_quality(file, JPEG_QUALITY))
 }
 
+/// The file's decoder, and its Exif data.
+fn open(path: &Path) -> Option<(impl ImageDecoder + use<>, Vec<u8>)> {
+    let bytes = std::fs::read(path).ok()?;
+    // The JPEG decoder makes up what a file that is cut short lacks.
+    (!bytes.starts_with(JPEG_START) || bytes.ends_with(JPEG_END)).then_some(())?;
+    let mut reader = ImageReader::new(io::Cursor::new(bytes)).with_guessed_format().ok()?;
+    reader.no_limits();
+    let mut decoder = reader.into_decoder().ok()?;
+    let exif = decoder.exif_metadata().ok()??;
+    Some((decoder, exif))
+}
+
 /// Whether the file at `path` can be read, and says that it was finished according to `recipe`.
 pub fn follows(path: &Path, recipe: &str) -> bool {
-    let exif = || {
-        let bytes = std::fs::read(path).ok()?;
-        // The JPEG decoder makes up what a file that is cut short lacks.
-        (!bytes.starts_with(JPEG_START) || bytes.ends_with(JPEG_END)).then_some(())?;
-        let mut reader = ImageReader::new(io::Cursor::new(bytes)).with_guessed_format().ok()?;
-        reader.no_limits();
-        let mut decoder = reader.into_decoder().ok()?;
-        let exif = decoder.exif_metadata().ok()??;
-        exif.ends_with(format!("recipe {recipe}\0").as_bytes()).then_some(())?;
-        image::DynamicImage::from_decoder(decoder).ok()
-    };
-    exif().is_some()
+    open(path).is_some_and(|(decoder, exif)| {
+        exif.ends_with(format!("recipe {recipe}\0").as_bytes())
+            && image::DynamicImage::from_decoder(decoder).is_ok()
+    })
+}
+
+/// Whether the file at `path` names its render, but no recipe.
+pub fn is_unfinished(path: &Path) -> bool {
+    open(path).is_some_and(|(_, exif)| {
+        let text = String::from_utf8_lossy(&exif);
+        text.contains("Raymason ") && text.contains(", seed ") && !text.contains(", recipe ")
+    })
 }
 
 fn encode(plate: &Plate, look: &Look, mut encoder: impl ImageEncoder) -> io::Result<()> {
     let region = plate.region;
-    let [red, green, blue] = COLOR.map(|name| &plate.channels[name]);
-    let pixel = |at: usize| {
-        let (x, y) = (at % region.width as usize, at / region.width as usize);
-        look.encode([red[at], green[at], blue[at]], region.x + x as u32, region.y + y as u32)
-    };
-    let pixels: Vec<[u8; 3]> = (0..red.len()).into_par_iter().map(pixel).collect();
+    let mut pixels = vec![[0u8; 3]; region.width as usize * region.height as usize];
+    pixels.par_chunks_mut(region.width as usize).enumerate().for_each(|(y, row)| {
+        for ((out, linear), x) in row.iter_mut().zip(plate.triples(COLOR, y)).zip(region.x..) {
+            *out = look.encode(linear, x, region.y + y as u32);
+        }
+    });
     encoder.set_exif_metadata(exif(&describe(&plate.record))).map_err(io::Error::other)?;
     encoder
         .write_image(pixels.as_flattened(), region.width, region.height, ExtendedColorType::Rgb8)

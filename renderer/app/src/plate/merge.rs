@@ -5,29 +5,62 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use raytracer::{Layer, Region};
+use scene_core::__private::memory;
 use scene_core::{Error, Result};
 
-use super::{NOISY, Plate, Record, Share, openexr};
+use super::{Channel, NOISY, Plate, Record, Share, openexr};
 use crate::identity::{digest, region_text};
 
 const MOST_PIXELS: u64 = 1 << 28;
 
 /// Joins the EXR files at `paths`, which must hold each sample of each pixel of `region`, or of
-/// the whole picture, exactly once.
-pub fn merge(paths: &[PathBuf], region: Option<Region>) -> Result<Plate> {
+/// the whole picture, exactly once. With a `job` they must all be of that.
+pub fn merge(
+    paths: &[PathBuf],
+    region: Option<Region>,
+    job: Option<&str>,
+) -> Result<Plate<'static>> {
     let missing = paths.iter().filter(|path| !path.exists());
     Error::all(
         missing.map(|path| Error::invalid(format!("the part {} is missing", path.display()))),
     )?;
+    if let ([only], None, None) = (paths, region, job)
+        && openexr::read_header(only)?.record.share.is_none()
+    {
+        // `renderer::save` wrote it, so it is all there is.
+        return openexr::read(only);
+    }
 
-    // A hundred parts may not fit in memory, so they are read once to check and again to add up.
-    let parts: Vec<Part> =
-        paths.iter().map(|path| Ok(Part::read(path)?.0)).collect::<Result<_>>()?;
+    // A hundred parts may not fit in memory, so their pixels are read one part at a time.
+    let part = |path| Part::new(path, &openexr::read_header(path)?);
+    let parts: Vec<Part> = paths.iter().map(|path| part(path)).collect::<Result<_>>()?;
     let Some(first) = parts.first() else { return Err(Error::invalid("there are no parts")) };
+    let is_stale = |part: &&Part| job.is_some() && part.share.job.as_deref() != job;
+    Error::all(parts.iter().filter(is_stale).map(|part| {
+        refused(part.path, "is missing: what is there is left from another submission")
+            .with_help("its task has not finished; submit the job again")
+    }))?;
+    if let Some(part) = parts.iter().find(|part| part.is_denoised() && parts.len() > 1) {
+        let help = "render the parts with `--pass albedo,normal`, and give --denoise to merge";
+        return Err(refused(part.path, "was denoised by itself").with_help(help));
+    }
     parts.iter().try_for_each(|part| part.check_belongs_with(first))?;
     let region = region.unwrap_or(Region { x: 0, y: 0, width: first.size.0, height: first.size.1 });
+    check_merge_size(region)?;
     check_cover(&parts, &Cell::new(region, 0..first.share.total))?;
     add_up(parts, region)
+}
+
+/// Refuses a region that is too large to be merged.
+pub fn check_merge_size(region: Region) -> Result<()> {
+    if u64::from(region.width) * u64::from(region.height) > MOST_PIXELS {
+        return Err(Error::invalid(format!("a merge has at most {MOST_PIXELS} pixels")));
+    }
+    Ok(())
+}
+
+fn refused(part: &Path, reason: &str) -> Error {
+    Error::invalid(format!("the part {} {reason}", part.display()))
 }
 
 /// Some samples of some pixels.
@@ -90,24 +123,21 @@ struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    fn read(path: &'a Path) -> Result<(Self, Plate)> {
-        let plate = openexr::read(path)?;
-        let refused = |reason| Error::invalid(format!("the part {} {reason}", path.display()));
-        let share =
-            plate.record.share.clone().ok_or_else(|| refused("does not name its render"))?;
+    fn new(path: &'a Path, plate: &Plate) -> Result<Self> {
+        let share = plate.record.share.clone();
+        let share = share.ok_or_else(|| refused(path, "does not name its render"))?;
         if plate.record.recipe.is_none() {
-            return Err(refused("is unfinished").with_help("finish it with `render --resume`"));
-        }
-        if plate.channels.contains_key(NOISY[0]) {
-            let help = "render the parts with `--pass albedo,normal`, and give --denoise to merge";
-            return Err(refused("was denoised by itself").with_help(help));
+            return Err(
+                refused(path, "is unfinished").with_help("finish it with `render --resume`")
+            );
         }
         let cell = Cell::new(plate.region, share.range.clone());
         let channels = plate.channels.keys().cloned().collect();
-        Ok((
-            Self { path, size: plate.size, share, cell, channels, record: plate.record.clone() },
-            plate,
-        ))
+        Ok(Self { path, size: plate.size, share, cell, channels, record: plate.record.clone() })
+    }
+
+    fn is_denoised(&self) -> bool {
+        self.channels.iter().any(|name| name == NOISY[0])
     }
 
     fn facts(&self) -> [(&'static str, String); 6] {
@@ -134,9 +164,6 @@ impl<'a> Part<'a> {
 }
 
 fn check_cover(parts: &[Part], whole: &Cell) -> Result<()> {
-    if whole.columns.len() as u64 * whole.rows.len() as u64 > MOST_PIXELS {
-        return Err(Error::invalid(format!("a merge has at most {MOST_PIXELS} pixels")));
-    }
     let mut gaps = vec![whole.clone()];
     for (at, part) in parts.iter().enumerate() {
         let path = part.path.display();
@@ -159,16 +186,23 @@ fn check_cover(parts: &[Part], whole: &Cell) -> Result<()> {
     Error::all(gaps.iter().map(missing))
 }
 
-fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate> {
+fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate<'static>> {
     // Rounding must not depend on the order of the arguments.
     parts.sort_by_key(|part| {
         (part.cell.samples.start, part.cell.rows.start, part.cell.columns.start)
     });
     let (first, width) = (&parts[0], region.width as usize);
+    let (height, count) = (region.height, first.channels.len());
+    let bytes = (width * count * size_of::<f32>()) as u64 * u64::from(height);
+    memory::claim(
+        bytes,
+        format_args!("a picture of {width}x{height} pixels with {count} channels"),
+    )?;
     let blank = |name: &String| (name.clone(), vec![0.0; width * region.height as usize]);
     let mut channels: BTreeMap<_, Vec<f32>> = first.channels.iter().map(blank).collect();
     for part in &parts {
-        let (again, plate) = Part::read(part.path)?;
+        let plate = openexr::read(part.path)?;
+        let again = Part::new(part.path, &plate)?;
         if again.record.recipe != part.record.recipe || again.cell != part.cell {
             return Err(Error::invalid(format!(
                 "{} changed during the merge",
@@ -179,7 +213,7 @@ fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate> {
             ((plate.region.x - region.x) as usize, (plate.region.y - region.y) as usize);
         for ((name, sums), values) in channels.iter_mut().zip(plate.channels.values()) {
             let weight = weight(name, &part.share);
-            let rows = values.chunks_exact(plate.region.width as usize);
+            let rows = (0..plate.region.height as usize).map(|y| plate.row(values, y));
             for (sums, values) in sums.chunks_exact_mut(width).skip(top).zip(rows) {
                 sums[left..].iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
             }
@@ -193,6 +227,7 @@ fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate> {
         recipe: Some(digest(recipes.concat())),
         ..Record::new(samples.max().unwrap_or(0))
     };
+    let channels = channels.into_iter().map(|(name, sums)| (name, Channel::Stored(sums))).collect();
     Ok(Plate { size: first.size, region, channels, record })
 }
 

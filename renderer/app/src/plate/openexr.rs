@@ -1,47 +1,86 @@
 //! Plates in OpenEXR files: one part, with a float channel for each of the plate's.
 
-use std::io::{self, Cursor, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-use exr::meta::MetaData;
+use exr::block::writer::ChunksWriter;
+use exr::block::{BlockIndex, UncompressedBlock};
+use exr::meta::attribute::LineOrder;
+use exr::meta::header::Header;
+use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{
-    AnyChannel, AnyChannels, AttributeValue, Encoding, FlatSamples, Image, ImageAttributes,
-    IntegerBounds, Layer, LayerAttributes, ReadChannels, ReadLayers, Text, Vec2, WritableImage,
+    AttributeValue, ChannelDescription, Compression, FlatSamples, ImageAttributes, IntegerBounds,
+    LayerAttributes, ReadChannels, ReadLayers, SampleType, Text, Vec2,
 };
+use rayon::prelude::*;
 use raytracer::Region;
 use scene_core::{Error, ErrorKind, Result};
 
-use super::{COLOR, Pace, Plate, Record, Share};
+use super::{COLOR, Channel, Pace, Plate, Record, Share};
 
 const MOST_SIDE: usize = 1 << 16;
 /// Deflate cannot pack more bytes than this into one.
 const BEST_COMPRESSION: u64 = 1032;
 
-pub fn write(plate: &Plate, pace: Pace, mut file: impl Write) -> io::Result<()> {
+/// Writes a few rows at a time, so that it takes little memory beside the plate.
+pub fn write(plate: &Plate, pace: Pace, file: &mut BufWriter<&File>) -> io::Result<()> {
+    let channels: Vec<_> = plate.channels.values().collect();
+    let header = header(plate, pace);
+    exr::block::write(&mut *file, [header].into_iter().collect(), true, |meta, out| {
+        let compressed = |&(number, index): &(usize, BlockIndex)| {
+            let block = UncompressedBlock::from_lines(&meta.headers[0].channels, index, |line| {
+                let row = plate.row(channels[line.location.channel], line.location.position.y());
+                // This fails only for a row of another length.
+                _ = line.write_samples_from_slice(&row);
+            });
+            Ok((number, block.compress_to_chunk(&meta.headers)?))
+        };
+        let blocks: Vec<_> = meta.enumerate_ordered_header_block_indices().collect();
+        for batch in blocks.chunks(2 * rayon::current_num_threads()) {
+            let chunks: Vec<_> =
+                batch.par_iter().map(compressed).collect::<exr::error::Result<_>>()?;
+            chunks.into_iter().try_for_each(|(number, chunk)| out.write_chunk(number, chunk))?;
+        }
+        Ok(())
+    })
+    .map_err(|cause| match cause {
+        exr::error::Error::Io(cause) => cause,
+        other => io::Error::other(other),
+    })?;
+
+    file.rewind()?;
+    let room = 4096 + plate.channels.keys().map(|name| name.len() + 32).sum::<usize>();
+    let mut start = Vec::new();
+    file.get_mut().take(room as u64).read_to_end(&mut start)?;
+    sort_attributes(&mut start).ok_or_else(|| io::Error::other("the header came out malformed"))?;
+    file.rewind()?;
+    file.write_all(&start)
+}
+
+fn header(plate: &Plate, pace: Pace) -> Header {
     let Region { x, y, width, height } = plate.region;
-    let channel = |(name, values): (&String, &Vec<f32>)| {
-        AnyChannel::new(text(name), FlatSamples::F32(values.clone()))
-    };
-    let channels = AnyChannels::sort(plate.channels.iter().map(channel).collect());
+    let describe = |name: &String| ChannelDescription::named(text(name), SampleType::F32);
     let mut attributes = LayerAttributes::default().with_position(Vec2(x as i32, y as i32));
     attributes.software_name = Some(text(&format!("Raymason {}", plate.record.version)));
     let record = attributes_of(&plate.record).into_iter();
     attributes.other.extend(record.map(|(name, value)| (attribute_name(name), value)));
-    let encoding = match pace {
-        Pace::Thorough => Encoding::SMALL_LOSSLESS,
-        Pace::Hurried => Encoding::UNCOMPRESSED,
+    let compression = match pace {
+        Pace::Thorough => Compression::ZIP16,
+        Pace::Hurried => Compression::Uncompressed,
     };
-    let layer = Layer::new((width as usize, height as usize), attributes, encoding, channels);
-    let whole = ImageAttributes::with_size((plate.size.0 as usize, plate.size.1 as usize));
-    let image = Image::new(whole, layer);
-    // The library makes a pool of its own, which would not keep to `--threads 1`.
-    let writer =
-        if rayon::current_num_threads() > 1 { image.write() } else { image.write().non_parallel() };
-    let mut bytes = Vec::new();
-    writer.to_buffered(Cursor::new(&mut bytes)).map_err(io::Error::other)?;
-    sort_attributes(&mut bytes).ok_or_else(|| io::Error::other("the header came out malformed"))?;
-    file.write_all(&bytes)
+    Header::new(
+        text(""),
+        (width as usize, height as usize),
+        plate.channels.keys().map(describe).collect(),
+    )
+    .with_encoding(compression, BlockDescription::ScanLines, LineOrder::Increasing)
+    .with_attributes(attributes)
+    .with_shared_attributes(ImageAttributes::with_size((
+        plate.size.0 as usize,
+        plate.size.1 as usize,
+    )))
 }
 
 /// The library writes attributes in the order of a hash map, but equal renders must give equal files.
@@ -63,15 +102,47 @@ fn sort_attributes(file: &mut [u8]) -> Option<()> {
     Some(())
 }
 
-/// Reads a file that [`write()`] wrote.
-pub fn read(path: &Path) -> Result<Plate> {
-    let bytes = path.metadata().map_err(|cause| Error::io("cannot read", path, &cause))?.len();
-    let refused =
-        |reason: &str| Error::new(ErrorKind::Syntax, format!("{} {reason}", path.display()));
-    let broken = |cause| refused(&format!("is not a sound EXR file: {cause}"));
-    let foreign = || refused("was not written by `raymason render`");
+fn refused(path: &Path, reason: &str) -> Error {
+    Error::new(ErrorKind::Syntax, format!("{} {reason}", path.display()))
+}
 
-    let metadata = MetaData::read_from_file(path, true).map_err(broken)?;
+fn broken(path: &Path, cause: &exr::error::Error) -> Error {
+    refused(path, &format!("is not a sound EXR file: {cause}"))
+}
+
+/// Reads a file that [`write()`] wrote.
+pub fn read(path: &Path) -> Result<Plate<'static>> {
+    let plate = read_header(path)?;
+    let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
+    let image = reader.first_valid_layer().all_attributes().pedantic().from_file(path);
+    let layer = image.map_err(|cause| broken(path, &cause))?.layer_data;
+    let is_as_promised = layer.size
+        == Vec2(plate.region.width as usize, plate.region.height as usize)
+        && layer.channel_data.list.len() == plate.channels.len()
+        && record_in(&layer.attributes).is_some_and(|record| record.recipe == plate.record.recipe);
+    if !is_as_promised {
+        return Err(refused(path, "changed while it was read"));
+    }
+    let channels = layer.channel_data.list.into_iter().map(|channel| {
+        let values = match channel.sample_data {
+            FlatSamples::F32(values) => values,
+            other => other.values_as_f32().collect(),
+        };
+        (name_of(&channel.name), Channel::Stored(values))
+    });
+    Ok(Plate { channels: channels.collect(), ..plate })
+}
+
+fn name_of(name: &Text) -> String {
+    String::from_utf8_lossy(name.as_slice()).into_owned()
+}
+
+/// As [`read`], but its channels are empty.
+pub fn read_header(path: &Path) -> Result<Plate<'static>> {
+    let bytes = path.metadata().map_err(|cause| Error::io("cannot read", path, &cause))?.len();
+    let foreign = || refused(path, "was not written by `raymason render`");
+
+    let metadata = MetaData::read_from_file(path, true).map_err(|cause| broken(path, &cause))?;
     let [header] = &metadata.headers[..] else { return Err(foreign()) };
     let record = record_in(&header.own_attributes).ok_or_else(foreign)?;
     let (whole, window) = (header.shared_attributes.display_window, header.data_window());
@@ -80,15 +151,11 @@ pub fn read(path: &Path) -> Result<Plate> {
         || !IntegerBounds::from_dimensions(whole.size).contains(window)
         || values > bytes.saturating_mul(BEST_COMPRESSION)
     {
-        return Err(refused("claims a size that it cannot have"));
+        return Err(refused(path, "claims a size that it cannot have"));
     }
 
-    let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
-    let image = reader.first_valid_layer().all_attributes().pedantic().from_file(path);
-    let channels = image.map_err(broken)?.layer_data.channel_data.list.into_iter().map(|channel| {
-        let name = String::from_utf8_lossy(channel.name.as_slice()).into_owned();
-        (name, channel.sample_data.values_as_f32().collect())
-    });
+    let channels =
+        header.channels.list.iter().map(|it| (name_of(&it.name), Channel::Stored(Vec::new())));
     let plate = Plate {
         size: (whole.size.width() as u32, whole.size.height() as u32),
         region: Region {
@@ -121,7 +188,8 @@ fn attributes_of(record: &Record) -> Vec<(&'static str, AttributeValue)> {
     let mut all =
         vec![("version", words(&record.version)), ("samples", number(record.samples.into()))];
     all.extend(record.recipe.as_deref().map(|recipe| ("recipe", words(recipe))));
-    if let Some(Share { scene, frame, seed, range, total }) = &record.share {
+    if let Some(Share { scene, job, frame, seed, range, total }) = &record.share {
+        all.extend(job.as_deref().map(|job| ("job", words(job))));
         all.extend([
             ("scene", words(scene)),
             ("frame", number((*frame).into())),
@@ -147,7 +215,14 @@ fn record_in(header: &LayerAttributes) -> Option<Record> {
         let total = get(header, "totalSamples").filter(|&total| range.end <= total)?;
         let (scene, frame, seed) =
             (get(header, "scene")?, get(header, "frame")?, get(header, "seed")?);
-        (!range.is_empty()).then_some(Share { scene, frame, seed, range, total })
+        (!range.is_empty()).then_some(Share {
+            scene,
+            job: get(header, "job"),
+            frame,
+            seed,
+            range,
+            total,
+        })
     };
     Some(Record {
         version: get(header, "version")?,

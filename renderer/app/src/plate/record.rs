@@ -25,6 +25,8 @@ impl Record {
 pub struct Share {
     /// A hash of the scene and the files that it reads.
     pub scene: String,
+    /// A hash of what all frames and parts of one job have in common. Release 0.1 wrote none.
+    pub job: Option<String>,
     pub frame: u32,
     pub seed: u64,
     /// Counted from 0.

@@ -50,3 +50,15 @@ fn a_split_render_is_denoised_when_it_is_merged() {
     sandbox.run("render room.toml -o bare.exr");
     sandbox.refuses("merge bare.exr --denoise -o again.exr", 1, &["--pass albedo,normal"]);
 }
+
+#[test]
+#[ignore = "needs Open Image Denoise"]
+fn a_denoised_picture_is_developed_as_any_other() {
+    let sandbox = Sandbox::new();
+    sandbox.run("render room.toml -o a.exr --denoise");
+    sandbox.run("render room.toml -o direct.png --denoise");
+    for flags in ["", "--denoise"] {
+        sandbox.run(&format!("merge a.exr -o a.png {flags}"));
+        assert!(sandbox.rgb8("a.png") == sandbox.rgb8("direct.png"));
+    }
+}

@@ -3,26 +3,90 @@
 use std::io::Write;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use deadline::{PATIENCE, Process};
 
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{RAYMASON, Sandbox};
 
 fn start(sandbox: &Sandbox, arguments: &str) -> Process {
-    Process::start(&mut sandbox.command(arguments))
+    // Whoever runs the tests may be ignoring SIGHUP, as under `nohup`.
+    let mut command = sandbox.program("env", "--default-signal=HUP");
+    Process::start(command.arg(RAYMASON).args(shlex::split(arguments).unwrap()))
+}
+
+const LONG: &str = "render room.toml --samples 1000000 --checkpoint-every 0.02";
+
+#[test]
+fn under_nohup_a_hang_up_changes_nothing() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.program("nohup", "");
+    let mut child =
+        Process::start(command.arg(RAYMASON).args(LONG.split(' ')).args(["-o", "a.exr"]));
+    child.run_until(|| sandbox.has("a.exr.checkpoint"));
+    child.signal("HUP");
+    for _ in 0..3 {
+        let before = sandbox.read("a.exr.checkpoint");
+        child.run_until(|| sandbox.read("a.exr.checkpoint") != before);
+    }
+    assert!(child.status().is_none() && !sandbox.has("a.exr"));
 }
 
 #[test]
-fn ctrl_c_and_sigterm_save_the_picture_and_a_checkpoint() {
-    for signal in ["INT", "TERM"] {
+fn the_picture_so_far_goes_beside_a_finished_one_until_it_is_finished_itself() {
+    for ending in ["exr", "png", "jpg"] {
+        let (sandbox, output, partial) =
+            (Sandbox::new(), format!("a.{ending}"), format!("a.partial.{ending}"));
+        sandbox.run(&format!("render room.toml -o {output}"));
+        let finished = sandbox.read(&output);
+        for seed in 1..=2 {
+            let mut child = start(&sandbox, &format!("{LONG} -o {output} --seed {seed}"));
+            let is_under_way = || {
+                sandbox.has(&format!("{output}.checkpoint"))
+                    && (seed == 1 || sandbox.has(&format!("{output}.checkpoint.old")))
+            };
+            // The first look may still be of the earlier render's checkpoint.
+            (0..2).for_each(|_| child.run_until(is_under_way));
+            child.signal("TERM");
+            assert!(String::from_utf8_lossy(&child.finish().stderr).contains(&partial));
+            assert!(sandbox.read(&output) == finished && sandbox.has(&partial));
+        }
+        sandbox.run(&format!("render room.toml -o {output} --seed 3"));
+        assert!(sandbox.names().iter().all(|name| !name.contains("partial")));
+    }
+}
+
+#[test]
+fn the_demo_replaces_no_picture_but_its_own() {
+    let sandbox = Sandbox::new();
+    sandbox.write("demo.png", "mine");
+    sandbox.run("render room.toml -o demo-2.png");
+    let rendered = sandbox.read("demo-2.png");
+    for _ in 0..2 {
+        let mut child = Process::start_with(&mut sandbox.command("--threads 1"), |command| {
+            command.stderr(std::fs::File::create(sandbox.path("log")).unwrap());
+        });
+        child.run_until(|| sandbox.read("log").contains(&b'%'));
+        child.signal("TERM");
+        child.finish();
+    }
+    assert!(sandbox.read("demo.png") == b"mine" && sandbox.read("demo-2.png") == rendered);
+    assert_eq!(sandbox.names(), ["demo-2.png", "demo-3.png", "demo.png", "log", "room.toml"]);
+}
+
+#[test]
+fn a_signal_saves_the_picture_and_a_checkpoint_and_is_then_died_of() {
+    for (signal, number) in [("HUP", 1), ("INT", 2), ("TERM", 15)] {
         let sandbox = Sandbox::new();
         let mut child =
             start(&sandbox, "render room.toml -o a.exr --samples 1000000 --checkpoint-every 0.02");
         child.run_until(|| sandbox.has("a.exr.checkpoint"));
         child.signal(signal);
-        assert!(Ran::ended(child.finish(), 130).stderr.contains("--resume"));
+        let output = child.finish();
+        assert_eq!(output.status.signal(), Some(number));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("--resume"));
 
         let so_far = sandbox.exr("a.exr");
         assert!(so_far.at("B", 0, 0) > 0.0);
@@ -57,7 +121,7 @@ fn a_second_ctrl_c_quits_while_the_first_is_still_saving() {
         child.status().is_some()
     });
     let status = child.finish().status;
-    assert!(presses >= 2 && status.code() == Some(130), "{status} after {presses}");
+    assert!(presses >= 2 && status.signal() == Some(2), "{status} after {presses}");
     assert!(!sandbox.has("a.exr"));
     let ran = sandbox.run("render room.toml -o a.exr --time 0.01 --resume");
     assert!(ran.stderr.contains("resuming"));

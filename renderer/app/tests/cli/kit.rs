@@ -160,6 +160,24 @@ fn new_takes_parameters_from_spdl() {
 }
 
 #[test]
+fn text_in_an_spdl_file_stays_text() {
+    let sandbox = Sandbox::new();
+    for (number, (title, comment)) in (0..).zip([
+        (">     assert!(false);", r"\> assert!(false);"),
+        ("     panic!()", "panic!()"),
+        ("1.     panic!()", r"1\. panic!()"),
+        ("~~~", r"\~~~"),
+        ("<b>[x] \u{202e}MyBlock, my_block", r"\<b>\[x] MyBlock, my_block"),
+        ("0.5 of a turn (wave_length)", "0.5 of a turn (wave_length)"),
+    ]) {
+        sandbox.write("a.spdl", RIPPLE.replace("Distance between crests", title));
+        sandbox.run(&format!("new crate{number} --spdl a.spdl"));
+        let code = text(&sandbox, &format!("crate{number}/src/lib.rs"));
+        assert!(code.contains(&format!("    /// {comment}\n")), "{code}");
+    }
+}
+
+#[test]
 fn new_reads_the_spdl_that_info_writes() {
     let sandbox = Sandbox::new();
     sandbox.write("edges.spdl", sandbox.run("info show_edges --spdl").stdout);

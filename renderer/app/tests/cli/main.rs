@@ -1,15 +1,19 @@
 //! The `raymason` binary, run as a user runs it.
 
+mod cost;
 mod denoise;
 mod describe;
 #[cfg(unix)]
 mod farm;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod interrupt;
 mod kit;
+#[cfg(unix)]
+mod lost_work;
 mod merge;
 mod render;
 mod resume;
 mod sandbox;
+mod stale;
 mod stored;
 mod usage;

@@ -122,7 +122,7 @@ fn a_failed_write_leaves_the_previous_picture_and_checkpoint() {
     let files = || (sandbox.read("a.exr"), sandbox.read("a.exr.checkpoint"), sandbox.names());
     let before = files();
     // Past the limit on a file's size a write fails part way, as it does on a full disk.
-    let script = r#"-c 'trap "" XFSZ; ulimit -f 2; exec "$0" render room.toml -o a.exr --resume --samples 16 --checkpoint-every 0.001'"#;
+    let script = r#"-c 'ulimit -f 2; exec "$0" render room.toml -o a.exr --resume --samples 16 --checkpoint-every 0.001'"#;
     let ran = Ran::of(sandbox.program("sh", script).arg(RAYMASON), 1);
     assert!(ran.stderr.contains("error: cannot write a.exr"), "{}", ran.stderr);
     assert!(files() == before);

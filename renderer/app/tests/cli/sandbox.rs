@@ -13,6 +13,18 @@ pub const ROOM: &str = include_str!("room.toml");
 /// Flags that move the room's ball to the right, by 0.25 a frame.
 pub const MOVING: &str = r#"--set 'ball.transform.translate={ type = "keyframes", times = [0, 1], values = [[0, 0, 0], [6, 0, 0]] }'"#;
 
+/// A square that faces +Z, with the material `paint` of `chair.mtl`.
+pub const CHAIR: &str = "mtllib chair.mtl\nv -1 0 0\nv 1 0 0\nv 1 2 0\nv -1 2 0\nvt 0 0\nusemtl paint\nf 1/1 2/1 3/1 4/1\n";
+
+/// The room with these further blocks, one to a line.
+pub fn room_with(blocks: &str) -> String {
+    let table = |line: &str| {
+        let (name, keys) = line.trim().split_once(' ').unwrap();
+        format!("\n[blocks.{name}]\n{}\n", keys.replace("; ", "\n"))
+    };
+    ROOM.to_owned() + &blocks.lines().map(table).collect::<String>()
+}
+
 pub struct Sandbox {
     _temporary: TempDir,
     folder: PathBuf,
@@ -123,6 +135,21 @@ impl Sandbox {
     #[track_caller]
     pub fn rgb8(&self, name: &str) -> image::RgbImage {
         image::open(self.path(name)).unwrap().into_rgb8()
+    }
+
+    /// Writes a picture of one colour.
+    pub fn paint(&self, name: &str, color: [u8; 3]) {
+        let mut png = std::io::Cursor::new(Vec::new());
+        let picture = image::RgbImage::from_pixel(2, 2, color.into());
+        picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+        self.write(name, png.into_inner());
+    }
+
+    /// Runs raymason from `sh`, after a command such as `ulimit`. It must end with `status`.
+    #[track_caller]
+    pub fn run_after(&self, setup: &str, arguments: &str, status: i32) -> Ran {
+        let mut shell = self.program("sh", "-c");
+        Ran::of(shell.arg(format!("{setup}; exec \"$0\" {arguments}")).arg(RAYMASON), status)
     }
 
     /// Asserts that two files hold the same bytes.

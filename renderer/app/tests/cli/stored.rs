@@ -37,3 +37,14 @@ fn a_version_1_checkpoint_keeps_its_samples_and_takes_more() {
         sandbox.exr("tent.exr").error_against(&converged) < 0.3 * then.error_against(&converged)
     );
 }
+
+#[test]
+fn a_version_1_checkpoint_of_a_scene_with_an_unused_picture_resumes_until_it_is_edited() {
+    let sandbox = with_version_1();
+    let resume = "render spare.toml --samples 4 --resume --keep-checkpoint -o spare.exr";
+    let scene = sandbox.read("spare.toml");
+    sandbox.write("spare.toml", [&scene[..], b"offset = 0.5\n"].concat());
+    sandbox.refuses(resume, 1, &["the scene has changed"]);
+    sandbox.write("spare.toml", [&scene[..], b"# A comment.\n"].concat());
+    assert!(sandbox.run(resume).stderr.contains("at 2 samples"));
+}

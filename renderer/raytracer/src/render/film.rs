@@ -1,11 +1,15 @@
 //! The running mean of every pixel, tile by tile.
 
+use std::collections::HashMap;
+
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
+use scene_core::__private::NamedFiles;
+use scene_core::glam::Vec4;
 
 use crate::layer::Layer;
 use crate::options::{Options, Region};
-use crate::picture::Picture;
+use crate::picture::{Inputs, Picture};
 
 pub(super) const TILE_SIDE: u32 = 8;
 pub(super) const TILE_PIXELS: usize = (TILE_SIDE * TILE_SIDE) as usize;
@@ -56,6 +60,12 @@ impl Grid {
         })
     }
 
+    /// The side of the largest square of tiles, on a grid of powers of two, that starts at a tile.
+    /// Taking tiles in falling order of this covers the picture evenly at every moment.
+    pub fn coarseness(&self, index: usize) -> u32 {
+        ((index % self.columns) | (index / self.columns)).trailing_zeros()
+    }
+
     pub fn pixel_count(&self, index: usize) -> u64 {
         let tile = self.tile(index);
         u64::from(tile.width * tile.height)
@@ -71,18 +81,51 @@ pub(super) struct Film {
 }
 
 impl Film {
-    pub fn new(options: &Options) -> Self {
+    fn shape(options: &Options) -> (Grid, usize) {
         let region = options.region();
         let [columns, rows] =
             [region.width, region.height].map(|side| side.div_ceil(TILE_SIDE) as usize);
-        let channels = BASE_CHANNELS
-            + options.layers().iter().map(|layer| layer.channels().len()).sum::<usize>();
-        Self {
-            grid: Grid { region, columns, rows },
-            channels,
-            tiles: vec![Tile::default(); columns * rows],
-            values: vec![0.0; columns * rows * TILE_PIXELS * channels],
+        let of_layers: usize = options.layers().iter().map(|layer| layer.channels().len()).sum();
+        (Grid { region, columns, rows }, BASE_CHANNELS + of_layers)
+    }
+
+    /// The memory that a film takes, with `beside_each_tile` bytes more for each tile.
+    pub fn bytes(options: &Options, beside_each_tile: usize) -> u64 {
+        let (Grid { columns, rows, .. }, channels) = Self::shape(options);
+        let tile = size_of::<Tile>() + TILE_PIXELS * channels * size_of::<f32>() + beside_each_tile;
+        (columns * rows) as u64 * tile as u64
+    }
+
+    pub fn new(options: &Options) -> Self {
+        let (grid, channels) = Self::shape(options);
+        let tiles = vec![Tile::default(); grid.columns * grid.rows];
+        Self { grid, channels, values: vec![0.0; tiles.len() * TILE_PIXELS * channels], tiles }
+    }
+
+    /// Paints each tile that has no sample with the mean colour of a coarser one that has.
+    pub fn fill_gaps(&mut self) {
+        let (grid, stride, channels) = (self.grid, self.stride(), self.channels);
+        let mut means = HashMap::new();
+        for index in (0..self.tiles.len()).filter(|&index| self.tiles[index].samples == 0) {
+            let (column, row) = (index % grid.columns, index / grid.columns);
+            let mut coarser = (1..usize::BITS)
+                .map(|bits| (row >> bits << bits) * grid.columns + (column >> bits << bits));
+            let Some(source) = coarser.find(|&tile| self.tiles[tile].samples > 0) else { continue };
+            let mean = *means.entry(source).or_insert_with(|| {
+                let rgba =
+                    |(slot, _)| Vec4::from_slice(&self.values[source * stride + slot * channels..]);
+                grid.pixels(source).map(rgba).sum::<Vec4>() / grid.pixel_count(source) as f32
+            });
+            let pixels = self.values[index * stride..][..stride].chunks_mut(channels);
+            pixels.for_each(|pixel| mean.write_to_slice(pixel));
         }
+    }
+
+    /// Undoes [`fill_gaps`](Self::fill_gaps).
+    pub fn clear_gaps(&mut self) {
+        let stride = self.stride();
+        let tiles = self.tiles.iter().zip(self.values.chunks_mut(stride));
+        tiles.filter(|(tile, _)| tile.samples == 0).for_each(|(_, values)| values.fill(0.0));
     }
 
     /// Numbers for each tile.
@@ -90,7 +133,7 @@ impl Film {
         TILE_PIXELS * self.channels
     }
 
-    pub fn picture(&self, options: &Options) -> Picture {
+    pub fn picture(&self, options: &Options, inputs: NamedFiles) -> Picture {
         let mut first = BASE_CHANNELS;
         let mut layer = |layer: &Layer| {
             let channels = first..first + layer.channels().len();
@@ -110,6 +153,7 @@ impl Film {
             }),
             samples: self.rows(1, |tile, _, out| out[0] = tile.samples),
             layers: options.layers().iter().map(&mut layer).collect(),
+            inputs: Inputs(inputs),
         }
     }
 

@@ -1,25 +1,29 @@
 //! A render in progress: passes of tiles, with learning between them.
 
+mod channel;
 mod film;
 mod save;
 mod schedule;
 mod worker;
 
+use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
+use scene_core::__private::memory;
 use scene_core::{Color, Error, ErrorKind, Input, Result};
 
 use crate::eye::Eye;
 use crate::fault::{Fault, Faults};
 use crate::guide::Guide;
 use crate::layer::Layer;
-use crate::options::Options;
+use crate::options::{Options, Region};
 use crate::path::{LONGEST_PATH, Setup, Tracer, Wave};
 use crate::picture::Picture;
 use crate::stage::Stage;
+pub use channel::Channel;
 use film::{Film, Tile};
 use schedule::Pass;
 use worker::{Notes, Worker};
@@ -84,9 +88,20 @@ pub struct Render {
 }
 
 impl Render {
+    /// Refuses `options` that no machine could render. It takes no memory for the picture.
+    pub fn check(stage: &Stage, options: &Options) -> Result<()> {
+        options.check()?;
+        let Region { x, y, .. } = options.region();
+        Self::new(stage, options.clone().with_region(Region { x, y, width: 1, height: 1 }))
+            .map(drop)
+    }
+
     /// Checks `options`, and starts with a black picture.
     pub fn new(stage: &Stage, options: Options) -> Result<Self> {
         options.check()?;
+        let (Region { width, height, .. }, layers) = (options.region(), options.layers().len());
+        let what = format_args!("a picture of {width}x{height} pixels with {layers} passes");
+        memory::claim(Film::bytes(&options, size_of::<Notes>()), what)?;
         let names = options
             .layers()
             .iter()
@@ -122,6 +137,9 @@ impl Render {
                 self.end_pass();
             }
             self.trace(cancel);
+            if self.is_finished() && self.has_gaps() {
+                self.film.fill_gaps();
+            }
         }
         Error::all(self.panic.clone())?;
         Ok(match () {
@@ -156,7 +174,29 @@ impl Render {
 
     /// The picture so far.
     pub fn picture(&self) -> Picture {
-        self.film.picture(&self.options)
+        self.film.picture(&self.options, self.stage.named_files())
+    }
+
+    /// The channels of the picture so far, without a copy of them: each with its layer, unless it is
+    /// one of `R`, `G`, `B` and `A`, and its name.
+    pub fn channels(&self) -> impl Iterator<Item = (Option<&Layer>, &'static str, Channel<'_>)> {
+        Channel::all(&self.film, self.options.layers())
+    }
+
+    /// How many samples each pixel has taken.
+    pub fn sample_counts(&self) -> Channel<'_> {
+        Channel::of_samples(&self.film)
+    }
+
+    /// The most samples that any pixel has taken.
+    pub fn most_samples(&self) -> u32 {
+        self.film.tiles.iter().map(|tile| tile.samples).max().unwrap_or(0)
+    }
+
+    /// Whether some pixels have no sample. If the time limit leaves it so, they show the colours
+    /// of those around them.
+    pub fn has_gaps(&self) -> bool {
+        self.least_samples() == Some(0)
     }
 
     /// What it was asked for.
@@ -185,8 +225,8 @@ impl Render {
 
     fn is_finished(&self) -> bool {
         let is_late = self.options.time_limit().is_some_and(|limit| self.elapsed() >= limit);
-        self.least_samples()
-            .is_none_or(|least| least >= self.options.samples() || is_late && least > 0)
+        self.least_samples().is_none_or(|least| least >= self.options.samples())
+            || is_late && self.most_samples() > 0
     }
 
     fn end_pass(&mut self) {
@@ -234,15 +274,22 @@ impl Render {
             (self.film.grid, self.film.channels, self.film.stride(), self.pass);
         let samples = pass.end().min(options.samples());
         let threads = rayon::current_num_threads().min(self.film.tiles.len());
-        let batch = (self.film.tiles.len()
-            / (threads * 64 * (samples.saturating_sub(pass.start) as usize).max(1)))
-        .clamp(1, 16);
+        // Time may run out within the first sample, and what is done by then should cover the picture.
+        let is_spread = options.time_limit().is_some() && self.has_gaps();
+        let batch = self.film.tiles.len()
+            / (threads * 64 * (samples.saturating_sub(pass.start) as usize).max(1));
+        let batch = if is_spread { 1 } else { batch.clamp(1, 16) };
         let Film { tiles, values, .. } = &mut self.film;
         let batches = tiles
             .chunks_mut(batch)
             .zip(values.chunks_mut(batch * stride))
             .zip(self.notes.chunks_mut(batch));
-        let (batches, has_panicked) = (Mutex::new(batches.enumerate()), AtomicBool::new(false));
+        let mut batches: Vec<_> = batches.enumerate().collect();
+        if is_spread {
+            batches.sort_by_key(|(index, _)| Reverse(grid.coarseness(*index)));
+        }
+        let (batches, has_panicked) = (Mutex::new(batches.into_iter()), AtomicBool::new(false));
+        let limit = options.step_time.min(time_left);
 
         let work = |_| {
             let (tracer, wave) = (Tracer::new(setup), Wave::for_tiles());
@@ -259,11 +306,6 @@ impl Render {
                     }
                     // However short the step, it must get somewhere.
                     let may_go_on = |tile: &Tile| {
-                        let limit = if tile.samples == 0 {
-                            options.step_time
-                        } else {
-                            options.step_time.min(time_left)
-                        };
                         !cancel.load(Ordering::Relaxed)
                             && !has_panicked.load(Ordering::Relaxed)
                             && (taken == 0 && tile.samples == before || start.elapsed() < limit)

@@ -4,6 +4,8 @@
 //! is frozen, so any later release can keep the samples. Then comes what was learned, under a
 //! version of its own: a release that learns differently skips it and learns again.
 
+use std::borrow::Cow;
+
 use scene_core::{Error, ErrorKind, Result};
 
 use super::Render;
@@ -54,14 +56,20 @@ impl Render {
     ///
     /// The bytes hold no checksum, and nothing that tells one scene from another.
     pub fn save(&self) -> Vec<u8> {
-        let mut out = Writer::default();
-        out.value(MARK);
-        out.value(FILM_VERSION);
-        terms(&self.options).iter().for_each(|(_, value)| out.text(value));
-        out.list(&self.film.tiles);
-        out.list(&self.film.values);
-        self.faults.write(&mut out);
+        self.saved_pieces().concat()
+    }
 
+    /// What [`Render::save`] gives, in pieces, so that the film need not be copied.
+    pub fn saved_pieces(&self) -> [Cow<'_, [u8]>; 3] {
+        let mut head = Writer::default();
+        head.value(MARK);
+        head.value(FILM_VERSION);
+        terms(&self.options).iter().for_each(|(_, value)| head.text(value));
+        head.list(&self.film.tiles);
+        head.value(self.film.values.len() as u64);
+
+        let mut out = Writer::default();
+        self.faults.write(&mut out);
         out.value(LEARNED_VERSION);
         out.value(self.pass);
         for notes in &self.notes {
@@ -70,7 +78,7 @@ impl Render {
             out.value(notes.drawn);
         }
         self.guide.write(&mut out);
-        out.0
+        [head.0.into(), bytemuck::cast_slice(&self.film.values).into(), out.0.into()]
     }
 
     /// Goes on from what [`Render::save`] gave. It is for the caller to see that the scene is the same.
@@ -97,9 +105,10 @@ impl Render {
                 )));
             }
         }
+        // The empty film goes first, since it may be most of the memory.
+        let length = std::mem::take(&mut render.film.values).len();
         let (tiles, values): (Vec<Tile>, Vec<f32>) = (input.list()?, input.list()?);
-        let is_sound = (tiles.len(), values.len())
-            == (render.film.tiles.len(), render.film.values.len())
+        let is_sound = (tiles.len(), values.len()) == (render.film.tiles.len(), length)
             && tiles.iter().all(|tile| (0.0..f64::INFINITY).contains(&tile.weight))
             && values.iter().all(|value| value.is_finite());
         if !is_sound {
@@ -114,6 +123,7 @@ impl Render {
         }
         (render.film.tiles, render.film.values, render.faults) =
             (tiles, values, Faults::read(input)?);
+        render.film.clear_gaps();
         if input.value::<u32>()? == LEARNED_VERSION {
             render.read_learned(input)?;
         } else {

@@ -13,7 +13,7 @@ pub fn is_keyword(word: &str) -> bool {
 }
 
 /// Source in the form of the other templates. The shader passes on its first input of the output's type.
-pub fn template(definition: &Definition) -> Result<String> {
+pub fn code(definition: &Definition, type_name: &str, struct_name: &str) -> Result<String> {
     let parameters = definition
         .property_set
         .body
@@ -49,8 +49,8 @@ pub fn template(definition: &Definition) -> Result<String> {
     let version = version(definition).unwrap_or(1);
     Ok(format!(
         "use scene_core::prelude::*;\n\n/// Say here what the shader does: this is its help.\n#[derive(Configurable)]\n\
-         #[block(name = \"my_block\", version = {version}, role = Shader<{output}>)]\npub struct MyBlock {{\n{fields}}}\n\n\
-         impl Shader<{output}> for MyBlock {{\n    fn eval(&self, {state}: &State) -> ShadeResult<{output}> {{\n        {result}\n    }}\n}}\n"
+         #[block(name = \"{type_name}\", version = {version}, role = Shader<{output}>)]\npub struct {struct_name} {{\n{fields}}}\n\n\
+         impl Shader<{output}> for {struct_name} {{\n    fn eval(&self, {state}: &State) -> ShadeResult<{output}> {{\n        {result}\n    }}\n}}\n"
     ))
 }
 
@@ -140,8 +140,34 @@ impl Field {
         let title =
             parameter.find(&["title"]).and_then(|title| title.words.get(1)).unwrap_or(&written);
         let options = if item.is_some() { Vec::new() } else { options(parameter, plain)? };
-        Ok(Self { name, doc: title.replace(char::is_control, " "), rust_type, options })
+        Ok(Self { name, doc: doc_comment(title), rust_type, options })
     }
+}
+
+/// `text` as one line of Markdown that is no more than text. As code, `cargo test` would run it.
+fn doc_comment(text: &str) -> String {
+    let is_bidirectional =
+        |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_blank =
+        |letter: char| letter.is_control() || letter.is_whitespace() || is_bidirectional(letter);
+    let words: Vec<_> = text.split(is_blank).filter(|word| !word.is_empty()).collect();
+    let line = words.join(" ");
+    // A line's first mark decides what kind of block it is, and `<` and `[` start HTML and links.
+    let first_mark = line.find(|letter: char| !letter.is_ascii_digit());
+    let mut escaped = String::new();
+    for (at, letter) in line.char_indices() {
+        let starts_block = Some(at) == first_mark
+            && if at == 0 {
+                ">#-+*_=`~|".contains(letter)
+            } else {
+                ".)".contains(letter) && line[at + 1..].starts_with(' ')
+            };
+        if starts_block || "\\<[".contains(letter) {
+            escaped.push('\\');
+        }
+        escaped.push(letter);
+    }
+    escaped
 }
 
 /// The default and the range.

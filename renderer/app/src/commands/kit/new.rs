@@ -49,36 +49,32 @@ impl Args {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let Some(name) = &self.name else { return vendor::update() };
         let type_name = type_name(name, registry)?;
-        let (template, part) = match (&self.spdl, self.kind) {
-            (Some(path), _) => (
-                from_spdl::template(&spdl::read(&Source::read(path, MOST_SPDL_BYTES)?)?)?,
-                Part::Color,
-            ),
-            (None, Kind::Color) => (include_str!("templates/color.rs").to_owned(), Part::Color),
-            (None, Kind::Surface) => {
-                (include_str!("templates/surface.rs").to_owned(), Part::Surface)
+        let struct_name = struct_name(&type_name);
+        let named = |template: &str| {
+            template
+                .replace("\"my_block\"", &format!("\"{type_name}\""))
+                .replace("MyBlock", &struct_name)
+        };
+        let (code, part) = match (&self.spdl, self.kind) {
+            (Some(path), _) => {
+                let source = Source::read(path, MOST_SPDL_BYTES)?;
+                (from_spdl::code(&spdl::read(&source)?, &type_name, &struct_name)?, Part::Color)
             }
-            (None, Kind::Bsdf) => (include_str!("templates/bsdf.rs").to_owned(), Part::Surface),
-            (None, Kind::Light) => (include_str!("templates/light.rs").to_owned(), Part::Light),
+            (None, Kind::Color) => (named(include_str!("templates/color.rs")), Part::Color),
+            (None, Kind::Surface) => (named(include_str!("templates/surface.rs")), Part::Surface),
+            (None, Kind::Bsdf) => (named(include_str!("templates/bsdf.rs")), Part::Surface),
+            (None, Kind::Light) => (named(include_str!("templates/light.rs")), Part::Light),
         };
         // Read here, since clap would take the variable for a conflict with --update.
         let source = self.source.clone().or_else(|| std::env::var("RAYMASON_SOURCE").ok());
         let mut files = package::files(name, source.as_deref())?;
         let own = [
-            ("src/lib.rs", library(&template, &type_name)),
+            ("src/lib.rs", library(&code, &type_name)),
             ("scene.toml", scene_text(&type_name, part).replace("= 192", "= 480")),
             (".gitignore", "/target\n".to_owned()),
         ];
         files.extend(own.map(|(file, text)| (file.into(), text.into_bytes())));
-        let folder = Path::new(name);
-        std::fs::create_dir(folder)
-            .map_err(|cause| Error::io("cannot make the folder", folder, &cause))?;
-        for (file, text) in files {
-            let path = folder.join(file);
-            let written = std::fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| std::fs::write(&path, text));
-            written.map_err(|cause| Error::io("cannot write", &path, &cause))?;
-        }
+        write_crate(Path::new(name), &files)?;
         let library = libloading::library_filename(&type_name);
         console::print(format_args!(
             "Wrote {name}/src/lib.rs. To test it and look at it:\n\n  cd {name}\n  cargo test\n  cargo build --release\n  \
@@ -86,6 +82,18 @@ impl Args {
             library.display()
         ))
     }
+}
+
+/// The folder appears whole or not at all, so that a failure does not block the next try.
+fn write_crate(folder: &Path, files: &vendor::Files) -> Result<()> {
+    let unmade = |cause: std::io::Error| Error::io("cannot make the folder", folder, &cause);
+    if folder.symlink_metadata().is_ok() {
+        return Err(unmade(std::io::ErrorKind::AlreadyExists.into()));
+    }
+    let workshop = tempfile::Builder::new().prefix(".raymason-").tempdir_in(".").map_err(unmade)?;
+    let draft = workshop.path().join(folder);
+    files.iter().try_for_each(|(file, text)| vendor::write_within(&draft, file, text))?;
+    std::fs::rename(draft, folder).map_err(unmade)
 }
 
 fn type_name(name: &str, registry: &Registry) -> Result<String> {
@@ -112,14 +120,14 @@ fn type_name(name: &str, registry: &Registry) -> Result<String> {
     Ok(type_name)
 }
 
-fn library(template: &str, type_name: &str) -> String {
+fn struct_name(type_name: &str) -> String {
     let capitalised = |word: &str| {
         word.get(..1).unwrap_or_default().to_uppercase() + word.get(1..).unwrap_or_default()
     };
-    let struct_name: String = type_name.split('_').map(capitalised).collect();
-    let code = template
-        .replace("\"my_block\"", &format!("\"{type_name}\""))
-        .replace("MyBlock", &struct_name);
+    type_name.split('_').map(capitalised).collect()
+}
+
+fn library(code: &str, type_name: &str) -> String {
     format!(
         "{code}\nscene_core::export_plugin!();\n\n#[test]\nfn passes_verification() {{\n    verify::verify(\"{type_name}\").unwrap();\n}}\n"
     )

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use scene_core::__private::Destination;
 use scene_core::prelude::*;
 use scene_core::{BlockFactory, ErrorKind, Source};
 
@@ -79,7 +80,10 @@ pub fn write(
     assignments
         .iter()
         .try_for_each(|assignment| scene.set_text(&format!("subject.{assignment}")))?;
-    let stage = raytracer::Stage::prepare(&scene.snapshot()?, 1, None)?;
+    let snapshot = scene.snapshot()?;
+    Destination::new(path).check()?;
+    snapshot.named_files().check_spared([path])?;
+    let stage = raytracer::Stage::prepare(&snapshot, 1, None)?;
     let mut render = raytracer::Render::new(&stage, stage.options())?;
     render.finish()?;
     render.faults().into_iter().for_each(|fault| console::warn(&fault.into()));

@@ -1,13 +1,11 @@
 //! The copy of `scene-core` and `verify` that lets a crate build with no checkout.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use scene_core::__private::SOURCES;
 use scene_core::__private::include_dir::Dir;
+use scene_core::__private::{Destination, SOURCES};
 use scene_core::{Error, Result};
 
-use crate::atomic;
 use crate::console::{self, counted};
 
 /// Each file's path within the crate, and its bytes.
@@ -63,7 +61,7 @@ pub fn update() -> Result<()> {
 
     let outgoing = changed.iter().map(|(file, _)| file).chain(&obsolete);
     let outgoing: Vec<_> = outgoing.filter(|file| root.join(file).exists()).collect();
-    outgoing.iter().try_for_each(|file| atomic::check_writable(&root.join(file)))?;
+    outgoing.iter().try_for_each(|file| Destination::new(&root.join(file)).check())?;
     let backup = back_up(&root, &outgoing)?;
     for (file, text) in &changed {
         write_within(&root, file, text)?;
@@ -122,9 +120,9 @@ fn back_up(root: &Path, files: &[&PathBuf]) -> Result<Option<PathBuf>> {
     Ok(Some(backup))
 }
 
-fn write_within(root: &Path, file: &Path, text: &[u8]) -> Result<()> {
+pub fn write_within(root: &Path, file: &Path, text: &[u8]) -> Result<()> {
     let path = root.join(file);
     let folder = path.parent().unwrap_or(root);
     std::fs::create_dir_all(folder).map_err(|cause| Error::io("cannot make", folder, &cause))?;
-    atomic::write(&path, |out| out.write_all(text))
+    Destination::new(&path).write_all(text)
 }

@@ -1,0 +1,174 @@
+//! Hashes of a scene and of the files and code that it uses, wherever they lie.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use scene_core::{Error, Instance, Registry, Result, Scene, Snapshot, Value};
+use serde::{Deserialize, Serialize};
+
+use super::digest;
+use super::hashes::Hashes;
+
+/// The crates whose code the version number stands for.
+const BUILT_IN: [&str; 5] = ["importers", "objects", "scene_core", "show_edges", "standard"];
+
+/// A scene, and what it was made from.
+pub struct Subject<'a> {
+    pub scene: &'a Scene,
+    pub snapshot: &'a Snapshot,
+    /// The files that were turned into blocks.
+    pub sources: &'a [PathBuf],
+    /// The flags that changed it.
+    pub edits: &'a [String],
+    /// A time before any of the files was read.
+    pub started: SystemTime,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Contents {
+    /// Of the blocks as they were loaded, which a comment or a reordering does not change.
+    values: String,
+    /// Of the very bytes that were read and the edits that were asked for. Checkpoints depend on
+    /// this staying the same in later releases, which may import or store a scene otherwise.
+    inputs: String,
+    /// The name without its folder, and the hash, of each file that a block read. Plugins are among them.
+    files: Vec<(String, String)>,
+    /// Of the program if it links block types of its own, and otherwise empty. `None` from release 0.1.
+    #[serde(default)]
+    program: Option<String>,
+}
+
+impl Contents {
+    /// The sample count is left out, as it may be raised.
+    pub fn of(subject: &Subject) -> Result<Self> {
+        let mut assets = subject.snapshot.files();
+        // A block may read the file of a parameter without saying so.
+        let named = subject.snapshot.blocks().flat_map(|block| paths_of(subject.scene, block));
+        let unsaid: Vec<_> =
+            named.filter(|path| assets.binary_search(path).is_err() && path.is_file()).collect();
+        assets.extend(unsaid);
+        assets.sort();
+        assets.dedup();
+        let hashes = Hashes::of(subject.sources.iter().chain(&assets), subject.started)?;
+        let program = Some(own_code(subject.scene.registry())?);
+        let values = values(subject, &hashes)?;
+        Ok(Self { program, ..Self::new(subject, subject.sources, &assets, &hashes, values) })
+    }
+
+    /// What release 0.1 wrote, given a snapshot of all blocks. It knew of no plugin or spectrum file.
+    pub fn as_first_released(subject: &Subject) -> Result<Self> {
+        let factories = subject.scene.registry().factories();
+        let plugins: HashSet<_> = factories.filter_map(|factory| factory.library()).collect();
+        let (mut sources, mut assets) = (subject.sources.to_vec(), subject.snapshot.files());
+        for files in [&mut sources, &mut assets] {
+            files.retain(|file| {
+                !plugins.contains(&**file) && file.extension().is_none_or(|it| it != "spd")
+            });
+        }
+        let hashes = Hashes::of(sources.iter().chain(&assets), subject.started)?;
+        let values = format!("{:016x}", subject.scene.fingerprint()?);
+        Ok(Self::new(subject, &sources, &assets, &hashes, values))
+    }
+
+    fn new(
+        subject: &Subject,
+        sources: &[PathBuf],
+        assets: &[PathBuf],
+        hashes: &Hashes,
+        values: String,
+    ) -> Self {
+        let edits: String = subject.edits.iter().map(digest).collect();
+        let inputs = digest(hashes.joined(sources.iter().chain(assets)) + &edits);
+        let files = BTreeSet::from_iter(
+            assets.iter().map(|path| (name_of(path), hashes.get(path).to_owned())),
+        );
+        Self { values, inputs, files: files.into_iter().collect(), program: None }
+    }
+
+    pub fn is_from_first_release(&self) -> bool {
+        self.program.is_none()
+    }
+
+    /// A hash of all of it.
+    pub fn digest(&self) -> String {
+        let files = self.files.iter().map(|(_, hash)| hash.as_str());
+        digest(
+            files.chain([self.values.as_str()]).chain(self.program.as_deref()).collect::<String>(),
+        )
+    }
+
+    /// What has changed since `earlier`, if anything.
+    pub fn change_since(&self, earlier: &Self) -> Option<String> {
+        if self.program != earlier.program {
+            return Some("the program, which has block types of its own, has changed".to_owned());
+        }
+        if self.inputs == earlier.inputs {
+            return None;
+        }
+        let names: HashSet<_> = self.files.iter().map(|(name, _)| name).collect();
+        let is_edited = |file: &&(String, String)| {
+            self.files.binary_search(file).is_err() && names.contains(&file.0)
+        };
+        if let Some((name, _)) = earlier.files.iter().find(is_edited) {
+            return Some(format!("the file {name} has changed"));
+        }
+        // Release 0.1 took two models of one text for the same, whatever files they named.
+        let is_ambiguous = self.is_from_first_release() && names.len() < self.files.len();
+        (is_ambiguous || self.digest() != earlier.digest())
+            .then(|| "the scene has changed".to_owned())
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn paths_of<'a>(scene: &'a Scene, block: &Instance) -> impl Iterator<Item = PathBuf> + use<'a> {
+    let values = scene.block(block.id()).into_iter().flat_map(|block| block.values());
+    values.flat_map(|(_, value)| value.elements()).filter_map(|value| match value {
+        Value::Path(path) => Some(path.to_path_buf()),
+        _ => None,
+    })
+}
+
+/// A hash of the scene's values, in which a path stands for all that its block read.
+fn values(subject: &Subject, hashes: &Hashes) -> Result<String> {
+    let mut by_list = HashMap::new();
+    let mut by_path: HashMap<PathBuf, BTreeSet<String>> = HashMap::new();
+    let mut pathless = BTreeSet::new();
+    for block in subject.snapshot.blocks().filter(|block| !block.files().is_empty()) {
+        // All blocks that place one model share their list.
+        let read = by_list
+            .entry(block.files().as_ptr())
+            .or_insert_with(|| digest(hashes.joined(block.files())));
+        let paths: Vec<_> = paths_of(subject.scene, block).collect();
+        if paths.is_empty() {
+            // Its files are named by strings, which are the same wherever the project lies.
+            let own =
+                block.files().iter().filter(|&file| Some(&**file) != block.factory().library());
+            pathless.insert(format!("{} {:?} {read}", block.factory().name(), Vec::from_iter(own)));
+        }
+        paths
+            .into_iter()
+            .for_each(|path| _ = by_path.entry(path).or_default().insert(read.clone()));
+    }
+    let values = subject.scene.fingerprint_with(|path| match hashes.get(path) {
+        "" if !by_path.contains_key(path) => name_of(path),
+        hash => digest(format!("{hash} {:?}", by_path.get(path))),
+    })?;
+    Ok(digest(format!("{values} {pathless:?}")))
+}
+
+fn own_code(registry: &Registry) -> Result<String> {
+    if registry.factories().all(|it| it.library().is_some() || BUILT_IN.contains(&it.origin())) {
+        return Ok(String::new());
+    }
+    // This is the running code even if the program has been built again since it started.
+    let program = match cfg!(target_os = "linux") {
+        true => Ok(PathBuf::from("/proc/self/exe")),
+        false => std::env::current_exe(),
+    };
+    let code = program.and_then(std::fs::read);
+    code.map(digest).map_err(|cause| Error::io("cannot read", Path::new("this program"), &cause))
+}

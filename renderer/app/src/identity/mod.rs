@@ -1,0 +1,93 @@
+//! What decides a render's pixels, kept so that a change can be noticed and named.
+
+mod contents;
+mod hashes;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use raytracer::{Options, Region};
+use scene_core::Result;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+pub use contents::{Contents, Subject};
+use hashes::Hashes;
+
+/// A hash of `bytes`, in hexadecimal.
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:032x}", xxh3_128(bytes.as_ref()))
+}
+
+/// A region as the command line takes it.
+pub fn region_text(Region { x, y, width, height }: Region) -> String {
+    format!("{x},{y},{width},{height}")
+}
+
+/// All that the samples of one frame depend on. How many are taken is no part of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Identity {
+    settings: BTreeMap<String, String>,
+    contents: Contents,
+}
+
+impl Identity {
+    pub fn new(contents: &Contents, frame: u32, options: &Options, learning: bool) -> Self {
+        let (width, height) = options.size();
+        let passes: Vec<_> = options.layers().iter().map(|layer| layer.name()).collect();
+        let settings = [
+            ("size", format!("{width}x{height}")),
+            ("region", region_text(options.region())),
+            ("frame", frame.to_string()),
+            ("seed", options.seed().to_string()),
+            ("first sample", (options.sample_range().start + 1).to_string()),
+            ("noise level", options.noise().map_or("none".into(), |level| level.to_string())),
+            ("learning", if learning { "on" } else { "off" }.into()),
+            ("list of passes", if passes.is_empty() { "none".into() } else { passes.join(",") }),
+        ];
+        let settings = settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        Self { settings, contents: contents.clone() }
+    }
+
+    /// With the files that an animated block reads at this frame alone.
+    pub fn with_frame_files(mut self, files: &[PathBuf]) -> Result<Self> {
+        if !files.is_empty() {
+            let hashes = Hashes::of(files, SystemTime::now())?;
+            self.settings
+                .insert("hash of the frame's own files".into(), digest(hashes.joined(files)));
+        }
+        Ok(self)
+    }
+
+    /// What has changed since `earlier`, if anything. If release 0.1 wrote that, it is compared with
+    /// what `as_first_released` gives.
+    pub fn change_since(
+        &self,
+        earlier: &Self,
+        as_first_released: impl FnOnce() -> Result<Contents>,
+    ) -> Option<String> {
+        let setting = earlier.settings.iter().filter_map(|(name, then)| {
+            let now = self.settings.get(name).map_or("unknown", String::as_str);
+            (now != then).then(|| format!("the {name} was {then} and is now {now}"))
+        });
+        let changes: Vec<_> = setting.collect();
+        if !changes.is_empty() {
+            return Some(changes.join("; "));
+        }
+        if !earlier.contents.is_from_first_release() {
+            return self.contents.change_since(&earlier.contents);
+        }
+        match as_first_released() {
+            Ok(contents) => contents.change_since(&earlier.contents),
+            Err(error) => Some(error.message().to_owned()),
+        }
+    }
+
+    /// A hash of this, of the release, and of the `rest` of what was asked for.
+    pub fn recipe(&self, rest: &str) -> String {
+        let settings = self.settings.iter().map(|(name, value)| format!("{name}={value}\n"));
+        let others = [self.contents.digest(), env!("CARGO_PKG_VERSION").into(), rest.into()];
+        digest(settings.chain(others).collect::<String>())
+    }
+}

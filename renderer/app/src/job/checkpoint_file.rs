@@ -1,0 +1,102 @@
+//! A frame's checkpoint, kept so that no samples are lost: neither its own nor another render's.
+
+use std::path::{Path, PathBuf};
+
+use raytracer::{Options, Render, Stage};
+use scene_core::__private::Destination;
+use scene_core::{ErrorKind, Result, Warning};
+
+use super::Job;
+use crate::checkpoint::{self, Checkpoint, Header};
+use crate::console;
+use crate::identity::Identity;
+
+pub struct CheckpointFile<'a> {
+    job: &'a Job<'a>,
+    identity: Identity,
+    picture: PathBuf,
+    path: PathBuf,
+    /// The samples in a checkpoint of this same render that was not resumed. Fewer never replace it.
+    samples_to_beat: u32,
+}
+
+impl<'a> CheckpointFile<'a> {
+    pub fn new(job: &'a Job<'a>, identity: Identity, picture: &Path) -> Self {
+        let path = checkpoint::path_for(picture);
+        Self { job, identity, picture: picture.to_owned(), path, samples_to_beat: 0 }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn destination(&self) -> Destination<'_> {
+        Destination::new(&self.path).companion_of(&self.picture)
+    }
+
+    /// The checkpoint, if there is one. That of another render is an error.
+    pub fn read(&self) -> Result<Option<Checkpoint>> {
+        let Some(found) = Checkpoint::read(&self.path)? else { return Ok(None) };
+        match self.identity.change_since(&found.header.identity, &self.job.as_first_released) {
+            Some(change) => Err(checkpoint::refusal(&self.path, ErrorKind::Invalid, &change)),
+            None => Ok(Some(found)),
+        }
+    }
+
+    pub fn resume(&self, stage: &Stage, options: Options, from: &Checkpoint) -> Result<Render> {
+        // What is wrong with the options or the machine is not the checkpoint's fault.
+        Render::check(stage, &options)?;
+        Render::resume(stage, options, &from.state).map_err(|cause| match cause.kind() {
+            ErrorKind::Limit => cause,
+            kind => checkpoint::refusal(&self.path, kind, cause.message()),
+        })
+    }
+
+    /// Sees to it that a render from the start destroys no checkpoint's samples.
+    pub fn spare(&mut self) -> Result<()> {
+        match self.read() {
+            Ok(None) => Ok(()),
+            Ok(Some(found)) => {
+                self.samples_to_beat = found.header.samples;
+                let path = self.path.display();
+                console::warn(&Warning::new(format!(
+                    "starting again, although --resume could go on from {path}"
+                )));
+                Ok(())
+            }
+            Err(_) => self.set_aside(),
+        }
+    }
+
+    pub fn set_aside(&self) -> Result<()> {
+        let aside = checkpoint::move_aside(&self.path)?;
+        let (path, aside) = (self.path.display(), aside.display());
+        console::warn(&Warning::new(format!("{path} is not of this render, and is now {aside}")));
+        Ok(())
+    }
+
+    /// Whether the checkpoint that was there has more samples than `render`.
+    pub fn outdoes(&self, render: &Render) -> bool {
+        render.progress().samples < self.samples_to_beat
+    }
+
+    pub fn write(&self, render: &Render) -> Result<()> {
+        if self.outdoes(render) {
+            return Ok(());
+        }
+        let header = Header {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            identity: self.identity.clone(),
+            samples: render.progress().samples,
+        };
+        checkpoint::write(self.destination(), &header, &render.saved_pieces())
+    }
+
+    /// Removes what `render`, which is finished, has no more need of.
+    pub fn discard(&self, render: &Render) {
+        if !self.outdoes(render) {
+            // One that stays behind does no harm.
+            _ = self.destination().remove();
+        }
+    }
+}
