@@ -20,15 +20,27 @@ const PLEASANT: f32 = 0.6;
 /// It renders a few tiny pictures over the model's animation, so all frames and regions get one
 /// value, whatever the samples and the seed are.
 pub fn suggested_exposure(snapshot: &Snapshot) -> Result<Option<f32>> {
-    let (mut levels, mut previous) = (Vec::new(), None);
+    meter(snapshot, &mut None)
+}
+
+/// As [`suggested_exposure`]. It shares the trees of the `previous` stage, and leaves its last there.
+pub(crate) fn meter(snapshot: &Snapshot, previous: &mut Option<Stage>) -> Result<Option<f32>> {
+    let mut levels = Vec::new();
     for seconds in importers::metering_times(snapshot)? {
         let stage = Stage::prepare_at(snapshot, seconds, previous.as_ref())?;
         levels.extend(lit_levels(&stage)?);
-        previous = Some(stage);
+        *previous = Some(stage);
     }
     levels.sort_by(|a, b| b.total_cmp(a));
     let level = levels.get((levels.len() as f32 * HIGHLIGHTS) as usize);
     Ok(level.filter(|&&level| level > GLARING).map(|level| (PLEASANT / level).log2().round()))
+}
+
+/// Tells the user of an exposure that nobody asked for.
+pub(crate) fn announce(stops: f32) {
+    crate::console::note(format_args!(
+        "the model's lights would wash the picture out, so it gets --exposure {stops}"
+    ));
 }
 
 /// The brightest channel of each pixel that reflects any light. What glows is meant to be bright.

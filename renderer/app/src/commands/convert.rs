@@ -41,6 +41,7 @@ impl GraphArgs {
     pub fn run(self, context: &Context) -> Result<()> {
         let opened = self.scene.open(context.registry())?;
         opened.warnings.iter().for_each(console::warn);
+        super::scene::note_studio(&opened);
         console::print(opened.scene.to_graphviz())
     }
 }

@@ -13,7 +13,7 @@ use crate::plate::{Denoiser, Format, Look, ViewTransform};
 
 #[derive(clap::Args, Clone)]
 pub struct LookArgs {
-    /// Brighten a PNG or JPEG by this many stops [default: 0].
+    /// Brighten a PNG or JPEG by this many stops [default: 0, or less if a model's own lights would wash it out].
     #[arg(long, help_heading = "Output", value_name = "STOPS", allow_negative_numbers = true, value_parser = arguments::stops)]
     exposure: Option<f32>,
     /// The view transform of a PNG or JPEG [default: neutral, which is Khronos PBR Neutral].
@@ -28,6 +28,11 @@ fn view_parser() -> impl TypedValueParser<Value = ViewTransform> {
 }
 
 impl LookArgs {
+    /// Whether the exposure is left to us.
+    pub fn is_metered(&self) -> bool {
+        self.exposure.is_none()
+    }
+
     pub fn look(&self) -> Look {
         let look = Look::default().with_view_transform(self.view.unwrap_or_default());
         look.with_exposure(self.exposure.unwrap_or(0.0))
@@ -83,6 +88,7 @@ impl OutputArgs {
 
     /// Finds out now whether the pictures can be finished and written.
     pub fn prepare(&self, frames: &Frames) -> Result<Output> {
-        Output::new(&self.output, frames, self.look.look(), self.denoiser()?)
+        let output = Output::new(&self.output, frames, self.look.look(), self.denoiser()?)?;
+        Ok(output.with_metering(self.look.is_metered()))
     }
 }

@@ -36,6 +36,9 @@ pub struct SceneArgs {
     /// Light the scene with this panorama, in place of its own environment.
     #[arg(long, help_heading = "Scene", value_name = "FILE")]
     environment: Option<PathBuf>,
+    /// Add no studio to a model that has no light, so that only its glowing surfaces light it.
+    #[arg(long, help_heading = "Scene")]
+    no_studio: bool,
     /// glTF: the scene to take, by name or number.
     #[arg(long, help_heading = "Import", value_name = "NAME")]
     scene: Option<String>,
@@ -106,6 +109,7 @@ impl SceneArgs {
     ) -> Result<(Opened, Snapshot)> {
         let mut opened = self.open(registry)?;
         opened.warnings.iter().for_each(console::warn);
+        note_studio(&opened);
         let snapshot = snapshot(&mut opened.scene)?;
         snapshot.warnings().iter().for_each(console::warn);
         Ok((opened, snapshot))
@@ -135,6 +139,7 @@ impl SceneArgs {
             )
             .chain(self.define.iter().map(|(name, value)| format!("define {name}={value}")))
             .chain(self.environment.iter().map(|path| format!("environment {}", path.display())))
+            .chain(self.no_studio.then(|| "no studio".to_owned()))
             .collect()
     }
 
@@ -148,7 +153,15 @@ impl SceneArgs {
 
     fn staging(&self) -> Staging {
         let staging = self.camera.iter().fold(Staging::default(), Staging::with_camera);
+        let staging = if self.no_studio { staging.without_studio() } else { staging };
         self.environment.iter().fold(staging, Staging::with_environment)
+    }
+}
+
+/// Says if the light is not the file's own.
+pub fn note_studio(opened: &Opened) {
+    if opened.has_studio {
+        console::note("the model has no light, so a studio was added; --no-studio leaves it out");
     }
 }
 

@@ -27,6 +27,7 @@ pub struct Frame<'a> {
     path: PathBuf,
     checkpoint: Option<CheckpointFile<'a>>,
     resumed: Option<Checkpoint>,
+    exposure: Option<f32>,
 }
 
 impl<'a> Frame<'a> {
@@ -62,7 +63,13 @@ impl<'a> Frame<'a> {
             checkpoint: job.checkpoints.map(|_| CheckpointFile::new(job, identity, &path)),
             path,
             resumed: None,
+            exposure: None,
         })
+    }
+
+    /// Has its picture suggest this exposure.
+    pub fn with_exposure(self, exposure: Option<f32>) -> Self {
+        Self { exposure, ..self }
     }
 
     /// What its picture says of itself once it is finished.
@@ -180,6 +187,7 @@ impl<'a> Frame<'a> {
         }
         plate.record.share = Some(self.share.clone());
         plate.record.recipe = recipe;
+        plate.record.exposure = self.exposure;
         plate
     }
 

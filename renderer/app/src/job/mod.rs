@@ -20,7 +20,7 @@ pub use sampling::Sampling;
 pub use stats::Stats;
 
 use crate::identity::{Contents, Subject};
-use crate::{console, signals};
+use crate::{console, exposure, signals};
 use frame::Frame;
 use stats::Phase;
 
@@ -101,15 +101,19 @@ impl Job<'_> {
     pub fn run(&self, stats: &mut Stats) -> Result<()> {
         stats.end_phase(Phase::Loading);
         let mut previous: Option<Stage> = None;
+        let mut metered = None;
         let mut warned = HashSet::new();
         for number in self.output.frames().numbers().take_while(|_| !signals::is_stopping()) {
             let Some(frame) = Frame::new(self, number)?.unless_finished()? else { continue };
+            if metered.is_none() && self.output.wants_exposure() {
+                metered = Some(exposure::meter(&self.snapshot, &mut previous)?);
+            }
             let stage = Stage::prepare(&self.snapshot, number.into(), previous.as_ref())?;
             let stage = previous.insert(stage);
             stats.add_stage(stage);
             let is_new = |warning: &&scene_core::Warning| warned.insert(warning.to_string());
             stage.warnings().iter().filter(is_new).for_each(console::warn);
-            frame.render(stage, stats)?;
+            frame.with_exposure(metered.flatten()).render(stage, stats)?;
         }
         Ok(())
     }

@@ -1,18 +1,23 @@
 //! Where a job's pictures go, and what is done to them first.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use scene_core::__private::{Destination, NamedFiles, vacant_path};
 use scene_core::Result;
 
 use crate::frames::Frames;
-use crate::plate::{self, Denoiser, Look, Pace, Plate};
-use crate::{checkpoint, identity, signals};
+use crate::plate::{self, Denoiser, Format, Look, Pace, Plate};
+use crate::{checkpoint, exposure, identity, signals};
 
 pub struct Output {
     pattern: PathBuf,
     frames: Frames,
     look: Look,
+    /// Whether pictures take the exposure that they suggest, since none was given.
+    is_metered: bool,
+    /// That of the first picture, so that a sequence does not flicker.
+    metered: OnceLock<Option<f32>>,
     denoiser: Option<Denoiser>,
 }
 
@@ -24,13 +29,41 @@ impl Output {
         look: Look,
         denoiser: Option<Denoiser>,
     ) -> Result<Self> {
-        let output = Self { pattern: pattern.to_owned(), frames: frames.clone(), look, denoiser };
+        let output = Self {
+            pattern: pattern.to_owned(),
+            frames: frames.clone(),
+            look,
+            is_metered: false,
+            metered: OnceLock::new(),
+            denoiser,
+        };
         // All frames share a folder, so the others can only be kept out by what is there already.
         let (first, others) = (output.paths().take(1), output.paths().skip(1));
         first
             .chain(others.filter(|path| path.symlink_metadata().is_ok()))
             .try_for_each(|path| Destination::new(&path).check())?;
         Ok(output)
+    }
+
+    /// Whether to expose 8-bit pictures as their records suggest.
+    pub fn with_metering(self, is_metered: bool) -> Self {
+        Self { is_metered, ..self }
+    }
+
+    fn is_linear(&self) -> bool {
+        Format::of(&self.pattern).is_ok_and(|format| format == Format::Exr)
+    }
+
+    /// Whether a suggested exposure is of use: now, or for developing an EXR later.
+    pub(super) fn wants_exposure(&self) -> bool {
+        self.is_metered || self.is_linear()
+    }
+
+    fn look_for(&self, plate: &Plate) -> Look {
+        let suggested = || plate.record.exposure.filter(|_| self.is_metered && !self.is_linear());
+        let stops =
+            self.metered.get_or_init(|| suggested().inspect(|&stops| exposure::announce(stops)));
+        stops.map_or(self.look, |stops| self.look.with_exposure(stops))
     }
 
     /// Refuses to replace any of the `inputs`, by a picture or by its checkpoint.
@@ -53,8 +86,9 @@ impl Output {
     /// The recipe of a finished picture, given that of its samples.
     pub(super) fn recipe(&self, of_samples: &str) -> String {
         identity::digest(format!(
-            "{of_samples} {} {}",
+            "{of_samples} {} {} {}",
             self.look.describe(),
+            self.is_metered,
             self.denoiser.is_some()
         ))
     }
@@ -68,7 +102,7 @@ impl Output {
             return Ok(false);
         }
         plate.record.recipe = plate.record.recipe.as_deref().map(|recipe| self.recipe(recipe));
-        plate.save(Destination::new(&self.path(frame)), &self.look, Pace::Thorough)?;
+        plate.save(Destination::new(&self.path(frame)), &self.look_for(plate), Pace::Thorough)?;
         Ok(true)
     }
 
@@ -84,7 +118,11 @@ impl Output {
             true => output.clone(),
             false => vacant_path(&partial_path(&output), |path| is_leftover(path, inputs)),
         };
-        plate.save(Destination::new(&path).companion_of(&output), &self.look, Pace::Hurried)?;
+        plate.save(
+            Destination::new(&path).companion_of(&output),
+            &self.look_for(plate),
+            Pace::Hurried,
+        )?;
         Ok(path)
     }
 

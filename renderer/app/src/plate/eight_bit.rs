@@ -1,4 +1,4 @@
-//! Plates in PNG and JPEG files, with their record as the Exif description.
+//! Plates in PNG and JPEG files, tagged as sRGB, with their record as the Exif description.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -62,6 +62,7 @@ fn encode(plate: &Plate, look: &Look, mut encoder: impl ImageEncoder) -> io::Res
             *out = look.encode(linear, x, region.y + y as u32);
         }
     });
+    encoder.set_icc_profile(srgb_profile()?).map_err(io::Error::other)?;
     encoder.set_exif_metadata(exif(&describe(&plate.record))).map_err(io::Error::other)?;
     encoder
         .write_image(pixels.as_flattened(), region.width, region.height, ExtendedColorType::Rgb8)
@@ -69,6 +70,16 @@ fn encode(plate: &Plate, look: &Look, mut encoder: impl ImageEncoder) -> io::Res
             ImageError::IoError(cause) => cause,
             other => io::Error::other(other),
         })
+}
+
+fn srgb_profile() -> io::Result<Vec<u8>> {
+    let mut profile = moxcms::ColorProfile::new_srgb();
+    // Its codes are those of video, which has a narrower range.
+    profile.cicp = None;
+    let mut bytes = profile.encode().map_err(io::Error::other)?;
+    // The library gives the time of day, but equal renders must give equal files.
+    bytes[24..36].copy_from_slice([2000u16, 1, 1, 0, 0, 0].map(u16::to_be_bytes).as_flattened());
+    Ok(bytes)
 }
 
 fn describe(record: &Record) -> String {

@@ -1,41 +1,8 @@
 //! From linear light to the 8 bits that a display shows.
 
 use scene_core::Vec3;
-use scene_core::glam::Mat3;
 
-/// How light that is brighter than a display can show is brought into its range.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ViewTransform {
-    /// Khronos PBR Neutral: colours stay as they were given, and only highlights are compressed.
-    #[default]
-    Neutral,
-    /// AgX: a film-like curve on which bright colours fade to white.
-    Agx,
-    /// Plain sRGB: whatever is over 1 is clipped.
-    Srgb,
-}
-
-impl ViewTransform {
-    pub(crate) const ALL: [Self; 3] = [Self::Neutral, Self::Agx, Self::Srgb];
-
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Neutral => "neutral",
-            Self::Agx => "agx",
-            Self::Srgb => "srgb",
-        }
-    }
-
-    /// The display signal for a linear colour that is finite and not negative.
-    fn signal(self, light: Vec3) -> Vec3 {
-        match self {
-            Self::Neutral => neutral(light).map(srgb),
-            Self::Agx => agx(light),
-            Self::Srgb => light.map(srgb),
-        }
-    }
-}
+use super::ViewTransform;
 
 /// The exposure and view transform of an 8-bit picture.
 ///
@@ -90,45 +57,6 @@ fn dither_threshold(x: u32, y: u32) -> f32 {
     0.01 + 0.98 * (fraction >> 8) as f32 / (1 << 24) as f32
 }
 
-fn srgb(light: f32) -> f32 {
-    if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
-}
-
-/// The Khronos PBR Neutral specification, 2024.
-fn neutral(light: Vec3) -> Vec3 {
-    const FRESNEL: f32 = 0.04;
-    const KNEE: f32 = 0.8 - FRESNEL;
-    const DESATURATION: f32 = 0.15;
-    let least = light.min_element().min(2.0 * FRESNEL);
-    let base = light - (least - least * least / (4.0 * FRESNEL));
-    let peak = base.max_element();
-    if peak <= KNEE {
-        return base;
-    }
-    let shown = 1.0 - (1.0 - KNEE).powi(2) / (peak + 1.0 - 2.0 * KNEE);
-    let saturation = 1.0 / (DESATURATION * (peak - shown) + 1.0);
-    Vec3::ONE.lerp(base / peak, saturation) * shown
-}
-
-/// Sobotka's AgX, with Wrensch's polynomial in place of the table for its contrast curve.
-fn agx(light: Vec3) -> Vec3 {
-    const INSET: Mat3 = Mat3::from_cols(
-        Vec3::new(0.842_479, 0.042_328, 0.042_376),
-        Vec3::new(0.078_434, 0.878_469, 0.078_434),
-        Vec3::new(0.079_224, 0.079_166, 0.879_143),
-    );
-    const CURVE: [f32; 7] = [15.5, -40.14, 31.96, -6.868, 0.4298, 0.1191, -0.00232];
-    const MIDDLE_GREY: f32 = 0.18;
-    const STOPS_BELOW: f32 = 10.0;
-    const STOPS_ABOVE: f32 = 6.5;
-    let contrast = |light: f32| {
-        let stops = (light / MIDDLE_GREY).log2().clamp(-STOPS_BELOW, STOPS_ABOVE);
-        let along = (stops + STOPS_BELOW) / (STOPS_BELOW + STOPS_ABOVE);
-        CURVE.iter().fold(0.0, |sum, coefficient| sum * along + coefficient)
-    };
-    INSET.inverse() * (INSET * light).map(contrast)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -154,15 +82,6 @@ mod tests {
         let look = Look::default().with_view_transform(ViewTransform::Srgb);
         assert!((mean_byte(look, 0.18) - 117.646).abs() < 0.02);
         assert_eq!(mean_byte(look.with_exposure(2.0), 0.045), mean_byte(look, 0.18));
-    }
-
-    #[test]
-    fn neutral_follows_its_specification() {
-        let base = Vec3::new(0.5, 0.2, 0.1);
-        assert!(neutral(base + 0.04).abs_diff_eq(base, 1e-6));
-        assert!(neutral(Vec3::splat(0.04)).abs_diff_eq(Vec3::splat(0.01), 1e-6));
-        let red = neutral(Vec3::new(4.0, 0.0, 0.0));
-        assert!(red.abs_diff_eq(Vec3::new(0.983_448, 0.306_379, 0.306_379), 1e-4), "{red}");
     }
 
     #[test]

@@ -224,6 +224,7 @@ fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate<'static>> {
     let recipes: Vec<_> = parts.iter().filter_map(|part| part.record.recipe.as_deref()).collect();
     let record = Record {
         share: Some(Share { range: 0..first.share.total, ..first.share.clone() }),
+        exposure: first.record.exposure,
         recipe: Some(digest(recipes.concat())),
         ..Record::new(samples.max().unwrap_or(0))
     };

@@ -7,6 +7,7 @@ mod look;
 mod merge;
 mod openexr;
 mod record;
+mod view;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -16,9 +17,10 @@ use scene_core::__private::Destination;
 use scene_core::{Error, ErrorKind, Result};
 
 pub use denoise::Denoiser;
-pub use look::{Look, ViewTransform};
+pub use look::Look;
 pub use merge::{check_merge_size, merge};
 pub use record::{Record, Share};
+pub use view::ViewTransform;
 
 use channel::Channel;
 

@@ -188,6 +188,7 @@ fn attributes_of(record: &Record) -> Vec<(&'static str, AttributeValue)> {
     let mut all =
         vec![("version", words(&record.version)), ("samples", number(record.samples.into()))];
     all.extend(record.recipe.as_deref().map(|recipe| ("recipe", words(recipe))));
+    all.extend(record.exposure.map(|stops| ("exposure", AttributeValue::F32(stops))));
     if let Some(Share { scene, job, frame, seed, range, total }) = &record.share {
         all.extend(job.as_deref().map(|job| ("job", words(job))));
         all.extend([
@@ -206,6 +207,7 @@ fn record_in(header: &LayerAttributes) -> Option<Record> {
     fn get<T: FromStr>(header: &LayerAttributes, name: &str) -> Option<T> {
         match header.other.get(&attribute_name(name))? {
             AttributeValue::I32(number) => number.to_string().parse().ok(),
+            AttributeValue::F32(number) => number.to_string().parse().ok(),
             AttributeValue::Text(words) => words.to_string().parse().ok(),
             _ => None,
         }
@@ -228,6 +230,7 @@ fn record_in(header: &LayerAttributes) -> Option<Record> {
         version: get(header, "version")?,
         samples: get(header, "samples")?,
         share: share(),
+        exposure: get(header, "exposure").filter(|stops| (-64.0..=64.0).contains(stops)),
         recipe: get(header, "recipe"),
     })
 }

@@ -10,13 +10,21 @@ pub struct Record {
     /// The most that any pixel took.
     pub samples: u32,
     pub share: Option<Share>,
+    /// The stops for an 8-bit picture if none are given, where a model's lights would wash it out.
+    pub exposure: Option<f32>,
     /// A hash of all that was asked for, once it is all done. `--resume` skips a frame by it.
     pub recipe: Option<String>,
 }
 
 impl Record {
     pub fn new(samples: u32) -> Self {
-        Self { version: env!("CARGO_PKG_VERSION").to_owned(), samples, share: None, recipe: None }
+        Self {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            samples,
+            share: None,
+            exposure: None,
+            recipe: None,
+        }
     }
 }
 

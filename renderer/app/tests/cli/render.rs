@@ -146,3 +146,53 @@ fn the_demo_scene_renders_without_a_warning() {
     );
     assert!(sandbox.rgb8("a.png").iter().any(|&byte| byte > 128));
 }
+
+#[test]
+fn eight_bit_pictures_are_tagged_as_srgb() {
+    use image::ImageDecoder;
+    let sandbox = Sandbox::new();
+    for name in ["a.png", "a.jpg"] {
+        sandbox.run(&format!("render room.toml -o {name}"));
+        let mut decoder =
+            image::ImageReader::open(sandbox.path(name)).unwrap().into_decoder().unwrap();
+        let profile =
+            moxcms::ColorProfile::new_from_slice(&decoder.icc_profile().unwrap().unwrap());
+        let red = profile.unwrap().red_colorant;
+        // Red in the sRGB profile of the International Color Consortium.
+        assert!((red.x - 0.436).abs() < 1e-3 && (red.y - 0.2225).abs() < 1e-3, "{red:?}");
+    }
+}
+
+#[test]
+fn a_studio_is_announced_and_can_be_left_out() {
+    let sandbox = Sandbox::new();
+    sandbox.write("chair.obj", crate::sandbox::CHAIR);
+    sandbox.write("chair.mtl", "newmtl paint\nKd 1 1 1\nKe 1 0 0\n");
+    for (flags, has_studio) in [("", true), ("--no-studio", false)] {
+        let ran = sandbox.run(&format!("render chair.obj --size 8x8 --samples 2 -o a.exr {flags}"));
+        let picture = sandbox.exr("a.exr");
+        assert!(picture.at("R", 4, 4) > 0.9);
+        assert_eq!([ran.stderr.contains("studio"), picture.at("G", 4, 4) > 0.0], [has_studio; 2]);
+    }
+}
+
+#[test]
+fn a_models_glaring_light_is_exposed_for_in_eight_bits_alone_unless_an_exposure_is_given() {
+    let sandbox = Sandbox::new();
+    let sun = r#""extensions": {"KHR_lights_punctual": {"lights": [{"type": "directional", "intensity": 2000}]}}"#;
+    let node = r#""nodes": [{"extensions": {"KHR_lights_punctual": {"light": 0}}}]"#;
+    sandbox.write("sun.gltf", format!(r#"{{"asset": {{"version": "2.0"}}, {node}, {sun}}}"#));
+    sandbox.write(
+        "a.toml",
+        crate::sandbox::room_with(
+            "sun type = 'node'; object = { type = 'model', path = 'sun.gltf' }",
+        ),
+    );
+    let is_announced = |arguments| sandbox.run(arguments).stderr.contains("--exposure -");
+    assert!(!is_announced("render a.toml -o a.exr") && sandbox.exr("a.exr").at("R", 16, 12) > 50.0);
+    assert!(is_announced("render a.toml -o a.png") && is_announced("merge a.exr -o developed.png"));
+    assert!(!is_announced("render a.toml -o given.png --exposure 0"));
+    assert!(sandbox.rgb8("a.png") == sandbox.rgb8("developed.png"));
+    let red = |name| sandbox.rgb8(name).get_pixel(16, 12).0[0];
+    assert!((100..240).contains(&red("a.png")) && red("given.png") > 250);
+}
