@@ -146,7 +146,8 @@ impl JobArgs {
             absolute(&folder.unwrap_or_else(|| self.output.output.with_added_extension("farm")))?;
         let id = sampling
             .job_id(&Contents::of(&subject(&opened, &snapshot, &edits, context))?, settings);
-        let plan = Plan { folder, render, merge, renew, split, frames, id };
+        let first_output = output.path(*frames.numbers().start());
+        let plan = Plan { folder, render, merge, renew, split, frames, first_output, id };
         inputs.check_spared(plan.part_files())?;
         let outputs: HashSet<_> =
             output.paths().map(|path| absolute(&path)).collect::<Result<_>>()?;

@@ -53,7 +53,8 @@ pub fn write(plan: &Plan, scripts: &[Script], is_log: impl Fn(&str) -> bool) -> 
     }
 
     let parts = plan.parts_folder();
-    std::fs::create_dir_all(&parts).map_err(|cause| Error::io("cannot make", &parts, &cause))?;
+    make_folder_like(&parts, &plan.first_output)
+        .map_err(|cause| Error::io("cannot make", &parts, &cause))?;
     let paths = scripts
         .iter()
         .map(|script| script.name)
@@ -86,6 +87,20 @@ pub fn write(plan: &Plan, scripts: &[Script], is_log: impl Fn(&str) -> bool) -> 
             )));
         }
         Destination::new(&path).write_all(&script.text)?;
+    }
+    Ok(())
+}
+
+/// The parts hold the output's pixels, so nobody may enter their folder who may not read that.
+fn make_folder_like(folder: &Path, output: &Path) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    #[cfg(unix)]
+    if let Ok(output) = output.metadata() {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt};
+        let barred = [0o070, 0o007].into_iter().filter(|class| output.mode() & class & 0o444 == 0);
+        let mode = barred.fold(folder.metadata()?.mode(), |mode, class| mode & !class);
+        // Some shared file systems have no permissions to set.
+        _ = std::fs::set_permissions(folder, std::fs::Permissions::from_mode(mode));
     }
     Ok(())
 }

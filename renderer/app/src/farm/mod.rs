@@ -33,6 +33,7 @@ pub struct Plan {
     pub renew: Vec<OsString>,
     pub split: Split,
     pub frames: Frames,
+    pub first_output: PathBuf,
     /// See [`Ticket::id`].
     pub id: String,
 }

@@ -46,7 +46,8 @@ fn a_split_render_is_denoised_when_it_is_merged() {
     sandbox.run("merge top.exr bottom.exr --denoise -o merged.exr");
     sandbox.exr("merged.exr").assert_close(&sandbox.exr("whole.exr"));
 
-    sandbox.refuses("merge whole.exr -o again.exr", 1, &["denoised"]);
+    sandbox.run("render room.toml --no-learning --denoise --region 0,0,32,10 -o top.exr");
+    sandbox.refuses("merge top.exr bottom.exr -o again.exr", 1, &["denoised"]);
     sandbox.run("render room.toml -o bare.exr");
     sandbox.refuses("merge bare.exr --denoise -o again.exr", 1, &["--pass albedo,normal"]);
 }

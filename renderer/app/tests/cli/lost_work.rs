@@ -91,6 +91,9 @@ fn links_are_written_through_and_companions_are_as_private_as_the_output() {
         [0o600; 4]
     );
 
+    sandbox.run("farm openjd room.toml -o a.exr");
+    assert_eq!(sandbox.path("a.exr.farm/parts").metadata().unwrap().mode() & 0o777, 0o700);
+
     symlink("loop.exr", sandbox.path("loop.exr")).unwrap();
     sandbox.refuses("render room.toml -o loop.exr", 1, &["circle"]);
 }
