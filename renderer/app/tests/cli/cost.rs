@@ -57,3 +57,17 @@ fn time_holds_within_the_first_sample_and_leaves_a_sketch_of_the_whole_picture()
     sandbox.run(&format!("{render} whole.exr"));
     sandbox.assert_same("a.exr", "whole.exr");
 }
+
+#[test]
+fn a_model_that_is_placed_many_times_warns_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write("chair.obj", crate::sandbox::CHAIR);
+    let place = |number| {
+        format!("chair{number} type = 'node'; object = {{ type = 'model', path = 'chair.obj' }}\n")
+    };
+    sandbox.write("scene.toml", room_with(&String::from_iter((0..5).map(place))));
+    assert_eq!(
+        sandbox.run("check scene.toml").stderr.matches("cannot find `chair.mtl`").count(),
+        1
+    );
+}

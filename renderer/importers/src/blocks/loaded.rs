@@ -68,7 +68,7 @@ pub(super) struct Loaded {
     pub snapshot: Snapshot,
     /// The name that each material has in the file, and the name of its block.
     pub materials: Vec<(String, String)>,
-    pub warnings: Vec<Warning>,
+    warnings: Vec<Warning>,
     /// The file itself comes first.
     pub files: FileList,
     /// Of each file that was read.
@@ -77,6 +77,8 @@ pub(super) struct Loaded {
     samples: Vec<Instance>,
     /// The last [round](Init::round) in which it was found to be current.
     checked: AtomicU64,
+    /// The last round in which its warnings were given.
+    warned: AtomicU64,
 }
 
 impl Request {
@@ -121,6 +123,7 @@ impl Request {
             stamps: files.read.iter().map(|file| stamp(file)).collect(),
             samples: BTreeMap::from_iter(by_type).into_values().cloned().collect(),
             checked: init.round().into(),
+            warned: 0.into(),
             snapshot,
             warnings,
             files,
@@ -129,6 +132,13 @@ impl Request {
 }
 
 impl Loaded {
+    /// Gives its warnings, once for all the blocks of a snapshot that place it.
+    pub fn warn(&self, init: &mut Init) {
+        if init.round() == 0 || self.warned.swap(init.round(), Relaxed) != init.round() {
+            self.warnings.iter().for_each(|warning| init.warn(warning.clone()));
+        }
+    }
+
     /// Whether no file has changed, and its block types are those of the scene that asks.
     fn is_current(&self, init: &Init) -> bool {
         if init.round() != 0 && self.checked.load(Relaxed) == init.round() {

@@ -50,7 +50,7 @@ impl Model {
         let request = Request { path: self.path.clone(), options, lights: self.lights };
         let loaded = request.load(init).map_err(|error| error.with_param("path"))?;
         init.depends_on_files(&loaded.files);
-        loaded.warnings.iter().for_each(|warning| init.warn(warning.clone()));
+        loaded.warn(init);
 
         if !self.replace.is_empty() || self.others.is_some() {
             self.replacements = self.replacements_in(&loaded)?;
