@@ -45,6 +45,12 @@ impl Microfacets {
         Self(MicrofacetData { beckmann: true, ..Self::ggx(alpha).0 })
     }
 
+    /// Whether it is so smooth that it is taken for a mirror.
+    #[inline]
+    pub fn is_smooth(&self) -> bool {
+        self.0.is_smooth()
+    }
+
     /// Uses the width `alpha` along `tangent`, and keeps the present width across it.
     #[inline]
     pub const fn with_anisotropy(mut self, tangent: Vec3, alpha: f32) -> Self {
@@ -62,6 +68,15 @@ impl Microfacets {
 }
 
 impl MicrofacetData {
+    /// Anything narrower is a mirror: an `f32` direction could not resolve it.
+    pub const LEAST_ALPHA: f32 = 5e-4;
+
+    /// Whether it is a mirror.
+    #[inline]
+    pub fn is_smooth(&self) -> bool {
+        self.alpha.max_element() <= Self::LEAST_ALPHA
+    }
+
     /// Not finite if any field is not.
     #[inline]
     pub(super) fn checksum(&self) -> f32 {

@@ -19,6 +19,7 @@ mod fresnel;
 mod microfacets;
 mod model;
 mod sink;
+mod thinning;
 
 pub use custom::Bsdf;
 pub use fresnel::Fresnel;

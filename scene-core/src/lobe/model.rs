@@ -69,6 +69,7 @@ impl Lobe {
 
     /// Matte reflection as seen through a clear coat whose index of refraction is `ior`, without
     /// the coat's own gloss. If it `saturates`, each bounce inside the coat deepens the colour.
+    /// Give it the `facets` of that gloss: with multiple scattering the two lose no light.
     #[inline]
     pub const fn under_coat(
         normal: Vec3,
@@ -108,6 +109,7 @@ impl Lobe {
     }
 
     /// As [`Lobe::glass`], for both faces of a pane at once: what passes is not bent.
+    /// Lights shine straight through a polished one, so its surface says `with_transparency`.
     #[inline]
     pub const fn thin_glass(
         normal: Vec3,

@@ -3,6 +3,7 @@ use std::fmt;
 use glam::Vec3;
 
 use super::model::{Lobe, Model};
+use super::thinning::thin;
 use crate::layout::Layout;
 use crate::math::Color;
 
@@ -11,7 +12,7 @@ use crate::math::Color;
 #[repr(u32)]
 #[non_exhaustive]
 pub enum LobeFault {
-    /// There were more than [`Lobes::CAPACITY`] lobes.
+    /// So many layers lay one beneath another that they filled the sink.
     Overflow = 1,
     /// It held a NaN or an infinite number.
     NotFinite = 2,
@@ -20,7 +21,7 @@ pub enum LobeFault {
 impl fmt::Display for LobeFault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Overflow => write!(out, "gave more than {} lobes at one point", Lobes::CAPACITY),
+            Self::Overflow => out.write_str("gave too many layers, one beneath another"),
             Self::NotFinite => out.write_str("gave a value that is NaN or infinite"),
         }
     }
@@ -32,10 +33,12 @@ impl fmt::Display for LobeFault {
 pub struct Entry {
     /// The lobe, whose weight includes the scales that were in force.
     pub lobe: Lobe,
-    /// How many of the entries that follow lie beneath it.
-    pub covers: u32,
-    /// Its weight without those scales. It is set only if it covers any.
+    /// How many layers lie above it. The deeper entries that follow it lie beneath it.
+    pub depth: u32,
+    /// Its weight without those scales. It is set only for a layer.
     pub coverage: Color,
+    /// Whether shadow rays run the block that added it, so that they can pass through it.
+    pub is_met_by_shadows: bool,
 }
 
 /// Collects what a surface does at one point. It never allocates.
@@ -45,6 +48,9 @@ pub struct Lobes {
     count: u32,
     fault: u32,
     owner: u64,
+    is_met_by_shadows: bool,
+    depth: u32,
+    seed: u64,
     scale: Color,
     emitted: Color,
     shown: Color,
@@ -59,21 +65,26 @@ impl Default for Lobes {
 }
 
 impl Lobes {
-    /// The most lobes that it holds. One more is a [`LobeFault::Overflow`].
+    /// The most lobes that it holds. To make room for more it merges some, or lets one that is
+    /// chosen by chance stand for others, which keeps their light on average.
     pub const CAPACITY: usize = 24;
 
     /// An empty sink. [`Lobes::clear`] is much cheaper, so keep it for the next point.
     pub const fn new() -> Self {
         let lobe = Lobe::diffuse(Vec3::Z, Color::BLACK);
+        let unused = Entry { lobe, depth: 0, coverage: Color::BLACK, is_met_by_shadows: false };
         Self {
             count: 0,
             fault: 0,
             owner: 0,
+            is_met_by_shadows: false,
+            depth: 0,
+            seed: 0,
             scale: Color::WHITE,
             emitted: Color::BLACK,
             shown: Color::BLACK,
             transparency: Color::BLACK,
-            entries: [Entry { lobe, covers: 0, coverage: Color::BLACK }; Self::CAPACITY],
+            entries: [unused; Self::CAPACITY],
         }
     }
 
@@ -82,6 +93,7 @@ impl Lobes {
     pub fn clear(&mut self) {
         self.count = 0;
         self.fault = 0;
+        self.depth = 0;
         self.scale = Color::WHITE;
         self.emitted = Color::BLACK;
         self.shown = Color::BLACK;
@@ -90,25 +102,45 @@ impl Lobes {
 
     /// Adds a lobe. Negative channels count as zero, and a black lobe takes no room.
     #[inline(always)]
-    pub fn add(&mut self, mut lobe: Lobe) {
+    pub fn add(&mut self, lobe: Lobe) {
+        self.push(lobe);
+    }
+
+    /// The lobe's entry, unless it is left out.
+    #[inline(always)]
+    fn push(&mut self, mut lobe: Lobe) -> Option<&mut Entry> {
         if !lobe.is_finite() {
             self.fault = LobeFault::NotFinite as u32;
-            return;
+            return None;
         }
         lobe.weight = non_negative(lobe.weight * self.scale);
         if lobe.weight.is_black() {
-            return;
+            return None;
         }
         if let Model::Custom(custom) = &mut lobe.model {
             custom.owner = self.owner;
         }
-        let Some(entry) = self.entries.get_mut(self.count as usize) else {
-            self.fault = LobeFault::Overflow as u32;
-            return;
-        };
+        if self.len() >= Self::CAPACITY {
+            self.make_room();
+        }
+        let entry = self.entries.get_mut(self.count as usize)?;
         entry.lobe = lobe;
-        entry.covers = 0;
+        entry.depth = self.depth;
+        entry.is_met_by_shadows = self.is_met_by_shadows;
         self.count += 1;
+        Some(entry)
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        // A step of Steele, Lea and Flood's SplitMix64.
+        self.seed = self.seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.seed ^ self.seed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        match thin(&mut self.entries, self.depth, (mixed >> 40) as f32 / (1 << 24) as f32) {
+            Some(count) => self.count = count as u32,
+            None => self.fault = LobeFault::Overflow as u32,
+        }
     }
 
     /// Gives off `radiance` towards the viewer, which the renderer samples as a light.
@@ -147,15 +179,13 @@ impl Lobes {
     /// scatter. Emission and transparency are not dimmed.
     #[inline]
     pub fn layered<R>(&mut self, top: Lobe, beneath: impl FnOnce(&mut Self) -> R) -> R {
-        let index = self.count;
-        self.add(top);
-        let added = self.count > index;
-        let result = beneath(self);
-        if added && self.count > index {
-            let entry = &mut self.entries[index as usize];
-            entry.covers = self.count - index - 1;
+        let outer = self.depth;
+        if let Some(entry) = self.push(top) {
             entry.coverage = non_negative(top.weight);
+            self.depth += 1;
         }
+        let result = beneath(self);
+        self.depth = outer;
         result
     }
 
@@ -211,6 +241,20 @@ impl Lobes {
         std::mem::replace(&mut self.owner, serial)
     }
 
+    /// Says whether shadow rays run the block that adds lobes from now on, and returns what was
+    /// said before.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_met_by_shadows(&mut self, is_met: bool) -> bool {
+        std::mem::replace(&mut self.is_met_by_shadows, is_met)
+    }
+
+    /// Decides which lobes a full sink keeps. A renderer gives another number for each point.
+    #[inline]
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
+    }
+
     #[doc(hidden)]
     #[inline]
     pub fn entries(&self) -> &[Entry] {
@@ -258,8 +302,8 @@ mod tests {
         let mut lobes = Lobes::new();
         lobes.scaled(0.5, |lobes| lobes.layered(grey(0.2), |lobes| lobes.add(grey(1.0))));
         lobes.layered(grey(0.0), |lobes| (0..2).for_each(|_| lobes.add(grey(1.0))));
-        let covers: Vec<_> = lobes.entries().iter().map(|entry| entry.covers).collect();
-        assert_eq!(covers, [1, 0, 0, 0]);
+        let depths: Vec<_> = lobes.entries().iter().map(|entry| entry.depth).collect();
+        assert_eq!(depths, [0, 1, 0, 0]);
         assert_eq!(lobes.entries()[0].coverage, Color::grey(0.2));
     }
 
@@ -268,7 +312,12 @@ mod tests {
         let mut lobes = Lobes::new();
         lobes.add(Lobe::sheen(Vec3::Z, Color::WHITE, f32::NAN));
         assert_eq!((lobes.len(), lobes.take_fault()), (0, Some(LobeFault::NotFinite)));
-        (0..Lobes::CAPACITY).for_each(|_| lobes.add(grey(0.01)));
+        fn stack(lobes: &mut Lobes, layers: usize) {
+            if layers > 0 {
+                lobes.layered(grey(0.01), |lobes| stack(lobes, layers - 1));
+            }
+        }
+        stack(&mut lobes, Lobes::CAPACITY);
         assert_eq!(lobes.take_fault(), None);
         lobes.add(grey(0.01));
         assert_eq!(lobes.take_fault(), Some(LobeFault::Overflow));

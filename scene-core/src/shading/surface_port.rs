@@ -1,9 +1,11 @@
 use super::failure::{FaultKind, ShadeResult};
+use super::head::Head;
 use super::input::Input;
 use super::state::State;
 use super::surface::{Surface, SurfaceTraits};
 use crate::block::{Instance, Ref};
 use crate::config::{DefaultFrom, Field, Kind, Single, Value};
+use crate::lobe::raw::Model;
 use crate::lobe::{LobeFault, Lobes};
 use crate::math::Color;
 
@@ -23,7 +25,10 @@ impl SurfacePort {
         let Some(surface) = block.role::<dyn Surface>() else {
             return Input::connect(block).map(|color| Self(Source::Color(color)));
         };
-        let traits = surface.traits();
+        let mut traits = surface.traits();
+        if !traits.is_transparent() && is_pane(&surface) {
+            traits = traits.with_transparency(true);
+        }
         Some(Self(Source::Surface(surface, traits)))
     }
 
@@ -36,8 +41,10 @@ impl SurfacePort {
         };
         let block = surface.instance();
         let (outer, transparency) = (lobes.set_owner(block.serial()), lobes.transparency());
+        let is_outer_met = lobes.set_met_by_shadows(traits.is_transparent());
         let result = state.guard(block, || surface.scatter(state, lobes));
         lobes.set_owner(outer);
+        lobes.set_met_by_shadows(is_outer_met);
         if let Some(fault) = lobes.take_fault() {
             let kind = if fault == LobeFault::NotFinite {
                 FaultKind::NotFinite
@@ -78,6 +85,21 @@ impl SurfacePort {
             Source::Surface(surface, _) => Some(surface.instance()),
         }
     }
+}
+
+/// Whether a surface that does not say so turns out to be a polished pane, at one point.
+/// One that is made of other surfaces has their traits, and is not run.
+fn is_pane(surface: &Ref<dyn Surface>) -> bool {
+    let block = surface.instance();
+    if block.dependencies().iter().any(|below| below.role::<dyn Surface>().is_some()) {
+        return false;
+    }
+    let mut lobes = Lobes::new();
+    let scatter = |state: &State| state.guard(block, || surface.scatter(state, &mut lobes));
+    State::detached(Head::default(), scatter).is_ok()
+        && lobes
+            .iter()
+            .any(|lobe| matches!(lobe.model(), Model::ThinGlass(it) if it.facets.is_smooth()))
 }
 
 impl From<Color> for SurfacePort {

@@ -9,8 +9,7 @@ use scene_core::{Vec2, Vec3};
 
 use crate::warp;
 
-/// Anything narrower is a mirror: an `f32` direction could not resolve it.
-const LEAST_ALPHA: f32 = 5e-4;
+const LEAST_ALPHA: f32 = MicrofacetData::LEAST_ALPHA;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Distribution {

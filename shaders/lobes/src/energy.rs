@@ -125,6 +125,10 @@ pub fn locate(position: f32, count: usize) -> (usize, f32) {
 
 struct Row {
     shares: [Shares; ANGLES],
+    /// The share of light that is not reflected, when that which meets several facets is kept.
+    unreflected: [f32; ANGLES],
+    /// Its mean for diffuse light.
+    mean_unreflected: f32,
     distribution: Distribution,
     ior: f32,
     escape: OnceLock<f32>,
@@ -145,8 +149,19 @@ impl Row {
         let root = (2.0 * index as f32 / (INDICES - 1) as f32 - 1.0) * INDEX_REACH;
         let ior = (1.0 + root * root.abs()) / (1.0 - root * root.abs());
         let measure = |angle| Shares::measure(&distribution, node_direction(angle), ior, 233);
-        let shares = std::array::from_fn(measure);
-        Box::new(Self { shares, distribution, ior, escape: OnceLock::new() })
+        let shares: [Shares; ANGLES] = std::array::from_fn(measure);
+        let head_on = Fresnel::dielectric_reflectance(1.0, ior);
+        let unreflected = shares.map(|it| {
+            let gain = 1.0 + head_on * (it.mirrored().recip() - 1.0);
+            (1.0 - (it.partial.y + it.total) * gain).max(0.0)
+        });
+        // Between two nodes lies this share of the projected hemisphere.
+        let band =
+            |angle: usize| node_direction(angle + 1).z.powi(2) - node_direction(angle).z.powi(2);
+        let mean = |angle: usize| 0.5 * (unreflected[angle] + unreflected[angle + 1]) * band(angle);
+        let mean_unreflected = (0..ANGLES - 1).map(mean).sum();
+        let escape = OnceLock::new();
+        Box::new(Self { shares, unreflected, mean_unreflected, distribution, ior, escape })
     }
 
     /// The share of diffuse light behind the boundary that it does not send back, times the square
@@ -212,6 +227,18 @@ impl Curve {
         self.blend(|row| {
             row.shares[angle].partial.w * (1.0 - t) + row.shares[angle + 1].partial.w * t
         })
+    }
+
+    /// See [`Row::unreflected`].
+    #[inline]
+    pub fn unreflected(&self, cosine: f32) -> f32 {
+        let (angle, t) = locate(cosine.sqrt(), ANGLES);
+        self.blend(|row| row.unreflected[angle] * (1.0 - t) + row.unreflected[angle + 1] * t)
+    }
+
+    #[inline]
+    pub fn mean_unreflected(&self) -> f32 {
+        self.blend(|row| row.mean_unreflected)
     }
 
     /// See [`Row::escape`].

@@ -57,6 +57,13 @@ impl Glass {
         made
     }
 
+    /// Leaves a polished boundary only its reflection, and gives the share that it transmitted.
+    pub fn take_transmission(&mut self) -> Color {
+        let fresnel = self.fresnel(self.interface.view.z);
+        self.albedo = fresnel * self.reflection;
+        (1.0 - fresnel) * std::mem::take(&mut self.transmission)
+    }
+
     #[inline]
     fn fresnel(&self, cosine: f32) -> Color {
         let face = self.interface.reflectance.at(cosine);
@@ -81,14 +88,10 @@ impl Glass {
         ]
     }
 
+    /// The relative index of refraction that transmitted light crosses.
     #[inline]
-    fn eta(&self) -> f32 {
+    pub fn eta(&self) -> f32 {
         if self.is_thin { 1.0 } else { self.interface.reflectance.ior }
-    }
-
-    /// The relative index of refraction that light from this direction crosses.
-    pub fn eta_from(&self, light: Vec3) -> f32 {
-        if self.interface.frame.local(light).z < 0.0 { self.eta() } else { 1.0 }
     }
 
     pub fn eval(&self, light: Vec3) -> Eval {

@@ -5,7 +5,7 @@ use scene_core::{Color, Vec2, Vec3};
 
 use crate::distribution::Distribution;
 use crate::energy::{Curve, Shares, survival, visible_facet};
-use crate::frame::{Frame, visible_normal};
+use crate::frame::Frame;
 use crate::reflectance::{Reflectance, unit};
 
 #[derive(Clone, Copy, Debug)]
@@ -30,10 +30,10 @@ pub struct Facet {
 }
 
 impl Interface {
+    /// `normal` faces the viewer.
     #[inline]
     pub fn new(normal: Vec3, view: Vec3, facets: &MicrofacetData, fresnel: &FresnelData) -> Self {
         let distribution = Distribution::of(facets);
-        let normal = visible_normal(normal, view);
         let frame = if distribution.is_isotropic() {
             Frame::about(normal)
         } else {

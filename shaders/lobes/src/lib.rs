@@ -24,7 +24,9 @@ mod energy;
 mod film;
 mod frame;
 mod glass;
+mod horizon;
 mod interface;
+mod layers;
 mod matte;
 mod outcome;
 mod part;
@@ -34,8 +36,9 @@ mod scattering;
 mod sheen;
 mod warp;
 
+pub use layers::pane_transmittance;
 pub use outcome::{BsdfFault, Eval, Sample};
-pub use scattering::Scattering;
+pub use scattering::{Scattering, Situation};
 #[cfg(feature = "sources")]
 use scene_core::__private::include_dir;
 

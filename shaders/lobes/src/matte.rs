@@ -54,13 +54,32 @@ fn single_bounce(cosine: f32, roughness: f32) -> f32 {
 }
 
 /// A diffuse base under a clear coat, with all the bounces between the two: Mitsuba 3's plastic.
+///
+/// Mitsuba's rough coat loses the light that meets several facets. With multiple scattering, all
+/// that the coat does not reflect goes in, and all that the base does not absorb comes out.
 #[derive(Clone, Copy)]
 pub struct UnderCoat {
-    /// `None` for a smooth coat.
-    curve: Option<Curve>,
-    ior: f32,
+    coat: Coat,
     color: Color,
     pub albedo: Color,
+}
+
+#[derive(Clone, Copy)]
+enum Coat {
+    Smooth { ior: f32 },
+    SingleScattering(Curve),
+    MultipleScattering(Curve),
+}
+
+impl Coat {
+    #[inline]
+    fn transmittance(&self, cosine: f32) -> f32 {
+        match self {
+            Self::Smooth { ior } => 1.0 - Fresnel::dielectric_reflectance(cosine, *ior),
+            Self::SingleScattering(curve) => curve.transmittance(cosine),
+            Self::MultipleScattering(curve) => curve.unreflected(cosine),
+        }
+    }
 }
 
 impl UnderCoat {
@@ -74,32 +93,28 @@ impl UnderCoat {
     ) -> Self {
         let (distribution, ior) = (Distribution::of(facets), ior.clamp(0.02, 50.0));
         let curve = Curve::new(distribution.beckmann, distribution.width(), ior);
-        let (escape, narrowing) = (curve.escape(), (ior * ior).recip());
+        let (coat, escape) = if distribution.is_smooth() {
+            (Coat::Smooth { ior }, curve.escape())
+        } else if facets.multiple_scattering {
+            (Coat::MultipleScattering(curve), curve.mean_unreflected())
+        } else {
+            (Coat::SingleScattering(curve), curve.escape())
+        };
+        let narrowing = (ior * ior).recip();
         let mut returned = (1.0 - escape * narrowing).max(0.0);
-        if !distribution.is_smooth() {
+        if let Coat::SingleScattering(_) = coat {
             // Mitsuba takes the plain mean of 64 angles that include both ends. We match its look.
             returned = (63.0 * returned + ((ior - 1.0) / (ior + 1.0)).powi(2)) / 64.0;
         }
         let color = unit(color);
         let bounce = if saturates { color * returned } else { Color::grey(returned) };
-        let curve = (!distribution.is_smooth()).then_some(curve);
-        let mut made = Self { curve, ior, color: Color::BLACK, albedo: Color::BLACK };
-        made.color = color / (1.0 - bounce) * (narrowing * made.transmittance(view_cosine));
-        made.albedo = made.color * escape.min(1.0);
-        made
-    }
-
-    #[inline]
-    fn transmittance(&self, cosine: f32) -> f32 {
-        match &self.curve {
-            Some(curve) => curve.transmittance(cosine),
-            None => 1.0 - Fresnel::dielectric_reflectance(cosine, self.ior),
-        }
+        let color = color / (1.0 - bounce) * (narrowing * coat.transmittance(view_cosine));
+        Self { coat, color, albedo: color * escape.min(1.0) }
     }
 
     /// Pi times the BRDF.
     #[inline]
     pub fn brightness(&self, cosine: f32) -> Color {
-        self.color * self.transmittance(cosine)
+        self.color * self.coat.transmittance(cosine)
     }
 }

@@ -8,6 +8,7 @@ use scene_core::{Color, Vec2, Vec3};
 use crate::custom::{Custom, Faults};
 use crate::frame::{Frame, visible_normal};
 use crate::glass::Glass;
+use crate::horizon::Fold;
 use crate::interface::Interface;
 use crate::matte::{RoughDiffuse, UnderCoat};
 use crate::outcome::{Choice, Eval};
@@ -29,6 +30,10 @@ enum Kind {
 #[derive(Clone, Copy)]
 pub struct Part {
     kind: Kind,
+    /// What it scatters about, on the viewer's side.
+    normal: Vec3,
+    /// The surface's normal, if the lobe is folded at its horizon.
+    horizon: Option<Vec3>,
     pub weight: Color,
     /// The chance that sampling picks it.
     pub chance: f32,
@@ -42,6 +47,8 @@ pub struct Part {
 impl Part {
     pub const UNUSED: Self = Self {
         kind: Kind::Lambert(Vec3::Z),
+        normal: Vec3::Z,
+        horizon: None,
         weight: Color::BLACK,
         chance: 0.0,
         albedo: Color::BLACK,
@@ -51,26 +58,27 @@ impl Part {
 
     /// Sets all but the weight and the chance. It works in place because a part is large.
     #[inline]
-    pub fn prepare(&mut self, entry: &Entry, view: Vec3, faults: &Faults) {
-        let normal = entry.lobe.normal();
-        let visible = || visible_normal(normal, view);
+    pub fn prepare(&mut self, entry: &Entry, view: Vec3, is_layer: bool, faults: &Faults) {
+        let normal = match entry.lobe.model() {
+            Model::Diffuse | Model::Translucent => entry.lobe.normal(),
+            _ => visible_normal(entry.lobe.normal(), view),
+        };
+        (self.normal, self.horizon) = (normal, None);
         (self.albedo, self.roughness, self.transmits) = (Color::WHITE, 1.0, false);
         match entry.lobe.model() {
             Model::Diffuse => self.kind = Kind::Lambert(normal),
             Model::Translucent => (self.kind, self.transmits) = (Kind::Lambert(-normal), true),
             Model::RoughDiffuse { color, roughness } => {
-                let normal = visible();
                 let lobe = RoughDiffuse::new(view, normal.dot(view), *color, *roughness);
                 (self.kind, self.albedo) = (Kind::RoughDiffuse(normal, lobe), lobe.albedo);
             }
             Model::UnderCoat { color, ior, facets, saturates } => {
-                let normal = visible();
                 let lobe = UnderCoat::new(normal.dot(view), *color, *ior, facets, *saturates);
                 (self.kind, self.albedo) = (Kind::UnderCoat(normal, lobe), lobe.albedo);
             }
             Model::Reflection { facets, fresnel } => {
                 let interface = Interface::new(normal, view, facets, fresnel);
-                let lobe = Reflection::new(interface, facets.multiple_scattering, entry.covers > 0);
+                let lobe = Reflection::new(interface, facets.multiple_scattering, is_layer);
                 (self.kind, self.albedo) = (Kind::Reflection(lobe), lobe.albedo);
                 self.roughness = interface.distribution.width();
             }
@@ -80,15 +88,39 @@ impl Part {
                 (self.roughness, self.transmits) = (lobe.interface.distribution.width(), true);
             }
             Model::Sheen { roughness } => {
-                let lobe = Sheen::new(visible(), view, *roughness);
+                let lobe = Sheen::new(normal, view, *roughness);
                 (self.kind, self.albedo) = (Kind::Sheen(lobe), Color::grey(lobe.albedo));
             }
             Model::Custom(bsdf) => {
-                let lobe = Custom::new(bsdf, visible(), view, faults);
+                let lobe = Custom::new(bsdf, normal, view, faults);
                 (self.kind, self.albedo) = (Kind::Custom(lobe), lobe.albedo);
                 (self.roughness, self.transmits) = (lobe.roughness.max(1e-3), true);
             }
         }
+    }
+
+    /// Keeps its reflection above the horizon of `surface_normal`, and its transmission below.
+    #[inline]
+    pub fn fold_at(&mut self, surface_normal: Option<Vec3>) {
+        self.horizon = surface_normal.filter(|&normal| normal != self.normal);
+    }
+
+    #[inline]
+    fn fold(&self) -> Option<Fold> {
+        self.horizon.map(|surface_normal| Fold { lobe_normal: self.normal, surface_normal })
+    }
+
+    /// Leaves a polished pane only its reflection, and gives the share that it transmitted.
+    pub fn take_transmission(&mut self) -> Color {
+        let Kind::Glass(lobe) = &mut self.kind else { return Color::BLACK };
+        let passed = lobe.take_transmission();
+        (self.albedo, self.transmits) = (lobe.albedo, false);
+        passed
+    }
+
+    #[inline]
+    pub fn has_film(&self) -> bool {
+        matches!(&self.kind, Kind::Reflection(lobe) if lobe.interface.reflectance.has_film())
     }
 
     #[inline]
@@ -99,6 +131,19 @@ impl Part {
     /// Before the weight and the chance. Not for a delta.
     #[inline]
     pub fn eval(&self, light: Vec3, faults: &Faults) -> Eval {
+        match self.fold() {
+            None => self.eval_unfolded(light, faults),
+            Some(fold) => self.eval_folded(&fold, light, faults),
+        }
+    }
+
+    #[inline(never)]
+    fn eval_folded(&self, fold: &Fold, light: Vec3, faults: &Faults) -> Eval {
+        fold.eval(light, |light| self.eval_unfolded(light, faults))
+    }
+
+    #[inline(always)]
+    fn eval_unfolded(&self, light: Vec3, faults: &Faults) -> Eval {
         match &self.kind {
             Kind::Lambert(normal) => matte(*normal, light, |_| Color::WHITE),
             Kind::RoughDiffuse(normal, lobe) => {
@@ -116,11 +161,23 @@ impl Part {
 
     /// The relative index of refraction that light from this direction crosses.
     pub fn eta_from(&self, light: Vec3) -> f32 {
-        if let Kind::Glass(lobe) = &self.kind { lobe.eta_from(light) } else { 1.0 }
+        match &self.kind {
+            Kind::Glass(lobe) if self.horizon.unwrap_or(self.normal).dot(light) < 0.0 => lobe.eta(),
+            _ => 1.0,
+        }
     }
 
     #[inline]
     pub fn sample(&self, choice: f32, random: Vec2, faults: &Faults) -> Option<Choice> {
+        let mut chosen = self.sample_unfolded(choice, random, faults)?;
+        if let Some(fold) = self.fold() {
+            chosen.direction = fold.direction(chosen.direction);
+        }
+        Some(chosen)
+    }
+
+    #[inline]
+    fn sample_unfolded(&self, choice: f32, random: Vec2, faults: &Faults) -> Option<Choice> {
         match &self.kind {
             Kind::Lambert(normal) | Kind::RoughDiffuse(normal, _) | Kind::UnderCoat(normal, _) => {
                 Some(Choice::towards(Frame::about(*normal).world(warp::cosine_hemisphere(random))))

@@ -6,9 +6,39 @@ use scene_core::{Color, Vec2, Vec3};
 
 use crate::custom::Faults;
 use crate::frame::Frame;
+use crate::layers::{Layers, is_clear_pane};
 use crate::outcome::{BsdfFault, Eval, Sample};
 use crate::part::{Part, matte};
 use crate::warp::{self, BELOW_ONE};
+
+/// How a renderer meets the lobes of a point.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation {
+    view: Vec3,
+    horizon: Option<Vec3>,
+    are_panes_passed: bool,
+}
+
+impl Situation {
+    /// Seen from `view`, a unit vector towards the viewer.
+    #[inline]
+    pub const fn new(view: Vec3) -> Self {
+        Self { view, horizon: None, are_panes_passed: false }
+    }
+
+    /// The surface's own normal, on the viewer's side. Whatever normals the lobes have, all that
+    /// they reflect then stays above its horizon, and all that they transmit below.
+    #[inline]
+    pub const fn with_horizon(self, horizon: Option<Vec3>) -> Self {
+        Self { horizon, ..self }
+    }
+
+    /// Whether [`pane_transmittance`](crate::pane_transmittance) is seen to, and so is left out.
+    #[inline]
+    pub const fn with_panes_passed(self, are_panes_passed: bool) -> Self {
+        Self { are_panes_passed, ..self }
+    }
+}
 
 /// The lobes of one point, made ready for one viewer.
 ///
@@ -56,11 +86,20 @@ impl Scattering {
     /// Takes on `lobes` as seen from `view`, a unit vector towards the viewer.
     #[inline]
     pub fn prepare(&mut self, lobes: &Lobes, view: Vec3) {
+        self.prepare_in(lobes, &Situation::new(view));
+    }
+
+    /// Takes on `lobes` as a renderer meets them.
+    #[inline]
+    pub fn prepare_in(&mut self, lobes: &Lobes, situation: &Situation) {
+        let is_level = |normal| situation.horizon.is_none_or(|horizon| horizon == normal);
         match lobes.entries() {
-            [Entry { lobe, .. }] if matches!(lobe.model(), Model::Diffuse) => {
+            [Entry { lobe, .. }]
+                if matches!(lobe.model(), Model::Diffuse) && is_level(lobe.normal()) =>
+            {
                 self.prepare_diffuse(lobe.normal(), lobe.weight());
             }
-            entries => self.prepare_parts(entries, view),
+            entries => self.prepare_parts(entries, situation),
         }
     }
 
@@ -78,19 +117,21 @@ impl Scattering {
         self.faults.set(None);
     }
 
-    fn prepare_parts(&mut self, entries: &[Entry], view: Vec3) {
+    fn prepare_parts(&mut self, entries: &[Entry], situation: &Situation) {
         self.forget();
-        let mut lit = [1.0; Lobes::CAPACITY];
+        let mut layers = Layers::new();
         let (mut albedo, mut total) = (Color::BLACK, 0.0);
-        for (index, entry) in entries.iter().enumerate() {
+        for (entry, is_layer) in Layers::walk(entries) {
             let part = &mut self.parts[self.count];
-            part.prepare(entry, view, &self.faults);
-            if entry.covers > 0 {
-                let passed = (1.0 - (part.albedo * entry.coverage).max_channel()).max(0.0);
-                let beneath = lit[index + 1..].iter_mut().take(entry.covers as usize);
-                beneath.for_each(|share| *share *= passed);
+            part.prepare(entry, situation.view, is_layer, &self.faults);
+            part.fold_at(situation.horizon);
+            if is_layer {
+                layers.cover(entry, part);
             }
-            part.weight = entry.lobe.weight() * lit[index];
+            if situation.are_panes_passed && is_clear_pane(entry) {
+                part.take_transmission();
+            }
+            part.weight = layers.weight(entry);
             part.chance = (part.weight * part.albedo).average();
             if part.chance > 1e-20 {
                 albedo += part.weight * part.albedo;

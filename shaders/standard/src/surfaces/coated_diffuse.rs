@@ -23,6 +23,9 @@ struct CoatedDiffuse {
     roughness: Input<f32>,
     /// How the coat's slopes are spread.
     distribution: Distribution,
+    /// Whether light that bounces between the bumps is kept. Without it, rough is darker.
+    #[param(default = true)]
+    multiple_scattering: bool,
     #[param(flatten)]
     normal: ShadingNormal,
 }
@@ -31,6 +34,7 @@ impl Surface for CoatedDiffuse {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let (normal, ior) = (self.normal.eval(state)?, self.ior.eval(state)?.clamp(1.0, 4.0));
         let facets = self.distribution.facets(self.roughness.share(state)?);
+        let facets = facets.with_multiple_scattering(self.multiple_scattering);
         lobes.add(Lobe::reflection(
             normal,
             self.specular.share(state)?,

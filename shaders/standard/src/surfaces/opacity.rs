@@ -18,6 +18,18 @@ impl Holes<'_> {
         self.cutoff.map_or(opacity.clamp(0.0, 1.0), |cutoff| f32::from(opacity >= cutoff))
     }
 
+    #[inline]
+    fn opacity(self, state: &State) -> ShadeResult<f32> {
+        match self.cutoff {
+            // A cutoff of a mean is not the mean of the cutoffs, so nothing is averaged beforehand.
+            Some(_) => {
+                let point = state.with_point_derivatives([Vec3::ZERO; 2]);
+                self.opacity.eval(&point.with_uv_derivatives([Vec2::ZERO; 2]))
+            }
+            None => self.opacity.eval(state),
+        }
+    }
+
     /// Adds the hole, and a share of what `solid` adds. A shadow skips `solid` if it `is_opaque`.
     #[inline]
     pub fn scatter(
@@ -28,7 +40,7 @@ impl Holes<'_> {
         solid: impl FnOnce(&mut Lobes) -> ShadeResult<()>,
     ) -> ShadeResult<()> {
         let is_culled = self.cull_back && !state.is_front() && state.ray_kind() == RayKind::Camera;
-        let coverage = if is_culled { 0.0 } else { self.coverage(self.opacity.eval(state)?) };
+        let coverage = if is_culled { 0.0 } else { self.coverage(self.opacity(state)?) };
         if coverage < 1.0 {
             lobes.transparent(Color::grey(1.0 - coverage));
         }

@@ -21,6 +21,11 @@ impl Distribution {
     }
 }
 
+/// Whether a surface of this `roughness` may be a mirror anywhere.
+pub fn may_be_polished(roughness: &Input<f32>) -> bool {
+    roughness.constant().is_none_or(|it| Distribution::Ggx.facets(it.max(0.0)).is_smooth())
+}
+
 /// The finish of a metal or a glass.
 #[derive(Configurable)]
 pub struct Roughness {

@@ -1,5 +1,6 @@
 use scene_core::prelude::*;
 
+use super::roughness::may_be_polished;
 use crate::inputs::{ShadingNormal, Share};
 
 /// A pane or a bubble: one surface that stands for both faces. If it is polished, lights shine
@@ -30,25 +31,12 @@ impl Surface for ThinGlass {
             (self.reflection.share(state)?, self.transmission.share(state)?);
         let roughness = self.roughness.share(state)?;
         let facets = Microfacets::ggx(roughness * roughness).with_multiple_scattering(true);
-        if roughness > 0.0 {
-            lobes.add(Lobe::thin_glass(
-                normal,
-                reflection,
-                transmission,
-                facets,
-                Fresnel::dielectric(ior),
-            ));
-            return Ok(());
-        }
-        let face = Fresnel::dielectric_reflectance(normal.dot(state.view()).abs(), ior);
-        let both = 2.0 * face / (1.0 + face);
-        lobes.add(Lobe::reflection(normal, reflection * both, facets, Fresnel::MIRROR));
-        lobes.transparent(transmission * (1.0 - both));
+        let fresnel = Fresnel::dielectric(ior);
+        lobes.add(Lobe::thin_glass(normal, reflection, transmission, facets, fresnel));
         Ok(())
     }
 
     fn traits(&self) -> SurfaceTraits {
-        let is_frosted = self.roughness.constant().is_some_and(|roughness| roughness > 0.0);
-        SurfaceTraits::new().with_transparency(!is_frosted)
+        SurfaceTraits::new().with_transparency(may_be_polished(&self.roughness))
     }
 }

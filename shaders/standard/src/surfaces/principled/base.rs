@@ -5,6 +5,7 @@ use scene_core::prelude::*;
 use crate::inputs::{Share, tangent_frame};
 use crate::numeric::lerp;
 use crate::surfaces::absorption::Absorption;
+use crate::surfaces::roughness::may_be_polished;
 
 #[derive(Configurable)]
 pub struct Base {
@@ -76,6 +77,14 @@ pub struct Shares {
 }
 
 impl Base {
+    /// Whether lights may shine straight through it.
+    #[inline]
+    pub fn may_be_clear_pane(&self) -> bool {
+        self.thin_walled
+            && self.transmission.constant().is_none_or(|transmission| transmission > 0.0)
+            && may_be_polished(&self.roughness)
+    }
+
     #[inline]
     pub fn shares(&self, state: &State) -> ShadeResult<Shares> {
         let metal = self.metallic.share(state)?;

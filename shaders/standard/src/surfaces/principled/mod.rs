@@ -69,7 +69,7 @@ impl Principled {
 impl Surface for Principled {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let solid = |lobes: &mut Lobes| self.scatter_solid(state, lobes);
-        self.holes().scatter(true, state, lobes, solid)
+        self.holes().scatter(!self.base.may_be_clear_pane(), state, lobes, solid)
     }
 
     fn traits(&self) -> SurfaceTraits {
@@ -78,6 +78,6 @@ impl Surface for Principled {
             traits = traits.with_emission(traits.emission());
         }
         let traits = traits.with_emission_behind(self.emission_two_sided);
-        self.holes().traits(traits)
+        self.holes().traits(traits.with_transparency(self.base.may_be_clear_pane()))
     }
 }
