@@ -20,7 +20,9 @@ pub struct Head {
     pub uv_derivatives: [Vec2; 2],
     /// The time in seconds.
     pub time: f32,
-    spare: [u32; 11],
+    /// Not zero while pictures are read as data.
+    pub(super) wants_data: u32,
+    spare: [u32; 10],
     /// A hash of the overrides so far, which keeps remembered results apart.
     pub(super) overrides: u64,
 }
@@ -38,7 +40,8 @@ impl Head {
             point_derivatives: [Vec3::ZERO; 2],
             uv_derivatives: [Vec2::ZERO; 2],
             time: 0.0,
-            spare: [0; 11],
+            wants_data: 0,
+            spare: [0; 10],
             overrides: 0,
         }
     }

@@ -240,6 +240,19 @@ impl<'a> State<'a> {
         self.overridden(6, &[seconds], |head| head.time = seconds)
     }
 
+    /// This state for an input that is a normal, a height or the like, and no colour.
+    /// Pictures below that input then give their numbers as they are.
+    #[inline]
+    pub fn for_data(&self) -> Self {
+        if self.wants_data() { *self } else { self.overridden(7, &[], |head| head.wants_data = 1) }
+    }
+
+    /// Whether the result will be used as data: see [`for_data`](Self::for_data).
+    #[inline]
+    pub fn wants_data(&self) -> bool {
+        self.head.wants_data != 0
+    }
+
     /// Equal overrides hash alike, so two branches that make the same one still share results.
     #[inline]
     fn overridden(&self, field: u32, numbers: &[f32], change: impl FnOnce(&mut Head)) -> Self {

@@ -30,14 +30,16 @@ pub struct Spot {
 }
 
 impl Spot {
-    /// What the parameter `param` gives here. A shader sees the surface's own space as the world.
+    /// What the parameter `param` gives here. A shader sees the surface's own space as the world,
+    /// and its result is data.
     #[inline]
     pub fn shade(&self, input: &Input<f32>, param: &str) -> Result<f32> {
         if let Some(constant) = input.constant() {
             return Ok(constant);
         }
         let head = Head::new(self.point, self.normal, self.uv);
-        State::detached(head, |state| input.eval(state)).map_err(|error| error.with_param(param))
+        State::detached(head, |state| input.eval(&state.for_data()))
+            .map_err(|error| error.with_param(param))
     }
 }
 

@@ -22,7 +22,7 @@ impl ShadingNormal {
 /// The unit vector along `input`, or the surface's own normal if that is zero.
 #[inline]
 pub fn normal_or_own(input: &Input<Vec3>, state: &State) -> ShadeResult<Vec3> {
-    let normal = input.eval(state)?;
+    let normal = input.constant().map_or_else(|| input.eval(&state.for_data()), Ok)?;
     Ok(if normal == Vec3::ZERO { state.normal() } else { normal.normalize_or(state.normal()) })
 }
 

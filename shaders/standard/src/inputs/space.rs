@@ -15,7 +15,11 @@ impl Space {
     #[inline]
     pub fn point(self, state: &State) -> Point {
         match self {
-            Self::Object => state.world_to_object().point(state.point()),
+            Self::Object => {
+                // This difference is exact near the object, wherever in the world that is.
+                let offset = state.point().to_vec() - state.object_to_world().translation();
+                state.world_to_object().vector(offset).into()
+            }
             Self::World => state.point(),
             Self::Uv => state.uv().extend(0.0).into(),
         }

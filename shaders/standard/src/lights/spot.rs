@@ -1,6 +1,7 @@
 use scene_core::prelude::*;
 
 use super::bulb::Bulb;
+use super::cone::Cone;
 use super::lamp::check_direction;
 
 /// How a beam fades between its two angles.
@@ -29,14 +30,15 @@ struct SpotLight {
     outer_angle: f32,
     /// How it fades between the two.
     falloff: Falloff,
+    /// One less the cosine of each angle, which keeps its precision when the beam is narrow.
     #[param(skip)]
-    cosines: [f32; 2],
+    heights: [f32; 2],
 }
 
 impl SpotLight {
     fn prepare(&mut self, _: &mut Init) -> Result<()> {
         let angles = [self.inner_angle.min(self.outer_angle), self.outer_angle];
-        self.cosines = angles.map(|angle| angle.to_radians().cos());
+        self.heights = angles.map(|angle| Cone::across(self.direction, 2.0 * angle).height);
         check_direction(self.direction)
     }
 
@@ -44,15 +46,16 @@ impl SpotLight {
         to_world.vector(self.direction).normalize_or(Vec3::NEG_Z)
     }
 
-    fn beam(&self, cosine: f32) -> f32 {
-        let [inner, outer] = self.cosines;
+    /// The share of light in a unit direction that is `chord` away from the axis.
+    fn beam(&self, chord: f32) -> f32 {
+        let ([inner, outer], height) = (self.heights, 0.5 * chord * chord);
         match self.falloff {
-            _ if cosine <= outer => 0.0,
-            _ if cosine >= inner => 1.0,
-            Falloff::Smooth => ((cosine - outer) / (inner - outer)).powi(2),
+            _ if height >= outer => 0.0,
+            _ if height <= inner => 1.0,
+            Falloff::Smooth => ((outer - height) / (outer - inner)).powi(2),
             Falloff::Linear => {
-                (self.outer_angle - cosine.acos().to_degrees())
-                    / (self.outer_angle - self.inner_angle)
+                let angle = 2.0 * (0.5 * chord).min(1.0).asin().to_degrees();
+                (self.outer_angle - angle) / (self.outer_angle - self.inner_angle)
             }
         }
     }
@@ -60,13 +63,15 @@ impl SpotLight {
 
 impl Light for SpotLight {
     fn extent(&self, to_world: &Transform) -> LightExtent {
-        let share = 0.5 - 0.25 * (self.cosines[0] + self.cosines[1]);
+        let share = 0.25 * (self.heights[0] + self.heights[1]);
         let extent = self.bulb.extent(to_world, share);
         extent.with_cone(self.axis(to_world), self.outer_angle.to_radians(), 0.01)
     }
 
     fn sample(&self, query: &LightQuery, _: Vec2) -> ShadeResult<Option<LightSample>> {
-        Ok(self.bulb.sample(query, |leaving| self.beam(leaving.dot(self.axis(query.to_world())))))
+        Ok(self
+            .bulb
+            .sample(query, |leaving| self.beam(leaving.distance(self.axis(query.to_world())))))
     }
 
     fn casts_shadows(&self) -> bool {

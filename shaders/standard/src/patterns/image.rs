@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use scene_core::RayKind;
 use scene_core::glam::Vec4;
 use scene_core::prelude::*;
 
@@ -10,18 +11,21 @@ use crate::texture::{self, Lookup, Picture, Wrap};
 /// What a picture's numbers mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
 enum ColorSpace {
-    /// sRGB for whole numbers, and linear for floats.
+    /// As `linear` where it feeds a normal, a bump or a displacement, and elsewhere as `color`.
     Auto,
     /// sRGB, as photographs and paintings are.
     Srgb,
     /// As they are: for normals, roughness and other data.
     Linear,
+    /// sRGB for whole numbers, and linear for floats.
+    Color,
 }
 
 /// How texels are blended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
 enum Filter {
-    /// Smoothly, and from a smaller copy when the picture is far away.
+    /// As `bilinear`, but colours that are far away come from a smaller copy. That is less noisy,
+    /// and right only where the surface uses the colour as it is.
     Mipmap,
     /// Smoothly.
     Bilinear,
@@ -44,6 +48,7 @@ pub struct Image {
     /// What lies beyond the top and bottom edges.
     wrap_v: Wrap,
     /// How texels are blended.
+    #[param(default = Filter::Bilinear)]
     filter: Filter,
     /// Which part of the picture to take.
     channel: Channel,
@@ -77,7 +82,7 @@ impl Image {
             );
         }
         let is_srgb = match self.color_space {
-            ColorSpace::Auto => !picture.is_float(),
+            ColorSpace::Auto | ColorSpace::Color => !picture.is_float(),
             space => space == ColorSpace::Srgb,
         };
         self.picture = Some((picture, Lookup { wrap: [self.wrap_u, self.wrap_v], is_srgb }));
@@ -97,18 +102,31 @@ impl Image {
     /// The sharp colour at `uv`.
     #[inline]
     pub fn at(&self, uv: Vec2) -> Color {
-        self.read(self.map.apply(uv), || 0.0)
+        self.read(self.map.apply(uv), false, || 0.0)
     }
 
     #[inline]
-    fn read(&self, uv: Vec2, footprint: impl FnOnce() -> f32) -> Color {
-        let rgba =
-            self.picture.as_ref().map_or(Vec4::ZERO, |(picture, lookup)| match self.filter {
-                Filter::Mipmap => picture.trilinear(uv, footprint(), *lookup),
-                Filter::Bilinear => picture.base.bilinear(uv, *lookup),
-                Filter::Nearest => picture.base.nearest(uv, *lookup),
-            });
+    fn read(&self, uv: Vec2, is_data: bool, footprint: impl FnOnce() -> f32) -> Color {
+        let rgba = self.picture.as_ref().map_or(Vec4::ZERO, |(picture, lookup)| {
+            let is_raw = is_data && self.color_space == ColorSpace::Auto;
+            let lookup = Lookup { is_srgb: lookup.is_srgb && !is_raw, ..*lookup };
+            match self.filter {
+                Filter::Mipmap => picture.trilinear(uv, footprint(), lookup),
+                Filter::Bilinear => picture.base.bilinear(uv, lookup),
+                Filter::Nearest => picture.base.nearest(uv, lookup),
+            }
+        });
         self.channel.pick(rgba) * self.factor + self.offset
+    }
+
+    /// Whether the mean of some texels looks as they do. That of data does not, and a footprint
+    /// knows nothing of what a lens, a curved mirror or a lamp magnifies.
+    fn may_average(&self, state: &State) -> bool {
+        let is_color = !state.wants_data()
+            && self.color_space != ColorSpace::Linear
+            && self.channel != Channel::Alpha;
+        is_color
+            && matches!(state.ray_kind(), RayKind::Camera | RayKind::Diffuse | RayKind::Detached)
     }
 
     /// Half the narrow side of a pixel, in texels. The pixel's own samples do the rest of the blur.
@@ -121,6 +139,7 @@ impl Image {
 
 impl Shader<Color> for Image {
     fn eval(&self, state: &State) -> ShadeResult<Color> {
-        Ok(self.read(self.map.eval(state)?, || self.footprint(state)))
+        let footprint = || if self.may_average(state) { self.footprint(state) } else { 0.0 };
+        Ok(self.read(self.map.eval(state)?, state.wants_data(), footprint))
     }
 }

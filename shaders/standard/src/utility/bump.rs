@@ -6,7 +6,7 @@ use crate::inputs::{ShadingNormal, read_uv, uv_step};
 #[derive(Configurable)]
 #[block(name = "bump", role = Shader<Vec3>)]
 struct Bump {
-    /// The height. It is evaluated three times.
+    /// The height, which is read as data. It is evaluated three to five times.
     height: Input<f32>,
     /// How far a height of 1 moves the surface, in scene units.
     #[param(default = 1.0)]
@@ -19,23 +19,52 @@ struct Bump {
 
 impl Shader<Vec3> for Bump {
     fn eval(&self, state: &State) -> ShadeResult<Vec3> {
+        let state = &state.for_data();
         let (normal, tangents) = (self.normal.eval(state)?, state.tangents(&self.uv_set));
         let (point, uv) = (state.point(), read_uv(state, &self.uv_set)?);
         let footprint = state.point_derivatives();
-        let centre =
-            state.with_uv(uv).with_uv_derivatives(footprint.map(|step| uv_step(&tangents, step)));
-        // A fraction of a pixel, but never so short that rounding shows.
-        let shortest = 1e-4 * (point.to_vec().abs().max_element() + 0.1);
-        let length = (0.1 * footprint[0].length().min(footprint[1].length())).max(shortest);
+        let uv_footprint = footprint.map(|step| uv_step(&tangents, step));
+        let centre = state.with_uv(uv).with_uv_derivatives(uv_footprint);
         let height = self.height.eval(&centre)?;
-        let slope = |direction: Vec3| -> ShadeResult<Vec3> {
-            let step = direction * length;
-            let moved = centre.with_point(point + step).with_uv(uv + uv_step(&tangents, step));
-            Ok(direction * ((self.height.eval(&moved)? - height) / length))
+        let rise = |moved: State| -> ShadeResult<f32> { Ok(self.height.eval(&moved)? - height) };
+
+        let place = point.to_vec().abs().max(state.object_to_world().translation().abs());
+        let in_space = step_length(place.max_element(), footprint.map(Vec3::length));
+        let in_texture =
+            step_length(uv.abs().max_element().max(1.0), uv_footprint.map(Vec2::length));
+        let slope = |direction: Vec3| -> ShadeResult<f32> {
+            let uv_rate = uv_step(&tangents, direction);
+            let for_texture = in_texture / uv_rate.length();
+            // One step serves for both if it can. If not, the chain rule adds up two.
+            let is_shared = (0.125..8.0).contains(&(for_texture / in_space));
+            let moved =
+                point + direction * if is_shared { in_space.max(for_texture) } else { in_space };
+            let taken = (moved - point).dot(direction);
+            if is_shared {
+                return Ok(rise(centre.with_point(moved).with_uv(uv + uv_rate * taken))? / taken);
+            }
+            let mut slope = rise(centre.with_point(moved))? / taken;
+            if for_texture.is_finite() {
+                slope += rise(centre.with_uv(uv + uv_rate * for_texture))? / for_texture;
+            }
+            Ok(slope)
         };
         let (x, y) = state.normal().any_orthonormal_pair();
         let outwards = if state.is_front() { 1.0 } else { -1.0 };
-        let gradient = (slope(x)? + slope(y)?) * (outwards * self.strength.eval(state)?);
+        let gradient = (x * slope(x)? + y * slope(y)?) * (outwards * self.strength.eval(state)?);
         Ok((normal - gradient).normalize_or(normal))
     }
+}
+
+/// The step of a finite difference in coordinates of this `magnitude`, where a pixel has these sides.
+///
+/// It is as short as rounding allows, so that a bump is as deep from afar as from near by.
+fn step_length(magnitude: f32, [right, down]: [f32; 2]) -> f32 {
+    let pixel = right.min(down);
+    if pixel == 0.0 {
+        return 128.0 * f32::EPSILON * magnitude.max(1.0);
+    }
+    let spacing = f32::EPSILON * magnitude;
+    // Near the origin the height's own rounding is the limit, and only the pixel gives a scale.
+    (0.5 * pixel).clamp(8.0 * spacing, 128.0 * spacing).max(pixel / 256.0)
 }

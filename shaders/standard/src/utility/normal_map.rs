@@ -6,7 +6,7 @@ use crate::inputs::{read_uv, tangent_frame};
 #[derive(Configurable)]
 #[block(name = "normal_map", role = Shader<Vec3>)]
 struct NormalMap {
-    /// The picture: an `image` whose `color_space` is `linear`.
+    /// The picture, which is read as data.
     #[param(default = Color::new(0.5, 0.5, 1.0), min = 0.0, max = 1.0)]
     color: Input<Color>,
     /// Multiplies the slope.
@@ -20,6 +20,7 @@ struct NormalMap {
 
 impl Shader<Vec3> for NormalMap {
     fn eval(&self, state: &State) -> ShadeResult<Vec3> {
+        let state = &state.for_data();
         read_uv(state, &self.uv_set)?;
         let Color { r, g, b } = self.color.eval(state)? * 2.0 - 1.0;
         let (tangent, bitangent) = tangent_frame(state, &self.uv_set);
