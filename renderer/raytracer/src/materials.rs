@@ -12,6 +12,7 @@ pub(crate) struct Finish {
     pub matte: Option<Color>,
     pub traits: SurfaceTraits,
     pub is_two_sided: bool,
+    pub fits_normals: bool,
     /// Whether shaders are connected, which may want a footprint after a bounce too.
     pub is_textured: bool,
 }
@@ -24,6 +25,7 @@ impl Finish {
             matte: surface.as_ref().map_or(Some(DEFAULT_ALBEDO), SurfacePort::plain_diffuse),
             traits: surface.as_ref().map(SurfacePort::traits).unwrap_or_default(),
             is_two_sided: material.is_none_or(Material::is_two_sided),
+            fits_normals: material.is_none_or(Material::fits_normals),
             is_textured: block.is_some_and(|block| {
                 block.factory().is_shader() || !block.dependencies().is_empty()
             }),

@@ -9,6 +9,10 @@ pub struct Material {
     /// Whether the back looks like the front. Otherwise it is black.
     #[param(default = true)]
     two_sided: bool,
+    /// Whether smooth and mapped normals are fitted to the faces, so that no light leaks or is lost.
+    /// Otherwise they are used as Mitsuba uses them.
+    #[param(default = true)]
+    fit_normals: bool,
 }
 
 impl Material {
@@ -20,5 +24,10 @@ impl Material {
     /// Whether the back looks like the front. Otherwise it is black.
     pub fn is_two_sided(&self) -> bool {
         self.two_sided
+    }
+
+    /// Whether smooth and mapped normals are fitted to the faces, so that no light leaks or is lost.
+    pub fn fits_normals(&self) -> bool {
+        self.fit_normals
     }
 }

@@ -81,7 +81,11 @@ impl CurveTree {
                         let (weights, outward) = (Vec2::new(along, 0.0), outward.into());
                         distance > 0.0
                             && distance < query.reach()
-                            && query.report(Hit { distance, holder, primitive, weights, outward })
+                            && query.report(Hit {
+                                distance,
+                                outward,
+                                ..Hit::on_triangle(holder, primitive, weights)
+                            })
                     })
                 };
                 match self.tree.key_count() {

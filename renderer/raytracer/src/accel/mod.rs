@@ -22,7 +22,7 @@ mod triangles;
 pub(crate) use aabb::{Aabb, MAX_COORDINATE, ROUNDING};
 pub(crate) use curves::CurveTree;
 pub(crate) use instances::{Instance, InstanceTree, Motion, Prototype};
-pub(crate) use query::{Hit, Probe};
+pub(crate) use query::{Hit, Probe, end_of_ties};
 pub(crate) use scenery::{InstructionSet, Scenery};
 pub(crate) use tree::{Footprint, KeySpan, MAX_PRIMITIVES};
 pub(crate) use triangles::{TriangleSource, TriangleTree};

@@ -3,6 +3,18 @@
 use scene_core::glam::{Vec2, Vec3};
 use scene_core::{Point, Ray};
 
+use super::aabb::ROUNDING;
+
+/// Rounding may put two hits in the wrong order if they are nearer than this share of the ray's
+/// coordinates, unless the ray all but grazes them.
+const TIE_WINDOW: f32 = 256.0 * ROUNDING;
+
+/// How far along `ray` a hit may lie and still be in the same place as one at `distance`.
+#[inline(always)]
+pub(crate) fn end_of_ties(ray: &Ray, distance: f32) -> f32 {
+    distance + TIE_WINDOW * (ray.origin.to_vec().abs().max_element() + distance)
+}
+
 /// A ray at a fraction of the shutter, and how far it looks.
 #[derive(Clone, Copy)]
 pub(crate) struct Probe {
@@ -36,19 +48,29 @@ pub(crate) struct Hit {
     pub(crate) weights: Vec2,
     /// On a sphere or a curve, the outward unit normal in the object's space.
     pub(crate) outward: Vec3,
+    /// For a closest hit, whether another lies before the [`end_of_ties`].
+    pub is_contested: bool,
 }
 
 impl Hit {
     /// The point of a triangle where corners 1 and 2 have these `weights`.
     #[inline]
     pub fn on_triangle(holder: u32, primitive: u32, weights: Vec2) -> Self {
-        Self { distance: 0.0, holder, primitive, weights, outward: Vec3::ZERO }
+        Self { distance: 0.0, holder, primitive, weights, outward: Vec3::ZERO, is_contested: false }
     }
 
     /// The point of a sphere that lies in the unit `direction` from its centre, in its own space.
     #[inline]
     pub fn on_sphere(holder: u32, direction: Vec3) -> Self {
-        Self { distance: 0.0, holder, primitive: 0, weights: Vec2::ZERO, outward: direction }
+        Self { outward: direction, ..Self::on_triangle(holder, 0, Vec2::ZERO) }
+    }
+
+    /// Whether it is on another surface. A split triangle is reported by each of its leaves, and
+    /// the segments of a curve share their ends.
+    #[inline(always)]
+    fn contests(&self, other: &Self) -> bool {
+        self.holder != other.holder
+            || (self.primitive != other.primitive && self.outward == Vec3::ZERO)
     }
 }
 
@@ -64,19 +86,20 @@ pub(super) trait Query {
     fn report(&mut self, hit: Hit) -> bool;
 }
 
-pub(super) struct Closest {
+pub(super) struct Closest<'a> {
+    ray: &'a Ray,
     reach: f32,
     pub hit: Option<Hit>,
 }
 
-impl Closest {
+impl<'a> Closest<'a> {
     #[inline]
-    pub fn within(reach: f32) -> Self {
-        Self { reach, hit: None }
+    pub fn within(ray: &'a Ray, reach: f32) -> Self {
+        Self { ray, reach, hit: None }
     }
 }
 
-impl Query for Closest {
+impl Query for Closest<'_> {
     const ORDERED: bool = true;
 
     #[inline(always)]
@@ -86,12 +109,21 @@ impl Query for Closest {
 
     #[inline(always)]
     fn report(&mut self, hit: Hit) -> bool {
-        *self = Self { reach: hit.distance, hit: Some(hit) };
+        match &mut self.hit {
+            Some(best) if best.distance <= hit.distance => best.is_contested |= hit.contests(best),
+            best => {
+                self.reach = self.reach.min(end_of_ties(self.ray, hit.distance));
+                let is_contested = best
+                    .is_some_and(|beaten| beaten.distance < self.reach && hit.contests(&beaten));
+                *best = Some(Hit { is_contested, ..hit });
+            }
+        }
         false
     }
 }
 
 pub(super) struct Any {
+    /// Once something is hit, the distance to that.
     pub reach: f32,
 }
 
@@ -104,7 +136,8 @@ impl Query for Any {
     }
 
     #[inline(always)]
-    fn report(&mut self, _: Hit) -> bool {
+    fn report(&mut self, hit: Hit) -> bool {
+        self.reach = hit.distance;
         true
     }
 }

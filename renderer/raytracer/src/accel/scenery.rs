@@ -82,14 +82,16 @@ impl Scenery {
 
     #[inline]
     pub fn closest(&self, motion: &dyn Motion, ray: &Ray, time: f32, reach: f32) -> Option<Hit> {
-        let mut query = Closest::within(reach);
+        let mut query = Closest::within(ray, reach);
         self.trace(motion, ray, time, &mut query);
         query.hit
     }
 
+    /// The distance to some hit, which need not be the closest.
     #[inline]
-    pub fn any(&self, motion: &dyn Motion, ray: &Ray, time: f32, reach: f32) -> bool {
-        self.trace(motion, ray, time, &mut Any { reach })
+    pub fn any(&self, motion: &dyn Motion, ray: &Ray, time: f32, reach: f32) -> Option<f32> {
+        let mut query = Any { reach };
+        self.trace(motion, ray, time, &mut query).then_some(query.reach)
     }
 
     /// Shows `blocks` each crossing once, until it returns true. Says whether it did.

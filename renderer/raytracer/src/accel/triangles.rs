@@ -2,11 +2,12 @@
 //!
 //! The test is that of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013).
 //! They redo an edge function in doubles when it is zero. Here every candidate's are redone
-//! without cancellation, which also keeps the distance right on long thin triangles.
+//! without cancellation, which also keeps the distance right on long thin triangles. The distance to
+//! a triangle that dwarfs the ray's own coordinates is redone in doubles.
 #![allow(unsafe_code)]
 
 use rayon::prelude::*;
-use scene_core::glam::{Vec2, Vec3A};
+use scene_core::glam::{DVec3, Vec2, Vec3A};
 
 use super::aabb::{Aabb, MARGIN};
 use super::build::{self, Built, Hull, Name, Plan, Reference};
@@ -25,6 +26,8 @@ pub(crate) trait TriangleSource: Sync {
 }
 
 const FLOATS_PER_TRIANGLE: usize = 9;
+/// A triangle is vast if it reaches so many times as far as the ray's origin and the hit.
+const VAST: f32 = 4.0;
 
 /// A tree with its triangles.
 #[derive(PartialEq)]
@@ -154,11 +157,12 @@ struct TriangleTest<'a, const MOVING: bool> {
     rows: [usize; 3],
     origin: [f32; 3],
     shear: [f32; 3],
+    ray: &'a LocalRay,
 }
 
 impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
     #[inline(always)]
-    fn new(triangles: &'a TriangleTree, span: KeySpan, ray: &LocalRay) -> Self {
+    fn new(triangles: &'a TriangleTree, span: KeySpan, ray: &'a LocalRay) -> Self {
         /// By the lowest bit that is set, the axes with the longest component last.
         const FRAMES: [[usize; 3]; 4] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [1, 2, 0]];
         let size = ray.direction.abs();
@@ -176,6 +180,7 @@ impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
             rows: [3 * x, 3 * y, 3 * z],
             origin: [origin[x], origin[y], origin[z]],
             shear: [-direction[x] * inverse[z], -direction[y] * inverse[z], inverse[z]],
+            ray,
         }
     }
 
@@ -218,9 +223,18 @@ impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
         let scale = V::splat(1.0) / (a + b + c);
         let weights = [a * scale, b * scale, c * scale];
         let depth = weights[0].mul_add(az, weights[1].mul_add(bz, weights[2] * cz));
-        let distance = depth * V::splat(self.shear[2]);
+        let mut distance = depth * V::splat(self.shear[2]);
+        let crossed = candidates & !signs_differ(a, b, c);
+        if !MOVING {
+            let own = largest([depth]) + V::splat(self.ray.origin.abs().max_element());
+            let extent = largest([ax, ay, az, bx, by, bz, cx, cy, cz]);
+            let vast = crossed & (own * V::splat(VAST)).less(extent);
+            if vast != 0 {
+                distance = V::load(&precise(self.from, leaf, self.ray, vast, distance.to_array()));
+            }
+        }
         let within = V::splat(0.0).less(distance) & distance.less(V::splat(query.reach()));
-        let mut hits = candidates & within & !signs_differ(a, b, c);
+        let mut hits = crossed & within;
         while hits != 0 {
             let lane = hits.trailing_zeros() as usize % WIDTH;
             hits &= hits - 1;
@@ -238,6 +252,40 @@ impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
         }
         false
     }
+}
+
+/// `distances`, with those of some `lanes` of a leaf worked out again in doubles.
+#[cold]
+#[inline(never)]
+fn precise(
+    coordinates: &[f32],
+    leaf: Child,
+    ray: &LocalRay,
+    lanes: u32,
+    mut distances: [f32; WIDTH],
+) -> [f32; WIDTH] {
+    let rows = &coordinates[leaf.first() * FLOATS_PER_TRIANGLE..];
+    for lane in (0..WIDTH).filter(|lane| lanes >> lane & 1 == 1) {
+        let [a, b, c] = [0, 1, 2].map(|corner| {
+            DVec3::from(
+                [0, 1, 2].map(|axis| rows[(3 * axis + corner) * leaf.count() + lane].into()),
+            )
+        });
+        let normal = (b - a).cross(c - a);
+        let height = normal.dot(a - ray.origin.as_dvec3());
+        distances[lane] = (height / normal.dot(ray.direction.as_dvec3())) as f32;
+    }
+    distances
+}
+
+/// The greatest absolute value in each lane.
+#[inline(always)]
+fn largest<V: Lanes, const N: usize>(values: [V; N]) -> V {
+    let (mut low, mut high) = (values[0], values[0]);
+    for &value in &values[1..] {
+        (low, high) = (low.min(value), high.max(value));
+    }
+    high.max(V::splat(0.0) - low)
 }
 
 #[inline(always)]

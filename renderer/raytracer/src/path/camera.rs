@@ -4,10 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use scene_core::{Color, Error, FaultKind, Point, Ray, RayKind, Vec2, Vec3};
 
-use super::follow::MOST_CROSSINGS;
-use super::{Beam, Outcome, Path, Tracer, Visit, Wave};
+use super::{Beam, Outcome, Path, Tracer, Wave};
 use crate::sampling::{Sampler, widest};
-use crate::world::Probe;
 
 const LENS_CENTER: Vec2 = Vec2::splat(0.5);
 
@@ -69,31 +67,21 @@ impl<'a> Tracer<'a> {
         self.run(wave);
     }
 
-    /// The first surface that is mostly opaque, at the centre of a pixel and of the shutter.
+    /// The first surface that is more solid than hole, at the centre of a pixel and of the shutter.
     pub fn sight(&self, pixel: (u32, u32)) -> Option<Sighting> {
         let path = self.start(pixel, 0.5, Sampler::new(0, 0));
         let first =
             self.camera_ray(Vec2::new(pixel.0 as f32, pixel.1 as f32) + 0.5, LENS_CENTER, &path)?;
-        let (mut ray, contents) = (first, self.setup.contents);
-        for _ in 0..MOST_CROSSINGS {
-            let hit = contents.world.intersect(&Probe::new(ray, 0.5, f32::INFINITY))?;
-            let visit = Visit::new(self, &hit, &path, -ray.direction, hit.distance);
-            if self.transparency(&visit, &path).average() <= 0.5 {
-                let (point, to_world) =
-                    (visit.surface.point, self.setup.eye.to_world(&contents.view, 0.5));
-                let depth =
-                    (point.to_vec() - to_world.translation()).dot(to_world.normal(Vec3::NEG_Z));
-                return Some(Sighting {
-                    holder: hit.holder,
-                    id: contents.view.holder(hit.holder as usize).id(),
-                    point,
-                    distance: point.distance(first.origin),
-                    depth,
-                });
-            }
-            ray = visit.surface.footing().spawn(ray.direction);
-        }
-        None
+        let (surface, view) = (self.first_solid(first, &path)?.surface, &self.setup.contents.view);
+        let to_world = self.setup.eye.to_world(view, 0.5);
+        let offset = surface.point.to_vec() - to_world.translation();
+        Some(Sighting {
+            holder: surface.holder,
+            id: view.holder(surface.holder as usize).id(),
+            point: surface.point,
+            distance: surface.point.distance(first.origin),
+            depth: offset.dot(to_world.normal(Vec3::NEG_Z)),
+        })
     }
 
     /// Measures ray differentials at one pixel, to serve for those around it too.

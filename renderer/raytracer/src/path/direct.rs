@@ -78,6 +78,7 @@ impl<'a> Tracer<'a> {
         widest(
             #[inline(always)]
             || {
+                let world = &self.setup.contents.world;
                 let tries = tries.draw(&vertices.list, Attempt::Light);
                 harvest.make_up(&vertices.list, tries, Attempt::Light);
                 list.restart(tries.len());
@@ -106,11 +107,11 @@ impl<'a> Tracer<'a> {
                         is_first,
                     };
                     let is_lit = (shine.value.average() > 0.0) & vertex.is_open_towards(direction);
+                    // A ray that is not wanted points up, where its start costs least to find.
+                    let heading = if is_lit { direction } else { vertex.normal };
+                    let start = vertex.departure.start(world, heading, path.moment);
                     list.offer(shine, is_lit);
-                    probes.offer(
-                        candidate.probe(vertex.footing.origin_towards(direction), path),
-                        is_lit,
-                    );
+                    probes.offer(candidate.probe(start.point, path), is_lit);
                 }
                 if harvest.trail.is_recording() {
                     for shine in &**list {

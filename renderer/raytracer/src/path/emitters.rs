@@ -104,9 +104,9 @@ impl Tracer<'_> {
             if origin.is_some() && !lamp.casts_shadows {
                 return;
             }
-            let from = origin.map_or(ray.origin, |origin| origin.receiver.point);
-            let met = self
-                .ask_lamp(*holder, lamp, from, path, |query| lamp.light.hit(query, ray.direction));
+            let met = self.ask_lamp(*holder, lamp, ray.origin, path, |query| {
+                lamp.light.hit(query, ray.direction)
+            });
             let Some(met) = met.filter(|met| span.contains(&met.distance().min(f32::MAX))) else {
                 return;
             };
@@ -256,7 +256,10 @@ impl Tracer<'_> {
         }
         let radiance = match finish.traits.has_constant_emission() {
             true => finish.traits.emission(),
-            false => self.emission(&Visit::new(self, &hit(), path, -direction, distance), path),
+            false => {
+                let surface = self.setup.contents.world.surface(&hit(), path.moment);
+                self.emission(&Visit::new(surface, -direction, distance), path)
+            }
         };
         let shadow =
             Shadow::To(lift(spot.point, if is_front { spot.normal } else { -spot.normal }));

@@ -1,14 +1,13 @@
 //! The way of rays to the surfaces where they scatter, and the light that they meet on the way.
 
-use lobes::Scattering;
+use lobes::{Scattering, Situation};
 use scene_core::lobe::Lobes;
 use scene_core::{Color, Ray, RayKind};
 
 use super::vertex::Vertex;
 use super::wave::{Arrivals, Harvest, Leg, Vertices};
-use super::{Path, Tracer, Visit, mis_weight};
+use super::{Path, Scratch, Tracer, Visit, mis_weight};
 use crate::sampling::widest;
-use crate::world::Probe;
 
 /// A ray ends after passing through this many transparent surfaces.
 pub(super) const MOST_CROSSINGS: u32 = 1024;
@@ -27,9 +26,8 @@ impl<'a> Tracer<'a> {
         let Arrivals { hits, visits, scratch } = arrivals;
         let contents = self.setup.contents;
         self.rays.update(|rays| rays + legs.len() as u64);
-        let probe = |leg: &Leg| Probe::new(leg.ray, leg.path.moment, f32::INFINITY);
         hits.clear();
-        hits.extend(legs.iter().map(|leg| contents.world.intersect(&probe(leg))));
+        hits.extend(legs.iter().map(|leg| self.next_face(&leg.ray, leg.layer, &leg.path)));
 
         visits.clear();
         visits.reserve(legs.len());
@@ -43,15 +41,27 @@ impl<'a> Tracer<'a> {
             || {
                 let has_hittable = contents.lights.tree.has_hittable();
                 for (index, (leg, hit)) in legs.iter().zip(&*hits).enumerate() {
-                    let end = leg.distance + hit.as_ref().map_or(f32::INFINITY, |hit| hit.distance);
-                    harvest.trail.reach(leg.step, end);
-                    if hit.is_none() || has_hittable {
-                        harvest.shine_on(leg, self.lamps_on_leg(leg, end));
-                    }
-                    let Some(hit) = hit.as_ref().filter(|hit| self.matters(leg, hit.holder)) else {
+                    let Some((hit, twins)) = hit else {
+                        harvest.trail.reach(leg.step, f32::INFINITY);
+                        harvest.shine_on(leg, self.lamps_on_leg(leg, f32::INFINITY));
                         continue;
                     };
-                    visits.push((index, Visit::new(self, hit, &leg.path, -leg.ray.direction, end)));
+                    harvest.trail.reach(leg.step, leg.distance + hit.distance);
+                    let (matters, has_lamps) =
+                        (self.matters(leg, hit.holder), has_hittable && leg.layer == 0);
+                    if !(matters || has_lamps) {
+                        continue;
+                    }
+                    let visit =
+                        Visit { twins: *twins, ..Visit::along(self, &leg.ray, hit, &leg.path) }
+                            .after(leg.distance);
+                    // A lamp that lies in the surface is met before it.
+                    if has_lamps {
+                        harvest.shine_on(leg, self.lamps_on_leg(leg, visit.far_side(&leg.ray)));
+                    }
+                    if matters {
+                        visits.push((index, visit));
+                    }
                 }
                 for (index, visit) in &*visits {
                     let leg = &legs[*index];
@@ -63,7 +73,7 @@ impl<'a> Tracer<'a> {
                     if leg.path.kind == RayKind::Camera {
                         self.cover(visit, &leg.path, scratch, harvest);
                     }
-                    self.meet(leg, visit, &scratch.lobes, vertices, harvest);
+                    self.meet(leg, visit, scratch, vertices, harvest);
                 }
             },
         );
@@ -81,7 +91,8 @@ impl<'a> Tracer<'a> {
 
     #[inline(never)]
     fn lamps_on_leg(&self, leg: &Leg, end: f32) -> Color {
-        let ray = Ray::new(leg.origin.receiver.point, leg.ray.direction);
+        let from = if leg.crossings == 0 { leg.ray.origin } else { leg.origin.receiver.point };
+        let ray = Ray::new(from, leg.ray.direction);
         self.lamps_along(&ray, leg.distance..end, &leg.path, leg.origin.if_lit())
     }
 
@@ -111,7 +122,8 @@ impl<'a> Tracer<'a> {
         if self.rays_left(path) > 0 && !color.is_black() {
             let scattering = &mut vertices.scatterings[vertices.list.len()];
             scattering.prepare_diffuse(visit.normal, color);
-            vertices.list.push(Vertex::new(visit, scattering, *path, leg.step));
+            let finish = self.setup.contents.materials.of(visit.surface.holder);
+            vertices.list.push(Vertex::new(visit, finish, scattering, *path, leg.step));
         }
     }
 
@@ -120,7 +132,7 @@ impl<'a> Tracer<'a> {
         &self,
         leg: &Leg<'a>,
         visit: &Visit,
-        lobes: &Lobes,
+        Scratch { lobes, passed, .. }: &Scratch,
         vertices: &mut Vertices<'a>,
         harvest: &mut Harvest<'a>,
     ) {
@@ -128,8 +140,11 @@ impl<'a> Tracer<'a> {
             harvest.shine_on(leg, self.glow(leg, visit, lobes));
         }
         let mut path = leg.path;
-        if !lobes.transparency().is_black() {
-            let Some(weight) = harvest.cross(leg, visit, lobes) else { return };
+        if path.wants_features && path.kind == RayKind::Camera && leg.crossings == 0 {
+            harvest.outcomes[usize::from(path.task)].normal = self.solid_normal(leg, visit, lobes);
+        }
+        if !passed.is_black() {
+            let Some(weight) = harvest.cross(leg, visit, lobes, *passed) else { return };
             path.throughput *= weight;
         }
         let goes_on = !lobes.is_empty() && self.rays_left(&path) > 0;
@@ -137,14 +152,16 @@ impl<'a> Tracer<'a> {
             return;
         }
         let scattering = &mut vertices.scatterings[vertices.list.len()];
-        scattering.prepare(lobes, visit.view);
+        let finish = self.setup.contents.materials.of(visit.surface.holder);
+        let situation = Situation::new(visit.view)
+            .with_horizon(finish.fits_normals.then_some(visit.normal))
+            .with_panes_passed(finish.traits.is_transparent());
+        scattering.prepare_in(lobes, &situation);
         if path.wants_features {
-            let outcome = &mut harvest.outcomes[path.task as usize];
-            outcome.albedo = path.throughput * (scattering.albedo() + lobes.shown());
-            outcome.normal = lobes.iter().last().map_or(visit.normal, |lobe| lobe.normal());
+            harvest.outcomes[path.task as usize].note_surface(&path, lobes, scattering);
         }
         if goes_on && !scattering.is_empty() {
-            vertices.list.push(Vertex::new(visit, scattering, path, leg.step));
+            vertices.list.push(Vertex::new(visit, finish, scattering, path, leg.step));
         }
     }
 
@@ -169,8 +186,13 @@ impl<'a> Harvest<'a> {
     /// Lets a ray through a transparent surface, which is not a bounce, or else gives the weight
     /// with which it scatters there.
     #[inline(never)]
-    fn cross(&mut self, leg: &Leg<'a>, visit: &Visit, lobes: &Lobes) -> Option<f32> {
-        let transparency = lobes.transparency();
+    fn cross(
+        &mut self,
+        leg: &Leg<'a>,
+        visit: &Visit,
+        lobes: &Lobes,
+        transparency: Color,
+    ) -> Option<f32> {
         let chance = if lobes.is_empty() { 1.0 } else { transparency.average().clamp(0.02, 0.98) };
         if chance < 1.0 && leg.path.sampler.fork(CROSSING + leg.crossings).number() >= chance {
             let weight = (1.0 - chance).recip();
@@ -180,10 +202,12 @@ impl<'a> Harvest<'a> {
         if leg.crossings + 1 < MOST_CROSSINGS {
             let weight = transparency / chance;
             self.trail.carry(leg.step, weight);
+            let (ray, layer, distance) = visit.onward(&leg.ray, leg.layer, leg.distance);
             self.next.push(Leg {
                 path: Path { throughput: leg.path.throughput * weight, ..leg.path },
-                ray: visit.surface.footing().spawn(leg.ray.direction),
-                distance: visit.distance,
+                ray,
+                layer,
+                distance,
                 crossings: leg.crossings + 1,
                 ..*leg
             });

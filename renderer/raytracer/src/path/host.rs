@@ -7,10 +7,11 @@ use scene_core::{
     Tangents, Transform, Vec2, Vec3,
 };
 
+use super::normals::Departure;
 use super::{Path, Tracer, Visit};
 use crate::lights::Receiver;
 use crate::sampling::Sampler;
-use crate::world::{Hit, Probe};
+use crate::world::Probe;
 
 /// How many shaders can be waiting, one on another, for rays that they traced.
 const DEEPEST_NESTING: u8 = 8;
@@ -60,29 +61,26 @@ impl<'h, 'a> SurfaceHost<'h, 'a> {
         })
     }
 
-    /// The change of position with each coordinate of a UV set other than the first.
-    fn derivatives_of(&self, uv_set: &str) -> Option<(Vec3, Vec3)> {
-        let (surface, world) = (&self.visit.surface, &self.tracer.setup.contents.world);
-        let [origin, second, third] = surface.corners()?;
-        let uv_at = |weights| {
-            let corner =
-                world.surface(&Hit::on_triangle(surface.holder, surface.primitive, weights), 0.0);
-            <[f32; 2]>::try_from(&*corner.attribute(uv_set)?).ok().map(Vec2::from)
-        };
-        let start = uv_at(Vec2::ZERO)?;
-        let (steps, edges) =
-            ([uv_at(Vec2::X)? - start, uv_at(Vec2::Y)? - start], [second - origin, third - origin]);
-        let scale = Some(steps[0].perp_dot(steps[1]).recip()).filter(|scale| scale.is_finite())?;
-        Some((
-            (edges[0] * steps[1].y - edges[1] * steps[0].y) * scale,
-            (edges[1] * steps[0].x - edges[0] * steps[1].x) * scale,
-        ))
+    fn fits_normals(&self) -> bool {
+        self.tracer.setup.contents.materials.of(self.visit.surface.holder).fits_normals
     }
 
     /// A shader's ray with a unit direction, lifted off the surface if it starts on it.
-    fn leaving(&self, ray: Ray) -> Option<Ray> {
+    fn leaving(&self, head: &Head, ray: Ray) -> Option<Ray> {
+        /// A ray whose cosine with the one that came is this or more goes straight on.
+        const STRAIGHT: f32 = 0.9999;
         let (surface, direction) = (&self.visit.surface, ray.direction.try_normalize()?);
-        let origin = surface.footing().origin_towards(direction) + (ray.origin - surface.point);
+        let is_scattered =
+            ray.origin == surface.point && -self.visit.view.dot(direction) < STRAIGHT;
+        let origin = if is_scattered && self.fits_normals() {
+            // The shader takes all that is above its own normal for reflection.
+            let departure = Departure::new(self.visit, true);
+            let is_above = departure.is_above(direction) || head.normal.dot(direction) > 0.0;
+            let world = &self.tracer.setup.contents.world;
+            departure.start_on_side(is_above, world, direction, self.path.moment).point
+        } else {
+            surface.footing().origin_towards(direction) + (ray.origin - surface.point)
+        };
         origin.is_finite().then_some(Ray::new(origin, direction))
     }
 }
@@ -113,13 +111,7 @@ impl Host for SurfaceHost<'_, '_> {
     }
 
     fn tangents(&self, uv_set: &str) -> Option<Tangents> {
-        let surface = &self.visit.surface;
-        if !uv_set.is_empty() {
-            let (dpdu, dpdv) = self.derivatives_of(uv_set)?;
-            return Some(Tangents { dpdu, dpdv, tangent: dpdu, bitangent: dpdv });
-        }
-        let ((dpdu, dpdv), (tangent, sign)) = (surface.derivatives(), surface.tangent());
-        Some(Tangents { dpdu, dpdv, tangent, bitangent: surface.normal.cross(tangent) * sign })
+        self.visit.surface.tangents(uv_set, self.fits_normals())
     }
 
     fn attribute(&self, name: &str) -> Option<Channels> {
@@ -161,7 +153,7 @@ impl Host for SurfaceHost<'_, '_> {
         let lit = || {
             let candidate =
                 self.tracer.candidate(index as usize, &receiver, choice, Vec2::new(x, y), &path)?;
-            let ray = self.leaving(Ray::new(head.point, candidate.direction))?;
+            let ray = self.leaving(head, Ray::new(head.point, candidate.direction))?;
             let passed = self.tracer.transmittance(&candidate.probe(ray.origin, &path), &path);
             let color = candidate.radiance * passed / candidate.pdf;
             Some(Illumination { direction: candidate.direction, color })
@@ -169,13 +161,13 @@ impl Host for SurfaceHost<'_, '_> {
         Some(lit().unwrap_or(Illumination { direction: head.normal, color: Color::BLACK }))
     }
 
-    fn trace(&self, _: &Head, ray: Ray) -> Color {
-        let traced = self.leaving(ray).zip(self.nested());
+    fn trace(&self, head: &Head, ray: Ray) -> Color {
+        let traced = self.leaving(head, ray).zip(self.nested());
         traced.map_or(Color::BLACK, |(ray, path)| self.tracer.trace(ray, path))
     }
 
-    fn visibility(&self, _: &Head, ray: Ray, distance: f32) -> Color {
-        let traced = self.leaving(ray).filter(|_| distance > 0.0).zip(self.nested());
+    fn visibility(&self, head: &Head, ray: Ray, distance: f32) -> Color {
+        let traced = self.leaving(head, ray).filter(|_| distance > 0.0).zip(self.nested());
         traced.map_or(Color::WHITE, |(ray, path)| {
             self.tracer.transmittance(&Probe::new(ray, path.moment, distance), &path)
         })

@@ -1,10 +1,13 @@
 //! The path tracer: what one sample of one pixel sees.
 
 mod camera;
+mod coplanar;
 mod direct;
 mod emitters;
+mod features;
 mod follow;
 mod host;
+mod normals;
 mod plan;
 mod scatter;
 mod shade;
@@ -17,12 +20,15 @@ mod wave;
 use std::cell::{Cell, RefCell};
 
 use scene_core::lobe::Lobes;
-use scene_core::{Color, Error, ErrorKind, FaultKind, Input, Instance, Memo, Point, RayKind, Vec3};
+use scene_core::{
+    Color, Error, ErrorKind, FaultKind, Input, Instance, Memo, Point, Ray, RayKind, Vec3,
+};
 
 pub(crate) use camera::Task;
 pub(crate) use vertex::MOST_TRIES;
 pub(crate) use wave::{Outcome, Wave};
 
+use self::coplanar::Twins;
 use crate::contents::Contents;
 use crate::eye::Eye;
 use crate::fault::Faults;
@@ -97,6 +103,8 @@ struct Beam {
 #[derive(Default)]
 struct Scratch {
     lobes: Lobes,
+    /// The share of light that goes straight through, by holes and by polished panes.
+    passed: Color,
     memo: Memo,
 }
 
@@ -140,8 +148,9 @@ struct Visit<'v> {
     view: Vec3,
     distance: f32,
     is_front: bool,
-    /// The shading normal on the viewer's side.
+    /// The smooth normal on the viewer's side.
     normal: Vec3,
+    twins: Twins,
 }
 
 /// A point picked on an emitter.
@@ -175,12 +184,35 @@ impl Origin<'_> {
 
 impl<'v> Visit<'v> {
     #[inline(always)]
-    fn new(tracer: &Tracer<'v>, hit: &Hit, path: &Path, view: Vec3, distance: f32) -> Self {
-        let surface = tracer.setup.contents.world.surface(hit, path.moment);
-        let is_front = surface.geometric_normal.dot(view) > 0.0;
-        let agrees = surface.normal.dot(surface.geometric_normal) >= 0.0;
-        let normal = surface.normal * if is_front == agrees { 1.0 } else { -1.0 };
-        Self { surface, view, distance, is_front, normal }
+    fn new(surface: SurfacePoint<'v>, view: Vec3, distance: f32) -> Self {
+        let (is_front, normal) = normals::facing(&surface, view);
+        Self { surface, view, distance, is_front, normal, twins: Twins::default() }
+    }
+
+    #[inline(always)]
+    fn along(tracer: &Tracer<'v>, ray: &Ray, hit: &Hit, path: &Path) -> Self {
+        let surface = tracer.setup.contents.world.surface_along(ray, hit, path.moment);
+        Self::new(surface, -ray.direction, hit.distance)
+    }
+
+    /// For a ray that had come some `distance` before it last passed through a surface.
+    #[inline(always)]
+    fn after(self, distance: f32) -> Self {
+        Self { distance: distance + self.distance, ..self }
+    }
+
+    /// The distance up to which all that `ray` meets lies in this surface or before it.
+    #[inline]
+    fn far_side(&self, ray: &Ray) -> f32 {
+        self.distance + self.surface.thickness_along(ray, self.distance)
+    }
+
+    /// What becomes of a ray, its layer and its distance so far, as it passes straight through.
+    fn onward(&self, ray: &Ray, layer: u8, distance: f32) -> (Ray, u8, f32) {
+        match self.twins.has_next {
+            true => (*ray, layer + 1, distance),
+            false => (self.surface.footing().spawn(ray.direction), 0, self.far_side(ray)),
+        }
     }
 }
 

@@ -36,7 +36,7 @@ impl<'a> Tracer<'a> {
                 if let Some(guide) = guide {
                     for (index, (vertex, scattering)) in list.iter().zip(&*scatterings).enumerate()
                     {
-                        let (point, is_glossy) = (vertex.footing.point, vertex.is_glossy);
+                        let (point, is_glossy) = (vertex.point(), vertex.is_glossy);
                         let search = Search::new(index, point, vertex.normal, is_glossy);
                         searches.offer(search, scattering.has_smooth());
                     }

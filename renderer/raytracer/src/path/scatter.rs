@@ -1,6 +1,6 @@
 //! The rays that vertices scatter, by their BSDF or by the guide's advice.
 
-use scene_core::{Color, RayKind, Vec2, Vec3};
+use scene_core::{Color, Ray, RayKind, Vec2, Vec3};
 
 use super::tries::{Tries, Try};
 use super::vertex::{Attempt, MATTE};
@@ -8,6 +8,7 @@ use super::wave::{Harvest, Leg, Vertices};
 use super::{Path, Tracer};
 use crate::sampling::{reuse, widest};
 use crate::sieve::Sieve;
+use crate::world::World;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bounce {
@@ -16,6 +17,8 @@ pub(super) struct Bounce {
     value: Color,
     /// Zero for a mirror-like bounce.
     pub bsdf_pdf: f32,
+    /// The relative index of refraction that a mirror-like bounce crosses.
+    eta: f32,
     vertex: u16,
     pub number: u16,
     is_delta: bool,
@@ -55,7 +58,7 @@ impl<'a> Tracer<'a> {
                 bounces.draw_guided(vertices);
                 bounces.draw_unguided(vertices);
                 for bounce in &*bounces.list {
-                    harvest.send(bounce, vertices);
+                    harvest.send(bounce, vertices, &self.setup.contents.world);
                 }
             },
         );
@@ -75,12 +78,13 @@ impl Bounces {
             else {
                 continue;
             };
-            let Some(direction) = advice.sample(vertex.footing.point, random) else { continue };
+            let Some(direction) = advice.sample(vertex.point(), random) else { continue };
             let eval = scattering.eval(direction);
             let bounce = Bounce {
                 direction,
                 value: eval.value,
                 bsdf_pdf: eval.pdf,
+                eta: 1.0,
                 is_delta: false,
                 vertex: index,
                 number,
@@ -110,6 +114,7 @@ impl Bounces {
                 direction,
                 value,
                 bsdf_pdf,
+                eta: sample.eta,
                 vertex,
                 number,
                 is_delta: sample.is_delta,
@@ -123,7 +128,7 @@ impl Bounces {
 
 impl<'a> Harvest<'a> {
     #[inline(always)]
-    fn send(&mut self, bounce: &Bounce, vertices: &Vertices<'a>) {
+    fn send(&mut self, bounce: &Bounce, vertices: &Vertices<'a>, world: &World) {
         let index = usize::from(bounce.vertex);
         let (vertex, mut weight, mut pdf) = (&vertices.list[index], bounce.value, 0.0);
         if !bounce.is_delta {
@@ -142,9 +147,14 @@ impl<'a> Harvest<'a> {
                 && bounce.number == 0,
             ..*path
         };
+        if path.wants_features {
+            self.outcomes[usize::from(path.task)].note_bounce(&path, bounce.eta);
+        }
+        let start = vertex.departure.start(world, bounce.direction, path.moment);
         self.next.push(Leg {
             path,
-            ray: vertex.footing.spawn(bounce.direction),
+            ray: Ray::new(start.point, bounce.direction),
+            layer: start.layer,
             origin: vertex.origin(pdf),
             distance: 0.0,
             crossings: 0,

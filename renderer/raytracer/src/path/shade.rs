@@ -1,6 +1,6 @@
 //! Running a surface's shaders.
 
-use lobes::Scattering;
+use lobes::{Scattering, pane_transmittance};
 use scene_core::lobe::Lobe;
 use scene_core::{Color, FaultKind, Head, Instance, Memo, RayKind, State, Vec2, Vec3};
 
@@ -19,6 +19,7 @@ impl<'a> Tracer<'a> {
     pub(super) fn shade(&self, visit: &Visit, path: &Path, scratch: &mut Scratch) {
         let finish = self.setup.contents.materials.of(visit.surface.holder);
         scratch.lobes.clear();
+        scratch.passed = Color::BLACK;
         if !(visit.is_front || finish.is_two_sided) {
             return;
         }
@@ -30,11 +31,16 @@ impl<'a> Tracer<'a> {
 
     #[inline(never)]
     fn run_surface(&self, finish: &Finish, visit: &Visit, path: &Path, scratch: &mut Scratch) {
-        let (Some(surface), Scratch { lobes, memo }) = (&finish.surface, scratch) else { return };
+        let Some(surface) = &finish.surface else { return };
+        let Scratch { lobes, passed, memo } = scratch;
+        lobes.set_seed(path.sampler.seed() ^ u64::from(visit.distance.to_bits()));
         let host = self.host(visit, path, memo);
         let head = self.head(visit, path, finish.is_textured || path.kind == RayKind::Camera);
         if surface.scatter(&State::new(head, &host), lobes).is_err() {
             lobes.clear();
+        }
+        if finish.traits.is_transparent() {
+            *passed = lobes.transparency() + pane_transmittance(lobes, visit.view);
         }
     }
 
@@ -53,7 +59,7 @@ impl<'a> Tracer<'a> {
         }
         self.with_scratch(|scratch| {
             self.shade(visit, path, scratch);
-            scratch.lobes.transparency()
+            scratch.passed
         })
     }
 
@@ -66,7 +72,7 @@ impl<'a> Tracer<'a> {
         scratch: &Scratch,
         harvest: &mut Harvest,
     ) {
-        let opacity = (1.0 - scratch.lobes.transparency().average()).max(0.0);
+        let opacity = (1.0 - scratch.passed.average()).max(0.0);
         let (share, task) = (path.throughput.average() * opacity, usize::from(path.task));
         harvest.outcomes[task].coverage += share;
         let shaders = self.setup.shaders;
@@ -89,7 +95,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// After Igehy, "Tracing Ray Differentials" (1999). Past the first surface the beam is taken
-    /// to be round and to widen as it did from the camera, which never blurs more than a mirror would.
+    /// to be round and to widen as it did from the camera, as it does behind a flat mirror.
     fn footprint(&self, visit: &Visit, path: &Path) -> ([Vec3; 2], [Vec2; 2]) {
         let (beam, distance) = (self.beam.get(), path.travelled + visit.distance);
         let mut offsets = [0, 1].map(|axis| beam.origins[axis] + beam.directions[axis] * distance);
@@ -111,7 +117,8 @@ impl<'a> Tracer<'a> {
     #[inline]
     pub(super) fn check_bsdf(&self, vertex: &Vertex, scattering: &Scattering) {
         let Some(fault) = scattering.fault() else { return };
-        let surface = self.setup.contents.materials.of(vertex.holder).surface.as_ref();
+        let surface =
+            self.setup.contents.materials.of(vertex.departure.facet.holder).surface.as_ref();
         let Some(top) = surface.and_then(|surface| surface.block()) else { return };
         let block = find_block(top, fault.owner).unwrap_or(top);
         match fault.panicked {

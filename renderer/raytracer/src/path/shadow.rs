@@ -3,7 +3,7 @@
 use scene_core::{Color, Point, Ray, RayKind};
 
 use super::{Candidate, Path, Shadow, Tracer, Visit};
-use crate::world::Probe;
+use crate::world::{Probe, rounding_along};
 
 impl Candidate {
     /// The shadow ray from a point that is already off any surface.
@@ -14,31 +14,45 @@ impl Candidate {
             Shadow::To(target) => (target - from).normalize_and_length(),
             Shadow::Endless => (self.direction, f32::INFINITY),
         };
-        // Stopping short spares a light that lies in a wall from that wall's shadow.
-        Probe::new(Ray::new(from, direction), path.moment, reach * (1.0 - 1e-4))
+        Probe::new(Ray::new(from, direction), path.moment, reach)
     }
 }
 
 impl Tracer<'_> {
-    /// How much light gets along a shadow ray.
+    /// How much light gets along a shadow ray. A surface in which the ray ends takes none, so a
+    /// lamp may lie in its ceiling, but one that is any more than rounding before the end does.
     #[inline(always)]
     pub(super) fn transmittance(&self, probe: &Probe, path: &Path) -> Color {
         self.shadow_rays.update(|rays| rays + 1);
-        match self.setup.contents.materials.any_transparent {
-            false => Color::grey(f32::from(!self.setup.contents.world.occluded(probe))),
-            true => self.filtered(probe, path),
+        let [head_on, grazing] = match probe.reach < f32::INFINITY {
+            true => rounding_along(&probe.ray, probe.reach),
+            false => [0.0; 2],
+        };
+        let (shortened, sure_until) =
+            (Probe { reach: probe.reach - head_on, ..*probe }, probe.reach - grazing);
+        if !self.setup.contents.materials.any_transparent {
+            match self.setup.contents.world.occluder(&shortened) {
+                None => return Color::WHITE,
+                Some(distance) if distance < sure_until => return Color::BLACK,
+                Some(_) => {}
+            }
         }
+        self.filtered(&shortened, sure_until, path)
     }
 
-    fn filtered(&self, probe: &Probe, path: &Path) -> Color {
+    /// Looks at each surface that is transparent, or so near the end that the end may lie in it.
+    fn filtered(&self, probe: &Probe, sure_until: f32, path: &Path) -> Color {
         let (contents, mut passed) = (self.setup.contents, Color::WHITE);
         let is_blocked = contents.world.occluded_by(probe, &mut |hit| {
-            if !contents.materials.of(hit.holder).traits.is_transparent() {
+            let is_sure = hit.distance < sure_until;
+            if is_sure && !contents.materials.of(hit.holder).traits.is_transparent() {
                 return true;
             }
             let path = Path { kind: RayKind::Shadow, depth: path.depth + 1, ..*path };
-            let visit = Visit::new(self, hit, &path, -probe.ray.direction, hit.distance);
-            passed *= self.transparency(&visit, &path);
+            let visit = Visit::along(self, &probe.ray, hit, &path);
+            if is_sure || visit.far_side(&probe.ray) < probe.reach {
+                passed *= self.transparency(&visit, &path);
+            }
             passed.is_black()
         });
         if is_blocked { Color::BLACK } else { passed }

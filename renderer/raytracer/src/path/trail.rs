@@ -139,7 +139,7 @@ impl<'a> Trail<'a> {
     pub fn stop(&mut self, vertex: &Vertex<'a>, scattering: &Scattering) {
         let share = |attempt| vertex.quota(attempt).count.max(1e-9).recip();
         self.note(vertex.step, |Step { stop, .. }| {
-            (stop.point, stop.advice) = (vertex.footing.point, vertex.advice);
+            (stop.point, stop.advice) = (vertex.point(), vertex.advice);
             stop.albedo = scattering.albedo().average();
             stop.is_glossy = vertex.is_glossy;
             stop.is_smooth = scattering.has_smooth();

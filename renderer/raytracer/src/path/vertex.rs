@@ -1,13 +1,14 @@
 //! A point where a path scatters.
 
 use lobes::Scattering;
-use scene_core::{Color, Vec3};
+use scene_core::{Color, Point, Vec3};
 
+use super::normals::Departure;
 use super::{Origin, Path, Visit};
 use crate::guide::{Advice, Horizon};
 use crate::lights::Receiver;
+use crate::materials::Finish;
 use crate::sampling::Sampler;
-use crate::world::Footing;
 
 /// Lobes narrower than this on average are glossy.
 pub(super) const MATTE: f32 = 0.5;
@@ -43,8 +44,8 @@ impl Quota {
 
 pub(super) struct Vertex<'a> {
     pub path: Path,
-    pub footing: Footing,
-    /// The shading normal on the viewer's side.
+    pub departure: Departure,
+    /// The smooth normal on the viewer's side.
     pub normal: Vec3,
     transmits: bool,
     is_opaque: bool,
@@ -56,17 +57,22 @@ pub(super) struct Vertex<'a> {
     /// Where its tries start in the pixel's sequences, if it draws from those.
     starts: Option<[u32; 2]>,
     pub horizon: Horizon,
-    pub holder: u32,
     /// Its place in the trail.
     pub step: u32,
 }
 
 impl<'a> Vertex<'a> {
     #[inline(always)]
-    pub fn new(visit: &Visit, scattering: &Scattering, path: Path, step: u32) -> Self {
+    pub fn new(
+        visit: &Visit,
+        finish: &Finish,
+        scattering: &Scattering,
+        path: Path,
+        step: u32,
+    ) -> Self {
         Self {
             path: Path { travelled: path.travelled + visit.distance, ..path },
-            footing: visit.surface.footing(),
+            departure: Departure::new(visit, finish.fits_normals),
             normal: visit.normal,
             transmits: scattering.has_smooth_transmission(),
             is_opaque: scattering.is_opaque(),
@@ -76,9 +82,13 @@ impl<'a> Vertex<'a> {
             quotas: Default::default(),
             starts: None,
             horizon: Horizon::default(),
-            holder: visit.surface.holder,
             step,
         }
+    }
+
+    #[inline(always)]
+    pub fn point(&self) -> Point {
+        self.departure.footing.point
     }
 
     /// The vertex as seen from a ray that leaves it with this density.
@@ -86,10 +96,10 @@ impl<'a> Vertex<'a> {
     pub fn origin(&self, pdf: f32) -> Origin<'a> {
         let normal = if self.transmits { Vec3::ZERO } else { self.normal };
         let groups = self.advice.map(|advice| &advice.groups);
-        Origin { receiver: Receiver { point: self.footing.point, normal }, groups, pdf }
+        Origin { receiver: Receiver { point: self.point(), normal }, groups, pdf }
     }
 
-    /// A normal map can turn a reflection into the surface, where it must not get through.
+    /// A reflection that is not folded can point under the horizon, where it must not get through.
     #[inline(always)]
     pub fn is_open_towards(&self, direction: Vec3) -> bool {
         !self.is_opaque | (self.normal.dot(direction) >= 0.0)
@@ -129,7 +139,7 @@ impl<'a> Vertex<'a> {
     pub fn pdf(&self, direction: Vec3, bsdf_pdf: f32) -> f32 {
         match self.advice {
             Some(advice) if self.share > 0.0 => {
-                bsdf_pdf + self.share * (advice.pdf(self.footing.point, direction) - bsdf_pdf)
+                bsdf_pdf + self.share * (advice.pdf(self.point(), direction) - bsdf_pdf)
             }
             _ => bsdf_pdf,
         }

@@ -6,6 +6,7 @@
 use lobes::Scattering;
 use scene_core::{Color, Ray, Vec3};
 
+use super::coplanar::Twins;
 use super::direct::Shines;
 use super::scatter::Bounces;
 use super::trail::Trail;
@@ -29,6 +30,9 @@ pub(crate) struct Outcome {
     pub coverage: f32,
     /// Of the first surface that is no mirror.
     pub albedo: Color,
+    /// What refraction has divided the radiance by, on the way there.
+    pub(super) refraction: Option<f32>,
+    /// Of the first solid surface.
     pub normal: Vec3,
     /// The pixel's brightness before this sample.
     pub(super) expected: f32,
@@ -57,6 +61,8 @@ pub(super) struct Leg<'a> {
     /// From the origin to the last transparent surface, and how many of those were crossed.
     pub distance: f32,
     pub crossings: u32,
+    /// How many faces it has passed in the place where it meets the next.
+    pub layer: u8,
     /// Its place in the trail.
     pub step: u32,
 }
@@ -77,7 +83,7 @@ pub(super) struct Harvest<'a> {
 /// The rays of a batch on their way to the surfaces where they scatter.
 #[derive(Default)]
 pub(super) struct Arrivals<'a> {
-    pub hits: Vec<Option<Hit>>,
+    pub hits: Vec<Option<(Hit, Twins)>>,
     pub visits: Vec<(usize, Visit<'a>)>,
     pub scratch: Scratch,
 }
@@ -173,6 +179,6 @@ impl Harvest<'_> {
     #[inline(always)]
     pub fn launch(&mut self, ray: Ray, path: Path) {
         let (origin, step) = (Origin::unlit(ray.origin), self.trail.start());
-        self.next.push(Leg { path, ray, origin, distance: 0.0, crossings: 0, step });
+        self.next.push(Leg { path, ray, origin, distance: 0.0, crossings: 0, layer: 0, step });
     }
 }

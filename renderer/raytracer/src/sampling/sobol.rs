@@ -96,6 +96,12 @@ impl Sampler {
         Self::new(self.key, index)
     }
 
+    /// A number that no other sample has, to seed a generator with.
+    #[inline]
+    pub fn seed(self) -> u64 {
+        self.key ^ u64::from(self.reversed_index) << 32
+    }
+
     /// A point in the unit hypercube. Its first two coordinates are the best stratified pair.
     #[inline(always)]
     pub fn point(self) -> [f32; 4] {

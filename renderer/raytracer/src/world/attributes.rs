@@ -4,10 +4,11 @@ use std::f32::consts::TAU;
 
 use scene_core::geometry::{Mesh, Sphere};
 use scene_core::glam::{Vec3A, Vec4};
-use scene_core::{AnyArray, Channels, Point, Transform, Vec3};
+use scene_core::{AnyArray, Channels, Point, Tangents, Transform, Vec2, Vec3};
 
-use super::pose::{Between, Pose, ToWorld, unit};
+use super::pose::{Pose, ToWorld, unit};
 use super::surface::{SurfacePoint, interpolate, mirror_sign};
+use super::tangents::slopes;
 
 impl<'w> SurfacePoint<'w> {
     fn pose(&self) -> Pose<'w> {
@@ -41,7 +42,8 @@ impl<'w> SurfacePoint<'w> {
         let own = match self.pose() {
             Pose::Mesh(mesh) => {
                 let vertices = mesh.vertices(self.primitive);
-                slopes(&mesh, vertices, mesh.corners(vertices))
+                let uvs = mesh.from.uvs().map(|uvs| vertices.map(|at| uvs[at]));
+                slopes(uvs.unwrap_or([Vec2::ZERO, Vec2::X, Vec2::Y]), mesh.corners(vertices))
             }
             Pose::Sphere(sphere) => {
                 Sphere::derivatives(self.outward).map(|slope| Vec3A::from(slope) * sphere.ball().w)
@@ -61,28 +63,48 @@ impl<'w> SurfacePoint<'w> {
         }
     }
 
-    /// A unit tangent square to the shading normal, and the sign that makes `normal x tangent` the
-    /// bitangent. It is the mesh's own if it has one, and else follows u.
-    pub fn tangent(&self) -> (Vec3, f32) {
+    /// The tangents of the UV set of this name, or of the first for the empty name. They are the
+    /// mesh's own if it has any. Else they follow u, and with `is_smoothed` also across triangles.
+    pub fn tangents(&self, name: &str, is_smoothed: bool) -> Option<Tangents> {
+        let (dpdu, dpdv) =
+            if name.is_empty() { self.derivatives() } else { self.derivatives_of(name)? };
         let squared = |along: Vec3A| unit(along.reject_from_normalized(self.normal.into()));
-        if let Pose::Mesh(mesh) = self.pose()
-            && let Some(signs) = mesh.from.tangent_signs()
-        {
-            let vertices = mesh.vertices(self.primitive);
-            let own = |at: usize| {
-                mesh.blend(|key| key.tangents().map_or(Vec3A::ZERO, |all| all[at].into()))
-            };
-            let placed = self.placements.at(self.holder, self.time);
-            let along = self.to_world().linear * interpolate(vertices.map(own), self.weights);
-            if let Some(tangent) = squared(along) {
-                let sign = interpolate(vertices.map(|at| signs[at]), self.weights).signum();
-                return (tangent.into(), sign * mirror_sign(placed.is_mirrored));
-            }
-        }
-        let (along_u, along_v) = self.derivatives();
-        let tangent = squared(along_u.into()).map(Vec3::from);
-        let tangent = tangent.unwrap_or_else(|| self.normal.any_orthonormal_vector());
-        (tangent, self.normal.cross(tangent).dot(along_v).signum())
+        let placed = |corners| squared(self.to_world().linear * interpolate(corners, self.weights));
+        let given = self.given_tangents().filter(|_| name.is_empty());
+        let (tangent, sign) = given
+            .and_then(|(corners, sign)| Some((placed(corners)?.into(), sign)))
+            .unwrap_or_else(|| {
+                let smooth = is_smoothed.then(|| placed(self.made_tangents(name)?)).flatten();
+                let tangent = smooth.or_else(|| squared(dpdu.into())).map(Vec3::from);
+                let tangent = tangent.unwrap_or_else(|| self.normal.any_orthonormal_vector());
+                (tangent, self.normal.cross(tangent).dot(dpdv).signum())
+            });
+        Some(Tangents { dpdu, dpdv, tangent, bitangent: self.normal.cross(tangent) * sign })
+    }
+
+    /// As [`Self::derivatives`], for a further UV set of a mesh.
+    fn derivatives_of(&self, name: &str) -> Option<(Vec3, Vec3)> {
+        let Pose::Mesh(mesh) = self.pose() else { return None };
+        let (vertices, (_, uvs)) = (mesh.vertices(self.primitive), uv_set(mesh.from, name)?);
+        let own = slopes(vertices.map(|at| uvs[at]), mesh.corners(vertices));
+        let [along_u, along_v] = own.map(|slope| Vec3::from(self.to_world().linear * slope));
+        (along_u + along_v).is_finite().then_some((along_u, along_v))
+    }
+
+    /// The mesh's tangents at the corners, and the sign that makes `normal x tangent` the bitangent.
+    fn given_tangents(&self) -> Option<([Vec3A; 3], f32)> {
+        let Pose::Mesh(mesh) = self.pose() else { return None };
+        let (signs, vertices) = (mesh.from.tangent_signs()?, mesh.vertices(self.primitive));
+        let own =
+            |at: usize| mesh.blend(|key| key.tangents().map_or(Vec3A::ZERO, |all| all[at].into()));
+        let sign = interpolate(vertices.map(|at| signs[at]), self.weights).signum();
+        let is_mirrored = self.placements.at(self.holder, self.time).is_mirrored;
+        Some((vertices.map(own), sign * mirror_sign(is_mirrored)))
+    }
+
+    fn made_tangents(&self, name: &str) -> Option<[Vec3A; 3]> {
+        let (mesh, sets) = self.placements.tangents(self.holder)?;
+        Some(sets.at(mesh, uv_set(mesh, name)?, self.primitive))
     }
 
     pub fn attribute(&self, name: &str) -> Option<Channels> {
@@ -110,14 +132,14 @@ impl<'w> SurfacePoint<'w> {
     }
 }
 
-/// How a value that is given at a triangle's corners changes with u and with v. Not finite if the
-/// triangle has no area in texture space.
-fn slopes(mesh: &Between<Mesh>, vertices: [usize; 3], [a, b, c]: [Vec3A; 3]) -> [Vec3A; 2] {
-    let Some(uvs) = mesh.from.uvs() else { return [b - a, c - a] };
-    let [first, second] = [1, 2].map(|corner| uvs[vertices[corner]] - uvs[vertices[0]]);
-    let scale = 1.0 / first.perp_dot(second);
-    [
-        ((b - a) * second.y - (c - a) * first.y) * scale,
-        ((c - a) * first.x - (b - a) * second.x) * scale,
-    ]
+/// The texture coordinates of this name, with their number as [`TangentSets`] counts them.
+///
+/// [`TangentSets`]: super::tangents::TangentSets
+fn uv_set<'m>(mesh: &'m Mesh, name: &str) -> Option<(usize, &'m [Vec2])> {
+    if name.is_empty() {
+        return Some((0, mesh.uvs()?));
+    }
+    let (place, (_, values)) = mesh.attributes().enumerate().find(|(_, it)| it.0 == name)?;
+    let floats = values.as_floats().filter(|_| values.kind().size() == size_of::<Vec2>())?;
+    Some((place + 1, bytemuck::cast_slice(floats)))
 }

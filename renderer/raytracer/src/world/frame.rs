@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use scene_core::geometry::Shape;
 use scene_core::glam::{Mat3, Vec3A};
 use scene_core::view::{Holder, RenderView};
-use scene_core::{Bounds, Error, Point, Result, Transform, Vec3};
+use scene_core::{Bounds, Error, Point, Ray, Result, Transform, Vec3};
 
 use super::flatten::{self, PlacedMeshes};
 use super::instancing::Instancing;
@@ -20,7 +20,7 @@ use crate::accel::{
 
 /// The geometry of a render view, ready for rays.
 pub(crate) struct World {
-    placements: Placements,
+    pub(super) placements: Placements,
     scenery: Scenery,
     trees_built: usize,
 }
@@ -85,9 +85,9 @@ impl World {
         self.scenery.closest(&self.placements, &probe.ray, probe.time, probe.reach)
     }
 
-    /// Whether any surface is within reach.
+    /// The distance to some surface within reach, which need not be the closest.
     #[inline]
-    pub fn occluded(&self, probe: &Probe) -> bool {
+    pub fn occluder(&self, probe: &Probe) -> Option<f32> {
         self.scenery.any(&self.placements, &probe.ray, probe.time, probe.reach)
     }
 
@@ -100,6 +100,16 @@ impl World {
     #[inline(always)]
     pub fn surface(&self, hit: &Hit, time: f32) -> SurfacePoint<'_> {
         SurfacePoint::new(&self.placements, hit, time)
+    }
+
+    /// As [`World::surface`], and as precise as the `ray` that found it, however large the triangle.
+    #[inline(always)]
+    pub fn surface_along(&self, ray: &Ray, hit: &Hit, time: f32) -> SurfacePoint<'_> {
+        let mut surface = self.surface(hit, time);
+        if surface.is_on_vast_primitive {
+            surface.refine(ray, hit.distance);
+        }
+        surface
     }
 
     pub fn emitter_shape(&self, holder: u32) -> EmitterShape {

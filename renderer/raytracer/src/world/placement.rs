@@ -1,10 +1,14 @@
 //! Where each holder is at a time, in a form that is quick to look up.
 
+use std::sync::{Arc, OnceLock};
+
 use rayon::prelude::*;
 use scene_core::Transform;
+use scene_core::geometry::Mesh;
 use scene_core::view::{Holder, RenderView};
 
 use super::pose::Pose;
+use super::tangents::TangentSets;
 use crate::accel::Motion;
 
 /// What every hit needs to know of its holder, in one cache line.
@@ -23,6 +27,8 @@ pub(super) struct Placed {
 pub(super) struct Placements {
     pub view: RenderView,
     pub holders: Vec<Placed>,
+    /// For each original, what the view keeps for it, without the view's lock.
+    tangents: Vec<OnceLock<Arc<TangentSets>>>,
 }
 
 impl Placements {
@@ -39,7 +45,16 @@ impl Placements {
             }
         };
         let holders = (0..view.holders().len()).into_par_iter().map(place).collect();
-        Self { view: view.clone(), holders }
+        let tangents = view.originals().map(|_| OnceLock::new()).collect();
+        Self { view: view.clone(), holders, tangents }
+    }
+
+    /// A holder's mesh as the shutter opens, and the tangents that are made for it.
+    pub fn tangents(&self, holder: u32) -> Option<(&Mesh, &TangentSets)> {
+        let Pose::Mesh(mesh) = self.pose(holder, 0.0) else { return None };
+        let original = self.holders[holder as usize].original as usize;
+        let kept = || self.view.original(original).data(|| TangentSets::new(mesh.from));
+        Some((mesh.from, self.tangents[original].get_or_init(kept)))
     }
 
     #[inline(always)]

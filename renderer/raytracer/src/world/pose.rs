@@ -22,6 +22,10 @@ impl<'a, T> Between<'a, T> {
         Self { from: shape, to: None }
     }
 
+    pub fn deforms(&self) -> bool {
+        self.to.is_some()
+    }
+
     #[inline(always)]
     pub fn blend<V: Add<Output = V> + Mul<f32, Output = V>>(&self, read: impl Fn(&T) -> V) -> V {
         match self.to {

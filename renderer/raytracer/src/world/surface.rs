@@ -6,13 +6,8 @@ use scene_core::{Point, Vec2, Vec3};
 
 use super::placement::{Placed, Placements};
 use super::pose::{Between, Pose, ToWorld, unit};
-use crate::accel::{Aabb, Hit, ROUNDING};
-
-/// A ray starts off its surface by these shares of the size of its own coordinates, and of the
-/// largest number that placed the primitive. Together they exceed the error of the point, the error
-/// of the next test, and the margin of the primitive's box, which the ray therefore never enters.
-pub(super) const CLEARANCE_OF_POINT: f32 = 16.0 * ROUNDING;
-pub(super) const CLEARANCE_OF_PRIMITIVE: f32 = 12.0 * ROUNDING;
+use super::spawn::{clearance, is_vast};
+use crate::accel::{Aabb, Hit};
 
 /// A point on a surface. Its normals are on the front, wherever the ray came from.
 #[derive(Clone, Copy)]
@@ -30,6 +25,8 @@ pub(crate) struct SurfacePoint<'w> {
     pub(super) outward: Vec3,
     /// How far off the surface a ray has to start.
     pub(super) clearance: f32,
+    /// Whether the primitive reaches much further from the origin than the point is.
+    pub(super) is_on_vast_primitive: bool,
 }
 
 /// The part of a [`SurfacePoint`] that depends on the kind of shape.
@@ -64,7 +61,8 @@ impl<'w> SurfacePoint<'w> {
             time,
             weights: hit.weights,
             outward: hit.outward,
-            clearance: own * CLEARANCE_OF_POINT + local.magnitude * CLEARANCE_OF_PRIMITIVE,
+            clearance: clearance(own, local.magnitude),
+            is_on_vast_primitive: is_vast(own, local.magnitude),
         }
     }
 }

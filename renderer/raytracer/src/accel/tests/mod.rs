@@ -143,13 +143,13 @@ fn assert_agrees(
     assert_eq!(seen.len(), expected.len(), "{ray:?} saw {seen:?}, not {expected:?}");
 
     let hit = scenery.closest(&Still, ray, time, f32::INFINITY);
-    assert_eq!(scenery.any(&Still, ray, time, f32::INFINITY), hit.is_some());
+    assert_eq!(scenery.any(&Still, ray, time, f32::INFINITY).is_some(), hit.is_some());
     assert_eq!(hit.is_some(), !expected.is_empty(), "{ray:?}");
     let (hit, (distance, index)) = (hit?, expected[0]);
     let slack = 1e-3 * distance.max(1.0);
     assert!((hit.distance - distance).abs() < slack, "{hit:?} is not at {distance}");
-    assert!(scenery.any(&Still, ray, time, distance + slack));
-    assert!(!scenery.any(&Still, ray, time, distance - slack));
+    assert!(scenery.any(&Still, ray, time, distance + slack).is_some());
+    assert!(scenery.any(&Still, ray, time, distance - slack).is_none());
     assert_eq!(scenery.closest(&Still, ray, time, distance - slack), None);
     expected.get(1).is_none_or(|next| next.0 > distance + slack).then_some((index, hit))
 }

@@ -26,7 +26,7 @@ fn a_tiny_far_sphere_keeps_its_outline() {
     on_each_path(instanced(Prototype::UnitSphere, 1.0, &[place]), |scenery| {
         for (height, is_hit) in [(0.99e-3, true), (1.01e-3, false)] {
             let ray = Ray::new(Point::ORIGIN, Vec3::new(0.0, height, 100.0).normalize());
-            assert_eq!(scenery.any(&Still, &ray, 0.0, f32::INFINITY), is_hit);
+            assert_eq!(scenery.any(&Still, &ray, 0.0, f32::INFINITY).is_some(), is_hit);
         }
     });
 }

@@ -75,7 +75,7 @@ fn no_ray_slips_through_an_edge_or_a_corner() {
                 for target in [*a, a.lerp(*b, random.next()), a.lerp(*c, random.next())] {
                     let ray = Ray::new(origin, (target - origin.to_vec()).normalize());
                     assert!(scenery.closest(&Still, &ray, 0.0, f32::INFINITY).is_some(), "{ray:?}");
-                    assert!(scenery.any(&Still, &ray, 0.0, f32::INFINITY), "{ray:?}");
+                    assert!(scenery.any(&Still, &ray, 0.0, f32::INFINITY).is_some(), "{ray:?}");
                 }
             }
         });
@@ -101,7 +101,7 @@ fn rays_along_an_axis_hit_a_grid_on_its_lines() {
                 let hit = scenery.closest(&Still, &ray, 0.0, f32::INFINITY);
                 assert_eq!(hit.map(|hit| hit.distance), Some(3.0), "{ray:?}");
                 let in_the_plane = Ray::new(vertex(x, y).into(), turn(Vec3::X) * side);
-                assert!(!scenery.any(&Still, &in_the_plane, 0.0, f32::INFINITY));
+                assert!(scenery.any(&Still, &in_the_plane, 0.0, f32::INFINITY).is_none());
             }
         });
     }
@@ -136,7 +136,7 @@ fn degenerate_huge_and_coincident_triangles_do_no_harm() {
         let hit = scenery.closest(&Still, &down(1e6), 0.0, f32::INFINITY).unwrap();
         assert!(hit.primitive == 550 && (hit.distance - 15.0).abs() < 1e-4, "{hit:?}");
         let at_the_stack = Ray::new(Point::new(0.3, 0.3, 1e-3), Vec3::NEG_Z);
-        assert!(scenery.any(&Still, &at_the_stack, 0.0, 2e-3));
+        assert!(scenery.any(&Still, &at_the_stack, 0.0, 2e-3).is_some());
     });
 }
 
@@ -173,7 +173,7 @@ fn unsound_rays_hit_nothing() {
         ] {
             let ray = Ray::new(origin.into(), direction);
             assert_eq!(scenery.closest(&Still, &ray, 0.0, reach), None);
-            assert!(!scenery.any(&Still, &ray, 0.0, reach));
+            assert!(scenery.any(&Still, &ray, 0.0, reach).is_none());
         }
     });
 }
