@@ -24,6 +24,11 @@ fn is_one_sided(bsdf: &Object) -> bool {
     }
 }
 
+/// A material that takes smooth and mapped normals as Mitsuba does.
+fn material(surface: impl Into<Ingredient>) -> Recipe {
+    Recipe::material(surface).with("fit_normals", false)
+}
+
 impl Context<'_> {
     /// The material of `shape`, which is its own if the shape gives off light.
     pub fn material_of(&mut self, shape: &Object) -> Result<BlockId> {
@@ -31,7 +36,7 @@ impl Context<'_> {
         let Some(emitter) = self.tree.child(shape, "emitter")? else {
             return match bsdf {
                 Some(bsdf) => self.once(bsdf, Use::Material, |this| {
-                    let recipe = Recipe::material(this.surface(bsdf, is_one_sided(bsdf))?);
+                    let recipe = material(this.surface(bsdf, is_one_sided(bsdf))?);
                     let recipe = recipe.with_some("two_sided", is_one_sided(bsdf).then_some(false));
                     this.builder.add_material(
                         bsdf.id.as_deref().unwrap_or_default(),
@@ -39,7 +44,7 @@ impl Context<'_> {
                     )
                 }),
                 None => self.once(self.tree.scene(), Use::Material, |this| {
-                    let grey = Recipe::material(Recipe::new("diffuse").with("color", 0.5));
+                    let grey = material(Recipe::new("diffuse").with("color", 0.5));
                     this.builder.add_material("default_material", grey.with("two_sided", false))
                 }),
             };
@@ -52,7 +57,7 @@ impl Context<'_> {
             .with("color", self.light(emitter, "radiance")?)
             .with_some("base", bsdf.map(|bsdf| self.surface(bsdf, false)).transpose()?);
         let name = emitter.id.as_deref().unwrap_or("emitter");
-        self.builder.add_material(name, Recipe::material(emission).at(emitter.place.clone()))
+        self.builder.add_material(name, material(emission).at(emitter.place.clone()))
     }
 
     fn surface(&mut self, bsdf: &Object, two_sided: bool) -> Result<BlockId> {
@@ -155,10 +160,10 @@ impl Context<'_> {
         );
         let mut roughness =
             |name| -> Result<Ingredient> { Ok(self.amount(bsdf, name, 0.1)?.math("power", 0.5)) };
+        let recipe = recipe.with("multiple_scattering", false);
         if bsdf.kind == "roughplastic" {
             return Ok(recipe.with("roughness", roughness("alpha")?));
         }
-        let recipe = recipe.with("multiple_scattering", false);
         Ok(match bsdf.entry("alpha_u") {
             Some(_) => recipe
                 .with("roughness", roughness("alpha_u")?)

@@ -141,7 +141,7 @@ impl Context<'_> {
             .with_some("wrap_u", object.choice("wrap_mode_u", &WRAPS)?.or(wrap))
             .with_some("wrap_v", object.choice("wrap_mode_v", &WRAPS)?.or(wrap))
             .with_some("channel", object.choice("channel", &CHANNELS)?)
-            .with_some("color_space", is_linear.then_some("linear")))
+            .with("color_space", if is_linear { "linear" } else { "color" }))
     }
 }
 
