@@ -33,7 +33,7 @@ enum Filter {
     Nearest,
 }
 
-/// A PNG, JPEG, TGA, WebP, Radiance HDR or OpenEXR picture, whose bottom left corner is at UV 0, 0.
+/// A PNG, JPEG, TGA, BMP, TIFF, WebP, PPM, PFM, Radiance HDR or OpenEXR picture, whose bottom left corner is at UV 0, 0.
 #[derive(Configurable)]
 #[block(name = "image", role = Shader<Color>, init = Self::prepare)]
 pub struct Image {
@@ -43,6 +43,10 @@ pub struct Image {
     data: Array<u8>,
     /// What the picture's numbers mean. Alpha is always linear.
     color_space: ColorSpace,
+    /// Whether colours that the file keeps multiplied by alpha, as an EXR does, are divided by it, so
+    /// that they are those of a PNG. Data never is, nor the picture of an `environment_light`.
+    #[param(default = true)]
+    divide_by_alpha: bool,
     /// What lies beyond the left and right edges.
     wrap_u: Wrap,
     /// What lies beyond the top and bottom edges.
@@ -99,22 +103,30 @@ impl Image {
         self.map.is_first_set()
     }
 
-    /// The sharp colour at `uv`.
+    /// The sharp colour at `uv`, as it looks over black.
     #[inline]
     pub fn at(&self, uv: Vec2) -> Color {
-        self.read(self.map.apply(uv), false, || 0.0)
+        self.read(self.map.apply(uv), false, false, || 0.0)
     }
 
     #[inline]
-    fn read(&self, uv: Vec2, is_data: bool, footprint: impl FnOnce() -> f32) -> Color {
+    fn read(
+        &self,
+        uv: Vec2,
+        is_data: bool,
+        divided: bool,
+        footprint: impl FnOnce() -> f32,
+    ) -> Color {
         let rgba = self.picture.as_ref().map_or(Vec4::ZERO, |(picture, lookup)| {
             let is_raw = is_data && self.color_space == ColorSpace::Auto;
             let lookup = Lookup { is_srgb: lookup.is_srgb && !is_raw, ..*lookup };
-            match self.filter {
+            let rgba = match self.filter {
                 Filter::Mipmap => picture.trilinear(uv, footprint(), lookup),
                 Filter::Bilinear => picture.base.bilinear(uv, lookup),
                 Filter::Nearest => picture.base.nearest(uv, lookup),
-            }
+            };
+            let is_color = !is_raw && self.color_space != ColorSpace::Linear;
+            if is_color { picture.coding.color(rgba, divided) } else { rgba }
         });
         self.channel.pick(rgba) * self.factor + self.offset
     }
@@ -140,6 +152,6 @@ impl Image {
 impl Shader<Color> for Image {
     fn eval(&self, state: &State) -> ShadeResult<Color> {
         let footprint = || if self.may_average(state) { self.footprint(state) } else { 0.0 };
-        Ok(self.read(self.map.eval(state)?, state.wants_data(), footprint))
+        Ok(self.read(self.map.eval(state)?, state.wants_data(), self.divide_by_alpha, footprint))
     }
 }

@@ -6,22 +6,29 @@ use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
 use scene_core::{Error, ErrorKind, Result};
 
+use super::coding::Coding;
 use super::depth::Rgbe;
 use super::level::{Level, Texels};
 use super::limits::{MOST_BYTES, check_size};
-use super::openexr;
+use super::{openexr, pfm, tiff};
 
 /// `what` names the picture in messages.
-pub fn decode(bytes: &[u8], what: &str) -> Result<Level> {
+pub fn decode(bytes: &[u8], what: &str) -> Result<(Level, Coding)> {
+    let plain = |level| (level, Coding::default());
+    let decode_as = |format| decode_as(bytes, format).map(plain);
     let decoded = match format_of(bytes) {
         Some(ImageFormat::OpenExr) => openexr::decode(bytes),
-        Some(format) => decode_as(bytes, format),
+        Some(format @ ImageFormat::Tiff) => {
+            tiff::decode(bytes).transpose().unwrap_or_else(|| decode_as(format))
+        }
+        Some(format) => decode_as(format),
+        None if pfm::has_signature(bytes) => pfm::decode(bytes).map(plain),
         // TGA alone has no signature.
-        None => decode_as(bytes, ImageFormat::Tga).map_err(|error| match error.kind() {
+        None => decode_as(ImageFormat::Tga).map_err(|error| match error.kind() {
             ErrorKind::Limit => error,
             _ => Error::new(
                 ErrorKind::Unsupported,
-                "it is not a whole PNG, JPEG, TGA, WebP, Radiance HDR or OpenEXR picture",
+                "it is not a whole PNG, JPEG, TGA, BMP, TIFF, WebP, PPM, PFM, Radiance HDR or OpenEXR picture",
             ),
         }),
     };
@@ -53,7 +60,11 @@ fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<Level> {
         DynamicImage::ImageLumaA16(buffer) => Texels::Words(buffer.into_raw()),
         DynamicImage::ImageRgb16(buffer) => Texels::Words(buffer.into_raw()),
         DynamicImage::ImageRgba16(buffer) => Texels::Words(buffer.into_raw()),
-        DynamicImage::ImageRgb32F(radiance) => Texels::Rgbe(Rgbe::pack(&radiance)),
+        DynamicImage::ImageRgb32F(radiance) if format == ImageFormat::Hdr => {
+            Texels::Rgbe(Rgbe::pack(&radiance))
+        }
+        DynamicImage::ImageRgb32F(buffer) => Texels::Floats(buffer.into_raw()),
+        DynamicImage::ImageRgba32F(buffer) => Texels::Floats(buffer.into_raw()),
         bytes => Texels::Bytes(bytes.into_bytes()),
     };
     Ok(Level { width, height, channels, texels })
@@ -62,10 +73,11 @@ fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<Level> {
 /// More than the format's compression can ever give.
 fn most_pixels_a_byte(format: ImageFormat) -> u64 {
     match format {
+        ImageFormat::Pnm => 8,
         ImageFormat::Tga => 64,
         // Deflate's best ratio, on pixels of one bit. The others need more for a block or a row.
-        ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Hdr => 1032 * 8,
-        // A WebP of one colour takes a few bytes at any size.
+        ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Hdr | ImageFormat::Bmp => 1032 * 8,
+        // A WebP or a fax of one colour takes a few bytes at any size.
         _ => u64::MAX,
     }
 }
@@ -74,6 +86,9 @@ fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     // The library knows only the longer of Radiance's two signatures.
     if bytes.starts_with(b"#?RGBE") {
         Some(ImageFormat::Hdr)
+    } else if bytes.starts_with(b"II+\0") || bytes.starts_with(b"MM\0+") {
+        // Nor does it know BigTIFF's.
+        Some(ImageFormat::Tiff)
     } else {
         image::guess_format(bytes).ok()
     }
@@ -133,7 +148,7 @@ mod tests {
             (&[("Y", 3.0)], [3.0, 3.0, 3.0, 1.0]),
             (&[("sky.R", 4.0), ("sky.G", 2.0), ("sky.B", 1.0), ("Z", 9.0)], [4.0, 2.0, 1.0, 1.0]),
         ] {
-            let level = decode(&openexr(channels), "it").unwrap();
+            let (level, _) = decode(&openexr(channels), "it").unwrap();
             assert!(matches!(level.texels, Texels::Halves(_)));
             assert_eq!(first_texel(&level), expected);
             assert_eq!(first_texel(&level.halved(false).unwrap()), expected);
@@ -148,7 +163,7 @@ mod tests {
             ([0, 0, 0, 0], [0.0; 3]),
         ] {
             let header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n";
-            let level = decode(&[&header[..], &texel].concat(), "it").unwrap();
+            let (level, _) = decode(&[&header[..], &texel].concat(), "it").unwrap();
             assert!(matches!(level.texels, Texels::Rgbe(_)));
             assert_eq!(first_texel(&level)[..3], expected);
         }

@@ -2,61 +2,134 @@
 
 use std::io::Cursor;
 
-use exr::meta::MetaData;
-use exr::prelude::{FlatSamples, ReadChannels, ReadLayers};
+use exr::block::lines::LineRef;
+use exr::block::reader::{ChunksReader, Reader};
+use exr::block::samples::IntoNativeSample;
+use exr::meta::header::Header;
+use exr::prelude::{SampleType, Vec2, f16};
+use scene_core::glam::{self, Mat3};
 use scene_core::{Error, ErrorKind, Result};
 
+use super::coding::{Coding, Primaries, REC_709, rgb_to_xyz, xyz_to_rec_709};
+use super::depth::Depth;
 use super::level::{Level, Texels};
 use super::limits::check_size;
+use super::openexr_layers::{self, Layer, Model};
 
 /// Well past what the best of the format's compressions gives for one colour.
 const MOST_PIXELS_A_BYTE: u64 = 1 << 16;
 
-/// The first part of the file.
-pub fn decode(bytes: &[u8]) -> Result<Level> {
-    let meta = MetaData::read_from_buffered(bytes, false).map_err(explain)?;
-    for header in &meta.headers {
-        let size = [header.layer_size.width() as u64, header.layer_size.height() as u64];
-        let room = MOST_PIXELS_A_BYTE * bytes.len() as u64;
-        check_size(size, header.channels.bytes_per_pixel as u64, room)?;
+/// The display window of one layer. Where the file has no data it is black and clear.
+pub fn decode(bytes: &[u8]) -> Result<(Level, Coding)> {
+    let reader = exr::block::read(Cursor::new(bytes), false).map_err(explain)?;
+    let sides = |size: Vec2<usize>| [size.width() as u64, size.height() as u64];
+    for header in reader.headers() {
+        check_size(sides(header.layer_size), 0, MOST_PIXELS_A_BYTE * bytes.len() as u64)?;
     }
-    let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
-    let reader = reader.first_valid_layer().all_attributes().non_parallel();
-    let layer = reader.from_buffered(Cursor::new(bytes)).map_err(explain)?.layer_data;
+    let layer = openexr_layers::pick(reader.headers()).ok_or_else(|| {
+        let cause = "it has no flat layer with `R`, `G` and `B` or with `Y` channels";
+        Error::new(ErrorKind::Unsupported, cause)
+    })?;
+    let header = reader.headers()[layer.part].clone();
+    let is_half = |&at: &usize| header.channels.list[at].sample_type == SampleType::F16;
+    let keeps_halves = layer.model != Model::Chroma && layer.channels.iter().all(is_half);
+    let (size, channels) = (header.shared_attributes.display_window.size, layer.channels.len());
+    check_size(sides(size), channels as u64 * if keeps_halves { 2 } else { 4 }, u64::MAX)?;
 
-    let all = &layer.channel_data.list;
-    let names: Vec<_> = all.iter().map(|channel| channel.name.to_string()).collect();
-    let planes: Vec<_> = pick(&names)?.into_iter().map(|at| &all[at].sample_data).collect();
-    let (pixels, channels) = (layer.size.area(), planes.len());
-    let samples = (0..pixels * channels)
-        .map(|index| planes[index % channels].value_by_flat_index(index / channels));
-    let texels = if planes.iter().all(|plane| matches!(plane, FlatSamples::F16(_))) {
-        Texels::Halves(samples.map(|sample| sample.to_f16()).collect())
+    let coding =
+        Coding { to_rec_709: to_rec_709(&header, layer.model)?, is_premultiplied: layer.has_alpha };
+    let texels = if keeps_halves {
+        Texels::Halves(read(reader, &header, &layer).map_err(explain)?)
     } else {
-        Texels::Floats(samples.map(|sample| sample.to_f32()).collect())
+        let mut floats = read(reader, &header, &layer).map_err(explain)?;
+        if layer.model == Model::Chroma {
+            chroma_to_rgb(&mut floats, channels, primaries(&header));
+        }
+        Texels::Floats(floats)
     };
-    let (width, height) = (layer.size.width() as u32, layer.size.height() as u32);
-    Ok(Level { width, height, channels, texels })
+    let (width, height) = (size.width() as u32, size.height() as u32);
+    Ok((Level { width, height, channels, texels }, coding))
 }
 
-/// Which channels are the picture: RGB or a grey, and then alpha if there is one.
-fn pick(names: &[String]) -> Result<Vec<usize>> {
-    let find = |layer: &str, name: &str| {
-        names.iter().position(|own| own.strip_prefix(layer).is_some_and(|own| own == name))
+/// Only a block at a time is decompressed, so the other layers take no memory.
+fn read<T: Depth>(
+    reader: Reader<Cursor<&[u8]>>,
+    header: &Header,
+    layer: &Layer,
+) -> exr::error::Result<Vec<T>> {
+    let (window, channels) = (header.shared_attributes.display_window, layer.channels.len());
+    let corner = header.own_attributes.layer_position;
+    let shown = |index: usize, data: i32, display: i32, side: usize| {
+        let index = index as i64 + i64::from(data) - i64::from(display);
+        usize::try_from(index).ok().filter(|&index| index < side)
     };
-    let layers = names.iter().filter_map(|name| name.strip_suffix('R'));
-    let in_color = std::iter::once("").chain(layers).find_map(|layer| {
-        Some((vec![find(layer, "R")?, find(layer, "G")?, find(layer, "B")?], find(layer, "A")))
-    });
-    let in_grey = || match names.len() {
-        1 => Some((vec![0], None)),
-        _ => Some((vec![find("", "Y")?], find("", "A"))),
-    };
-    let (mut picked, alpha) = in_color.or_else(in_grey).ok_or_else(|| {
-        Error::new(ErrorKind::Unsupported, "it has neither `R`, `G` and `B` nor `Y` channels")
+    let mut texels = vec![T::encode(0.0, false); window.size.area() * channels];
+    let chunks = reader.filter_chunks(false, |_, _, block| {
+        block.layer == layer.part && block.level == Vec2(0, 0)
     })?;
-    picked.extend(alpha);
-    Ok(picked)
+    chunks.decompress_sequential(false, |_, block| {
+        if (block.index.layer, block.index.level) != (layer.part, Vec2(0, 0)) {
+            return Err(exr::error::Error::Invalid("table of blocks".into()));
+        }
+        for line in block.lines(&header.channels) {
+            let (channel, Vec2(left, y)) = (line.location.channel, line.location.position);
+            let slot = layer.channels.iter().position(|&picked| picked == channel);
+            let y = shown(y, corner.y(), window.position.y(), window.size.height());
+            let Some((slot, y)) = slot.zip(y) else { continue };
+            let samples = match header.channels.list[channel].sample_type {
+                SampleType::F16 => floats::<f16>(line)?,
+                SampleType::F32 => floats::<f32>(line)?,
+                SampleType::U32 => floats::<u32>(line)?,
+            };
+            for (x, sample) in (left..).zip(samples) {
+                if let Some(x) = shown(x, corner.x(), window.position.x(), window.size.width()) {
+                    texels[(y * window.size.width() + x) * channels + slot] =
+                        T::encode(sample, false);
+                }
+            }
+        }
+        Ok(())
+    })?;
+    Ok(texels)
+}
+
+fn floats<S: exr::io::Data + IntoNativeSample>(line: LineRef) -> exr::error::Result<Vec<f32>> {
+    let mut samples = vec![S::default(); line.location.sample_count];
+    line.read_samples_into_slice(&mut samples)?;
+    Ok(samples.iter().map(S::to_f32).collect())
+}
+
+fn chromaticity(Vec2(x, y): Vec2<f32>) -> glam::Vec2 {
+    glam::Vec2::new(x, y)
+}
+
+fn primaries(header: &Header) -> Primaries {
+    let given = header.shared_attributes.chromaticities;
+    given.map_or(REC_709, |it| [it.red, it.green, it.blue, it.white].map(chromaticity))
+}
+
+fn to_rec_709(header: &Header, model: Model) -> Result<Option<Mat3>> {
+    let to_xyz = match model {
+        Model::Rgb | Model::Chroma => rgb_to_xyz(primaries(header)),
+        Model::Xyz => Mat3::IDENTITY,
+        Model::Grey | Model::Vector | Model::Lone => return Ok(None),
+    };
+    let matrix = xyz_to_rec_709(header.own_attributes.adopted_neutral.map(chromaticity)) * to_xyz;
+    if !matrix.is_finite() {
+        return Err(Error::new(ErrorKind::Syntax, "its `chromaticities` span no colour space"));
+    }
+    Ok((!matrix.abs_diff_eq(Mat3::IDENTITY, 1e-3)).then_some(matrix))
+}
+
+/// `RY` is `(R - Y) / Y`, and `BY` likewise. Green makes up the luminance.
+fn chroma_to_rgb(texels: &mut [f32], channels: usize, primaries: Primaries) {
+    let weights = rgb_to_xyz(primaries).row(1);
+    for texel in texels.chunks_exact_mut(channels) {
+        let luminance = texel[0];
+        let [red, blue] = [texel[1], texel[2]].map(|chroma| (chroma + 1.0) * luminance);
+        let green = (luminance - red * weights.x - blue * weights.z) / weights.y;
+        texel[..3].copy_from_slice(&[red, green, blue]);
+    }
 }
 
 fn explain(error: exr::error::Error) -> Error {

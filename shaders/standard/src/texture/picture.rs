@@ -3,12 +3,14 @@ use std::sync::OnceLock;
 use scene_core::glam::Vec4;
 use scene_core::{Array, Vec2};
 
+use super::coding::Coding;
 use super::depth::Depth;
 use super::level::{Level, Lookup, Texels};
 
 /// A decoded file, shared by every block that reads it.
 pub struct Picture {
     pub base: Level,
+    pub coding: Coding,
     /// How many values were NaN or infinite in the file.
     pub mended: usize,
     /// The smaller levels for linear and for sRGB reading, each made when it is first needed.
@@ -18,13 +20,13 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn new(mut base: Level, source: Array<u8>) -> Self {
+    pub fn new((mut base, coding): (Level, Coding), source: Array<u8>) -> Self {
         let mended = match &mut base.texels {
             Texels::Halves(values) => mend(values),
             Texels::Floats(values) => mend(values),
             _ => 0,
         };
-        Self { base, mended, pyramids: Default::default(), _source: source }
+        Self { base, coding, mended, pyramids: Default::default(), _source: source }
     }
 
     pub fn is_float(&self) -> bool {
