@@ -1,3 +1,4 @@
+use scene_core::RayKind;
 use scene_core::prelude::*;
 
 use super::opacity::Holes;
@@ -16,6 +17,8 @@ struct Mask {
     cutoff: Option<f32>,
     /// Whether the camera sees through the back, as a game's does. It still casts a shadow.
     cull_back: bool,
+    /// Whether only the camera sees it, so that it casts no shadow and shows in no reflection.
+    camera_only: bool,
 }
 
 impl Mask {
@@ -26,12 +29,19 @@ impl Mask {
 
 impl Surface for Mask {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        if self.camera_only && state.ray_kind() != RayKind::Camera {
+            lobes.transparent(Color::WHITE);
+            return Ok(());
+        }
         let is_opaque = !self.surface.traits().is_transparent();
         let solid = |lobes: &mut Lobes| self.surface.scatter(state, lobes);
         self.holes().scatter(is_opaque, state, lobes, solid)
     }
 
     fn traits(&self) -> SurfaceTraits {
+        if self.camera_only {
+            return SurfaceTraits::new().with_transparency(true);
+        }
         self.holes().traits(self.surface.traits())
     }
 }
