@@ -17,6 +17,14 @@ impl Source {
             let message = format!("{} is over the limit of {most_bytes} bytes", path.display());
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        Ok(Self::new(path, std::fs::read_to_string(path).map_err(unreadable)?))
+        let text =
+            String::from_utf8(std::fs::read(path).map_err(unreadable)?).map_err(|cause| {
+                let at = cause.utf8_error().valid_up_to();
+                let shown = Self::new(path, String::from_utf8_lossy(cause.as_bytes()));
+                Error::new(ErrorKind::Syntax, "this is not UTF-8 text")
+                    .with_place(shown.place(at..at + 3))
+                    .with_help("save the file as UTF-8, not in a code page or as UTF-16")
+            })?;
+        Ok(Self::new(path, text))
     }
 }
