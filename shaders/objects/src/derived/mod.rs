@@ -4,5 +4,6 @@
 //! that no renderer looks at costs no vertex.
 
 mod morph;
+mod rebuild;
 mod skin;
 mod subdivision;

@@ -1,8 +1,10 @@
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Mul};
 use std::sync::OnceLock;
 
 use scene_core::prelude::*;
+use scene_core::{AnyArray, DataTable, Element};
 
+use super::rebuild::stripped;
 use crate::surface::mesh_of;
 
 /// How far each vertex moves in one pose of a `morph`, at weight 1.
@@ -15,6 +17,18 @@ struct MorphTarget {
     normals: Array<Vec3>,
     /// What is added to each tangent, if the mesh has tangents.
     tangents: Array<Vec3>,
+    /// What is added to the first texture coordinates.
+    uvs: Array<Vec2>,
+    /// What is added to the mesh's attributes of the same names, such as `color` and `uv1`.
+    tables: Vec<Ref<DataTable>>,
+}
+
+impl MorphTarget {
+    /// Empty if it leaves the attribute alone.
+    fn table<T: Element>(&self, name: &str) -> &[T] {
+        let table = self.tables.iter().find(|table| table.name() == name);
+        table.and_then(|table| table.values().of()).map_or(&[], |values| values)
+    }
 }
 
 /// A mesh plus a weighted sum of offsets, also known as blend shapes.
@@ -44,7 +58,7 @@ impl Morph {
     fn morph(&self) -> Result<Mesh> {
         let rest = mesh_of(&self.mesh, "mesh")?;
         let positions = self.blend(rest.positions(), "positions", |target| &target.positions)?;
-        let mut mesh = rest.clone().with_positions(positions)?;
+        let mut mesh = stripped(&rest, rest.indices().clone())?.with_positions(positions)?;
         if let Some(normals) = rest.normals() {
             mesh = mesh.with_normals(self.blend(normals, "normals", |target| &target.normals)?)?;
         }
@@ -52,14 +66,41 @@ impl Morph {
             let tangents = self.blend(tangents, "tangents", |target| &target.tangents)?;
             mesh = mesh.with_tangents(tangents, signs.clone())?;
         }
+        if let Some(uvs) = rest.uvs() {
+            mesh = mesh.with_uvs(self.blend(uvs, "uvs", |target| &target.uvs)?)?;
+        }
+        for table in self.targets.iter().flat_map(|target| &target.tables) {
+            let (name, kind) = (table.name(), table.values().kind());
+            if rest.attribute(name).map(AnyArray::kind) != Some(kind) {
+                let message = format!("the mesh has no attribute `{name}` of its table's kind");
+                return Err(Error::invalid(message).with_param("targets"));
+            }
+        }
+        for (name, values) in rest.attributes() {
+            let blended: AnyArray = match values {
+                AnyArray::Float(values) => self.blend_table(values, name)?.into(),
+                AnyArray::Vector2(values) => self.blend_table(values, name)?.into(),
+                AnyArray::Vector(values) => self.blend_table(values, name)?.into(),
+                AnyArray::Color(values) => self.blend_table(values, name)?.into(),
+                other => other.clone(),
+            };
+            mesh = mesh.with_attribute(name, blended)?;
+        }
         Ok(mesh)
     }
 
-    fn blend<T: Copy + AddAssign<Vec3>>(
+    fn blend_table<T>(&self, rest: &Array<T>, name: &str) -> Result<Array<T>>
+    where
+        T: Element + AddAssign + Mul<f32, Output = T>,
+    {
+        self.blend(rest, name, |target| target.table::<T>(name))
+    }
+
+    fn blend<T: Copy + AddAssign<Offset>, Offset: Copy + Mul<f32, Output = Offset>>(
         &self,
         rest: &Array<T>,
         what: &str,
-        offsets_of: impl Fn(&MorphTarget) -> &Array<Vec3>,
+        offsets_of: impl Fn(&MorphTarget) -> &[Offset],
     ) -> Result<Array<T>> {
         let mut blended: Option<Vec<T>> = None;
         for (index, (target, &weight)) in self.targets.iter().zip(&self.weights).enumerate() {

@@ -5,6 +5,7 @@ use scene_core::glam::Mat3;
 use scene_core::prelude::*;
 use scene_core::{Instance, Node};
 
+use super::rebuild::stripped;
 use crate::surface::mesh_of;
 
 /// A mesh that follows a skeleton of nodes, by linear blend skinning.
@@ -112,8 +113,12 @@ impl Skin {
     fn deform(&self) -> Result<Mesh> {
         let rest = mesh_of(&self.mesh, "mesh")?;
         let blends = self.blends(rest.positions().len())?;
-        let mut mesh =
-            rest.clone().with_positions(apply(&blends, rest.positions(), Transform::point))?;
+        let is_mirrored: Vec<_> = blends.iter().map(Transform::is_mirrored).collect();
+        let mut mesh = keeping_fronts(&rest, &is_mirrored)?.with_positions(apply(
+            &blends,
+            rest.positions(),
+            Transform::point,
+        ))?;
         if let Some(normals) = rest.normals() {
             mesh = mesh.with_normals(apply(&blends, normals, Transform::normal))?;
         }
@@ -121,10 +126,28 @@ impl Skin {
             let tangents = apply(&blends, tangents, |blend, tangent| {
                 blend.vector(tangent).normalize_or_zero()
             });
-            mesh = mesh.with_tangents(tangents, signs.clone())?;
+            let turned =
+                |(&sign, &is_mirrored): (&f32, &bool)| if is_mirrored { -sign } else { sign };
+            let signs: Array<_> = signs.iter().zip(&is_mirrored).map(turned).collect();
+            mesh = mesh.with_tangents(tangents, signs)?;
         }
         Ok(mesh)
     }
+}
+
+/// Winds the triangles that their joints mirror the other way, or their fronts would face inwards.
+/// Normals and tangents are left for the caller to give.
+fn keeping_fronts(rest: &Mesh, is_mirrored: &[bool]) -> Result<Mesh> {
+    if !is_mirrored.contains(&true) {
+        return Ok(rest.clone());
+    }
+    let wound = |&[a, b, c]: &[u32; 3]| {
+        let mirrored = [a, b, c].into_iter().filter(|&vertex| is_mirrored[vertex as usize]);
+        if mirrored.count() >= 2 { [a, c, b] } else { [a, b, c] }
+    };
+    let mesh = stripped(rest, rest.triangles().iter().flat_map(wound).collect())?;
+    rest.attributes()
+        .try_fold(mesh, |mesh, (name, values)| mesh.with_attribute(name, values.clone()))
 }
 
 fn apply<T: Copy>(
