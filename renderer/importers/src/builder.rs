@@ -6,10 +6,19 @@ use scene_core::{Block, BlockId, Result, Scene, Value};
 
 use crate::recipe::{Ingredient, Recipe};
 
+/// The node of one of a file's cameras, and the size of the picture that it was set up for.
+#[derive(Debug)]
+pub(crate) struct Viewpoint {
+    pub node: BlockId,
+    pub size: [u32; 2],
+}
+
 pub(crate) struct Builder {
     pub scene: Scene,
     /// Each material, with the name that the file gives it.
     pub materials: Vec<(String, BlockId)>,
+    /// In the file's order.
+    pub viewpoints: Vec<Viewpoint>,
     /// When the last animation ends, in seconds.
     pub duration: f64,
     /// The last number that was put after each name that came more than once.
@@ -18,7 +27,8 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub fn new(scene: Scene) -> Self {
-        Self { scene, materials: Vec::new(), duration: 0.0, repeats: HashMap::new() }
+        let (materials, viewpoints, repeats) = Default::default();
+        Self { scene, materials, viewpoints, duration: 0.0, repeats }
     }
 
     /// Adds a block under a free name that is as near to `name` as a block's name can be.
@@ -50,12 +60,17 @@ impl Builder {
         self.scene.set(self.scene.settings(), param, value)
     }
 
-    /// Gives the picture this width over height, and keeps its longer side.
-    pub fn set_aspect(&mut self, aspect: f32) -> Result<()> {
-        let long =
-            self.scene.get(self.scene.settings(), "width")?.as_number().unwrap_or(1.0) as f32;
-        self.setting("width", (long * aspect.min(1.0)).round() as u32)?;
-        self.setting("height", (long / aspect.max(1.0)).round() as u32)
+    pub fn set_picture_size(&mut self, [width, height]: [u32; 2]) -> Result<()> {
+        self.setting("width", width).and(self.setting("height", height))
+    }
+
+    /// Notes the node of a camera. The first is the one that renders.
+    pub fn add_viewpoint(&mut self, node: BlockId, size: [u32; 2]) -> Result<()> {
+        self.viewpoints.push(Viewpoint { node, size });
+        if self.viewpoints.len() > 1 {
+            return Ok(());
+        }
+        self.setting("camera", node).and(self.set_picture_size(size))
     }
 
     fn make(&self, recipe: Recipe) -> Result<Block> {
@@ -80,6 +95,12 @@ impl Builder {
             }
         })
     }
+}
+
+pub(crate) fn picture_size(scene: &Scene) -> Result<[u32; 2]> {
+    let side =
+        |name| scene.get(scene.settings(), name).map(|it| it.as_number().unwrap_or(1.0) as u32);
+    Ok([side("width")?, side("height")?])
 }
 
 /// The name that a block gets for what a file calls `name`, unless it is taken.

@@ -7,11 +7,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use scene_core::{Error, ErrorKind, Result, Source};
+use scene_core::{Error, ErrorKind, Result};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::{self, Limit};
 use crate::report::{in_file, quoted, unsupported};
+use crate::text;
 
 /// Opens a regular file, since a pipe or a device might never end.
 pub(crate) fn open(path: &Path, limit: Limit) -> Result<File> {
@@ -39,23 +40,9 @@ pub(crate) fn read_all(path: &Path, mut reader: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Obeys and drops a byte-order mark. Without one the bytes pass as they are.
-pub(crate) fn unmarked<R: Read>(reader: R) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
-}
-
-pub(crate) fn read_document(path: &Path) -> Result<Source> {
-    decode(path, open(path, limits::DOCUMENT_BYTES)?)
-}
-
-/// The text that `reader` gives, as the content of `path`.
-pub(crate) fn decode(path: &Path, reader: impl Read) -> Result<Source> {
-    Ok(Source::new(path, String::from_utf8_lossy(&read_all(path, unmarked(reader))?)))
-}
-
 /// The file's name without its extension.
 pub(crate) fn stem_of(file: &Path) -> String {
-    file.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    text::escaped(file.file_stem().unwrap_or_default().as_encoded_bytes())
 }
 
 pub(crate) fn folder_of(file: &Path) -> &Path {
@@ -64,8 +51,9 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
 
 /// The absolute path of the file that `written` means in `folder`.
 ///
-/// Either slash separates folders, and letter case need not match. An absolute path that leads
-/// nowhere was written on another machine, so its endings are tried in `folder`, longest first.
+/// Either slash separates folders, and neither letter case nor the form of an accent need match. An
+/// absolute path that leads nowhere was written on another machine, so its endings are tried in
+/// `folder`, longest first.
 pub(crate) fn find(folder: &Path, written: &str) -> Result<PathBuf> {
     if written.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1) {
         let message = format!("{} is an address, and only local files are read", quoted(written));
@@ -88,7 +76,7 @@ pub(crate) fn find(folder: &Path, written: &str) -> Result<PathBuf> {
     Err(Error::new(ErrorKind::Io, message))
 }
 
-/// Walks down `parts` without regard to letter case.
+/// Walks down `parts` by their [`spelling`].
 fn follow(folder: &Path, parts: &[&str]) -> Result<Option<PathBuf>> {
     let mut path = folder.to_owned();
     for part in parts {
@@ -96,7 +84,14 @@ fn follow(folder: &Path, parts: &[&str]) -> Result<Option<PathBuf>> {
             path.push(part);
             continue;
         }
-        let mut alike = Listings::names_like(&path, part).into_iter();
+        let alike = Listings::names_like(&path, part);
+        let has_same_case =
+            |name: &&OsString| text::escaped(name.as_encoded_bytes()).nfc().eq(part.nfc());
+        if let Some(name) = alike.iter().find(has_same_case) {
+            path.push(name);
+            continue;
+        }
+        let mut alike = alike.into_iter();
         let Some(name) = alike.next() else { return Ok(None) };
         if alike.next().is_some() {
             let (part, folder) = (quoted(part), path.display());
@@ -108,7 +103,12 @@ fn follow(folder: &Path, parts: &[&str]) -> Result<Option<PathBuf>> {
     Ok(path.is_file().then_some(path))
 }
 
-/// A folder's names, by their lower case.
+/// What all names that macOS takes for the same have in common.
+fn spelling(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
+/// A folder's names, by their [`spelling`].
 type Listing = HashMap<String, Vec<OsString>>;
 
 thread_local! {
@@ -128,13 +128,16 @@ impl Listings {
         let list = || {
             let mut listing = Listing::new();
             for name in folder.read_dir().into_iter().flatten().flatten().map(|it| it.file_name()) {
-                listing.entry(name.to_string_lossy().to_lowercase()).or_default().push(name);
+                listing
+                    .entry(spelling(&text::escaped(name.as_encoded_bytes())))
+                    .or_default()
+                    .push(name);
             }
             listing
         };
         LISTINGS.with_borrow_mut(|listings| {
             let listing = listings.entry(folder.to_owned()).or_insert_with(list);
-            listing.get(&name.to_lowercase()).cloned().unwrap_or_default()
+            listing.get(&spelling(name)).cloned().unwrap_or_default()
         })
     }
 }

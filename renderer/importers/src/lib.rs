@@ -19,7 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The crate also registers the block types `mesh_file`, `model` and `metered_light`.
+//! The crate also registers the block types `mesh_file`, `model`, `metered_light` and `unscaled`.
 
 mod blocks;
 mod builder;
@@ -39,6 +39,7 @@ mod recipe;
 mod report;
 mod scalar;
 mod stage;
+mod text;
 
 pub use blocks::metering_times;
 pub use format::Format;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use scene_core::{Error, Place, Result, Source};
 
-use crate::files;
 use crate::limits::LINE_BYTES;
 use crate::report::{malformed, quoted};
+use crate::{files, text};
 
 /// Reads lines that end in LF, CRLF or CR.
 pub(crate) struct Lines<R> {
@@ -21,7 +21,7 @@ pub(crate) struct Lines<R> {
 /// Reads the text file at `path`.
 pub(crate) fn of_file(path: &Path) -> Result<Lines<impl BufRead + use<>>> {
     let file: Box<dyn Read> =
-        Box::new(files::unmarked(files::open(path, crate::limits::FILE_BYTES)?));
+        Box::new(text::unmarked(files::open(path, crate::limits::FILE_BYTES)?));
     Ok(Lines::new(path, BufReader::with_capacity(1 << 16, file)))
 }
 
@@ -128,15 +128,26 @@ impl<'a> Line<'a> {
     pub fn name(&mut self) -> String {
         let rest = self.text[self.at..].trim_ascii_start();
         (self.word_start, self.at) = (self.text.len() - rest.len(), self.text.len());
-        String::from_utf8_lossy(rest).trim_end_matches(|letter| letter <= ' ').to_owned()
+        text::escaped(rest).trim_end_matches(|letter| letter <= ' ').to_owned()
+    }
+
+    /// Whether it begins with `prefix`, which may be a comment.
+    pub fn starts_with(&self, prefix: &[u8]) -> bool {
+        self.text.trim_ascii_start().starts_with(prefix)
     }
 
     /// The next word as a finite number, if there is a next word.
     #[inline]
     pub fn float(&mut self) -> Result<Option<f32>> {
+        Ok(self.double()?.map(|number| number as f32))
+    }
+
+    /// As [`float`](Self::float), with all its digits.
+    #[inline]
+    pub fn double(&mut self) -> Result<Option<f64>> {
         let Some(word) = self.word() else { return Ok(None) };
-        match fast_float2::parse::<f32, _>(word) {
-            Ok(number) if number.is_finite() => Ok(Some(number)),
+        match fast_float2::parse::<f64, _>(word) {
+            Ok(number) if (number as f32).is_finite() => Ok(Some(number)),
             _ => Err(self.not_a_number(word)),
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use scene_core::__private::{FileList, FileLister};
 use scene_core::{BlockId, Error, Registry, Result, Scene, Warning};
 
-use crate::builder::Builder;
+use crate::builder::{Builder, Viewpoint};
 use crate::format::Format;
 use crate::options::Options;
 use crate::report::{Report, in_file};
@@ -28,6 +28,8 @@ pub struct Opened {
     pub(crate) path: PathBuf,
     /// Each material of an imported file, with the name that it has there.
     pub(crate) materials: Vec<(String, BlockId)>,
+    /// The cameras of an imported file, in its order.
+    pub(crate) viewpoints: Vec<Viewpoint>,
     /// When an imported animation ends, in seconds.
     pub(crate) duration: f64,
 }
@@ -53,8 +55,8 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
     if let Err(errors) = imported {
         Error::all(errors.into_each().map(|error| in_file(path, error)))?;
     }
-    let (Builder { mut scene, materials, duration, .. }, Report { warnings, mut files, named, .. }) =
-        (builder, report);
+    let Builder { mut scene, materials, viewpoints, duration, .. } = builder;
+    let Report { warnings, mut files, named, .. } = report;
     files.push(path.to_owned());
     files
         .iter_mut()
@@ -74,6 +76,7 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
         has_studio: false,
         path: path.to_owned(),
         materials,
+        viewpoints,
         duration,
     })
 }

@@ -1,7 +1,7 @@
 //! Descriptions of blocks, which a [`Builder`](crate::builder::Builder) makes by name.
 
 use scene_core::geometry::Mesh;
-use scene_core::{Color, ElementKind, Place, Transform, Value};
+use scene_core::{AnyArray, Color, ElementKind, Place, Transform, Value};
 
 /// A block's type, and the parameters to set on it.
 #[derive(Clone)]
@@ -36,6 +36,15 @@ impl Ingredient {
         Self::List(elements.into_iter().map(Into::into).collect())
     }
 
+    /// A number if `color` is a grey.
+    pub fn plain(color: Color) -> Self {
+        if color.g.total_cmp(&color.r).is_eq() && color.b.total_cmp(&color.r).is_eq() {
+            color.r.into()
+        } else {
+            color.into()
+        }
+    }
+
     /// The colour or number, unless this is a block.
     pub fn constant(&self) -> Option<Color> {
         match self {
@@ -63,8 +72,7 @@ impl Ingredient {
             .zip(function)
             .map(|((a, b), function)| a.zip(b, function))
         {
-            Some(grey) if grey == Color::grey(grey.r) => grey.r.into(),
-            Some(color) => color.into(),
+            Some(color) => Self::plain(color),
             None => Recipe::new("math")
                 .with("operation", operation)
                 .with("a", self)
@@ -123,7 +131,12 @@ impl Recipe {
 
     /// The surface of a model that has none: light grey, or the colours of its vertices.
     pub fn plain_surface() -> Self {
-        Self::new("principled").with("base_color", Self::vertex_colors().with("fallback", 0.6))
+        Self::grey_surface(0.6)
+    }
+
+    /// As [`plain_surface`](Self::plain_surface), in another grey.
+    pub fn grey_surface(grey: f64) -> Self {
+        Self::new("principled").with("base_color", Self::vertex_colors().with("fallback", grey))
     }
 
     /// A picture in latitude and longitude, for an environment.
@@ -136,16 +149,19 @@ impl Recipe {
         Self::new("attribute").with("name", "color")
     }
 
+    /// An attribute of a mesh.
+    pub fn table(name: &str, values: &AnyArray) -> Self {
+        let param = match values.kind() {
+            ElementKind::Vector2 => "uvs",
+            ElementKind::Color => "colors",
+            _ => "floats",
+        };
+        Self::new("data_table").with("name", name).with(param, values.clone())
+    }
+
     /// A `tri_mesh` that shares the arrays of `mesh`.
     pub fn mesh(mesh: &Mesh) -> Self {
-        let tables = mesh.attributes().map(|(name, values)| {
-            let param = match values.kind() {
-                ElementKind::Vector2 => "uvs",
-                ElementKind::Color => "colors",
-                _ => "floats",
-            };
-            Self::new("data_table").with("name", name).with(param, values.clone())
-        });
+        let tables = mesh.attributes().map(|(name, values)| Self::table(name, values));
         Self::new("tri_mesh")
             .with("positions", mesh.positions().clone())
             .with("indices", mesh.indices().clone())

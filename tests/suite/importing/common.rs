@@ -165,3 +165,19 @@ pub fn resaved(text: &str) -> Vec<Vec<u8>> {
         text.trim_end().into(),
     ]
 }
+
+/// A parameter of a block, or the name of the type that is connected to it.
+pub fn parameter(opened: &Opened, block: &str, param: &str) -> scene_core::Value {
+    let scene = &opened.scene;
+    let value = scene.get(scene.find(block).unwrap(), param).unwrap();
+    value.as_link().map_or(value, |linked| scene.block(linked).unwrap().factory().name().into())
+}
+
+/// What an `image` with these further `params` gives in each quarter, in the order of [`QUARTERS`].
+pub fn image_quarters(picture: &[u8], params: &str) -> [Color; 4] {
+    let folder = Folder::new();
+    folder.write("picture", picture);
+    let square = "format = 1\n[blocks.a]\ntype = 'node'\nobject.type = 'rectangle'";
+    let image = "[blocks.a.material.surface]\ntype = 'image'\npath = 'picture'\nfilter = 'nearest'";
+    quarters(&mut folder.open("a.toml", format!("{square}\n{image}\n{params}")))
+}

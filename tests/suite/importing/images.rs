@@ -5,6 +5,8 @@ use image::{
     RgbImage,
 };
 use scene_core::Color;
+use tiff::encoder::{TiffEncoder, colortype};
+use tiff::tags::Tag;
 
 use crate::importing::common::*;
 use crate::importing::obj::square;
@@ -30,11 +32,21 @@ fn every_format_gives_the_same_colour_whatever_its_extension() {
     let floats = Rgb32FImage::from_pixel(8, 8, orange.into());
     let radiance = encoded(floats.clone(), ImageFormat::Hdr);
     let mut pictures = Vec::from(
-        [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::WebP]
-            .map(|format| encoded(bytes.clone(), format)),
+        [
+            ImageFormat::Png,
+            ImageFormat::Jpeg,
+            ImageFormat::Tga,
+            ImageFormat::WebP,
+            ImageFormat::Bmp,
+            ImageFormat::Tiff,
+            ImageFormat::Pnm,
+        ]
+        .map(|format| encoded(bytes.clone(), format)),
     );
     pictures.extend([
-        encoded(shorts, ImageFormat::Png),
+        encoded(shorts.clone(), ImageFormat::Png),
+        encoded(shorts, ImageFormat::Tiff),
+        encoded(floats.clone(), ImageFormat::Tiff),
         encoded(floats, ImageFormat::OpenExr),
         PALETTE_PNG.into(),
         CMYK_JPEG.into(),
@@ -72,4 +84,44 @@ fn a_damaged_picture_is_refused_with_the_place_that_asked_for_it() {
     folder.write("a.png", &quarters_png()[..50]);
     folder.write("a.mtl", "newmtl wet paint\nmap_Kd a.png\n");
     folder.refuses("a.obj", square("a.mtl"), &["a.mtl:2:8", "a.png"]);
+}
+
+#[test]
+fn a_tiff_may_hold_grey_floats_or_colours_times_alpha() {
+    let mut heights = std::io::Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut heights).unwrap();
+    encoder.write_image::<colortype::Gray32Float>(1, 1, &[2.5]).unwrap();
+    assert_color(image_quarters(heights.get_ref(), "")[0], [2.5; 3], 1e-6);
+
+    for (extra_samples, expected) in [(1u16, [1.0, 0.216, 0.0]), (2, [0.216, 0.051, 0.0])] {
+        let mut decal = std::io::Cursor::new(Vec::new());
+        let mut encoder = TiffEncoder::new(&mut decal).unwrap();
+        let mut page = encoder.new_image::<colortype::RGBA8>(1, 1).unwrap();
+        page.encoder().write_tag(Tag::ExtraSamples, extra_samples).unwrap();
+        page.write_data(&[128, 64, 0, 128]).unwrap();
+        assert_color(image_quarters(decal.get_ref(), "")[0], expected, 2e-3);
+    }
+}
+
+#[test]
+fn a_float_map_starts_at_the_bottom_in_either_byte_order() {
+    let rows = [3f32, 4.0, 1.0, 2.0];
+    for (scale, numbers) in
+        [("-1.0", rows.map(f32::to_le_bytes)), ("1", rows.map(f32::to_be_bytes))]
+    {
+        let picture = [format!("Pf\n2 2\n{scale}\n").as_bytes(), numbers.as_flattened()].concat();
+        assert_eq!(image_quarters(&picture, "").map(|color| color.g), [1.0, 2.0, 3.0, 4.0]);
+    }
+}
+
+#[test]
+fn a_tiff_may_have_a_palette() {
+    let mut picture = std::io::Cursor::new(Vec::new());
+    let mut encoder = TiffEncoder::new(&mut picture).unwrap();
+    let mut page = encoder.new_image::<colortype::Gray8>(2, 2).unwrap();
+    let map = Vec::from_iter((0..768).map(|at| QUARTERS[at % 4][at / 256] as u16 * u16::MAX));
+    page.encoder().write_tag(Tag::PhotometricInterpretation, 3u16).unwrap();
+    page.encoder().write_tag(Tag::ColorMap, &map[..]).unwrap();
+    page.write_data(&[0, 1, 2, 255]).unwrap();
+    assert_eq!(image_quarters(picture.get_ref(), "").map(Color::to_array), QUARTERS);
 }

@@ -172,11 +172,7 @@ fn statements_become_parameters() {
     folder.write("heights.png", plain_png([200; 3]));
     let surface = |statements: &str, param: &str| {
         folder.write("a.mtl", format!("newmtl wet paint\n{statements}\n"));
-        let scene = folder.open("a.obj", square("a.mtl")).scene;
-        match scene.get(scene.find("wet paint").unwrap(), &format!("surface.{param}")).unwrap() {
-            Value::Link(block) => scene.block(block).unwrap().factory().name().into(),
-            constant => constant,
-        }
+        parameter(&folder.open("a.obj", square("a.mtl")), "wet paint", &format!("surface.{param}"))
     };
     for (statements, param, expected) in [
         ("Kd 0.5 0.25 0", "base_color", Value::from(Color::new(0.5, 0.25, 0.0))),
@@ -186,6 +182,11 @@ fn statements_become_parameters() {
         ("d 0.5\nTr 0.25", "opacity", 0.5.into()),
         ("Tr 1", "opacity", 1.0.into()),
         ("illum 7\nNi 1.25", "transmission", 1.0.into()),
+        ("Pr 0\nTf 0.5 0.5 0.5", "transmission", 0.5.into()),
+        ("Ns 30\nTr 0\nPr 0\nTf 1 1 1", "transmission", 0.0.into()),
+        ("Ni 1", "ior", 1.5.into()),
+        ("illum 3\nKa 1 1 1", "metallic", 0.0.into()),
+        ("map_Ns heights.png", "roughness", "image".into()),
         ("illum 1\nKs 1 1 1", "specular", 0.0.into()),
         ("map_Bump normals.png", "normal", "normal_map".into()),
         ("bump -bm 2 heights.png", "normal", "bump".into()),
@@ -228,4 +229,26 @@ fn faults_are_refused_with_their_place() {
         folder.refuses("a.obj", format!("{CORNERS}{faces}"), &parts);
     }
     folder.refuses("a.obj", vec![b'v'; 17 << 20], &["a.obj", "bytes in a line"]);
+}
+
+#[test]
+fn a_mask_is_its_alpha_if_that_has_holes_and_else_its_greys() {
+    let folder = Folder::new();
+    let halves = |left: [u8; 4], right: [u8; 4]| {
+        let picture =
+            image::RgbaImage::from_fn(8, 8, |x, _| if x < 4 { left } else { right }.into());
+        encoded(picture, image::ImageFormat::Png)
+    };
+    folder.write("leaf.png", halves([20, 90, 10, 255], [20, 90, 10, 0]));
+    folder.write("greys.png", halves([255; 4], [0, 0, 0, 255]));
+    for (statements, expected) in [
+        ("map_d leaf.png", [1.0, 0.0]),
+        ("map_Kd greys.png\nmap_d leaf.png", [1.0, 0.0]),
+        ("map_d greys.png", [1.0, 0.0]),
+        ("map_Kd greys.png\nmap_d ./greys.png", [1.0, 1.0]),
+    ] {
+        folder.write("a.mtl", format!("newmtl wet paint\n{statements}\n"));
+        let picture = render(&mut folder.open("a.obj", square("a.mtl")), 8, 4);
+        assert_eq!([34, 37].map(|pixel| picture.rgba()[pixel][3]), expected, "{statements}");
+    }
 }

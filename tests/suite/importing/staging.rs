@@ -125,3 +125,38 @@ fn the_studio_is_reported_and_can_be_left_out() {
         assert_eq!(view(&mut opened, 0.0).lights().len() > 0, expected);
     }
 }
+
+/// A small tetrahedron at `offset` as OBJ and as PLY, with `unused` further vertices at the origin.
+fn tetrahedra([x, y, z]: [f64; 3], unused: usize) -> [Opened; 2] {
+    let corners = [[0.1, 0.0, 0.0], [0.9, 0.2, 0.0], [0.0, 0.7, 0.1], [0.2, 0.1, 0.8]];
+    let mut rows = Vec::from(corners.map(|[a, b, c]| format!("{} {} {}\n", a + x, b + y, c + z)));
+    rows.resize(4 + unused, "0 0 0\n".into());
+    let obj = format!("v {}f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n", rows.join("v "));
+    let ply = format!(
+        "ply\nformat ascii 1.0\nelement vertex {}\nproperty double x\nproperty double y\nproperty double z\n\
+         element face 4\nproperty list uchar int vertex_indices\nend_header\n{}3 0 2 1\n3 0 1 3\n3 0 3 2\n3 1 2 3\n",
+        rows.len(),
+        rows.concat()
+    );
+    [("a.obj", obj), ("a.ply", ply)].map(|(name, text)| Folder::new().open(name, text))
+}
+
+#[test]
+fn neither_map_coordinates_nor_an_unused_vertex_change_the_picture() {
+    let picture = |opened| staged(opened, [16, 16], &Staging::default(), 1).unwrap();
+    let [expected, _] = tetrahedra([0.0; 3], 0).map(picture);
+    for (offset, unused) in [([500_000.3, 5_000_000.7, 300.0], 0), ([30.0, 0.0, 0.0], 1)] {
+        for found in tetrahedra(offset, unused).map(picture) {
+            let errors = found.rgba().iter().zip(expected.rgba()).map(|(a, b)| (a[3] - b[3]).abs());
+            assert!(errors.sum::<f32>() < 0.3, "{offset:?}");
+        }
+    }
+}
+
+#[test]
+fn a_model_in_map_coordinates_stays_there_until_it_is_staged() {
+    for mut opened in tetrahedra([500_000.0, 5_000_000.0, 0.0], 0) {
+        let corner = triangles(&mut opened)[0][0].position;
+        assert!(corner.abs_diff_eq([500_000.0, 5_000_000.0, 0.0].into(), 0.5), "{corner}");
+    }
+}

@@ -154,6 +154,7 @@ impl SceneArgs {
     fn staging(&self) -> Staging {
         let staging = self.camera.iter().fold(Staging::default(), Staging::with_camera);
         let staging = if self.no_studio { staging.without_studio() } else { staging };
+        let staging = if self.size.is_some() { staging.keeping_size() } else { staging };
         self.environment.iter().fold(staging, Staging::with_environment)
     }
 }

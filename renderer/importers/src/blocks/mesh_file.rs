@@ -6,6 +6,7 @@ use scene_core::prelude::*;
 use super::shared::{Shared, Stamp, spelling, stamp};
 use crate::format::Format;
 use crate::obj::geometry::Smoothing;
+use crate::ply::geometry::Reading;
 use crate::report::{Report, unsupported};
 use crate::{obj, ply};
 
@@ -31,6 +32,9 @@ struct MeshFile {
     normals: Normals,
     /// Whether front and back are swapped.
     flip_normals: bool,
+    /// The point of the file that becomes the origin. One near a mesh in map coordinates keeps the
+    /// digits that would be lost.
+    origin: Point,
     #[param(skip)]
     contents: Option<Arc<Contents>>,
 }
@@ -40,12 +44,17 @@ struct Contents {
     warnings: Vec<Warning>,
 }
 
-static IN_USE: Shared<(PathBuf, Stamp, Normals, bool), Contents> = Shared::new();
+/// The file, and each parameter. The origin is there as its bits.
+type Key = (PathBuf, Stamp, Normals, bool, [u32; 3]);
+
+static IN_USE: Shared<Key, Contents> = Shared::new();
 
 impl MeshFile {
     fn read(&mut self, init: &mut Init) -> Result<()> {
         init.depends_on_file(&self.path);
-        let key = (spelling(&self.path), stamp(&self.path), self.normals, self.flip_normals);
+        let origin = self.origin.to_array().map(f32::to_bits);
+        let key =
+            (spelling(&self.path), stamp(&self.path), self.normals, self.flip_normals, origin);
         let contents = match IN_USE.get(&key) {
             Some(contents) => contents,
             None => IN_USE.insert(key, self.contents().map_err(|error| error.with_param("path"))?),
@@ -69,9 +78,14 @@ impl MeshFile {
             Normals::Smooth => Smoothing::Always,
             Normals::Flat => Smoothing::Never,
         };
+        let (smooth, origin) = (self.normals == Normals::Smooth, self.origin.to_vec());
         match Format::of(&self.path) {
-            Ok(Format::Ply) => ply::geometry::read(&self.path, self.normals == Normals::Smooth),
-            Ok(Format::Obj) => Ok(obj::geometry::read(&self.path, smoothing, report)?.mesh),
+            Ok(Format::Ply) => {
+                ply::geometry::read(&self.path, Reading { smooth, origin, attributes: &[] })
+            }
+            Ok(Format::Obj) => {
+                Ok(obj::geometry::read(&self.path, smoothing, Some(origin), report)?.mesh)
+            }
             _ => Err(unsupported(format!("expected a .ply or .obj file, found {:?}", self.path))
                 .with_help("a `model` block places a file of any supported format")),
         }

@@ -5,6 +5,7 @@ mod mesh_file;
 mod metered_light;
 mod model;
 mod shared;
+mod unscaled;
 
 pub use metered_light::metering_times;
 use model::Model;

@@ -11,8 +11,8 @@ use scene_core::Result;
 
 use super::document::{BinaryChunk, Document, element};
 use super::meshopt;
-use crate::files;
 use crate::report::{Report, malformed};
+use crate::{files, text};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -29,7 +29,8 @@ pub(super) fn resolve(document: &Document, uri: &str) -> Result<Resource> {
     let Some(data) = uri.strip_prefix("data:") else {
         // Many writers escape nothing, so a `%` may be meant as it stands.
         let folder = files::folder_of(&document.path);
-        let unescaped = files::find(folder, &percent_decode_str(uri).decode_utf8_lossy());
+        let unescaped =
+            files::find(folder, &text::escaped(&Vec::from_iter(percent_decode_str(uri))));
         return unescaped
             .or_else(|error| files::find(folder, uri).or(Err(error)))
             .map(Resource::File);

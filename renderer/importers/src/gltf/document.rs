@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use scene_core::{Error, Place, Result, Source};
 use serde_json::value::RawValue;
 
+use super::json;
 use super::schema::Root;
-use crate::files;
 use crate::limits::DOCUMENT_BYTES;
 use crate::report::{about, malformed, no_such, quoted, unsupported};
+use crate::{files, text};
 
 pub(super) struct Document {
     pub path: PathBuf,
@@ -32,7 +33,7 @@ impl Document {
         let is_binary = bytes.starts_with(b"glTF");
         let (json, buffer) = if is_binary { chunks(&bytes)? } else { (0..bytes.len(), None) };
         DOCUMENT_BYTES.check(json.len())?;
-        let source = files::decode(path, &bytes[json])?;
+        let source = text::source(path, &bytes[json], None)?;
         let binary = buffer.map(|range| (bytes, range));
         // Some writers pad the JSON with zeros.
         let text = source.text().trim_end_matches('\0');
@@ -46,7 +47,7 @@ impl Document {
 
         let members: HashMap<String, &RawValue> = serde_json::from_str(text).map_err(syntax)?;
         check_version(members.get("asset").copied())?;
-        let root = serde_json::from_str(text).map_err(syntax)?;
+        let root = serde_json::from_str(text).or_else(|cause| json::tidied(text, cause));
         let spans = |list: &RawValue| {
             let start = |element: &RawValue| element.get().as_ptr().addr() - text.as_ptr().addr();
             let elements: Vec<&RawValue> = serde_json::from_str(list.get()).unwrap_or_default();
@@ -57,7 +58,15 @@ impl Document {
         };
         let lists = members.into_iter().map(|(name, list)| (name, spans(list)));
         let text = (!is_binary).then(|| (source.clone(), lists.collect()));
-        Ok((Self { path: path.to_owned(), root, text }, binary))
+        let mut document = Self { path: path.to_owned(), root: Root::default(), text };
+        document.root = root.map_err(|fault| match fault {
+            json::Fault::InText(cause) => syntax(cause),
+            json::Fault::InElement(list, index, cause) => {
+                document.blame(&list, index, malformed(cause.to_string()))
+            }
+        })?;
+        document.root.materials.iter_mut().for_each(json::make_whole);
+        Ok((document, binary))
     }
 
     /// Where element `index` of the top-level `list` is written.
@@ -119,8 +128,11 @@ fn placed(source: &Source, cause: &serde_json::Error) -> Error {
 fn check_version(asset: Option<&RawValue>) -> Result<()> {
     let asset: serde_json::Value =
         asset.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+    if let Some(least) = asset["minVersion"].as_str().filter(|&least| least != "2.0") {
+        return Err(wrong_version(&quoted(least)));
+    }
     match asset["version"].as_str() {
-        Some(version) if version.starts_with('2') => Ok(()),
+        Some(version) if version.split('.').next() == Some("2") => Ok(()),
         Some(version) => Err(wrong_version(&quoted(version))),
         None => Err(malformed("not a glTF file: it has no `asset.version`")),
     }

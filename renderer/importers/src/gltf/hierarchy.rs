@@ -53,11 +53,16 @@ impl Hierarchy {
         Ok(hierarchy)
     }
 
+    /// `node`, and then its ancestors.
+    pub fn lineage(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| self.parents[node])
+    }
+
     /// The outermost ancestors of `nodes`, each once.
     pub fn tops_of(&self, nodes: &[usize]) -> Result<Vec<usize>> {
         let top = |&node: &usize| {
             element("nodes", &self.parents, node)?;
-            Ok(std::iter::successors(Some(node), |&node| self.parents[node]).last().unwrap_or(node))
+            Ok(self.lineage(node).last().unwrap_or(node))
         };
         let mut tops = nodes.iter().map(top).collect::<Result<Vec<_>>>()?;
         tops.sort_unstable();

@@ -1,9 +1,11 @@
 //! Materials and the `KHR_materials` extensions as `principled` surfaces.
 
+use scene_core::geometry::Mesh;
 use scene_core::{Color, Result};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::outlines;
 use super::schema::TextureUse;
 use super::textures::Textures;
 use crate::recipe::{Ingredient, Recipe};
@@ -12,6 +14,8 @@ use crate::report::{malformed, quoted};
 /// What the default index of refraction reflects head-on, which `specular_color` multiplies.
 const REFLECTANCE: f32 = 0.04;
 const GREATEST_IOR: f32 = 10.0;
+/// The lightest paint that may be the ink of an outline.
+const DARK: f32 = 0.1;
 
 /// A JSON object, or nothing, which is an object with every member left out.
 #[derive(Clone, Copy)]
@@ -57,10 +61,10 @@ pub(super) fn tangent_set(material: &Value) -> Option<u32> {
         })
 }
 
-/// With `is_painted`, the colours of the vertices multiply the base colour.
+/// The material as `meshes` wear it.
 pub(super) fn recipe(
     material: &Value,
-    is_painted: bool,
+    meshes: &[&Mesh],
     textures: &mut Textures,
 ) -> Result<Recipe> {
     let (material, mut maps) = (Json(material), Maps(textures));
@@ -74,7 +78,9 @@ pub(super) fn recipe(
         base.get(factor)?.unwrap_or([1.0f32; 4]).map(|channel| channel.clamp(0.0, 1.0));
     let mut color = maps.color(base, texture, Color::new(r, g, b))?;
     let mut opacity = maps.number(base, texture, "alpha", alpha)?;
-    if is_painted {
+    let is_unlit = material.extension("unlit").is_some();
+    let is_ink = r.max(g).max(b) <= DARK || (is_unlit && color.constant().is_some());
+    if meshes.iter().any(|mesh| mesh.attribute("color").is_some()) {
         color = color.times(Recipe::vertex_colors());
         opacity = opacity.times(Recipe::new("attribute").with("name", "alpha"));
     }
@@ -86,7 +92,9 @@ pub(super) fn recipe(
     };
 
     // Geometry with no material at all is often a scan, whose holes would show from behind.
-    let is_culled = !material.0.is_null() && material.get("doubleSided")? != Some(true);
+    // The back of a volume's boundary is where light leaves it.
+    let is_culled =
+        !material.0.is_null() && material.get("doubleSided")? != Some(true) && !is_solid(material)?;
     let cull_back = is_culled.then_some(true);
     let surface: Ingredient = match material.extension("unlit") {
         Some(_) if opacity.is_none() && !is_culled => color,
@@ -109,6 +117,10 @@ pub(super) fn recipe(
             maps.layers(recipe, material)?.into()
         }
     };
+    if is_culled && is_ink && outlines::are_inside_out(meshes) {
+        let outline = Recipe::new("mask").with("surface", surface).with("camera_only", true);
+        return Ok(Recipe::material(outline));
+    }
     Ok(Recipe::material(surface))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use scene_core::geometry::Mesh;
 use scene_core::{Array, BlockId, Result};
 use serde_json::Value;
 
@@ -77,19 +78,11 @@ pub(super) fn add(
     let geometries: Vec<_> = wanted.par_iter().map(read).collect();
     let geometries: Vec<_> = geometries.into_iter().collect::<Result<_>>()?;
 
-    let materials = add_materials(accessors, &wanted, builder, report)?;
+    let materials = add_materials(accessors, &wanted, &geometries, builder, report)?;
     for (wanted, Geometry { mesh, targets, joints, weights }) in wanted.iter().zip(geometries) {
         let place = document.place("meshes", wanted.mesh);
-        let targets = targets.into_iter().map(|[positions, normals, tangents]| {
-            let target = Recipe::new("morph_target").with_some("positions", positions);
-            builder.share(
-                None,
-                target
-                    .with_some("normals", normals)
-                    .with_some("tangents", tangents)
-                    .at(place.clone()),
-            )
-        });
+        let targets =
+            targets.into_iter().map(|target| builder.share(None, target.at(place.clone())));
         let targets = targets.collect::<Result<_>>()?;
         let mesh = builder.share(None, Recipe::mesh(&mesh).at(place))?;
         let part = Part { mesh, material: materials[&wanted.material], targets, joints, weights };
@@ -101,30 +94,30 @@ pub(super) fn add(
 fn add_materials(
     accessors: &Accessors,
     wanted: &[Wanted],
+    geometries: &[Geometry],
     builder: &mut Builder,
     report: &mut Report,
 ) -> Result<BTreeMap<Option<usize>, BlockId>> {
     let document = accessors.buffers.document;
-    let mut is_painted = BTreeMap::<_, bool>::new();
-    for wanted in wanted {
-        *is_painted.entry(wanted.material).or_default() |=
-            wanted.primitive.attributes.contains_key("COLOR_0");
+    let mut wearers = BTreeMap::<_, Vec<_>>::new();
+    for (wanted, geometry) in wanted.iter().zip(geometries) {
+        wearers.entry(wanted.material).or_default().push(&geometry.mesh);
     }
     let mut textures = Textures::new(&accessors.buffers, report);
-    let add = |(index, is_painted): (Option<usize>, bool)| {
+    let add = |(index, meshes): (Option<usize>, Vec<&Mesh>)| {
         let Some(index) = index else {
-            let recipe = materials::recipe(&Value::Null, is_painted, &mut textures)?;
+            let recipe = materials::recipe(&Value::Null, &meshes, &mut textures)?;
             return Ok((None, builder.add_material("default_material", recipe)?));
         };
         document.within(("materials", &document.root.materials), index, |material| {
             let name =
                 material["name"].as_str().map_or_else(|| format!("material{index}"), str::to_owned);
-            let recipe = materials::recipe(material, is_painted, &mut textures)?;
+            let recipe = materials::recipe(material, &meshes, &mut textures)?;
             Ok((
                 Some(index),
                 builder.add_material(&name, recipe.at(document.place("materials", index)))?,
             ))
         })
     };
-    is_painted.into_iter().map(add).collect()
+    wearers.into_iter().map(add).collect()
 }

@@ -7,12 +7,15 @@ mod document;
 mod draco;
 mod extensions;
 mod hierarchy;
+mod json;
 mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
+mod outlines;
 mod primitives;
 mod schema;
+mod targets;
 mod textures;
 mod viewpoints;
 
@@ -20,7 +23,7 @@ use std::path::Path;
 
 use scene_core::Result;
 
-use crate::builder::Builder;
+use crate::builder::{Builder, picture_size};
 use crate::options::Options;
 use crate::report::Report;
 use accessors::Accessors;
@@ -68,13 +71,12 @@ pub(crate) fn import(
     let blocks = Nodes::add_all(&accessors, &hierarchy, &parts, &mut tracks, builder)?;
     builder.duration = tracks.end.into();
 
-    if let Some((camera, node)) =
-        shown().filter_map(|(index, node)| Some((node.camera?, index))).min()
-    {
-        builder.setting("camera", blocks[node])?;
-        if let Some(aspect) = viewpoints::aspect(&root.cameras[camera]) {
-            builder.set_aspect(aspect)?;
-        }
+    let held = |&node: &usize| Some((root.nodes[node].camera?, node, blocks[node]?));
+    let mut cameras = Vec::from_iter(hierarchy.order.iter().filter_map(held));
+    cameras.sort_unstable();
+    let usual = picture_size(&builder.scene)?;
+    for (camera, _, node) in cameras {
+        builder.add_viewpoint(node, viewpoints::size(&root.cameras[camera], usual))?;
     }
     Ok(())
 }

@@ -60,6 +60,9 @@ impl<'a, 'b> Nodes<'a, 'b> {
         for &index in hierarchy.order.iter().filter(|&&index| hierarchy.is_shown[index]) {
             document.within(all, index, |node| nodes.add_skinned(index, node))?;
         }
+        for &index in hierarchy.order.iter().filter(|&&index| all.1[index].camera.is_some()) {
+            nodes.unscale_camera(index)?;
+        }
         for (key, &block) in &nodes.shared {
             if matches!(key, Shared::Meter(_)) && nodes.tracks.end > 0.0 {
                 nodes.builder.scene.set(block, "duration", nodes.tracks.end)?;
@@ -113,6 +116,29 @@ impl<'a, 'b> Nodes<'a, 'b> {
             )?;
         }
         Ok(())
+    }
+
+    /// A camera ignores the scale of its node, and of those above it.
+    fn unscale_camera(&mut self, index: usize) -> Result<()> {
+        let is_scaled = |index: usize| {
+            let node = &self.document.root.nodes[index];
+            let linear = node.matrix.as_ref().map_or(Mat3::IDENTITY, |it| affine(it).linear())
+                * Mat3::from_diagonal(node.scale.map_or(Vec3::ONE, Vec3::from));
+            let is_turn = linear.determinant() > 0.0
+                && (linear.transpose() * linear).abs_diff_eq(Mat3::IDENTITY, 1e-4);
+            !is_turn || self.tracks.drives(index, "scale")
+        };
+        let lineage = || self.hierarchy.lineage(index);
+        let Some(node) = self.blocks[index].filter(|_| lineage().any(is_scaled)) else {
+            return Ok(());
+        };
+        let scene = &self.builder.scene;
+        let transform = |index: usize| scene.get(self.blocks[index]?, "transform").ok()?.as_link();
+        let unscaled = Recipe::new("unscaled")
+            .with("object", scene.get(node, "object")?)
+            .with("transforms", Ingredient::list(lineage().filter_map(transform)));
+        let unscaled = self.builder.share(None, unscaled)?;
+        self.builder.scene.set(node, "object", unscaled)
     }
 
     /// A `skin` that lacks only its mesh.

@@ -5,8 +5,10 @@ use scene_core::{Array, Color, Point, Result, Vec2, Vec3};
 
 use super::accessors::{Accessors, Column};
 use super::draco::Decoded;
-use super::schema::{Attributes, Primitive};
+use super::schema::Primitive;
+use super::targets;
 use crate::mesh::{gather, tangents};
+use crate::recipe::Recipe;
 use crate::report::malformed;
 
 const TRIANGLES: u32 = 4;
@@ -15,8 +17,7 @@ const FAN: u32 = 6;
 
 pub(super) struct Geometry {
     pub mesh: Mesh,
-    /// For each morph target, its offsets to positions, normals and tangents.
-    pub targets: Vec<[Option<Array<Vec3>>; 3]>,
+    pub targets: Vec<Recipe>,
     /// The same number of each for every vertex.
     pub joints: Array<u32>,
     pub weights: Array<f32>,
@@ -60,20 +61,20 @@ pub(super) fn read(
     let targets = primitive
         .targets
         .iter()
-        .map(|target| reader.target(target, &mesh, &rows))
+        .map(|target| targets::recipe(accessors, target, &mesh, &rows))
         .collect::<Result<_>>()?;
     let (joints, weights) = reader.influences(&rows)?;
     Ok(Geometry { mesh, targets, joints, weights })
 }
 
 /// Carries lists of the file's vertices over to the mesh's, which tangents may have split.
-struct Rows {
+pub(super) struct Rows {
     vertices: usize,
     sources: Option<Vec<u32>>,
 }
 
 impl Rows {
-    fn follow<T: Copy>(&self, name: &str, values: Vec<T>) -> Result<Vec<T>> {
+    pub fn follow<T: Copy>(&self, name: &str, values: Vec<T>) -> Result<Vec<T>> {
         if values.len() != self.vertices {
             return Err(malformed(format!(
                 "{name} has {} values for {} vertices",
@@ -164,27 +165,6 @@ impl Reader<'_> {
             FAN => threes.flat_map(|three| [three[1], three[2], listed[0]]).collect(),
             mode => return Err(malformed(format!("{mode} is not a `mode`"))),
         })
-    }
-
-    fn target(
-        &self,
-        target: &Attributes,
-        mesh: &Mesh,
-        rows: &Rows,
-    ) -> Result<[Option<Array<Vec3>>; 3]> {
-        let offsets = |name, is_used: bool| {
-            let accessor = target.get(name).filter(|_| is_used);
-            accessor
-                .map(|&accessor| {
-                    rows.follow(name, self.accessors.floats(accessor)?).map(Array::from)
-                })
-                .transpose()
-        };
-        Ok([
-            offsets("POSITION", true)?,
-            offsets("NORMAL", mesh.normals().is_some())?,
-            offsets("TANGENT", mesh.tangents().is_some())?,
-        ])
     }
 
     fn influences(&self, rows: &Rows) -> Result<(Array<u32>, Array<f32>)> {

@@ -21,14 +21,15 @@ pub(super) fn camera(camera: &Camera) -> Result<Recipe> {
     Ok(recipe.with_some("near", near))
 }
 
-/// The width over the height of the picture that the camera was set up for.
-pub(super) fn aspect(camera: &Camera) -> Option<f32> {
+/// The `usual` size of a picture in the shape that the camera was set up for, with its width kept
+/// as the longer side.
+pub(super) fn size(camera: &Camera, usual: [u32; 2]) -> [u32; 2] {
     let flat = camera.orthographic.as_ref().map(|view| (view.xmag / view.ymag).abs());
-    camera
-        .perspective
-        .as_ref()
-        .map_or(flat, |lens| lens.aspect_ratio)
-        .filter(|aspect| (0.05..20.0).contains(aspect))
+    let aspect = camera.perspective.as_ref().map_or(flat, |lens| lens.aspect_ratio);
+    aspect.filter(|aspect| aspect.is_normal() && *aspect > 0.0).map_or(usual, |aspect| {
+        [aspect.min(1.0), aspect.recip().min(1.0)]
+            .map(|share| (usual[0] as f32 * share).round().max(1.0) as u32)
+    })
 }
 
 /// One nit is a radiance of one, as it is for an emissive material.

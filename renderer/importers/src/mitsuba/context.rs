@@ -8,6 +8,7 @@ use super::tree::{Object, Tree};
 use super::xml::Folders;
 use crate::builder::Builder;
 use crate::limits::XML_DEPTH;
+use crate::recipe::{Ingredient, Recipe};
 use crate::report::Report;
 
 /// The ways in which one object can become a block.
@@ -16,12 +17,22 @@ pub(super) enum Use {
     Texture,
     /// A checkerboard that is read as a number.
     SwappedTexture,
-    /// As Mitsuba has it, black from behind unless it lets light through.
-    Surface,
-    /// The same on both sides.
-    TwoSidedSurface,
+    Surface(Side),
     Material,
-    Group,
+    Group {
+        is_mirrored: bool,
+    },
+}
+
+/// Where a BSDF is seen from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Side {
+    /// As Mitsuba has it, black from behind unless it lets light through.
+    Own,
+    /// The same on both sides.
+    Both,
+    /// The back of a `twosided`, which is a mirror image of a front: hills are hills there too.
+    Back,
 }
 
 pub(super) struct Context<'a> {
@@ -66,6 +77,25 @@ impl<'a> Context<'a> {
             Err(_) => self.made.remove(&key),
         };
         made.map_err(placed)
+    }
+
+    /// Brings the constants of `recipe` within their ranges. Mitsuba takes nearly any number.
+    pub fn fitted(&mut self, object: &Object, mut recipe: Recipe) -> Result<Recipe> {
+        let factory = self.builder.scene.registry().factory(recipe.kind)?;
+        for (name, value) in &mut recipe.params {
+            let (Some(given), Ok(param)) = (value.constant(), factory.params().named(name)) else {
+                continue;
+            };
+            let least = param.min().map_or(f32::MIN, |least| least as f32);
+            let most = param.max().map_or(f32::MAX, |most| most as f32);
+            let fitted = given.map(|channel| channel.max(least).min(most));
+            if fitted != given {
+                *value = Ingredient::plain(fitted);
+                let message = format!("{object} gets the nearest `{name}` that Raymason renders");
+                self.report.warn(message, || Some(object.place.clone()));
+            }
+        }
+        Ok(recipe.at(object.place.clone()))
     }
 
     pub fn warn(&mut self, object: &Object, message: &str) {

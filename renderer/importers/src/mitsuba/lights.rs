@@ -45,7 +45,7 @@ impl Context<'_> {
                 .with("rotation", 180.0),
             _ => return Err(emitter.unsupported(EMITTERS)),
         };
-        let (light, to_world) = (light.at(emitter.place.clone()), emitter.transform("to_world")?);
+        let (light, to_world) = (self.fitted(emitter, light)?, emitter.transform("to_world")?);
         let placed = match to_world == Transform::IDENTITY {
             true => light,
             false => Recipe::node(to_world).with("object", light).at(emitter.place.clone()),

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use scene_core::geometry::Mesh;
-use scene_core::{Result, Vec2};
+use scene_core::{Result, Vec2, Vec3};
 
 use super::{primitives, serialized};
 use crate::mesh::{area_normal, regathered, tangents};
-use crate::report::Report;
+use crate::ply::geometry::Reading;
+use crate::report::{Report, malformed, quoted};
 use crate::{obj, ply};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -15,6 +16,8 @@ pub(super) enum Origin {
     Cube,
     Disk,
     Cylinder,
+    Rectangle,
+    Sphere,
     Ply(PathBuf),
     Obj(PathBuf),
     Serialized(PathBuf, u64),
@@ -28,7 +31,10 @@ pub(super) struct Request {
     pub flip_normals: bool,
     pub flip_v: bool,
     pub is_mirrored: bool,
-    pub needs_tangents: bool,
+    /// For a normal map, whether the mesh is mirrored in the world, instances counted.
+    pub tangents: Option<bool>,
+    /// The names that its `mesh_attribute` textures ask for.
+    pub attributes: Vec<String>,
 }
 
 impl Request {
@@ -37,14 +43,32 @@ impl Request {
             Origin::Cube => (primitives::cube()?, None),
             Origin::Disk => (primitives::disk()?, None),
             Origin::Cylinder => (primitives::cylinder()?, None),
-            Origin::Ply(path) => (ply::geometry::read(path, false)?, Some(path)),
+            Origin::Rectangle => (primitives::rectangle()?, None),
+            Origin::Sphere => (primitives::sphere()?, None),
+            Origin::Ply(path) => {
+                let reading = Reading { attributes: &self.attributes, ..Reading::default() };
+                (ply::geometry::read(path, reading)?, Some(path))
+            }
             Origin::Obj(path) => (
-                obj::geometry::read(path, obj::geometry::Smoothing::Never, report)?.mesh,
+                obj::geometry::read(
+                    path,
+                    obj::geometry::Smoothing::Never,
+                    Some(Vec3::ZERO),
+                    report,
+                )?
+                .mesh,
                 Some(path),
             ),
             Origin::Serialized(path, index) => (serialized::read(path, *index)?, Some(path)),
         };
         report.files.extend(file.cloned());
+        let is_there = |name: &str| {
+            let is_color = matches!(name, "vertex_color" | "face_color");
+            mesh.attribute(name).is_some() || (is_color && mesh.attribute("color").is_some())
+        };
+        if let Some(name) = self.attributes.iter().find(|name| !is_there(name)) {
+            return Err(malformed(format!("its mesh has no attribute {}", quoted(name))));
+        }
         // Mitsuba takes the front from the shading normals, and works missing ones out in world space.
         let is_inside_out =
             file.is_some() && self.is_mirrored && (self.face_normals || mesh.normals().is_none());
@@ -62,17 +86,17 @@ impl Request {
             let flipped: Vec<_> = uvs.iter().map(|uv| Vec2::new(uv.x, 1.0 - uv.y)).collect();
             mesh = mesh.with_uvs(flipped)?;
         }
-        if self.needs_tangents { self.with_tangents(mesh) } else { Ok(mesh) }
+        self.tangents.into_iter().try_fold(mesh, with_tangents)
     }
+}
 
-    /// Mitsuba's frame is right-handed in the world, whichever way V runs.
-    fn with_tangents(&self, mesh: Mesh) -> Result<Mesh> {
-        let Some(uvs) = mesh.uvs() else { return Ok(mesh) };
-        let (mesh, _) = tangents::generate(&mesh, uvs)?;
-        let tangents = mesh.tangents().cloned().unwrap_or_default();
-        let signs = vec![if self.is_mirrored { -1.0 } else { 1.0 }; tangents.len()];
-        mesh.with_tangents(tangents, signs)
-    }
+/// Mitsuba's frame is right-handed in the world, whichever way V runs.
+fn with_tangents(mesh: Mesh, is_mirrored: bool) -> Result<Mesh> {
+    let Some(uvs) = mesh.uvs() else { return Ok(mesh) };
+    let (mesh, _) = tangents::generate(&mesh, uvs)?;
+    let tangents = mesh.tangents().cloned().unwrap_or_default();
+    let signs = vec![if is_mirrored { -1.0 } else { 1.0 }; tangents.len()];
+    mesh.with_tangents(tangents, signs)
 }
 
 /// Winds each triangle so that its front is the side that its normals point to.

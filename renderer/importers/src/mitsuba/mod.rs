@@ -13,6 +13,7 @@ mod spectrum;
 mod surfaces;
 mod textures;
 mod tree;
+mod uniform;
 mod values;
 mod xml;
 
@@ -42,8 +43,8 @@ pub(crate) fn import(
         errors
             .extend(context.read_integrator(integrator).map(|hides| hides_emitters = hides).err());
     }
-    for (index, sensor) in children("sensor").enumerate() {
-        errors.extend(context.add_sensor(sensor, index == 0).err());
+    for sensor in children("sensor") {
+        errors.extend(context.add_sensor(sensor).err());
     }
     for emitter in
         children("emitter").filter(|emitter| emitter.kind != "area" || emitter.id.is_none())
@@ -52,11 +53,14 @@ pub(crate) fn import(
     }
     let mut meshes = context.load_meshes();
     for shape in children("shape") {
-        errors.extend(context.add_shape(shape, &mut meshes).err());
+        errors.extend(context.add_shape(shape, false, &mut meshes).err());
     }
     tree::report_all(errors)?;
     // These stand at the top only so that others can refer to them.
-    ["bsdf", "texture", "film", "sampler", "rfilter"].into_iter().flat_map(children).for_each(drop);
+    ["bsdf", "texture", "spectrum", "film", "sampler", "rfilter"]
+        .into_iter()
+        .flat_map(children)
+        .for_each(drop);
     tree.warn_of_unread(report);
     Ok(())
 }

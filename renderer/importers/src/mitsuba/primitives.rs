@@ -1,6 +1,6 @@
-//! Mitsuba's cube, disk and cylinder, with its texture coordinates.
+//! Mitsuba's simple shapes as meshes, with its texture coordinates.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use scene_core::geometry::Mesh;
 use scene_core::{Point, Result, Vec2, Vec3};
@@ -19,6 +19,30 @@ pub(super) fn cube() -> Result<Mesh> {
         });
     }
     cube.into_mesh()
+}
+
+/// Of side 2, facing +Z.
+pub(super) fn rectangle() -> Result<Mesh> {
+    let mut square = Triangles::default();
+    add_quad(&mut square, [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y], |uv| {
+        (2.0 * uv - 1.0).extend(0.0)
+    });
+    square.into_mesh()
+}
+
+/// Of radius 1. U is the angle about Z, and V runs from the pole on +Z.
+pub(super) fn sphere() -> Result<Mesh> {
+    let mut ball = Triangles::default();
+    let position =
+        |uv: Vec2| (on_circle(uv.x) * (uv.y * PI).sin().max(0.0)).with_z((uv.y * PI).cos());
+    for [from, to] in sides() {
+        for [top, bottom] in sides().take(SIDES as usize / 2).map(|band| band.map(|v| 2.0 * v)) {
+            let corners = [[from, top], [from, bottom], [to, bottom], [to, top]].map(Vec2::from);
+            add_quad(&mut ball, corners, position);
+            ball.normals.extend(corners.map(position));
+        }
+    }
+    ball.into_mesh()
 }
 
 /// Of radius 1, facing +Z. U is the radius and V the angle.

@@ -1,6 +1,6 @@
 //! Sensors as cameras, and films, samplers and integrators as settings.
 
-use scene_core::Result;
+use scene_core::{Result, Vec2};
 
 use super::context::Context;
 use super::tree::Object;
@@ -15,9 +15,12 @@ const AXES: [(&str, &str); 5] = [
     ("larger", "larger"),
 ];
 
+/// The size of a film that gives none.
+const FILM: [u32; 2] = [768, 576];
+
 impl Context<'_> {
-    /// The first sensor is the one that renders, so only its film and sampler count.
-    pub fn add_sensor(&mut self, sensor: &Object, is_first: bool) -> Result<()> {
+    /// The first sensor is the one that renders, so only its sampler counts.
+    pub fn add_sensor(&mut self, sensor: &Object) -> Result<()> {
         sensor.ignore(&["shutter_open", "shutter_close"]);
         let far = sensor.number("far_clip")?.unwrap_or(1e4);
         let focus = sensor.number("focus_distance")?.unwrap_or(far);
@@ -36,21 +39,19 @@ impl Context<'_> {
         };
         let camera = camera.with("near", sensor.number("near_clip")?.unwrap_or(0.01));
         let node = Recipe::node(sensor.transform("to_world")? * about_face());
-        let node = node.with("object", camera.at(sensor.place.clone())).at(sensor.place.clone());
+        let node = node.with("object", self.fitted(sensor, camera)?).at(sensor.place.clone());
         let node = self.builder.add(sensor.id.as_deref().unwrap_or("camera"), node)?;
 
-        let (film, sampler) =
-            (self.tree.child(sensor, "film")?, self.tree.child(sensor, "sampler")?);
-        if is_first {
-            self.builder.setting("camera", node)?;
-            self.builder.setting("width", 768)?;
-            self.builder.setting("height", 576)?;
-            film.into_iter().try_for_each(|film| self.read_film(film))?;
-            if let Some(sampler) = sampler {
-                sampler.ignore(&["jitter", "dimension", "scramble", "strength"]);
-                self.copy_setting(sampler, "sample_count", "samples")?;
-                self.copy_setting(sampler, "seed", "seed")?;
-            }
+        let film = self.tree.child(sensor, "film")?;
+        let size = film.map_or(Ok(FILM), |film| self.read_film(film))?;
+        let place = film.map(|film| film.place.clone());
+        self.builder.add_viewpoint(node, size).map_err(|error| error.with_place(place))?;
+        if let Some(sampler) = self.tree.child(sensor, "sampler")?
+            && self.builder.viewpoints.len() == 1
+        {
+            sampler.ignore(&["jitter", "dimension", "scramble", "strength"]);
+            self.copy_setting(sampler, "sample_count", "samples")?;
+            self.copy_setting(sampler, "seed", "seed")?;
         }
         Ok(())
     }
@@ -62,7 +63,8 @@ impl Context<'_> {
         self.builder.setting(setting, value).map_err(|error| error.with_place(entry.place.clone()))
     }
 
-    fn read_film(&mut self, film: &Object) -> Result<()> {
+    /// Its width and height.
+    fn read_film(&mut self, film: &Object) -> Result<[u32; 2]> {
         // The command line chooses the output's format.
         film.ignore(&["file_format", "pixel_format", "component_format", "banner", "attach_log"]);
         film.ignore(&["sample_border", "high_quality_edges", "compensate"]);
@@ -71,8 +73,11 @@ impl Context<'_> {
         {
             self.warn(filter, "is not supported: pixels are box-filtered");
         }
-        self.copy_setting(film, "width", "width")?;
-        self.copy_setting(film, "height", "height")
+        let side = |name, default: u32| {
+            let given = film.integer(name)?.unwrap_or(default.into());
+            u32::try_from(given).map_err(|_| film.lacks(&format!("a `{name}` of 1 or more")))
+        };
+        Ok([side("width", FILM[0])?, side("height", FILM[1])?])
     }
 
     /// Whether the integrator hides emitters from the camera.
@@ -112,7 +117,13 @@ fn perspective(sensor: &Object) -> Result<Recipe> {
             "diagonal",
         ),
     };
-    Ok(Recipe::new("perspective_camera").with("fov", fov).with("fov_axis", axis))
+    let offset = |name| sensor.number(name).map(Option::unwrap_or_default);
+    let shift =
+        Vec2::new(offset("principal_point_offset_x")?, -offset("principal_point_offset_y")?);
+    Ok(Recipe::new("perspective_camera")
+        .with("fov", fov)
+        .with("fov_axis", axis)
+        .with_some("shift", (shift != Vec2::ZERO).then_some(shift)))
 }
 
 fn focal_length(sensor: &Object) -> Result<f32> {

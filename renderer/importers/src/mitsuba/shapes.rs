@@ -14,7 +14,7 @@ use crate::recipe::{Ingredient, Recipe};
 use crate::report::Report;
 
 const SHAPES: &str =
-    "cube, cylinder, disk, instance, obj, ply, rectangle, serialized, shapegroup, sphere";
+    "cube, cylinder, disk, instance, merge, obj, ply, rectangle, serialized, shapegroup, sphere";
 
 /// Each mesh that was asked for, and its block once it has one.
 pub(super) struct Meshes(HashMap<Request, (Result<Mesh>, Option<BlockId>)>);
@@ -24,7 +24,7 @@ impl Context<'_> {
     pub fn load_meshes(&mut self) -> Meshes {
         let mut seen = HashSet::new();
         let requests =
-            self.tree.all("shape").filter_map(|shape| self.request(shape).ok().flatten());
+            self.tree.all("shape").filter_map(|shape| self.request(shape, false).ok().flatten());
         let requests: Vec<_> = requests.filter(|request| seen.insert(request.clone())).collect();
         let load = |request: Request| {
             let mut report = Report::default();
@@ -39,8 +39,16 @@ impl Context<'_> {
         Meshes(loaded.into_iter().map(keep).collect())
     }
 
-    fn request(&self, shape: &Object) -> Result<Option<Request>> {
+    /// `None` for a shape that needs no mesh. It may stand `in_mirror`, within an instance.
+    fn request(&self, shape: &Object, in_mirror: bool) -> Result<Option<Request>> {
+        if matches!(shape.kind.as_str(), "instance" | "merge" | "shapegroup") {
+            return Ok(None);
+        }
+        // Only a mesh can carry the frame that Mitsuba gives a normal map.
+        let needs_tangents = self.has_normal_map(shape);
         let origin = match shape.kind.as_str() {
+            "rectangle" if needs_tangents => Origin::Rectangle,
+            "sphere" if needs_tangents => Origin::Sphere,
             "cube" => Origin::Cube,
             "disk" => Origin::Disk,
             "cylinder" => Origin::Cylinder,
@@ -52,30 +60,45 @@ impl Context<'_> {
             }
             _ => return Ok(None),
         };
+        let is_mirrored = placement(shape)?.is_mirrored();
+        let textures = self.tree.within(shape).filter(|held| held.kind == "mesh_attribute");
+        let names = textures.filter_map(|texture| texture.text("name").ok()?.map(str::to_owned));
         Ok(Some(Request {
             origin,
             face_normals: shape.is("face_normals")?,
-            flip_normals: shape.is("flip_normals")?,
+            flip_normals: is_flipped(shape)?,
             flip_v: shape.switch("flip_tex_coords")?.unwrap_or(shape.kind == "obj"),
-            is_mirrored: shape.transform("to_world")?.is_mirrored(),
-            needs_tangents: self.tree.holds(shape, |held| held.kind == "normalmap"),
+            is_mirrored,
+            tangents: needs_tangents.then_some(is_mirrored != in_mirror),
+            attributes: names.collect(),
         }))
     }
 
+    fn has_normal_map(&self, shape: &Object) -> bool {
+        self.tree.holds(shape, |held| held.kind == "normalmap")
+    }
+
     /// Adds the node for a shape. A shape group has none, since only its instances show.
-    pub fn add_shape(&mut self, shape: &Object, meshes: &mut Meshes) -> Result<Option<BlockId>> {
+    pub fn add_shape(
+        &mut self,
+        shape: &Object,
+        in_mirror: bool,
+        meshes: &mut Meshes,
+    ) -> Result<Option<BlockId>> {
         shape.ignore(&["silhouette_sampling_weight"]);
-        let to_world = shape.transform("to_world")?;
+        let to_world = placement(shape)?;
         let node = match shape.kind.as_str() {
             "shapegroup" => return Ok(None),
+            "merge" => Recipe::node(to_world).with("object", self.group(shape, in_mirror, meshes)?),
             "instance" => {
                 let group =
                     self.tree.child(shape, "shape")?.filter(|group| group.kind == "shapegroup");
                 let group = group.ok_or_else(|| shape.lacks("a <ref> to a shapegroup"))?;
-                Recipe::node(to_world).with("object", self.group(group, meshes)?)
+                let group = self.group(group, to_world.is_mirrored() != in_mirror, meshes)?;
+                Recipe::node(to_world).with("object", group)
             }
             _ => {
-                let (geometry, local) = self.geometry(shape, to_world.is_mirrored(), meshes)?;
+                let (geometry, local) = self.geometry(shape, in_mirror, meshes)?;
                 Recipe::node(to_world * local)
                     .with("object", geometry)
                     .with("material", self.material_of(shape)?)
@@ -85,67 +108,84 @@ impl Context<'_> {
         self.builder.add(name, node.at(shape.place.clone())).map(Some)
     }
 
-    fn group(&mut self, group: &Object, meshes: &mut Meshes) -> Result<BlockId> {
-        self.once(group, Use::Group, |this| {
+    /// A mirror image is a group of its own only where a normal map tells the two apart.
+    fn group(&mut self, group: &Object, is_mirrored: bool, meshes: &mut Meshes) -> Result<BlockId> {
+        self.once(group, Use::Group { is_mirrored }, |this| {
+            if is_mirrored && !this.has_normal_map(group) {
+                return this.group(group, false, meshes);
+            }
             let mut items = Vec::new();
             for (_, shape) in this.tree.children(group, "shape") {
-                items.extend(this.add_shape(shape, meshes)?);
+                items.extend(this.add_shape(shape, is_mirrored, meshes)?);
             }
             let recipe = Recipe::new("group").with("items", items).at(group.place.clone());
             this.builder.share(group.id.as_deref(), recipe)
         })
     }
 
-    /// The geometry, and where it stands within `to_world`.
+    /// The geometry, and where it stands within its [`placement`].
     fn geometry(
         &mut self,
         shape: &Object,
-        is_mirrored: bool,
+        in_mirror: bool,
         meshes: &mut Meshes,
     ) -> Result<(Ingredient, Transform)> {
-        let is_flipped = shape.is("flip_normals")?;
-        let radius = || shape.number("radius").map(|radius| radius.unwrap_or(1.0));
-        if let Some((mesh, block)) =
-            self.request(shape)?.and_then(|request| meshes.0.get_mut(&request))
-        {
+        let radius = || shape.number("radius").map(|radius| radius.unwrap_or(1.0).abs());
+        if let Some(request) = self.request(shape, in_mirror)? {
+            let load = |request: &Request| (request.load(self.report), None);
+            let (mesh, block) = meshes.0.entry(request).or_insert_with_key(load);
             let mesh =
                 mesh.as_ref().map_err(|error| error.clone().with_place(shape.place.clone()))?;
             let block = match block {
                 Some(block) => *block,
                 None => *block.insert(self.builder.share(None, Recipe::mesh(mesh))?),
             };
-            let local = if shape.kind == "cylinder" {
-                cylinder_frame(shape, radius()?)?
-            } else {
-                Transform::IDENTITY
+            let local = match shape.kind.as_str() {
+                "cylinder" => cylinder_frame(shape, radius()?)?,
+                "sphere" => Transform::from_scale(Vec3::splat(radius()?)),
+                _ => Transform::IDENTITY,
             };
             return Ok((block.into(), local));
         }
         match shape.kind.as_str() {
             "rectangle" => Ok((
-                Recipe::new("rectangle").with("flip_normals", is_flipped).into(),
+                Recipe::new("rectangle").with("flip_normals", is_flipped(shape)?).into(),
                 Transform::IDENTITY,
             )),
             "sphere" => {
                 let sphere = Recipe::new("sphere")
                     .with("radius", radius()?)
-                    .with("flip_normals", is_flipped != is_mirrored);
+                    .with("flip_normals", is_flipped(shape)?);
                 // Mitsuba's V starts at the pole on +Z, which only a texture can tell.
-                let is_textured =
-                    self.tree.holds(shape, |held| held.tag == "texture" || held.has("alpha_u"));
+                let is_textured = self.tree.holds(shape, |held| {
+                    matches!(held.tag.as_str(), "texture" | "spectrum") || held.has("alpha_u")
+                });
                 let axes = if is_textured {
                     Mat3::from_cols(Vec3::X, -Vec3::Z, -Vec3::Y)
                 } else {
                     Mat3::IDENTITY
                 };
-                Ok((
-                    sphere.into(),
-                    Transform::new(axes, shape.vector("center")?.unwrap_or_default()),
-                ))
+                Ok((sphere.into(), Transform::new(axes, Vec3::ZERO)))
             }
             _ => Err(shape.unsupported(SHAPES)),
         }
     }
+}
+
+/// `to_world`, with a sphere's centre and the sign of its radius.
+fn placement(shape: &Object) -> Result<Transform> {
+    let to_world = shape.transform("to_world")?;
+    if shape.kind != "sphere" {
+        return Ok(to_world);
+    }
+    let sign = Vec3::splat(shape.number("radius")?.unwrap_or(1.0).signum());
+    let center = shape.vector("center")?.unwrap_or_default();
+    Ok(to_world * Transform::new(Mat3::from_diagonal(sign), center))
+}
+
+/// Mitsuba turns a mirrored sphere inside out.
+fn is_flipped(shape: &Object) -> Result<bool> {
+    Ok(shape.is("flip_normals")? != (shape.kind == "sphere" && placement(shape)?.is_mirrored()))
 }
 
 fn cylinder_frame(shape: &Object, radius: f32) -> Result<Transform> {

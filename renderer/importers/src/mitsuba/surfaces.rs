@@ -2,7 +2,7 @@
 
 use scene_core::{BlockId, Color, Result};
 
-use super::context::{Context, Use};
+use super::context::{Context, Side, Use};
 use super::optics::{AIR, BK7, CONDUCTORS, DIELECTRICS, POLYPROPYLENE};
 use super::textures::Meaning;
 use super::tree::Object;
@@ -17,11 +17,18 @@ const BSDFS: &str = "blendbsdf, bumpmap, conductor, dielectric, difftrans, diffu
 fn is_one_sided(bsdf: &Object) -> bool {
     match bsdf.kind.trim_start_matches("rough") {
         "diffuse" | "conductor" | "plastic" => true,
-        "principled" => {
-            bsdf.entry("spec_trans").is_none_or(|e| matches!(e.value, Property::Number(0.0)))
-        }
+        "principled" => bsdf.entry("spec_trans").is_none_or(|entry| match entry.value {
+            Property::Number(share) => share == 0.0,
+            Property::Color(share) => share.is_black(),
+            Property::Spectrum(share) => share.reflected.is_black(),
+            _ => false,
+        }),
         _ => false,
     }
+}
+
+fn tilts_normals(bsdf: &Object) -> bool {
+    matches!(bsdf.kind.as_str(), "bumpmap" | "bump" | "normalmap")
 }
 
 /// A material that takes smooth and mapped normals as Mitsuba does.
@@ -36,7 +43,8 @@ impl Context<'_> {
         let Some(emitter) = self.tree.child(shape, "emitter")? else {
             return match bsdf {
                 Some(bsdf) => self.once(bsdf, Use::Material, |this| {
-                    let recipe = material(this.surface(bsdf, is_one_sided(bsdf))?);
+                    let side = if is_one_sided(bsdf) { Side::Both } else { Side::Own };
+                    let recipe = material(this.surface(bsdf, side)?);
                     let recipe = recipe.with_some("two_sided", is_one_sided(bsdf).then_some(false));
                     this.builder.add_material(
                         bsdf.id.as_deref().unwrap_or_default(),
@@ -55,35 +63,43 @@ impl Context<'_> {
         emitter.ignore(&["sampling_weight"]);
         let emission = Recipe::new("emission")
             .with("color", self.light(emitter, "radiance")?)
-            .with_some("base", bsdf.map(|bsdf| self.surface(bsdf, false)).transpose()?);
+            .with_some("base", bsdf.map(|bsdf| self.surface(bsdf, Side::Own)).transpose()?);
+        let emission = self.fitted(emitter, emission)?;
         let name = emitter.id.as_deref().unwrap_or("emitter");
         self.builder.add_material(name, material(emission).at(emitter.place.clone()))
     }
 
-    fn surface(&mut self, bsdf: &Object, two_sided: bool) -> Result<BlockId> {
-        let how = if two_sided { Use::TwoSidedSurface } else { Use::Surface };
-        self.once(bsdf, how, |this| {
-            let recipe = match this.tree.children(bsdf, "bsdf")[..] {
-                [(_, both)] if bsdf.kind == "twosided" => return this.surface(both, true),
-                _ if !two_sided && is_one_sided(bsdf) => Recipe::new("two_sided")
-                    .with("front", this.surface(bsdf, true)?)
+    fn surface(&mut self, bsdf: &Object, side: Side) -> Result<BlockId> {
+        let is_same_behind = || !self.tree.holds(bsdf, tilts_normals);
+        let side = if side == Side::Back && is_same_behind() { Side::Both } else { side };
+        self.once(bsdf, Use::Surface(side), |this| {
+            let nested = this.tree.children(bsdf, "bsdf");
+            let recipe = match (bsdf.kind.as_str(), &nested[..]) {
+                ("twosided", &([(_, front)] | [(_, front), _])) => {
+                    let back = nested[nested.len() - 1].1;
+                    let (front, back) =
+                        (this.surface(front, Side::Both)?, this.surface(back, Side::Back)?);
+                    if front == back {
+                        return Ok(front);
+                    }
+                    Recipe::new("two_sided").with("front", front).with("back", back)
+                }
+                _ if side == Side::Own && is_one_sided(bsdf) => Recipe::new("two_sided")
+                    .with("front", this.surface(bsdf, Side::Both)?)
                     .with("back", Color::BLACK),
-                _ => this.wrapper(bsdf, two_sided)?,
+                _ => this.wrapper(bsdf, side)?,
             };
-            this.builder.share(None, recipe.at(bsdf.place.clone()))
+            let recipe = this.fitted(bsdf, recipe)?;
+            this.builder.share(None, recipe)
         })
     }
 
     /// A BSDF that may be made of others.
-    fn wrapper(&mut self, bsdf: &Object, two_sided: bool) -> Result<Recipe> {
-        let two_sided = two_sided || bsdf.kind == "twosided";
+    fn wrapper(&mut self, bsdf: &Object, side: Side) -> Result<Recipe> {
         let nested = self.tree.children(bsdf, "bsdf").into_iter();
         let nested: Vec<_> =
-            nested.map(|(_, inner)| self.surface(inner, two_sided)).collect::<Result<_>>()?;
+            nested.map(|(_, inner)| self.surface(inner, side)).collect::<Result<_>>()?;
         Ok(match (bsdf.kind.as_str(), &nested[..]) {
-            ("twosided", &[front, back]) => {
-                Recipe::new("two_sided").with("front", front).with("back", back)
-            }
             ("blendbsdf", &[a, b]) => Recipe::new("mix_surface")
                 .with("a", a)
                 .with("b", b)
@@ -93,25 +109,29 @@ impl Context<'_> {
                 .with("opacity", self.amount(bsdf, "opacity", 0.5)?),
             ("bumpmap" | "bump" | "normalmap", &[surface]) => Recipe::new("with_normal")
                 .with("surface", surface)
-                .with("normal", self.normal(bsdf)?),
+                .with("normal", self.normal(bsdf, side)?),
             ("twosided" | "blendbsdf", _) => return Err(bsdf.lacks("two <bsdf>s")),
             ("mask" | "bumpmap" | "bump" | "normalmap", _) => return Err(bsdf.lacks("one <bsdf>")),
             _ => self.plain(bsdf)?,
         })
     }
 
-    fn normal(&mut self, bsdf: &Object) -> Result<Recipe> {
-        let [(texture, _)] = self.tree.children(bsdf, "texture")[..] else {
-            return Err(bsdf.lacks("one <texture>"));
+    fn normal(&mut self, bsdf: &Object, side: Side) -> Result<Recipe> {
+        let texture = match self.tree.children(bsdf, "texture")[..] {
+            [(texture, _)] => Some(texture),
+            _ => bsdf.entry("normalmap").or(bsdf.entry("texture")),
         };
+        let texture = texture.ok_or_else(|| bsdf.lacks("one <texture>"))?;
         let texture = self.value(texture, Meaning::Reflected)?;
         bsdf.ignore(&["flip_invalid_normals", "use_shadowing_function"]);
-        Ok(match bsdf.kind.as_str() {
-            "normalmap" => Recipe::new("normal_map").with("color", texture),
+        let sign = if side == Side::Back { -1.0 } else { 1.0 };
+        let recipe = match bsdf.kind.as_str() {
+            "normalmap" => Recipe::new("normal_map").with("color", texture).with("strength", sign),
             _ => Recipe::new("bump")
                 .with("height", texture)
-                .with("strength", bsdf.number("scale")?.unwrap_or(1.0)),
-        })
+                .with("strength", sign * bsdf.number("scale")?.unwrap_or(1.0)),
+        };
+        self.fitted(bsdf, recipe)
     }
 
     fn plain(&mut self, bsdf: &Object) -> Result<Recipe> {
@@ -158,8 +178,16 @@ impl Context<'_> {
             "distribution",
             bsdf.choice("distribution", &distributions)?.unwrap_or("beckmann"),
         );
-        let mut roughness =
-            |name| -> Result<Ingredient> { Ok(self.amount(bsdf, name, 0.1)?.math("power", 0.5)) };
+        let mut roughness = |name| -> Result<Ingredient> {
+            let alpha = self.amount(bsdf, name, 0.1)?;
+            let alpha = match alpha.constant() {
+                Some(_) => alpha,
+                None => {
+                    Recipe::new("channel").with("input", alpha).with("channel", "luminance").into()
+                }
+            };
+            Ok(alpha.math("power", 0.5))
+        };
         let recipe = recipe.with("multiple_scattering", false);
         if bsdf.kind == "roughplastic" {
             return Ok(recipe.with("roughness", roughness("alpha")?));
@@ -194,7 +222,8 @@ impl Context<'_> {
             "is rendered with Raymason's `principled`, which is close to it but not the same",
         );
         let from_specular = |specular: f32| 2.0 / (1.0 - (0.08 * specular).sqrt()) - 1.0;
-        let ior = bsdf.number("eta")?.or(bsdf.number("specular")?.map(from_specular));
+        let eta = bsdf.has("eta").then(|| self.amount(bsdf, "eta", 1.5)).transpose()?;
+        let ior = eta.or(bsdf.number("specular")?.map(|specular| from_specular(specular).into()));
         let recipe = Recipe::new("principled")
             .with_some("ior", ior)
             .with("base_color", self.input(bsdf, "base_color", 0.5)?)

@@ -7,11 +7,12 @@ use scene_core::{Color, Result, Transform, Vec3};
 use super::context::{Context, Use};
 use super::spectrum::Spectrum;
 use super::tree::{Entry, Object};
+use super::uniform;
 use super::values::Property;
 use crate::recipe::{Ingredient, Recipe};
 
-const TEXTURES: &str = "bitmap, checkerboard, mesh_attribute, scale, vertexcolors";
-const SPECTRA: &str = "blackbody, d65, rgb, srgb, uniform";
+const TEXTURES: &str = "bitmap, blackbody, checkerboard, d65, irregular, mesh_attribute, rawconstant, \
+    regular, rgb, scale, srgb, uniform, vertexcolors";
 
 /// Which colour of a spectrum is meant.
 #[derive(Clone, Copy)]
@@ -35,22 +36,20 @@ impl Context<'_> {
         object.entry(name).map_or(Ok(default.into()), |entry| self.value(entry, Meaning::Reflected))
     }
 
-    /// As [`input`](Self::input), where a number is wanted. Mitsuba then swaps a checkerboard's colours.
+    /// As [`input`](Self::input), where a number is wanted. Mitsuba then takes the mean of a colour,
+    /// and swaps a checkerboard's.
     pub fn amount(&mut self, object: &Object, name: &str, default: f32) -> Result<Ingredient> {
         let texture = object.entry(name).and_then(|entry| self.tree.object(entry));
-        match texture.filter(|texture| texture.kind == "checkerboard") {
-            Some(board) => self.shared(board, Use::SwappedTexture, |this| {
-                this.checker(board, ["color1", "color0"])
-            }),
-            None => self.input(object, name, default),
-        }
-    }
-
-    fn checker(&mut self, board: &Object, [first, second]: [&'static str; 2]) -> Result<Recipe> {
-        Ok(Recipe::new("checker")
-            .with(first, self.input(board, "color0", 0.4)?)
-            .with(second, self.input(board, "color1", 0.2)?)
-            .with("uv_matrix", uv_matrix(to_uv(board)?)))
+        let Some(board) = texture.filter(|texture| texture.kind == "checkerboard") else {
+            let input = self.input(object, name, default)?;
+            let mean = |color: Color| {
+                if color == Color::grey(color.r) { color.r } else { color.average() }
+            };
+            return Ok(input.constant().map_or(input, |color| mean(color).into()));
+        };
+        self.shared(board, Use::SwappedTexture, |this| {
+            checker(board, [this.amount(board, "color1", 0.2)?, this.amount(board, "color0", 0.4)?])
+        })
     }
 
     /// The light that `object` gives off under `name`.
@@ -72,11 +71,13 @@ impl Context<'_> {
             (Property::Number(number), _) => Ok((*number as f32).into()),
             (Property::Color(color), _) => Ok((*color).into()),
             (Property::Spectrum(spectrum), _) => Ok(meaning.of(*spectrum).into()),
-            (_, Some(object)) if object.tag == "spectrum" => {
-                Ok(meaning.of(spectrum(object)?).into())
-            }
-            (_, Some(object)) if object.tag == "texture" => {
-                self.shared(object, Use::Texture, |this| this.texture(object))
+            // Mitsuba's two tags mean the same.
+            (_, Some(object)) if matches!(object.tag.as_str(), "spectrum" | "texture") => {
+                let nested = self.tree.children(object, "texture");
+                match uniform::spectrum(object)?.filter(|_| nested.is_empty()) {
+                    Some(spectrum) => Ok(meaning.of(spectrum).into()),
+                    None => self.shared(object, Use::Texture, |this| this.texture(object)),
+                }
             }
             _ => Err(entry.expected("a number, a colour or a texture")),
         }
@@ -99,13 +100,21 @@ impl Context<'_> {
     fn texture(&mut self, object: &Object) -> Result<Recipe> {
         Ok(match object.kind.as_str() {
             "bitmap" => self.bitmap(object)?,
-            "checkerboard" => self.checker(object, ["color0", "color1"])?,
+            "checkerboard" => checker(
+                object,
+                [self.input(object, "color0", 0.4)?, self.input(object, "color1", 0.2)?],
+            )?,
             "vertexcolors" => Recipe::vertex_colors(),
             "mesh_attribute" => {
-                object.choice("name", &[("vertex_color", ()), ("face_color", ())])?;
-                product(Recipe::vertex_colors(), object.number("scale")?.unwrap_or(1.0))
+                let name = object.text("name")?.ok_or_else(|| object.lacks("a `name`"))?;
+                // Only a PLY file's attributes are read by name.
+                let attribute = Recipe::new("attribute").with("name", name);
+                product(
+                    attribute.with("fallback", Recipe::vertex_colors()),
+                    object.number("scale")?.unwrap_or(1.0),
+                )
             }
-            "scale" => {
+            "scale" | "d65" => {
                 let scale = self.input(object, "scale", 1.0)?;
                 let textures = self.tree.children(object, "texture");
                 let nested =
@@ -137,6 +146,7 @@ impl Context<'_> {
         Ok(Recipe::new("image")
             .with("path", object.file(self.folders)?)
             .with("filter", object.choice("filter_type", &FILTERS)?.unwrap_or("bilinear"))
+            .with("divide_by_alpha", false)
             .with("uv_matrix", uv_matrix(turn_over * to_uv(object)?))
             .with_some("wrap_u", object.choice("wrap_mode_u", &WRAPS)?.or(wrap))
             .with_some("wrap_v", object.choice("wrap_mode_v", &WRAPS)?.or(wrap))
@@ -149,23 +159,11 @@ fn product(a: impl Into<Ingredient>, b: impl Into<Ingredient>) -> Recipe {
     Recipe::new("math").with("operation", "multiply").with("a", a).with("b", b)
 }
 
-fn spectrum(object: &Object) -> Result<Spectrum> {
-    let scale = object.number("scale")?.unwrap_or(1.0);
-    let given = || match object.entry("color").or(object.entry("value")).map(|entry| &entry.value) {
-        Some(Property::Color(color)) => Ok(*color),
-        Some(Property::Number(level)) => Ok(Color::grey(*level as f32)),
-        None => Ok(Color::WHITE),
-        Some(_) => Err(object.lacks("an <rgb> or a <float>")),
-    };
-    match object.kind.as_str() {
-        "d65" | "rgb" | "srgb" | "uniform" => Ok(Spectrum::of_color(given()? * scale)),
-        "blackbody" => {
-            let kelvin =
-                object.number("temperature")?.ok_or_else(|| object.lacks("a `temperature`"))?;
-            Ok(Spectrum::black_body(kelvin.into(), scale.into()))
-        }
-        _ => Err(object.unsupported(SPECTRA)),
-    }
+fn checker(board: &Object, [first, second]: [Ingredient; 2]) -> Result<Recipe> {
+    Ok(Recipe::new("checker")
+        .with("color0", first)
+        .with("color1", second)
+        .with("uv_matrix", uv_matrix(to_uv(board)?)))
 }
 
 /// `to_uv`, or what versions before 2 have in its place.

@@ -107,15 +107,18 @@ impl Tree {
 
     /// Whether anything within `parent`, at any depth, passes `test`.
     pub fn holds(&self, parent: &Object, test: impl Fn(&Object) -> bool) -> bool {
+        self.within(parent).any(test)
+    }
+
+    /// `parent` and all that it holds, at any depth, each once.
+    pub fn within<'a>(&'a self, parent: &'a Object) -> impl Iterator<Item = &'a Object> {
         let (mut waiting, mut seen) = (vec![parent], HashSet::new());
-        while let Some(object) = waiting.pop() {
-            if test(object) {
-                return true;
-            }
+        std::iter::from_fn(move || {
+            let object = waiting.pop()?;
             let held = object.entries.iter().filter_map(|entry| self.object(entry));
             waiting.extend(held.filter(|held| seen.insert(held.index)));
-        }
-        false
+            Some(object)
+        })
     }
 
     /// The object that `entry` holds, if it holds one.

@@ -1,6 +1,6 @@
 //! Numbers, colours and transforms as Mitsuba's XML writes them.
 
-use scene_core::glam::Mat3;
+use scene_core::glam::{Mat3, Mat4};
 use scene_core::{Color, Point, Quat, Result, Transform, Vec3};
 
 use super::spectrum::Spectrum;
@@ -63,7 +63,7 @@ fn number(element: &Element, text: &str) -> Result<f64> {
     number.ok_or_else(|| element.error(format!("expected a finite number, found {}", quoted(text))))
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| letter == ',' || letter.is_whitespace())
         .filter(|word| !word.is_empty())
 }
@@ -136,16 +136,17 @@ fn transform_step(step: &Element) -> Result<Transform> {
             let angle = number(step, step.need("angle")?)?.to_radians() as f32;
             Transform::from_rotation(Quat::from_axis_angle(axis, angle))
         }
-        "matrix" => {
-            match &numbers(step, "value")?[..] {
-                nine @ [_, _, _, _, _, _, _, _, _] => {
-                    Transform::new(Mat3::from_cols_slice(nine).transpose(), Vec3::ZERO)
-                }
-                other => other.try_into().ok().and_then(Transform::from_rows).ok_or_else(|| {
-                    step.error("a matrix is 9 numbers, or 16 that end in 0 0 0 1")
-                })?,
+        "matrix" => match &numbers(step, "value")?[..] {
+            nine if nine.len() == 9 => {
+                Transform::new(Mat3::from_cols_slice(nine).transpose(), Vec3::ZERO)
             }
-        }
+            // Mitsuba never reads the last row.
+            sixteen if sixteen.len() == 16 => {
+                let matrix = Mat4::from_cols_slice(sixteen).transpose();
+                Transform::new(Mat3::from_mat4(matrix), matrix.w_axis.truncate())
+            }
+            _ => return Err(step.error("a matrix is 9 or 16 numbers")),
+        },
         "lookat" => {
             let (eye, target) = (triple(step, "origin")?, triple(step, "target")?);
             let any_up = (target - eye).normalize_or_zero();

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event};
 use scene_core::{Error, ErrorKind, Place, Result, Source};
 
-use crate::files;
 use crate::limits::{DOCUMENT_BYTES, INCLUDES, SUBSTITUTED_BYTES, XML_DEPTH, XML_ELEMENTS};
 use crate::report::{Report, malformed, no_such, quoted};
+use crate::{files, text};
 
 pub(super) struct Element {
     pub tag: String,
@@ -64,6 +65,16 @@ pub(super) fn read(
     }
 }
 
+/// The `encoding` of the XML declaration, unless it is UTF-8.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_reader(bytes).read_event() else {
+        return None;
+    };
+    // A declaration that can be read byte by byte is not in UTF-16, whatever it says.
+    let named = Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())?.output_encoding();
+    (named != UTF_8).then_some(named)
+}
+
 /// How much of each limit is used up.
 #[derive(Default)]
 struct Used {
@@ -85,7 +96,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn document(&mut self, path: &Path, depth: usize) -> Result<Element> {
-        let source = files::read_document(path)?;
+        let bytes = files::read_all(path, files::open(path, DOCUMENT_BYTES)?)?;
+        let source = text::source(path, &bytes, declared_encoding(&bytes))?;
+        drop(bytes);
         let identity = files::enter(path, &self.open)?;
         self.used.bytes += source.text().len();
         DOCUMENT_BYTES.check(self.used.bytes)?;

@@ -5,16 +5,21 @@ use std::ops::Range;
 use std::path::Path;
 
 use scene_core::geometry::Mesh;
+use scene_core::glam::DVec3;
 use scene_core::{Color, Place, Point, Result, Vec3};
 
 use super::points::{self, Points};
 use super::statements::{self, GROUP, NONE, Run, Statements, Vertex};
 use crate::lines::Mark;
-use crate::mesh::{Triangles, are_bytes, decode_colors, gather, regathered};
+use crate::mesh::{
+    NOWHERE, Triangles, are_bytes, decode_colors, far_center, gather, including, regathered,
+};
 use crate::report::{Report, in_file, malformed, unsupported};
 
 pub(crate) struct Obj {
     pub mesh: Mesh,
+    /// The point of the file's space that is the mesh's origin.
+    pub origin: Vec3,
     runs: Vec<Run>,
     /// What follows each `mtllib`.
     pub(super) libraries: Vec<(String, Mark)>,
@@ -35,10 +40,16 @@ pub(crate) enum Smoothing {
     Never,
 }
 
-pub(crate) fn read(path: &Path, smoothing: Smoothing, report: &mut Report) -> Result<Obj> {
+/// With no `origin` given, a mesh that is far away gets its own middle.
+pub(crate) fn read(
+    path: &Path,
+    smoothing: Smoothing,
+    origin: Option<Vec3>,
+    report: &mut Report,
+) -> Result<Obj> {
     // Numbers and faces take about as long to read, and neither needs the other.
     let mesh = match rayon::join(|| points::read(path), || statements::read(path, report)) {
-        (Ok(points), Ok(found)) => assemble(points, found, smoothing),
+        (Ok(points), Ok(found)) => assemble(points, found, smoothing, origin),
         (Err(first), Err(second)) => {
             Err(std::cmp::min_by_key(first, second, |error| error.place().map(Place::line)))
         }
@@ -47,7 +58,12 @@ pub(crate) fn read(path: &Path, smoothing: Smoothing, report: &mut Report) -> Re
     mesh.map_err(|error| in_file(path, error))
 }
 
-fn assemble(points: Points, found: Statements, smoothing: Smoothing) -> Result<Obj> {
+fn assemble(
+    points: Points,
+    found: Statements,
+    smoothing: Smoothing,
+    origin: Option<Vec3>,
+) -> Result<Obj> {
     let Points { positions, mut colors, uvs, normals } = points;
     let Statements { counts, mut vertices, polygons, runs, libraries } = found;
     if counts != [positions.len(), uvs.len(), normals.len()] {
@@ -58,6 +74,10 @@ fn assemble(points: Points, found: Statements, smoothing: Smoothing) -> Result<O
             "only polygons (`f`) are rendered, not points, lines or free-form surfaces",
         ));
     }
+    let used = vertices.iter().map(|vertex| positions[vertex.position as usize]);
+    let origin = origin.or_else(|| far_center(used.fold(NOWHERE, including))).unwrap_or_default();
+    let near = |position: DVec3| Point::from((position - origin.as_dvec3()).as_vec3());
+    let positions: Vec<_> = positions.into_iter().map(near).collect();
     let mut mesh = Triangles { polygons: polygons.sizes(), ..Triangles::default() };
     mesh.positions = vertices.iter().map(|vertex| positions[vertex.position as usize]).collect();
     mesh.indices = polygons.finish(&mesh.positions);
@@ -86,7 +106,7 @@ fn assemble(points: Points, found: Statements, smoothing: Smoothing) -> Result<O
         mesh.normals = vertices.iter().map(normal).collect();
         smooth_groups(&mut mesh.normals, &mesh.indices, &vertices, positions)?;
     }
-    Ok(Obj { mesh: mesh.into_mesh()?, runs, libraries })
+    Ok(Obj { mesh: mesh.into_mesh()?, origin, runs, libraries })
 }
 
 /// Gives one normal to the vertices that share a position and a smoothing group.

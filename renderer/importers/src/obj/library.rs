@@ -18,13 +18,15 @@ const MAPS: &[&str] = &[
 ];
 /// The statements that name a picture and do not start with `map_`.
 const OTHER_PICTURES: &[&str] = &["bump", "norm", "disp", "decal", "refl"];
-/// These fake what a path tracer works out: ambient light and reflections.
+/// These fake what a path tracer works out: ambient light and reflections. Blender keeps metalness
+/// in `Ka` and `map_refl`.
 const NEEDLESS: &[&str] = &["ka", "map_ka", "refl", "map_refl", "sharpness"];
 
 /// A material as it is written. Keywords are in lower case.
 pub(super) struct Definition {
     pub file: PathBuf,
     pub mark: Mark,
+    pub is_from_blender: bool,
     pub numbers: HashMap<&'static str, Color>,
     pub maps: HashMap<&'static str, Map>,
 }
@@ -88,9 +90,15 @@ fn split_names(names: &str) -> impl Iterator<Item = &str> {
     ends.filter(is_name).map(move |end| &names[std::mem::replace(&mut start, end)..end]).take(100)
 }
 
+/// Whether Blender signed this OBJ or MTL file. It gives several statements meanings of its own.
+pub(super) fn is_from_blender(path: &Path) -> Result<bool> {
+    Ok(lines::of_file(path)?.next()?.is_some_and(|line| line.starts_with(b"# Blender")))
+}
+
 fn read_file(path: &Path, obj: &Path, library: &mut Library, report: &mut Report) -> Result<()> {
     report.files.push(path.to_owned());
     let (mut lines, mut found) = (lines::of_file(path)?, Vec::new());
+    let is_from_blender = is_from_blender(path)?;
     while let Some(mut line) = lines.next_joined()? {
         let Some(written) = line.word() else { continue };
         let keyword = String::from_utf8_lossy(written).to_lowercase();
@@ -106,7 +114,13 @@ fn read_file(path: &Path, obj: &Path, library: &mut Library, report: &mut Report
             let (numbers, maps) = Default::default();
             found.push((
                 line.name(),
-                Definition { file: path.to_owned(), mark: line.mark(), numbers, maps },
+                Definition {
+                    file: path.to_owned(),
+                    mark: line.mark(),
+                    is_from_blender,
+                    numbers,
+                    maps,
+                },
             ));
             continue;
         }
@@ -115,9 +129,10 @@ fn read_file(path: &Path, obj: &Path, library: &mut Library, report: &mut Report
             continue;
         };
         let is_spectral = matches!(line.clone().word(), Some(b"spectral" | b"xyz" | b"-halo"));
-        if let Some(keyword) = among(NUMBERS).filter(|_| !is_spectral) {
+        let among_blenders = |keyword| among(&[keyword]).filter(|_| is_from_blender);
+        if let Some(keyword) = among(NUMBERS).or(among_blenders("ka")).filter(|_| !is_spectral) {
             definition.numbers.insert(keyword, color(&mut line)?);
-        } else if let Some(keyword) = among(MAPS) {
+        } else if let Some(keyword) = among(MAPS).or(among_blenders("map_refl")) {
             definition.maps.extend(map(&mut line)?.map(|map| (keyword, map)));
         } else if among(NEEDLESS).is_none() {
             let form = if is_spectral { "this form of " } else { "" };

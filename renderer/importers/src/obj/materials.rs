@@ -1,11 +1,11 @@
 //! MTL materials as `principled` surfaces.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use scene_core::Color;
 
 use super::library::{Definition, Map};
+use super::pictures::Pictures;
 use crate::recipe::{Ingredient, Recipe};
 use crate::report::Report;
 
@@ -20,14 +20,15 @@ pub(super) struct Translation<'a> {
     pub size: f32,
     pub is_painted: bool,
     pub report: &'a mut Report,
-    /// Whether each picture that has been looked at is a normal map.
-    pub normal_maps: &'a mut HashMap<PathBuf, bool>,
+    pub pictures: &'a mut Pictures,
 }
 
 impl Translation<'_> {
     pub fn recipe(mut self) -> Recipe {
         let model = self.number("illum").unwrap_or(2.0) as u32;
-        let is_glass = matches!(model, 6 | 7);
+        let is_from_blender = self.definition.is_from_blender;
+        // Blender writes these for a metal that is partly faded.
+        let is_glass = matches!(model, 6 | 7) && !is_from_blender;
         // Exporters write any colour beside a texture, often black, so the texture stands alone.
         let mut color = match is_glass {
             true => self.color("tf").or(self.color("kt")).unwrap_or(Color::WHITE).into(),
@@ -39,20 +40,32 @@ impl Translation<'_> {
         let surface = Recipe::new("principled")
             .with("base_color", color)
             .with_some("roughness", self.roughness())
-            .with_some("ior", self.number("ni").filter(|&ior| ior > 1.0).map(|ior| ior.min(10.0)))
+            .with_some("ior", self.ior())
             .with_some("emission_color", self.emission())
             .with_some("normal", self.normal())
-            .with_some("metallic", self.either("pm", "map_pm", "linear"))
+            .with_some("metallic", self.metallic(model))
             .with_some("sheen_color", self.either("ps", "map_ps", "linear"))
-            .with_some("coat", self.fraction("pc"))
+            .with_some("coat", self.coat())
             .with_some("coat_roughness", self.fraction("pcr"))
             .with_some("anisotropy", self.fraction("aniso"))
             .with_some("anisotropy_rotation", self.number("anisor").map(|turns| 360.0 * turns));
         let surface = match is_glass {
             true => surface.with("transmission", 1.0),
-            false => self.with_highlight(surface, model).with_some("opacity", self.opacity()),
+            false => self
+                .with_highlight(surface, model)
+                .with_some("transmission", self.transmission())
+                .with_some("opacity", self.opacity()),
         };
         Recipe::material(surface).at(self.definition.place())
+    }
+
+    fn has(&self, keyword: &str) -> bool {
+        self.definition.numbers.contains_key(keyword) || self.definition.maps.contains_key(keyword)
+    }
+
+    /// Whether it has the statements of the physically based extension.
+    fn is_physical(&self) -> bool {
+        ["pr", "pm", "map_pr", "map_pm"].iter().any(|keyword| self.has(keyword))
     }
 
     fn color(&self, keyword: &str) -> Option<Color> {
@@ -106,26 +119,66 @@ impl Translation<'_> {
         self.image(map, color_space).map(Into::into).or(constant)
     }
 
-    /// Phong's exponent has the highlight of microfacets with `alpha^2 = 2 / (exponent + 2)`.
     fn roughness(&mut self) -> Option<Ingredient> {
-        self.either("pr", "map_pr", "linear").or_else(|| {
-            let exponent = self.number("ns")?.max(0.0);
-            let exponent = self
-                .image("map_ns", "linear")
-                .map_or(exponent.into(), |map| Ingredient::from(map).times(exponent));
-            Some(
-                Ingredient::from(2.0).math("divide", exponent.math("add", 2.0)).math("power", 0.25),
-            )
-        })
+        if let Some(roughness) = self.either("pr", "map_pr", "linear") {
+            return Some(roughness);
+        }
+        let exponent = self.number("ns").map(|exponent| exponent.max(0.0));
+        let map = self.image("map_ns", "linear").map(Ingredient::from);
+        let Some(exponent) = exponent.filter(|_| !self.definition.is_from_blender) else {
+            // With no exponent to multiply, the picture is the roughness itself.
+            return map.or(exponent.map(|it| (1.0 - (it / 1000.0).min(1.0).sqrt()).into()));
+        };
+        // Phong's exponent has the highlight of microfacets with `alpha^2 = 2 / (exponent + 2)`.
+        let exponent = map.map_or(exponent.into(), |map| map.times(exponent));
+        Some(Ingredient::from(2.0).math("divide", exponent.math("add", 2.0)).math("power", 0.25))
+    }
+
+    /// Other programs write 1 or 0 for any opaque material, whose gloss that would take away.
+    fn ior(&self) -> Option<f32> {
+        let ior = self.number("ni").filter(|&ior| ior > 1.0 || self.definition.is_from_blender);
+        ior.map(|ior| ior.clamp(1.0, 10.0))
+    }
+
+    fn metallic(&mut self, model: u32) -> Option<Ingredient> {
+        let given = self.either("pm", "map_pm", "linear");
+        if given.is_some() || !self.definition.is_from_blender {
+            return given;
+        }
+        let constant =
+            (3..=8).contains(&model).then(|| self.color("ka").map_or(1.0, Color::average));
+        self.image("map_refl", "linear").map(Into::into).or(constant.map(Into::into))
+    }
+
+    /// Blender writes four times the weight of its coat.
+    fn coat(&self) -> Option<f32> {
+        let whole = if self.definition.is_from_blender { 4.0 } else { 1.0 };
+        self.number("pc").map(|coat| (coat / whole).clamp(0.0, 1.0))
+    }
+
+    /// In the physically based form `Tf` is the share of glass. Beside `Ns` or `Tr` it is a filter
+    /// colour, which 3ds Max and Maya write as white for what is opaque.
+    fn transmission(&self) -> Option<f32> {
+        let is_share = self.is_physical() && !self.has("ns") && !self.has("tr");
+        self.color("tf").filter(|_| is_share || self.definition.is_from_blender).map(Color::average)
     }
 
     fn with_highlight(&mut self, surface: Recipe, model: u32) -> Recipe {
-        if ["pr", "pm"].iter().any(|keyword| self.number(keyword).is_some()) {
+        let is_from_blender = self.definition.is_from_blender;
+        if self.is_physical() && !is_from_blender {
             return surface;
         }
+        let color = match is_from_blender {
+            true => {
+                let map =
+                    self.image("map_ks", "linear").map(|map| map.with("channel", "luminance"));
+                map.map(Into::into).or(self.color("ks").map(|level| level.average().into()))
+            }
+            false => self.either("ks", "map_ks", "auto").filter(|_| model >= 2),
+        };
         // A mirror reflects `Ks` head-on. Otherwise one half stands for the usual 4%.
-        let gain = if matches!(model, 3 | 5 | 8) { 25.0 } else { 2.0 };
-        match self.either("ks", "map_ks", "auto").filter(|_| model >= 2) {
+        let gain = if matches!(model, 3 | 5 | 8) && !is_from_blender { 25.0 } else { 2.0 };
+        match color {
             Some(color) if color.constant() != Some(Color::BLACK) => {
                 surface.with("specular_color", color.times(gain))
             }
@@ -149,14 +202,13 @@ impl Translation<'_> {
             self.fraction("tr").filter(|&clear| clear < 1.0).map(|clear| 1.0 - clear);
         let constant = self.fraction("d").or(from_transparency).filter(|&opacity| opacity < 1.0);
         let Some(image) = self.image("map_d", "linear") else { return constant.map(Into::into) };
-        let maps = &self.definition.maps;
-        let alpha = image.clone().with("channel", "alpha");
-        let mask = match (&maps["map_d"], maps.get("map_kd")) {
-            (Map { channel: Some(_), .. }, _) => image.into(),
-            (mask, Some(color)) if mask.name == color.name => alpha.into(),
-            // A mask of its own is in its greys or in its alpha, and the other is all ones.
-            _ => Ingredient::from(image).times(alpha),
+        let (definition, obj) = (self.definition, self.obj);
+        let file = |keyword| {
+            definition.maps.get(keyword)?.find(&definition.file, obj).ok()?.canonicalize().ok()
         };
+        let is_alpha = definition.maps["map_d"].channel.is_none()
+            && (file("map_d") == file("map_kd") || self.pictures.content(file("map_d")?).has_holes);
+        let mask = Ingredient::from(image.with_some("channel", is_alpha.then_some("alpha")));
         Some(mask.times(constant.filter(|&opacity| opacity > 0.0).unwrap_or(1.0)))
     }
 
@@ -167,26 +219,22 @@ impl Translation<'_> {
         let map = &self.definition.maps[keyword];
         let (image, strength) = (self.image(keyword, "linear")?, map.bump.unwrap_or(1.0));
         let path = self.find(map)?;
-        Some(
-            if keyword == "norm"
-                || *self.normal_maps.entry(path).or_insert_with_key(|path| is_normal_map(path))
-            {
-                Recipe::new("normal_map").with("color", image).with("strength", strength)
-            } else {
-                Recipe::new("bump")
-                    .with("height", image)
-                    .with("strength", strength * BUMP_HEIGHT * self.size)
-            },
-        )
+        // Exporters write normal maps as `bump`, and today's Blender writes nothing else.
+        let is_normal_map = keyword == "norm" || {
+            let content = self.pictures.content(path);
+            content.is_pale_blue() || (self.definition.is_from_blender && !content.is_grey())
+        };
+        Some(match is_normal_map {
+            true if self.definition.is_from_blender && (0.0..1.0).contains(&strength) => {
+                // Blender weakens a map by moving all three channels towards a flat one.
+                let flat = Color::new(0.5, 0.5, 1.0) * (1.0 - strength);
+                let weakened = image.with("factor", strength).with("offset", flat);
+                Recipe::new("normal_map").with("color", weakened)
+            }
+            true => Recipe::new("normal_map").with("color", image).with("strength", strength),
+            false => Recipe::new("bump")
+                .with("height", image)
+                .with("strength", strength * BUMP_HEIGHT * self.size),
+        })
     }
-}
-
-/// Blender and others write normal maps as `bump`. Their mean colour, a pale blue, gives them away.
-/// A picture that cannot be read is left for its `image` block to report.
-fn is_normal_map(path: &Path) -> bool {
-    let reader = image::ImageReader::open(path).and_then(image::ImageReader::with_guessed_format);
-    reader.ok().and_then(|reader| reader.decode().ok()).is_some_and(|picture| {
-        let [r, g, b] = picture.thumbnail_exact(1, 1).into_rgb8().get_pixel(0, 0).0;
-        b > 160 && b.saturating_sub(r.max(g)) > 24
-    })
 }

@@ -3,13 +3,14 @@
 pub(crate) mod geometry;
 mod library;
 mod materials;
+mod pictures;
 mod points;
 mod statements;
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use scene_core::Result;
+use scene_core::{Result, Vec3};
 
 use crate::builder::Builder;
 use crate::files;
@@ -17,14 +18,20 @@ use crate::recipe::Recipe;
 use crate::report::{Report, quoted};
 use geometry::Smoothing;
 use materials::Translation;
+use pictures::Pictures;
 
 pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) -> Result<()> {
-    let obj = geometry::read(path, Smoothing::ByGroup, report)?;
+    let obj = geometry::read(path, Smoothing::ByGroup, None, report)?;
     let library = library::read(path, &obj.libraries, report)?;
     let (size, is_painted) =
         (obj.mesh.bounds().size().length(), obj.mesh.attribute("color").is_some());
     let parts = obj.parts()?;
+    let placement = (obj.origin != Vec3::ZERO).then_some(obj.origin);
     drop(obj);
+    let plain_surface = match library::is_from_blender(path)? {
+        true => Recipe::grey_surface(0.8),
+        false => Recipe::plain_surface(),
+    };
 
     // Of names that differ only in case, the least stands for all.
     let mut sorted: Vec<_> = library.iter().collect();
@@ -33,7 +40,7 @@ pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) ->
         .into_iter()
         .map(|(name, definition)| (name.to_ascii_lowercase(), definition))
         .collect();
-    let mut normal_maps = HashMap::new();
+    let mut pictures = Pictures::default();
 
     // Materials come first, so that they keep their names where an object has the same.
     let mut materials = HashMap::new();
@@ -45,9 +52,10 @@ pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) ->
         let alike = || by_lower_case.get(&name.to_ascii_lowercase()).copied();
         let recipe = match library.get(name).or_else(alike) {
             Some(definition) => {
-                let normal_maps = &mut normal_maps;
-                Translation { definition, obj: path, size, is_painted, report, normal_maps }
-                    .recipe()
+                let pictures = &mut pictures;
+                let translation =
+                    Translation { definition, obj: path, size, is_painted, report, pictures };
+                translation.recipe()
             }
             None => {
                 if let Some((_, mark)) = part
@@ -61,14 +69,16 @@ pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) ->
                     );
                     report.warn(message, || mark.place(path));
                 }
-                Recipe::material(Recipe::plain_surface())
+                Recipe::material(plain_surface.clone())
             }
         };
         materials.insert(name, builder.add_material(name, recipe)?);
     }
     let stem = files::stem_of(path);
     for part in &parts {
-        let node = Recipe::new("node").with("object", Recipe::mesh(&part.mesh));
+        let node = Recipe::new("node")
+            .with("object", Recipe::mesh(&part.mesh))
+            .with_some("transform.translate", placement);
         let name = if part.object.is_empty() { &stem } else { &part.object };
         builder.add(name, node.with("material", materials[part.material_name()]))?;
     }

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
-use scene_core::{Color, Point, Result, Vec2, Vec3};
+use scene_core::glam::DVec3;
+use scene_core::{Color, Result, Vec2, Vec3};
 
 use crate::limits::MESH_ELEMENTS;
 use crate::lines::{self, Line};
 
 #[derive(Default)]
 pub(super) struct Points {
-    pub positions: Vec<Point>,
+    /// Map coordinates have more digits than a float.
+    pub positions: Vec<DVec3>,
     pub colors: Vec<Color>,
     pub uvs: Vec<Vec2>,
     pub normals: Vec<Vec3>,
@@ -29,8 +31,8 @@ impl Points {
         match line.word() {
             Some(b"v") => self.position(line)?,
             Some(b"vt") => {
-                let [u] = floats(line)?;
-                self.uvs.push(Vec2::new(u, line.float()?.unwrap_or(0.0)));
+                let [u] = doubles(line)?;
+                self.uvs.push(Vec2::new(u as f32, line.float()?.unwrap_or(0.0)));
             }
             Some(b"vn") => {
                 // Exporters write `nan` or `-1.#IND` for a face of no area. These are mended later.
@@ -49,23 +51,23 @@ impl Points {
     }
 
     fn position(&mut self, line: &mut Line) -> Result<()> {
-        let [x, y, z] = floats(line)?;
+        let position = DVec3::from(doubles(line)?);
         // A lone fourth number is a weight for rational surfaces, and means nothing to a polygon.
         if let (Some(r), Some(g)) = (line.float()?, line.float()?) {
             let b = line.float()?.ok_or_else(|| line.error("a vertex has 3, 4, 6 or 7 numbers"))?;
             self.colors.resize(self.positions.len(), Color::grey(f32::NAN));
             self.colors.push(Color::new(r, g, b));
         }
-        self.positions.push(Point::new(x, y, z));
+        self.positions.push(position);
         MESH_ELEMENTS.check(self.positions.len())
     }
 }
 
-fn floats<const N: usize>(line: &mut Line) -> Result<[f32; N]> {
+fn doubles<const N: usize>(line: &mut Line) -> Result<[f64; N]> {
     let mut numbers = [0.0; N];
     for number in &mut numbers {
         *number =
-            line.float()?.ok_or_else(|| line.error(format!("expected {N} or more numbers")))?;
+            line.double()?.ok_or_else(|| line.error(format!("expected {N} or more numbers")))?;
     }
     Ok(numbers)
 }

@@ -3,37 +3,78 @@
 use std::path::Path;
 
 use scene_core::geometry::Mesh;
+use scene_core::glam::DVec3;
 use scene_core::{Array, Color, Point, Result, Vec2, Vec3};
 
+use super::attributes::Attributes;
 use super::header::{Element, Encoding, Header};
 use super::rows::{Body, Row};
-use crate::files;
 use crate::limits::MESH_ELEMENTS;
 use crate::lines::Lines;
-use crate::mesh::{Polygons, Triangles, are_bytes, decode_colors, gather, regathered};
+use crate::mesh::{
+    NOWHERE, Polygons, Triangles, are_bytes, decode_colors, far_center, gather, including,
+    regathered,
+};
 use crate::report::{in_file, malformed, unsupported};
+use crate::{files, text};
 
 const POSITION: [&[&str]; 3] = [&["x"], &["y"], &["z"]];
 const NORMAL: [&[&str]; 3] = [&["nx", "normal_x"], &["ny", "normal_y"], &["nz", "normal_z"]];
 const UV: [&[&str]; 2] =
     [&["u", "s", "texture_u", "texture_s"], &["v", "t", "texture_v", "texture_t"]];
-const COLOR: [&[&str]; 3] = [
-    &["red", "r", "diffuse_red"],
-    &["green", "g", "diffuse_green"],
-    &["blue", "b", "diffuse_blue"],
+pub(super) const COLOR: [&[&str]; 3] = [
+    &["red", "r", "diffuse_red", "color_0"],
+    &["green", "g", "diffuse_green", "color_1"],
+    &["blue", "b", "diffuse_blue", "color_2"],
 ];
 const CORNERS: &[&str] = &["vertex_indices", "vertex_index"];
 
-/// Reads the file. With `smooth`, a mesh that has no normals is given some.
-pub(crate) fn read(path: &Path, smooth: bool) -> Result<Mesh> {
-    let mut bytes = files::read(path)?;
-    if !bytes.starts_with(b"ply") {
-        bytes = files::read_all(path, files::unmarked(&bytes[..]))?;
-    }
-    parse(path, &bytes, smooth).map_err(|error| in_file(path, error))
+/// How a file is to be read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reading<'a> {
+    /// Whether a mesh that has no normals is given some.
+    pub smooth: bool,
+    /// The point of the file's space that becomes the mesh's origin.
+    pub origin: Vec3,
+    /// The [`Attributes`] that are wanted.
+    pub attributes: &'a [String],
 }
 
-fn parse(path: &Path, bytes: &[u8], smooth: bool) -> Result<Mesh> {
+pub(crate) fn read(path: &Path, reading: Reading) -> Result<Mesh> {
+    parse(path, &contents(path)?, reading).map_err(|error| in_file(path, error))
+}
+
+/// The middle of the vertices, if they are far from the origin. Any fault is left for [`read`].
+pub(super) fn far_origin(path: &Path) -> Option<Vec3> {
+    let bytes = contents(path).ok()?;
+    let (elements, mut body) = begin(path, &bytes).ok()?;
+    for element in &elements {
+        if element.name != "vertex" {
+            body.read(element, |_| Ok(())).ok()?;
+            continue;
+        }
+        let (position, mut bounds) = (columns(element, POSITION)?, NOWHERE);
+        // A box that is not far stays so as it grows, so most files are left after a few rows.
+        let grow = |row: &Row| {
+            bounds = including(bounds, position.map(|column| row.double(column)).into());
+            far_center(bounds).map(drop).ok_or_else(|| malformed("it is near the origin"))
+        };
+        return body.read(element, grow).ok().and(far_center(bounds));
+    }
+    None
+}
+
+fn contents(path: &Path) -> Result<Vec<u8>> {
+    let bytes = files::read(path)?;
+    if bytes.starts_with(b"ply") {
+        Ok(bytes)
+    } else {
+        files::read_all(path, text::unmarked(&bytes[..]))
+    }
+}
+
+/// The tables that the header lists, and their rows.
+fn begin<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Vec<Element>, Body<'a>)> {
     let mut lines = Lines::new(path, bytes);
     let Header { encoding, elements, .. } = Header::read(&mut lines)?;
     let (ending, &(mut rest)) = lines.rest();
@@ -49,12 +90,17 @@ fn parse(path: &Path, bytes: &[u8], smooth: bool) -> Result<Mesh> {
                 .with_place(mark.place(path))
         })?;
     }
-    let mut body = match encoding {
+    let body = match encoding {
         Encoding::Text => Body::Text(lines),
         Encoding::LittleEndian => Body::LittleEndian(rest),
         Encoding::BigEndian => Body::BigEndian(rest),
     };
+    Ok((elements, body))
+}
 
+fn parse(path: &Path, bytes: &[u8], reading: Reading) -> Result<Mesh> {
+    let (elements, mut body) = begin(path, bytes)?;
+    let mut attributes = Attributes::default();
     let first_vertices = elements.iter().position(|element| element.name == "vertex");
     let vertices = first_vertices.map_or(0, |index| elements[index].count);
     MESH_ELEMENTS.check(vertices)?;
@@ -70,9 +116,14 @@ fn parse(path: &Path, bytes: &[u8], smooth: bool) -> Result<Mesh> {
             _ if Some(index) == first_vertices => {
                 let position =
                     columns(element, POSITION).ok_or_else(|| lacks("`x`, `y` and `z`"))?;
-                mesh = read_vertices(&mut body, element, position)?;
+                attributes = Attributes::of(element, reading.attributes);
+                mesh =
+                    read_vertices(&mut body, element, position, reading.origin, &mut attributes)?;
             }
-            "face" => faces.read_polygons(&mut body, element, corners()?)?,
+            "face" => {
+                faces.attributes = Attributes::of(element, reading.attributes);
+                faces.read_polygons(&mut body, element, corners()?)?
+            }
             "tristrips" => faces.read_strips(&mut body, element, corners()?)?,
             _ => body.read(element, |_| Ok(()))?,
         }
@@ -84,10 +135,13 @@ fn parse(path: &Path, bytes: &[u8], smooth: bool) -> Result<Mesh> {
                 .with_help("point clouds are not rendered: build a mesh from the points first"),
         });
     }
-    faces.finish(mesh, smooth)
+    faces.finish(mesh, attributes, reading.smooth)
 }
 
-fn columns<const N: usize>(element: &Element, names: [&[&str]; N]) -> Option<[usize; N]> {
+pub(super) fn columns<const N: usize>(
+    element: &Element,
+    names: [&[&str]; N],
+) -> Option<[usize; N]> {
     names
         .map(|names| element.find(names, false))
         .into_iter()
@@ -103,19 +157,25 @@ fn finite<const N: usize>(numbers: [f32; N]) -> Result<[f32; N]> {
     }
 }
 
-fn color_in(row: &Row, columns: [usize; 3]) -> Result<Color> {
+pub(super) fn color_in(row: &Row, columns: [usize; 3]) -> Result<Color> {
     finite(columns.map(|column| row.float(column))).map(|[r, g, b]| Color::new(r, g, b))
 }
 
 /// Whole numbers are sRGB, and fractions are linear already.
-fn make_linear(colors: &mut [Color], element: &Element, columns: Option<[usize; 3]>) {
+pub(super) fn make_linear(colors: &mut [Color], element: &Element, columns: Option<[usize; 3]>) {
     let white = columns.and_then(|[red, ..]| element.properties[red].value.unit());
     if let Some(white) = white.or_else(|| are_bytes(colors).then_some(255.0)) {
         decode_colors(colors, white);
     }
 }
 
-fn read_vertices(body: &mut Body, element: &Element, position: [usize; 3]) -> Result<Triangles> {
+fn read_vertices(
+    body: &mut Body,
+    element: &Element,
+    position: [usize; 3],
+    origin: Vec3,
+    attributes: &mut Attributes,
+) -> Result<Triangles> {
     let (normal, uv, color) =
         (columns(element, NORMAL), columns(element, UV), columns(element, COLOR));
     let mut mesh = Triangles::default();
@@ -125,12 +185,14 @@ fn read_vertices(body: &mut Body, element: &Element, position: [usize; 3]) -> Re
     mesh.uvs.reserve(uv.map_or(0, |_| element.count));
     body.read(element, |row| {
         let float = |column| row.float(column);
-        mesh.positions.push(Point::from(Vec3::from(finite(position.map(float))?)));
+        let position = DVec3::from(position.map(|column| row.double(column))) - origin.as_dvec3();
+        mesh.positions.push(Point::from(finite(position.as_vec3().to_array())?));
         mesh.normals.extend(normal.map(|normal| Vec3::from(normal.map(float))));
         mesh.uvs.extend(uv.map(|uv| finite(uv.map(float))).transpose()?.map(Vec2::from));
         mesh.colors.extend(color.map(|color| color_in(row, color)).transpose()?);
-        Ok(())
+        attributes.fill(row, mesh.positions.len())
     })?;
+    attributes.make_colors_linear(element);
     make_linear(&mut mesh.colors, element, color);
     Ok(mesh)
 }
@@ -143,6 +205,7 @@ struct Faces {
     sources: Vec<u32>,
     uvs: Vec<Vec2>,
     colors: Vec<Color>,
+    attributes: Attributes,
 }
 
 impl Faces {
@@ -171,7 +234,7 @@ impl Faces {
             for &index in row.list(list) {
                 corners.push(self.vertex(index)?);
             }
-            if uvs.is_some() || color.is_some() {
+            if uvs.is_some() || color.is_some() || !self.attributes.is_empty() {
                 let first = self.sources.len();
                 MESH_ELEMENTS.check(first)?;
                 self.sources.append(&mut corners);
@@ -187,8 +250,10 @@ impl Faces {
             if let Some(color) = color {
                 self.colors.resize(self.sources.len(), color_in(row, color)?);
             }
+            self.attributes.fill(row, self.sources.len())?;
             self.polygons.push(&corners)
         })?;
+        self.attributes.make_colors_linear(element);
         make_linear(&mut self.colors, element, color);
         Ok(())
     }
@@ -210,18 +275,20 @@ impl Faces {
         })
     }
 
-    fn finish(self, vertices: Triangles, smooth: bool) -> Result<Mesh> {
-        let Self { polygons, sources, uvs, colors, .. } = self;
+    fn finish(self, vertices: Triangles, of_vertices: Attributes, smooth: bool) -> Result<Mesh> {
+        let Self { polygons, sources, uvs, colors, attributes, .. } = self;
         let smoothed = |mesh: Mesh| {
             if smooth && mesh.normals().is_none() { mesh.with_smooth_normals() } else { mesh }
         };
         if sources.is_empty() {
             let (sizes, indices) = (polygons.sizes(), polygons.finish(&vertices.positions));
-            return Triangles { indices, polygons: sizes, ..vertices }.into_mesh().map(smoothed);
+            let mesh = Triangles { indices, polygons: sizes, ..vertices }.into_mesh()?;
+            return of_vertices.add_to(smoothed(mesh));
         }
         let corners = polygons.finish(&gather::<_, Vec<_>>(&vertices.positions, &sources));
         let welded = Triangles { indices: gather(&sources, &corners), ..vertices }.into_mesh()?;
-        let mut mesh = regathered(&smoothed(welded), &sources, corners)?;
+        let welded = of_vertices.add_to(smoothed(welded))?;
+        let mut mesh = attributes.add_to(regathered(&welded, &sources, corners)?)?;
         if !uvs.is_empty() {
             mesh = mesh.with_uvs(uvs)?;
         }

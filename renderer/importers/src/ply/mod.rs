@@ -1,19 +1,20 @@
 //! PLY, as text and in both byte orders.
 
+mod attributes;
 pub(crate) mod geometry;
 mod header;
 mod rows;
 
 use std::path::Path;
 
-use scene_core::Result;
+use scene_core::{Point, Result};
 
 use crate::builder::Builder;
 use crate::recipe::Recipe;
 use crate::report::Report;
 use crate::{files, lines};
 
-/// Reads only the header. The mesh stays in its file, for a `mesh_file` block to read.
+/// The mesh stays in its file, for a `mesh_file` block to read.
 pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) -> Result<()> {
     let mut surface = Recipe::plain_surface();
     match &header::Header::read(&mut lines::of_file(path)?)?.textures[..] {
@@ -33,11 +34,9 @@ pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) ->
     }
     let material = builder.add_material("default_material", Recipe::material(surface))?;
     let path = std::path::absolute(path).map_err(|cause| files::unreadable(path, &cause))?;
-    let node = Recipe::new("node").with("material", material);
-    builder
-        .add(
-            &files::stem_of(&path),
-            node.with("object", Recipe::new("mesh_file").with("path", path)),
-        )
-        .map(drop)
+    let (name, origin) = (files::stem_of(&path), geometry::far_origin(&path));
+    let mesh =
+        Recipe::new("mesh_file").with("path", path).with_some("origin", origin.map(Point::from));
+    let node = Recipe::new("node").with("material", material).with("object", mesh);
+    builder.add(&name, node.with_some("transform.translate", origin)).map(drop)
 }

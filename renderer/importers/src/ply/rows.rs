@@ -18,7 +18,12 @@ pub(super) struct Row {
 impl Row {
     #[inline]
     pub fn float(&self, property: usize) -> f32 {
-        self.numbers[self.starts[property]] as f32
+        self.double(property) as f32
+    }
+
+    #[inline]
+    pub fn double(&self, property: usize) -> f64 {
+        self.numbers[self.starts[property]]
     }
 
     #[inline]

@@ -1,22 +1,20 @@
 //! The camera and the light that a bare model lacks.
 
+mod extent;
 mod framing;
 mod studio;
 
 use std::path::PathBuf;
 
-use scene_core::view::RenderView;
-use scene_core::{BlockId, Bounds, Error, Instance, LightKind, Result, Scene, Warning};
+use scene_core::view::{Holder, RenderView};
+use scene_core::{BlockId, Error, Instance, LightKind, Result, Scene, Warning};
 
-use crate::builder::{Builder, block_name};
+use crate::builder::{Builder, Viewpoint, block_name, picture_size};
 use crate::format::Format;
 use crate::lights;
 use crate::open::Opened;
 use crate::recipe::Recipe;
 use crate::report::{in_file, no_such};
-
-/// At how many later times an animated model is measured, so that it stays in the picture.
-const POSES: u32 = 8;
 
 /// What [`stage`] is to use in place of the scene's own camera and environment.
 #[derive(Clone, Debug, Default)]
@@ -24,10 +22,13 @@ pub struct Staging {
     camera: Option<String>,
     environment: Option<PathBuf>,
     omits_studio: bool,
+    keeps_size: bool,
 }
 
 impl Staging {
     /// Looks through the camera, or the camera's node, of this name or of this number from 0.
+    ///
+    /// The picture takes the shape that the file gives that camera, unless its size was changed.
     pub fn with_camera(self, name: impl Into<String>) -> Self {
         Self { camera: Some(name.into()), ..self }
     }
@@ -35,6 +36,11 @@ impl Staging {
     /// Lights the scene with this picture, in latitude and longitude, in place of its environment.
     pub fn with_environment(self, image: impl Into<PathBuf>) -> Self {
         Self { environment: Some(image.into()), ..self }
+    }
+
+    /// Keeps the picture's size whichever camera is chosen, even if it is the size that the file gave.
+    pub fn keeping_size(self) -> Self {
+        Self { keeps_size: true, ..self }
     }
 
     /// Adds no studio, so that a model with no light is lit only by its own glowing surfaces.
@@ -46,7 +52,8 @@ impl Staging {
 /// Makes a scene ready to render. Set the picture's size first, since the framing depends on it.
 ///
 /// A scene with no camera gets the node `framing_camera`. A glTF, OBJ or PLY model with no light
-/// gets the lights `studio` and `studio_key`.
+/// gets the lights `studio` and `studio_key`. One that lies far from the origin for its size is
+/// brought there by the node `recentred`.
 pub fn stage(opened: &mut Opened, staging: &Staging) -> Result<()> {
     add_what_lacks(opened, staging).or_else(|errors| match opened.format {
         Format::SceneFile => Err(errors),
@@ -55,40 +62,42 @@ pub fn stage(opened: &mut Opened, staging: &Staging) -> Result<()> {
 }
 
 fn add_what_lacks(opened: &mut Opened, staging: &Staging) -> Result<()> {
-    let view = RenderView::new(&opened.scene.snapshot_of_used([])?, 0.0)?;
+    let mut builder =
+        Builder::new(std::mem::replace(&mut opened.scene, Scene::new(Default::default())));
+    let staged = complete(&mut builder, opened, staging);
+    opened.scene = builder.scene;
+    staged
+}
+
+/// The `builder` has the scene of `opened`.
+fn complete(builder: &mut Builder, opened: &mut Opened, staging: &Staging) -> Result<()> {
+    let mut view = RenderView::new(&builder.scene.snapshot_of_used([])?, 0.0)?;
     let is_model = !matches!(opened.format, Format::SceneFile | Format::Mitsuba);
     if is_model && view.shapes().len() == 0 {
         opened.warnings.push(Warning::new("the file's scene has no surface to render"));
     }
-    let mut builder =
-        Builder::new(std::mem::replace(&mut opened.scene, Scene::new(Default::default())));
-    let is_unlit = view.lights().len() == 0 && staging.environment.is_none();
-    let needs_studio = is_model && is_unlit && !staging.omits_studio;
-    let staged = complete(&mut builder, &view, staging, needs_studio, opened.duration);
-    opened.scene = builder.scene;
-    opened.has_studio |= needs_studio && staged.is_ok();
-    staged
-}
-
-fn complete(
-    builder: &mut Builder,
-    view: &RenderView,
-    staging: &Staging,
-    needs_studio: bool,
-    duration: f64,
-) -> Result<()> {
+    if is_model && extent::bring_to_origin(builder, &view)? {
+        view = view.updated(&builder.scene.snapshot_of_used([])?, 0.0)?;
+    }
     let mut eye = view.camera().map(|camera| camera.transform());
     if let Some(name) = &staging.camera {
-        let (block, transform) = find_camera(view, name)?;
-        builder.setting("camera", block)?;
-        eye = Some(transform);
+        let camera = find_camera(&view, &opened.viewpoints, name)?;
+        builder.setting("camera", holding(camera))?;
+        eye = Some(camera.transform());
+        // Any size but the first camera's was given by the user.
+        if let Some(own) = opened.viewpoints.iter().find(|it| it.node == holding(camera))
+            && picture_size(&builder.scene)? == opened.viewpoints[0].size
+            && !staging.keeps_size
+        {
+            builder.set_picture_size(own.size)?;
+        }
     }
     let eye = match eye {
         Some(eye) => eye,
         None => {
             let settings = view.snapshot().settings();
             let aspect = settings.width() as f32 / settings.height() as f32;
-            framing::add_camera(builder, reach(view, duration)?, aspect)?
+            framing::add_camera(builder, extent::reach(&view, opened.duration)?, aspect)?
         }
     };
     if let Some(image) = &staging.environment {
@@ -101,28 +110,36 @@ fn complete(
             "environment",
             Recipe::new("environment_light").with("color", Recipe::panorama(image)),
         )?;
-    } else if needs_studio {
+    } else if is_model && view.lights().len() == 0 && !staging.omits_studio {
         studio::add_lights(builder, &eye)?;
+        opened.has_studio = true;
     }
     Ok(())
 }
 
-/// The bounds of all that is visible at any time up to `duration`.
-fn reach(view: &RenderView, duration: f64) -> Result<Bounds> {
-    let poses = if duration > 0.0 { POSES } else { 0 };
-    (1..=poses).try_fold(view.bounds(), |bounds, pose| {
-        Ok(bounds.union(view.at(duration * f64::from(pose) / f64::from(POSES))?.bounds()))
-    })
+/// The camera's node, or else the camera itself.
+fn holding(camera: Holder) -> BlockId {
+    camera.node().unwrap_or(camera.source()).id()
 }
 
-fn find_camera(view: &RenderView, wanted: &str) -> Result<(BlockId, scene_core::Transform)> {
+fn find_camera<'a>(
+    view: &'a RenderView,
+    viewpoints: &[Viewpoint],
+    wanted: &str,
+) -> Result<Holder<'a>> {
     let is_wanted = |block: &Instance| {
         block.name().is_some_and(|name| name == wanted || name == block_name(wanted))
     };
+    let by_number = |number| match viewpoints {
+        [] => view.cameras().nth(number),
+        _ => viewpoints
+            .get(number)
+            .and_then(|it| view.cameras().find(|&own| holding(own) == it.node)),
+    };
     let by_node = view.cameras().find(|camera| camera.node().is_some_and(is_wanted));
     let found = by_node.or_else(|| view.cameras().find(|camera| is_wanted(camera.source())));
-    let camera = found.or_else(|| view.cameras().nth(wanted.parse().ok()?));
-    let camera = camera
-        .ok_or_else(|| no_such("camera", wanted, view.cameras().map(|camera| camera.name())))?;
-    Ok((camera.node().unwrap_or(camera.source()).id(), camera.transform()))
+    found.or_else(|| by_number(wanted.parse().ok()?)).ok_or_else(|| {
+        let name = |camera: Holder| camera.node().and_then(Instance::name).map(str::to_owned);
+        no_such("camera", wanted, view.cameras().map(|it| name(it).unwrap_or_else(|| it.name())))
+    })
 }

@@ -101,3 +101,16 @@ fn of_clips_that_move_one_node_the_first_plays_unless_another_is_chosen() {
     let chosen = ["Run", "0", "none"].map(|name| height(Options::default().with_animation(name)));
     assert_eq!((height(Options::default()), chosen), (1.0, [2.0, 1.0, 0.0]));
 }
+
+#[test]
+fn a_morph_target_moves_texture_coordinates_and_colours() {
+    let mut model = Model::square();
+    model.primitive()["attributes"]["COLOR_0"] = model.floats("VEC4", &[0.25; 16]).into();
+    let uvs = model.floats("VEC2", &[0.5, 0.25].repeat(4));
+    let colors = model.floats("VEC4", &[1.0, 0.5, 0.0, 1.0].repeat(4));
+    model.primitive()["targets"] = json!([{"TEXCOORD_0": uvs, "COLOR_0": colors}]);
+    model.json["meshes"][0]["weights"] = json!([0.5]);
+    let corner = triangles(&mut model.open())[0][0];
+    assert_eq!(corner.uv.to_array(), [0.25, -0.125]);
+    assert_color(corner.color, [0.75, 0.5, 0.25], 0.0);
+}

@@ -148,3 +148,21 @@ fn faults_are_refused_and_name_the_file() {
     );
     folder.refuses("a.gltf", deep, &["a.gltf", "recursion limit"]);
 }
+
+#[test]
+fn an_integer_may_have_a_point_or_an_exponent_and_a_key_may_come_twice() {
+    let mut model = Model::square()
+        .with_texture(&quarters_png())
+        .with_material(super::unlit(json!({"baseColorTexture": {"index": 0.0}})));
+    model.json["accessors"][0]["count"] = json!(4.0);
+    let folder = Folder::new();
+    folder.write("a.bin", &model.buffer);
+    let text = model.text("a.bin").replace("5126", "5.126e3");
+    let text = text.replace(r#""mesh": 0"#, r#""mesh": 7, "mesh": 0.0"#);
+    assert_quarters(&mut folder.open("a.gltf", &text), [0, 1, 2, 3]);
+    folder.refuses(
+        "a.gltf",
+        text.replace(r#""count": 6"#, r#""count": 6.5"#),
+        &["a.gltf:", "accessors[2]", "6.5"],
+    );
+}

@@ -1,7 +1,9 @@
 //! glTF and GLB.
 
 mod animation;
+mod cameras;
 mod compression;
+mod culling;
 mod files;
 mod geometry;
 mod materials;
