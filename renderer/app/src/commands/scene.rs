@@ -38,7 +38,7 @@ pub struct SceneArgs {
     environment: Option<PathBuf>,
     /// Add no studio to a model that has no light, so that only its glowing surfaces light it.
     #[arg(long, help_heading = "Scene")]
-    no_studio: bool,
+    pub no_studio: bool,
     /// glTF: the scene to take, by name or number.
     #[arg(long, help_heading = "Import", value_name = "NAME")]
     scene: Option<String>,
@@ -56,7 +56,18 @@ pub struct SceneArgs {
 impl SceneArgs {
     /// Opens the file, gives it a camera and lights where it needs them, and applies the flags.
     pub fn open(&self, registry: &Registry) -> Result<Opened> {
-        let mut opened = importers::open(&self.file, registry, &self.options())?;
+        let mut opened = self.import(registry)?;
+        self.adapt(&mut opened)?;
+        Ok(opened)
+    }
+
+    /// Reads just what the file says.
+    pub fn import(&self, registry: &Registry) -> Result<Opened> {
+        importers::open(&self.file, registry, &self.options())
+    }
+
+    /// Applies the flags, and adds the camera and lights that the scene needs.
+    pub fn adapt(&self, opened: &mut Opened) -> Result<()> {
         let scene = &mut opened.scene;
         let (width, height) = self.size.unzip();
         let settings =
@@ -80,12 +91,11 @@ impl SceneArgs {
                 outcome => failures.extend(outcome.err()),
             }
         }
-        let staged = importers::stage(&mut opened, &self.staging());
+        let staged = importers::stage(opened, &self.staging());
         failures.extend(
             postponed.into_iter().filter_map(|(edit, text)| edit(&mut opened.scene, text).err()),
         );
-        Error::all(failures).and(staged)?;
-        Ok(opened)
+        Error::all(failures).and(staged)
     }
 
     /// Opens the file and initialises all its blocks, printing the warnings.
@@ -151,7 +161,7 @@ impl SceneArgs {
         self.define.iter().fold(options, |options, (name, value)| options.with_define(name, value))
     }
 
-    fn staging(&self) -> Staging {
+    pub fn staging(&self) -> Staging {
         let staging = self.camera.iter().fold(Staging::default(), Staging::with_camera);
         let staging = if self.no_studio { staging.without_studio() } else { staging };
         let staging = if self.size.is_some() { staging.keeping_size() } else { staging };
