@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { startBrowser, startViewer } from "./viewer.js";
+import { makeFolder, startBrowser, startViewer } from "./viewer.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const SCENE = `# A card with its edges drawn.
@@ -51,13 +50,13 @@ function pictureBecomes(page, bounds) {
 }
 
 test("a shader is edited, connected, undone and saved, and the comments stay", async (context) => {
-  const folder = await mkdtemp(join(tmpdir(), "viewer-"));
+  const folder = await makeFolder();
   const file = join(folder, "card.toml");
   await writeFile(file, SCENE);
   await writeFile(join(folder, "red.tga"), RED);
-  const [viewer, browser] = [await startViewer(file), await startBrowser()];
+  const [viewer, browser] = [await startViewer(folder, file), await startBrowser()];
   context.after(async () => {
-    viewer.stop();
+    await viewer.stop();
     await browser.close();
     await rm(folder, { recursive: true });
   });

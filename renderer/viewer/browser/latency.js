@@ -2,7 +2,10 @@
 //
 //   node browser/latency.js SCENE
 
-import { startBrowser, startViewer } from "./viewer.js";
+import { rm } from "node:fs/promises";
+import { resolve } from "node:path";
+
+import { makeFolder, startBrowser, startViewer } from "./viewer.js";
 
 const EDITS = 30;
 
@@ -31,7 +34,8 @@ async function measure(edits) {
   return { times: times.sort((a, b) => a - b), trees: trees.reduce((sum, count) => sum + count) };
 }
 
-const [viewer, browser] = [await startViewer(process.argv[2]), await startBrowser()];
+const folder = await makeFolder();
+const [viewer, browser] = [await startViewer(folder, resolve(process.argv[2])), await startBrowser()];
 try {
   const page = await browser.newPage({ viewport: { width: 1600, height: 950 } });
   await page.goto(viewer.address);
@@ -40,6 +44,7 @@ try {
   const [median, worst] = [times[EDITS / 2], times[EDITS - 1]].map(Math.round);
   console.log(`${EDITS} edits: median ${median} ms, worst ${worst} ms, ${trees} trees built`);
 } finally {
-  viewer.stop();
+  await viewer.stop();
   await browser.close();
+  await rm(folder, { recursive: true });
 }

@@ -4,7 +4,7 @@ import { colorField } from "./color-field.js";
 import { clamp, html } from "./dom.js";
 import { numberField } from "./number-field.js";
 
-/** @import { Commit, Constant, Field, Param } from "./types.js" */
+/** @import { Commit, Constant, Field, Param, Part } from "./types.js" */
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
@@ -27,8 +27,14 @@ export function freshValue({ kind, choices, min, max, entries }) {
   return last?.value ?? NUMBERS[kind]?.map(within) ?? others[kind] ?? within(0);
 }
 
-/** @param {Param} param @param {string} label @param {Commit<Constant>} commit @returns {Field} */
-export function fieldFor(param, label, commit) {
+/**
+ * @param {Param} param
+ * @param {string} label
+ * @param {Commit<Constant>} commit
+ * @param {Commit<Part>} commitPart
+ * @returns {Field}
+ */
+export function fieldFor(param, label, commit, commitPart) {
   switch (param.kind) {
     case "bool":
       return switchField(label, commit);
@@ -53,7 +59,9 @@ export function fieldFor(param, label, commit) {
         (value) => [value].flat().join(", "),
       );
     default:
-      return param.kind in NUMBERS ? numbersField(param, label, commit) : textField(label, commit, String);
+      return param.kind in NUMBERS
+        ? numbersField(param, label, commit, commitPart)
+        : textField(label, commit, String);
   }
 }
 
@@ -73,24 +81,34 @@ function sliderField({ min, max, kind, default: usual }, label, commit) {
   return { elements: [field.element], show: (value) => field.show(typeof value === "number" ? value : null) };
 }
 
-/** @param {Param} param @param {string} label @param {Commit<Constant>} commit @returns {Field} */
-function numbersField({ kind, min, max, unit }, label, commit) {
+/**
+ * @param {Param} param
+ * @param {string} label
+ * @param {Commit<Constant>} commit
+ * @param {Commit<Part>} commitPart
+ * @returns {Field}
+ */
+function numbersField({ kind, min, max, unit, default: usual, isList }, label, commit, commitPart) {
   let numbers = NUMBERS[kind];
+  let isVacant = true;
   const names = kind === "color" ? ["red", "green", "blue"] : numbers.length <= 4 ? [..."xyzw"] : [];
   const typical = unit === "degrees" ? 90 : kind === "color" ? 0.5 : 1;
   const fields = numbers.map((_, index) => {
     const options = { label: `${label} ${names[index] ?? index + 1}`, min, max, typical, digits: 3 };
-    return numberField(options, (number, gesture) => {
-      if (typeof number !== "number") return commit(number);
-      numbers = numbers.with(index, number);
-      commit(numbers, gesture);
+    const field = numberField(options, (typed, gesture) => {
+      // An emptied box goes back to its own default or, where there is none, to what it had.
+      const number = typed ?? (Array.isArray(usual) && !isList ? usual[index] : null);
+      if (number === null) return field.show(isVacant ? null : numbers[index]);
+      commitPart({ index, numbers: numbers.map((old, at) => (at === index ? number : old)) }, gesture);
     });
+    return field;
   });
   const picker = kind === "color" ? colorField(label, commit) : null;
   return {
     elements: [...(picker?.elements ?? []), ...fields.map((field) => field.element)],
     show(value) {
       numbers = Array.isArray(value) ? value : NUMBERS[kind];
+      isVacant = value === null;
       picker?.show(value);
       fields.forEach((field, index) => field.show(value === null ? null : numbers[index]));
     },
@@ -122,11 +140,16 @@ function textField(label, commit, format) {
     delete input.dataset.typed;
   };
   input.addEventListener("input", () => (input.dataset.typed = ""));
-  input.addEventListener("keydown", (event) => event.key === "Escape" && draw());
-  input.addEventListener("change", () => {
+  const enter = () => {
+    if (!("typed" in input.dataset)) return;
     delete input.dataset.typed;
-    commit(input.value);
+    if (input.value !== shown) commit((shown = input.value));
+  };
+  input.addEventListener("keydown", ({ key, isComposing }) => {
+    if (key === "Escape") draw();
+    else if (key === "Enter" && !isComposing) enter();
   });
+  input.addEventListener("blur", enter);
   return {
     elements: [input],
     show(value) {

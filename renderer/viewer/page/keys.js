@@ -35,8 +35,9 @@ export function startKeys(bindings) {
       (field instanceof HTMLInputElement && !["checkbox", "color"].includes(field.type));
     if (takesText) {
       if (name === "escape") return field.blur();
-      const isOwn = name.startsWith("ctrl+") ? "typed" in field.dataset && name !== "ctrl+s" : true;
-      if (isOwn) return;
+      // Only a field that shows a value of the scene, just as it is, passes on undoing and redoing.
+      const showsScene = field.closest("#properties") && !("typed" in field.dataset);
+      if (name !== "ctrl+s" && !(showsScene && name.startsWith("ctrl+"))) return;
     }
     if (!acts.has(name)) return;
     event.preventDefault();

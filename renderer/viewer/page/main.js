@@ -4,6 +4,7 @@ import { find, keyOf } from "./dom.js";
 import { focusGraph, showGraph } from "./graph.js";
 import { startKeys } from "./keys.js";
 import { complain, say, showMessages } from "./messages.js";
+import { showOffer } from "./offer.js";
 import { Outline, filter } from "./outline.js";
 import { followFrames, letPictureGoFirst } from "./picture.js";
 import { Properties } from "./properties.js";
@@ -12,7 +13,7 @@ import { startSplitters } from "./splitters.js";
 import { brighten, download, goHome, redo, save, showToolbar, startToolbar, undo } from "./toolbar.js";
 import { clearRegion, startViewport, toggleRegionTool } from "./viewport.js";
 
-/** @import { Address, Page, State, TreeNode } from "./types.js" */
+/** @import { Address, State, TopPage, TreeNode } from "./types.js" */
 
 /** @type {Address} */
 const SETTINGS = { root: "settings", path: [] };
@@ -26,7 +27,7 @@ let loads = 0;
 const outline = new Outline(select, () => properties.focus());
 const properties = new Properties(selectWithinTree);
 
-/** The page of the selected block or, if that has gone, of what it was part of. @returns {Promise<Page>} */
+/** The page of the selected block or, if that has gone, of what it was part of. @returns {Promise<TopPage>} */
 async function pageOfSelection() {
   const at = selected;
   try {
@@ -59,6 +60,14 @@ function selectWithinTree(address) {
   select(address, tree.some((node) => keyOf(node.address) === keyOf(address)) ? tree[0].address : null);
 }
 
+/** What puts the user's work at risk. @param {State} state */
+function noticesOf({ isMissing, notKept }) {
+  return [
+    ...(isMissing ? ["A scene file has gone from the disk. Save writes it again, with your edits."] : []),
+    ...(notKept === null ? [] : [`Unsaved edits will be lost if the viewer stops: ${notKept}`]),
+  ];
+}
+
 /** @param {number | null} seen */
 async function followState(seen) {
   /** @type {State} */
@@ -67,13 +76,16 @@ async function followState(seen) {
   if (loads && loads !== state.loads) say("Reloaded from disk");
   loads = state.loads;
   showToolbar(state);
-  showMessages("scene", state);
+  showMessages("scene", { ...state, errors: [...noticesOf(state), ...state.errors] });
+  showOffer(state);
+  document.body.classList.toggle("vacant", !state.isOpen);
+  if (!state.hasPicture) find("#samples").textContent = "No picture until the errors are mended";
   await letPictureGoFirst(state.order);
   await refresh();
   return state.version;
 }
 
-startToolbar();
+startToolbar(select);
 startSplitters();
 startViewport((object, itsMaterial) => select(object ?? itsMaterial ?? SETTINGS, itsMaterial));
 startKeys([
@@ -108,5 +120,7 @@ startKeys([
 filter.addEventListener("input", () => refresh().catch(complain));
 followFrames();
 follow(followState, () =>
-  showMessages("scene", { errors: ["The viewer does not answer. It may have been stopped."] }),
+  showMessages("scene", {
+    errors: ["The viewer does not answer. Start it again, and it offers back what was not saved."],
+  }),
 );

@@ -3,7 +3,7 @@
 import { find, html } from "./dom.js";
 import { reasonOf, send } from "./server.js";
 
-/** @typedef {{ errors?: string[], warnings?: string[], dropped?: string[] }} Messages */
+/** @typedef {{ errors?: string[], warnings?: string[], dropped?: string[], hasPicture?: boolean }} Messages */
 
 const panel = find("#messages");
 /** @type {Map<string, Messages>} */
@@ -26,17 +26,14 @@ function group(kind, one, many) {
 }
 
 /** Replaces the messages that came from `source`. @param {string} source @param {Messages} messages */
-export function showMessages(source, { errors, warnings, dropped }) {
-  bySource.set(source, { errors, warnings, dropped });
+export function showMessages(source, { errors, warnings, dropped, hasPicture }) {
+  bySource.set(source, { errors, warnings, dropped, hasPicture });
   const text = JSON.stringify([...bySource]);
   if (text === drawn) return;
   drawn = text;
+  const note = bySource.get("scene")?.hasPicture === false ? "" : ". The picture is the last good one.";
   panel.replaceChildren(
-    ...group(
-      "errors",
-      "error. The picture is the last good one.",
-      "errors. The picture is the last good one.",
-    ),
+    ...group("errors", `error${note}`, `errors${note}`),
     ...group("dropped", "edit gave way to the file", "edits gave way to the file"),
     ...group("warnings", "warning", "warnings"),
   );

@@ -80,6 +80,8 @@ export function numberField({ label, min, max, isInt, isSlider, typical = 0, dig
       /^-?[1-9]\d{0,2},\d{3}$/.test(text) ? NaN : text.replace(",", ".").replace("−", "-"),
     );
     delete input.dataset.typed;
+    // The arrow keys and a drag go on from it, even before the server has answered.
+    if (text !== "" && Number.isFinite(number)) value = number;
     commit(text === "" ? null : Number.isFinite(number) ? number : text);
   };
 

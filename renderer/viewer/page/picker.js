@@ -97,7 +97,7 @@ export async function pickBlock(address, anchor, isConnected) {
     choices.unshift({
       section: "",
       text: "disconnect",
-      doc: "Goes back to a constant, or to nothing.",
+      doc: "Goes back to the constant that was there, or to the default.",
       parts,
       answer: "disconnect",
     });

@@ -2,10 +2,11 @@
 
 import { find, html, keyOf } from "./dom.js";
 import { badge } from "./icons.js";
+import { say } from "./messages.js";
 import { rowsOf } from "./rows.js";
 import { reasonOf, send } from "./server.js";
 
-/** @import { Address, Entry, Page, Param } from "./types.js" */
+/** @import { Address, Entry, Page, Param, TopPage } from "./types.js" */
 /** @import { Sheet } from "./rows.js" */
 
 const container = find("#properties");
@@ -38,9 +39,35 @@ function explain({ name, doc, unit, kind, min, max, default: usual }) {
   );
 }
 
+/** What is typed in a field but not entered, which its removal then does not enter. @param {Element | null} field */
+function takeTyped(field) {
+  if (!(field instanceof HTMLInputElement && "typed" in field.dataset)) return null;
+  delete field.dataset.typed;
+  return field.value;
+}
+
+/** @param {HTMLInputElement} field @param {string} text */
+function giveTyped(field, text) {
+  field.value = text;
+  field.dataset.typed = "";
+}
+
+/** Whether the key is of an address that counts its way to a block. @param {string | null | undefined} key */
+function isPositional(key) {
+  /** @type {[Address["root"], Address["path"]]} */
+  const [root, path] = JSON.parse(key ?? '["", []]');
+  return root.startsWith("@") || path.some(([, index]) => index !== null);
+}
+
 export class Properties {
-  /** @type {Page | null} */
+  /** @type {TopPage | null} */
   #page = null;
+  /**
+   * For each value that has been edited: how many edits are on their way, and the version that has the
+   * rest. An older page must not put the field back.
+   * @type {Map<string, { unanswered: number, version: number }>}
+   */
+  #sent = new Map();
   #shape = "";
   /** @type {Map<string, ((param: Param, entry?: Entry) => void)[]>} */
   #watchers = new Map();
@@ -68,9 +95,9 @@ export class Properties {
     };
   }
 
-  /** @param {Page} page */
+  /** @param {TopPage} page */
   show(page) {
-    const shape = JSON.stringify(shapeOf(page));
+    const shape = JSON.stringify([page.layout, shapeOf(page)]);
     if (shape !== this.#shape) this.#build(page);
     [this.#page, this.#shape] = [page, shape];
     this.#update(page);
@@ -84,17 +111,25 @@ export class Properties {
 
   /** @param {Address} address @param {string} name @param {Record<string, unknown>} values */
   async #edit(address, name, values) {
-    const hadRefusal = this.#refused !== null;
-    this.#refused = await send(name, { at: address, ...values }).then(
-      () => null,
-      (error) => ({ key: keyOf(address), reason: reasonOf(error) }),
-    );
-    // An edit that was made comes back as news from the server. A refused one shows the old value again.
-    if (this.#page && this.#refused) this.#update(this.#page);
-    else if (hadRefusal) this.#refusalLines.forEach(([, line]) => (line.textContent = ""));
+    const key = keyOf(address);
+    const sent = this.#sent.get(key) ?? { unanswered: 0, version: 0 };
+    this.#sent.set(key, sent);
+    sent.unanswered++;
+    const layout = this.#page?.layout;
+    try {
+      sent.version = (await send(name, { at: address, layout, ...values })).version;
+      this.#refused = null;
+    } catch (error) {
+      this.#refused = { key, reason: reasonOf(error) };
+    }
+    sent.unanswered--;
+    // The reason would not stay under its field, or would be under another block's.
+    const isOvertaken = [...this.#sent.values()].some(({ unanswered }) => unanswered > 0);
+    if (this.#refused && (isOvertaken || layout !== this.#page?.layout)) say(this.#refused.reason, true);
+    if (this.#page) this.#update(this.#page);
   }
 
-  /** @param {Page} page */
+  /** @param {TopPage} page */
   #build(page) {
     const isSameBlock = keyOf(page.address) === keyOf(this.#page?.address ?? null);
     const scrolled = container.querySelector(".sheet")?.scrollTop ?? 0;
@@ -104,6 +139,9 @@ export class Properties {
       focused?.closest(".row")?.getAttribute("data-key"),
       focused?.ariaLabel,
     ];
+    const typed = hadFocus && isSameBlock ? takeTyped(focused) : null;
+    const hasMoved = page.layout !== this.#page?.layout;
+    if (this.#refused && hasMoved) say(this.#refused.reason, true);
     this.#watchers.clear();
     this.#refusalLines = [];
     this.#refused = null;
@@ -126,7 +164,7 @@ export class Properties {
     );
     const sheet = html("div", { class: "sheet" }, doc, ...rowsOf(this.#sheet, page));
     container.replaceChildren(strip, sheet);
-    this.#update(page);
+    this.#update(page, true);
     if (isSameBlock) sheet.scrollTop = scrolled;
     else find("#help").replaceChildren();
     if (!hadFocus) return;
@@ -139,10 +177,18 @@ export class Properties {
     const control = controls.find(({ ariaLabel }) => ariaLabel === focusedLabel) ?? controls[0];
     if (control && isSameBlock) control.focus({ preventScroll: true });
     else this.focus();
+    if (typed === null) return;
+    const isSameField = control?.ariaLabel === focusedLabel && !(hasMoved && isPositional(focusedKey));
+    if (isSameField && control instanceof HTMLInputElement) giveTyped(control, typed);
+    else say(`${focusedLabel} = ${typed} was not entered, since the page has changed`, true);
   }
 
-  /** @param {Page} top */
-  #update(top) {
+  /** @param {TopPage} top @param {boolean} [isNew] Whether the fields show nothing yet. */
+  #update(top, isNew = false) {
+    const isBehind = (/** @type {Address} */ address) => {
+      const sent = this.#sent.get(keyOf(address));
+      return !isNew && sent && (sent.unanswered > 0 || sent.version > top.version);
+    };
     const reasons = new Map(this.#refused ? [[this.#refused.key, this.#refused.reason]] : []);
     const tell = (
       /** @type {Address} */ address,
@@ -160,7 +206,7 @@ export class Properties {
       for (const param of params) {
         if (param.isList) tell(param.address, param);
         for (const entry of param.entries) {
-          tell(entry.address, param, entry);
+          if (!isBehind(entry.address)) tell(entry.address, param, entry);
           if (entry.link) visit(entry.link);
         }
       }

@@ -5,7 +5,7 @@ import { fieldFor, freshValue } from "./fields.js";
 import { badge, icon } from "./icons.js";
 import { pickBlock } from "./picker.js";
 
-/** @import { Address, Entry, Input, Page, Param } from "./types.js" */
+/** @import { Address, Commit, Constant, Entry, Input, Page, Param } from "./types.js" */
 
 /**
  * What the rows need from the page that holds them.
@@ -90,8 +90,8 @@ function entryRows(sheet, param, { address, link }, name) {
   const set = (/** @type {Input} */ to, /** @type {string | undefined} */ gesture = undefined) =>
     sheet.edit(address, "set", { to, gesture });
   const disconnect = () => {
-    if (!param.isList) return sheet.edit(address, "reset", {});
-    return param.kind === "ref" ? remove() : set({ constant: freshValue(param) });
+    if (param.isList && param.kind === "ref") return remove();
+    return sheet.edit(address, "disconnect", { to: param.isList ? { constant: freshValue(param) } : null });
   };
   const connect = async (/** @type {HTMLElement} */ button) => {
     const answer = await pickBlock(address, button, socket.classList.contains("connected"));
@@ -119,10 +119,12 @@ function entryRows(sheet, param, { address, link }, name) {
     vacant.addEventListener("click", () => connect(vacant));
     control.append(vacant);
   } else {
-    const field = fieldFor(param, label, (constant, gesture) => {
-      const isCleared = constant === null && !param.isList;
-      return isCleared ? sheet.edit(address, "reset", {}) : set({ constant }, gesture);
-    });
+    /** @type {Commit<Constant>} */
+    const commit = (constant, gesture) => {
+      if (constant === null && !param.isList) sheet.edit(address, "reset", {});
+      else set({ constant }, gesture);
+    };
+    const field = fieldFor(param, label, commit, (part, gesture) => set({ part }, gesture));
     control.append(...field.elements);
     sheet.watch(address, (_, entry) => field.show(entry?.value ?? null));
   }

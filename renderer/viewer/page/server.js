@@ -21,6 +21,12 @@ export async function ask(name, values = {}) {
 let queue = Promise.resolve();
 /** @type {{ gesture: string, values: object, answer: Promise<any> } | null} */
 let waiting = null;
+let unanswered = 0;
+
+/** Whether a call that changes something is still on its way. */
+export function isSending() {
+  return unanswered > 0;
+}
 
 /**
  * Makes a call after all earlier ones. While it waits, a later call of the same gesture takes its place.
@@ -41,7 +47,8 @@ export function send(name, values = {}) {
   /** @type {NonNullable<typeof waiting>} */
   const call = { gesture, values, answer: queue.then(start) };
   waiting = call;
-  queue = call.answer.catch(() => {});
+  unanswered++;
+  queue = call.answer.catch(() => {}).then(() => unanswered--);
   return call.answer;
 }
 

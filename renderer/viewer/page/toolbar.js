@@ -5,13 +5,17 @@ import { icon } from "./icons.js";
 import { complain, say } from "./messages.js";
 import { numberField } from "./number-field.js";
 import { savePicture, setExposure } from "./picture.js";
-import { send } from "./server.js";
+import { ask, isSending, send } from "./server.js";
 
-/** @import { State } from "./types.js" */
+/** @import { Address, State } from "./types.js" */
 
 const MOST_STOPS = 10;
 let stops = 0;
 let file = "";
+/** Whether edits would be lost if the viewer were stopped. */
+let isAtRisk = false;
+/** @type {(address: Address) => void} */
+let reveal = () => {};
 
 const exposure = numberField(
   { label: "Exposure", min: -MOST_STOPS, max: MOST_STOPS, isSlider: true },
@@ -42,11 +46,24 @@ export function save() {
   }
   send("save").then(
     ({ written }) => say(written.length ? `Saved ${written.join(", ")}` : "Nothing has changed"),
-    complain,
+    refuseSave,
   );
 }
 
-export function startToolbar() {
+/** Says why, and goes to the block at fault if there is one. @param {unknown} error */
+async function refuseSave(error) {
+  complain(error);
+  /** @type {State | null} */
+  const state = await ask("state").catch(() => null);
+  if (state?.culprit) reveal(state.culprit);
+}
+
+/** @param {(address: Address) => void} select */
+export function startToolbar(select) {
+  reveal = select;
+  addEventListener("beforeunload", (event) => {
+    if (isAtRisk || isSending() || document.querySelector("#properties [data-typed]")) event.preventDefault();
+  });
   for (const button of document.querySelectorAll("[data-icon]"))
     button.prepend(icon(button.getAttribute("data-icon") ?? ""));
   for (const [id, act] of Object.entries({ undo, redo, save, home: goHome, "save-picture": download })) {
@@ -61,13 +78,14 @@ export function startToolbar() {
 export function showToolbar(state) {
   const button = (/** @type {string} */ id) => findAs(id, HTMLButtonElement);
   file = state.file;
+  isAtRisk = !state.isSaved && state.notKept !== null;
   document.title = `${state.isSaved ? "" : "• "}${file} – Raymason`;
   find("#file").textContent = file;
   find("#unsaved").hidden = state.isSaved;
   Object.assign(button("#undo"), { disabled: !state.undo, title: `Undo ${state.undo ?? ""} (Ctrl+Z)` });
   Object.assign(button("#redo"), { disabled: !state.redo, title: `Redo ${state.redo ?? ""} (Ctrl+Shift+Z)` });
   Object.assign(button("#save"), {
-    disabled: state.isSaved && !state.isImported,
+    disabled: state.isSaved && !state.isImported && !state.isMissing,
     textContent: state.isImported ? "Save as .toml" : "Save",
   });
   button("#home").disabled = !state.isOrbiting;

@@ -30,6 +30,14 @@ export interface Page extends Summary {
   refusals?: { param: string | null; message: string; help: string | null }[];
 }
 
+/** The page of the selected block. */
+export interface TopPage extends Page {
+  /** Of the state that it shows. */
+  version: number;
+  /** Changes whenever unnamed blocks may have moved. */
+  layout: number;
+}
+
 export interface Param {
   address: Address;
   name: string;
@@ -65,15 +73,41 @@ export interface Candidate {
   doc: string;
 }
 
-export type Input = { constant: Constant } | { block: string } | { new: string };
+/** One of several numbers, and the others as far as the page knows them. */
+export interface Part {
+  index: number;
+  numbers: (number | string)[];
+}
+
+export type Input = { constant: Constant } | { part: Part } | { block: string } | { new: string };
+
+/** Edits that an earlier viewer left unsaved. */
+export interface Offer {
+  number: number;
+  count: number;
+  /** The first of them. */
+  edits: string[];
+  /** In seconds since 1970. */
+  time: number | null;
+}
 
 export interface State {
   version: number;
   order: number;
   loads: number;
   file: string;
+  /** False until the files have loaded once. */
+  isOpen: boolean;
   isImported: boolean;
   isSaved: boolean;
+  /** Whether a scene file has gone from the disk. */
+  isMissing: boolean;
+  hasPicture: boolean;
+  offer: Offer | null;
+  /** Why unsaved edits are not being kept on disk. */
+  notKept: string | null;
+  /** The first block that has an error. */
+  culprit: Address | null;
   undo: string | null;
   redo: string | null;
   errors: string[];

@@ -35,9 +35,12 @@
 mod document;
 mod host;
 mod inspect;
+mod keep;
 mod paint;
+mod random;
 mod save;
 mod server;
+mod session;
 mod signal;
 mod studio;
 mod viewer;

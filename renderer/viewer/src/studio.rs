@@ -1,61 +1,17 @@
 //! What the server's threads share: the document, its files and its picture.
 
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use scene_core::{Error, Result, Warning};
+use scene_core::{Error, Warning};
 use serde_json::{Value as Json, json};
 
-use crate::document::{Document, Step};
-use crate::host::{Display, Opened};
+use crate::document::Step;
+use crate::host::Display;
 use crate::paint::Easel;
-use crate::save::Files;
+use crate::session::Session;
 use crate::signal::{Signal, lock};
 
 const MOST_MESSAGES: usize = 100;
-
-pub struct Session {
-    pub document: Document,
-    pub files: Files,
-    /// Beside the scene files: those whose change opens the scene again.
-    pub other_files: Vec<PathBuf>,
-    /// Why the files on disk cannot be opened.
-    pub failure: Option<Error>,
-    warnings: Vec<Warning>,
-    /// Unsaved edits that the last reload could not keep.
-    pub dropped: Vec<Warning>,
-    loads: u64,
-}
-
-impl Session {
-    pub fn new(Opened { scene, warnings, files }: Opened, file: &Path) -> Result<Self> {
-        let other_files = [scene.sources(), &files].concat();
-        let document = Document::new(scene, file.to_owned());
-        let files = Files::of(&document)?;
-        Ok(Self {
-            document,
-            files,
-            other_files,
-            failure: None,
-            warnings,
-            dropped: Vec::new(),
-            loads: 1,
-        })
-    }
-
-    /// Takes the place of `self`, and keeps its unsaved edits.
-    pub fn replace(&mut self, mut new: Self) {
-        new.dropped = std::mem::take(&mut self.dropped);
-        new.dropped.extend(new.document.take_over(&self.document));
-        new.loads += self.loads;
-        *self = new;
-    }
-
-    /// Whether the scene is a model that has been saved as a scene file, which now stands for it.
-    pub fn exported(&self, model: &Path) -> Option<&Path> {
-        self.files.main().filter(|&main| main != model)
-    }
-}
 
 pub struct Studio {
     session: Mutex<Session>,
@@ -78,11 +34,13 @@ impl Studio {
         lock(&self.session)
     }
 
-    /// Starts the picture of the session's scene, unless a block refuses, and tells the page.
+    /// Starts the picture of the session's scene, unless a block refuses, keeps the unsaved edits,
+    /// and tells the page.
     pub fn restart(&self, session: &mut Session) {
-        if let Some(snapshot) = session.document.settle() {
+        if let Some(snapshot) = session.settle() {
             self.easel.reorder(|order| order.snapshot = Some(snapshot.clone()));
         }
+        session.keep();
         self.announce();
     }
 
@@ -102,22 +60,29 @@ impl Studio {
     pub fn state(&self) -> Json {
         let session = self.session();
         let (document, order) = (&session.document, self.easel.order());
-        let errors = session.failure.iter().flat_map(|failure| failure.clone().into_each());
-        let errors = errors.chain(document.refusals().iter().cloned());
+        let faults = session.faults();
+        let failures = session.failure.iter().flat_map(|failure| failure.clone().into_each());
+        let failures = failures.take(MOST_MESSAGES).map(|error| error.to_string());
+        let errors = failures.chain(faults.iter().map(|(text, _)| text.clone()));
         let of_blocks = document.snapshot().map(|snapshot| snapshot.warnings()).unwrap_or_default();
         let warnings = session.warnings.iter().chain(&of_blocks);
         let label = |step: &Arc<Step>| step.edit.at.to_string();
-        let file = session.files.main().unwrap_or(document.file());
         json!({
             "version": self.changes.version(),
             "order": self.easel.order_number(),
             "loads": session.loads,
-            "file": file.file_name().map(|name| name.to_string_lossy()),
-            "isImported": session.files.main().is_none(),
-            "isSaved": document.is_saved(),
+            "file": session.file().file_name().map(|name| name.to_string_lossy()),
+            "isImported": session.is_open && session.files.main().is_none(),
+            "isOpen": session.is_open,
+            "isSaved": document.unsaved().is_empty(),
+            "isMissing": session.failure.is_some() && session.files.has_missing(),
+            "hasPicture": document.snapshot().is_some(),
+            "offer": session.keeper.offer(),
+            "notKept": session.keeper.trouble().map(Error::to_string),
+            "culprit": faults.iter().find_map(|(_, address)| address.as_ref()),
             "undo": document.steps().last().map(label),
             "redo": document.next_redo().map(label),
-            "errors": errors.take(MOST_MESSAGES).map(|error| error.to_string()).collect::<Json>(),
+            "errors": errors.collect::<Json>(),
             "warnings": warnings.take(MOST_MESSAGES).map(Warning::to_string).collect::<Json>(),
             "dropped": session.dropped.iter().map(Warning::to_string).collect::<Json>(),
             "isAnimated": document.snapshot().is_some_and(|snapshot| snapshot.is_animated()),

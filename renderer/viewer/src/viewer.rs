@@ -1,15 +1,18 @@
 //! Starts the threads, and keeps the scene up with its files.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use scene_core::{Error, ErrorKind, Registry, Result, Scene};
+use scene_core::{Error, ErrorKind, Registry, Result};
 
-use crate::host::{Host, Opened, Options};
+use crate::host::{Host, Options};
+use crate::keep::Keeper;
 use crate::server::Server;
-use crate::studio::{Session, Studio};
+use crate::session::Session;
+use crate::studio::Studio;
 use crate::watch::Watch;
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(150);
@@ -25,27 +28,41 @@ pub struct Viewer<H> {
     watch: Watch,
     /// The version of the studio's changes that the watched files were listed at.
     listed: u64,
-    /// When a broken scene is next opened. What mends it may be a file that nobody watches, such as
-    /// one that is newly included.
+    /// When the files are next taken up although none is seen to change. What mends a broken scene
+    /// may be a file that nobody watches, such as one that is newly included.
     retry: Option<Instant>,
+    /// Whether something has changed that only opening the scene again can take up.
+    is_stale: bool,
 }
 
 impl<H: Host> Viewer<H> {
     /// Opens the scene, and starts to render and to serve it.
+    ///
+    /// A file with errors shows them on the page. One that is not there is refused, unless unsaved
+    /// edits of it have been kept.
     pub fn start(host: H, options: Options) -> Result<Self> {
         let mut watch = Watch::default();
         watch.follow(host.plugins().into_iter().chain([host.file().to_owned()]));
         let registry = host.registry()?;
-        let studio =
-            Studio::new(Session::new(host.open(&registry)?, host.file())?, options.display);
+        let keeper = Keeper::new(options.unsaved_folder, host.file());
+        let mut session = Session::new(&registry, host.file(), keeper);
+        if let Err(failure) = host.open(&registry).and_then(|it| session.load(it, host.file())) {
+            if !host.file().is_file() && session.keeper.offer().is_none() {
+                return Err(failure);
+            }
+            session.failure = Some(failure);
+        }
+        let retry = session.failure.is_some().then(|| Instant::now() + SHORTEST_RETRY);
+        let studio = Studio::new(session, options.display);
         studio.restart(&mut studio.session());
         let server = Server::start(Arc::clone(&studio), options.port)?;
         let shared = Arc::clone(&studio);
         thread::Builder::new().name("painter".into()).spawn(move || shared.easel.paint()).map_err(
             |cause| Error::new(ErrorKind::Limit, format!("cannot start a thread: {cause}")),
         )?;
+        let registry = Some(registry);
         let mut viewer =
-            Self { host, registry: Some(registry), studio, server, watch, listed: 0, retry: None };
+            Self { host, registry, studio, server, watch, listed: 0, retry, is_stale: false };
         viewer.list_files();
         Ok(viewer)
     }
@@ -53,6 +70,12 @@ impl<H: Host> Viewer<H> {
     /// The page's URL. Whoever has it can read and change what this program can.
     pub fn address(&self) -> &str {
         self.server.address()
+    }
+
+    /// A URL to start a browser with, since other users can read a command line. It leads to the
+    /// [`address`](Self::address) once, within two minutes.
+    pub fn ticket(&self) -> Result<String> {
+        self.server.ticket()
     }
 
     /// Keeps the scene up with its files for as long as the program runs.
@@ -74,64 +97,56 @@ impl<H: Host> Viewer<H> {
         }
     }
 
-    fn take_up(&mut self, changed: &[PathBuf]) {
+    fn take_up(&mut self, changed: &HashSet<PathBuf>) {
         let studio = Arc::clone(&self.studio);
         let mut session = studio.session();
         if self.host.plugins().iter().any(|plugin| changed.contains(plugin)) {
-            self.registry = None;
+            (self.registry, self.is_stale) = (None, true);
         }
-        let is_news = |file: &PathBuf| changed.contains(file) && !session.files.is_as_saved(file);
-        if self.registry.is_none()
-            || session.failure.is_some()
-            || self.scene_files(&session).iter().any(is_news)
-        {
-            self.retry = None;
+        self.is_stale |= !session.is_open || session.files.is_outdated_by(changed);
+        session.document.refresh(changed);
+        self.retry = None;
+        // A text that is as it was read or saved calls for no reload, which would end the history.
+        if self.is_stale || !session.files.are_unchanged() {
             let start = Instant::now();
-            match self.open(&session) {
-                Ok(new) => session.replace(new),
-                Err(failure) => {
-                    // A plugin is native code, which is not run again until it has changed.
-                    let pause = SHORTEST_RETRY.max(start.elapsed() * 10);
-                    self.retry = self.registry.is_some().then(|| Instant::now() + pause);
-                    return studio.fail(&mut session, failure);
-                }
+            if let Err(failure) = self.open(&mut session) {
+                // A plugin is native code, which is not run again until it has changed.
+                let pause = SHORTEST_RETRY.max(start.elapsed() * 10);
+                self.retry = self.registry.is_some().then(|| Instant::now() + pause);
+                return studio.fail(&mut session, failure);
             }
-        } else if session.document.assets().iter().any(|asset| changed.contains(asset)) {
-            session.document.refresh(changed);
-        } else {
+            self.is_stale = false;
+        } else if session.failure.take().is_none()
+            && !session.document.assets().iter().any(|asset| changed.contains(asset))
+        {
             return;
         }
         studio.restart(&mut session);
     }
 
-    fn open(&mut self, session: &Session) -> Result<Session> {
+    fn open(&mut self, session: &mut Session) -> Result<()> {
         let registry = self.registry.take().map_or_else(|| self.host.registry(), Ok)?;
         let registry = self.registry.insert(registry);
-        let Some(exported) = session.exported(self.host.file()) else {
-            return Session::new(self.host.open(registry)?, self.host.file());
-        };
-        let (scene, warnings) = Scene::load(registry.clone(), exported)?;
-        Session::new(Opened::new(scene).with_warnings(warnings), exported)
-    }
-
-    /// The files whose change opens the scene again.
-    fn scene_files(&self, session: &Session) -> Vec<PathBuf> {
-        match session.exported(self.host.file()) {
-            Some(exported) => [session.document.scene().sources(), &[exported.to_owned()]].concat(),
-            None => [&session.other_files[..], &[self.host.file().to_owned()]].concat(),
+        match session.files.exported().map(ToOwned::to_owned) {
+            Some(file) => session.load(self.host.open_saved(registry, &file)?, &file),
+            None => session.load(self.host.open(registry)?, self.host.file()),
         }
     }
 
     fn list_files(&mut self) {
         let session = self.studio.session();
         self.listed = self.studio.changes.version();
-        let files = [self.scene_files(&session), session.document.assets(), self.host.plugins()];
-        self.watch.follow(files.concat());
+        let files = [session.files.watched(), session.document.assets(), self.host.plugins()];
+        // A scene file may have changed since it was read or written, before it was watched.
+        if self.watch.follow(files.concat()) && session.failure.is_none() {
+            self.retry = Some(Instant::now());
+        }
     }
 }
 
 impl<H> Drop for Viewer<H> {
     fn drop(&mut self) {
         self.studio.easel.reorder(|order| order.is_closed = true);
+        self.studio.session().keeper.close();
     }
 }

@@ -1,6 +1,6 @@
 //! Notices files that change, by looking at them, which works on network drives too.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -19,16 +19,18 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Watches `paths` and no others.
-    pub fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+    /// Watches `paths` and no others, and says whether any of them is new.
+    pub fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) -> bool {
         let stamps = |path: &PathBuf| {
-            self.files.get(path).copied().unwrap_or_else(|| (stamp(path), stamp(path)))
+            self.files.get(path).copied().unwrap_or_else(|| [stamp(path); 2].into())
         };
-        self.files = paths.into_iter().map(|path| (path.clone(), stamps(&path))).collect();
+        let files = paths.into_iter().map(|path| (path.clone(), stamps(&path))).collect();
+        let old = std::mem::replace(&mut self.files, files);
+        self.files.keys().any(|path| !old.contains_key(path))
     }
 
     /// The files that have changed. None is given while any is still being written.
-    pub fn changed(&mut self) -> Vec<PathBuf> {
+    pub fn changed(&mut self) -> HashSet<PathBuf> {
         let mut is_calm = true;
         for (path, (_, seen)) in &mut self.files {
             let now = stamp(path);

@@ -66,6 +66,16 @@ impl SceneArgs {
         importers::open(&self.file, registry, &self.options())
     }
 
+    /// Whether a flag makes [`adapt`](Self::adapt) change what the file says.
+    #[cfg(feature = "viewer")]
+    pub fn changes_scene(&self) -> bool {
+        self.samples.or(self.seed).is_some()
+            || self.size.is_some()
+            || self.set.len() + self.push.len() > 0
+            || self.camera.is_some()
+            || self.environment.is_some()
+    }
+
     /// Applies the flags, and adds the camera and lights that the scene needs.
     pub fn adapt(&self, opened: &mut Opened) -> Result<()> {
         let scene = &mut opened.scene;

@@ -1,10 +1,12 @@
 //! `view`: the live page.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 
 use clap::Subcommand;
-use scene_core::{Registry, Result, Warning};
+use importers::{Format, Staging};
+use scene_core::view::RenderView;
+use scene_core::{Error, Registry, Result, Scene, Warning};
 use viewer::{Host, Opened, Options, Viewer};
 
 use super::context::Context;
@@ -17,7 +19,8 @@ pub enum Command {
     /// Edit a scene in the browser while it renders.
     ///
     /// Prints the page's address, and runs until it is interrupted. The scene, its textures and
-    /// plugins are loaded again when they change on disk.
+    /// plugins are loaded again when they change on disk. Edits that were not saved are offered
+    /// back the next time.
     View(Args),
 }
 
@@ -39,6 +42,44 @@ struct Opener<'a> {
     scene: SceneArgs,
     context: &'a Context,
     has_started: Cell<bool>,
+    has_opened: Cell<bool>,
+    /// The first error that lay in the command line, which no edit of the files would mend.
+    misuse: &'a OnceCell<Error>,
+}
+
+impl Opener<'_> {
+    /// Applies the flags. A scene with errors of its own is opened as it is, to be mended on the page.
+    fn adapt(&self, mut opened: importers::Opened) -> Result<Opened> {
+        let Err(failure) = self.scene.adapt(&mut opened) else { return Ok(shown(opened, None)) };
+        let view = opened.scene.snapshot().and_then(|snapshot| RenderView::new(&snapshot, 0.0));
+        let Err(own) = view else {
+            _ = self.misuse.set(failure.clone());
+            return Err(failure);
+        };
+        let own: Vec<_> = own.into_each().collect();
+        let of_flags = failure.into_each().filter(|it| !own.iter().any(|own| is_part(own, it)));
+        opened.warnings.extend(of_flags.map(Warning::from));
+        Ok(shown(opened, Some(self.scene.staging())))
+    }
+}
+
+/// Staging puts a model's name before each error.
+fn is_part(error: &Error, of_staging: &Error) -> bool {
+    of_staging.message().contains(error.message())
+}
+
+/// `staging` is what is still to be done once the scene has no error.
+fn shown(mut opened: importers::Opened, staging: Option<Staging>) -> Opened {
+    let scene = std::mem::replace(&mut opened.scene, Scene::new(Registry::new()));
+    let shown =
+        Opened::new(scene).with_warnings(opened.warnings.clone()).with_files(opened.files.clone());
+    let Some(staging) = staging else { return shown };
+    shown.with_finish(move |scene| {
+        std::mem::swap(scene, &mut opened.scene);
+        let staged = importers::stage(&mut opened, &staging);
+        std::mem::swap(scene, &mut opened.scene);
+        staged
+    })
 }
 
 impl Host for Opener<'_> {
@@ -55,8 +96,29 @@ impl Host for Opener<'_> {
     }
 
     fn open(&self, registry: &Registry) -> Result<Opened> {
-        let opened = self.scene.open(registry)?;
-        Ok(Opened::new(opened.scene).with_warnings(opened.warnings).with_files(opened.files))
+        let is_first = !self.has_opened.replace(true);
+        let imported = self.scene.import(registry).inspect_err(|failure| {
+            let without_flags = || importers::open(self.file(), registry, &Default::default());
+            if is_first && without_flags().is_ok() {
+                _ = self.misuse.set(failure.clone());
+            }
+        });
+        let opened = self.adapt(imported?)?;
+        if !self.scene.changes_scene() {
+            return Ok(opened);
+        }
+        let (args, registry) = (self.scene.clone(), registry.clone());
+        Ok(opened.with_plain_import(move || {
+            let mut plain = args.import(&registry)?;
+            let staging = Staging::default();
+            let staging = if args.no_studio { staging.without_studio() } else { staging };
+            let is_staged = importers::stage(&mut plain, &staging).is_ok();
+            Ok(shown(plain, (!is_staged).then_some(staging)))
+        }))
+    }
+
+    fn open_saved(&self, registry: &Registry, file: &Path) -> Result<Opened> {
+        self.adapt(importers::open(file, registry, &importers::Options::default())?)
     }
 
     fn plugins(&self) -> Vec<PathBuf> {
@@ -71,10 +133,14 @@ impl Command {
         let options =
             Options::default().with_display(move |linear, x, y| look.encode(linear, x, y));
         let options = port.into_iter().fold(options, Options::with_port);
-        let viewer =
-            Viewer::start(Opener { scene, context, has_started: Cell::new(false) }, options)?;
+        Format::of(&scene.file)?;
+        let misuse = &OnceCell::new();
+        let (has_started, has_opened) = Default::default();
+        let opener = Opener { scene, context, has_started, has_opened, misuse };
+        let viewer = Viewer::start(opener, options)?;
+        misuse.get().cloned().map_or(Ok(()), Err)?;
         console::print(viewer.address())?;
-        if !no_open && let Err(cause) = open::that_detached(viewer.address()) {
+        if !no_open && let Err(cause) = open::that_detached(viewer.ticket()?) {
             console::warn(
                 &Warning::new(format!("cannot open a browser: {cause}"))
                     .with_help("open the address yourself"),

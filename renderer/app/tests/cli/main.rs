@@ -17,3 +17,5 @@ mod sandbox;
 mod stale;
 mod stored;
 mod usage;
+#[cfg(all(unix, feature = "viewer"))]
+mod view;

@@ -31,7 +31,7 @@ pub struct Hop {
 }
 
 /// The unnamed blocks that nothing depends on. No edit adds one or takes one away.
-fn strays(scene: &Scene) -> impl Iterator<Item = BlockId> {
+pub fn strays(scene: &Scene) -> impl Iterator<Item = BlockId> {
     let is_loose = |id| scene.dependants(id).is_ok_and(|dependants| dependants.len() == 0);
     scene.blocks().filter(move |&id| name_of(scene, id).is_none() && is_loose(id))
 }
@@ -55,8 +55,15 @@ pub fn links(block: &Block) -> impl Iterator<Item = (&Param, Key, BlockId)> {
     })
 }
 
-fn gone() -> Error {
+pub fn gone() -> Error {
     Error::new(ErrorKind::StaleHandle, "the block is no longer there")
+}
+
+impl Hop {
+    /// The value of the whole parameter, if it was set.
+    pub fn stored<'a>(&self, scene: &'a Scene) -> Option<&'a Value> {
+        stored(scene.block(self.owner?).ok()?, &self.param)
+    }
 }
 
 impl Address {
@@ -64,21 +71,18 @@ impl Address {
         Self { root: name.to_owned(), path: Vec::new() }
     }
 
-    /// A shared unnamed block has several, and this is the one by way of its first dependant.
-    pub fn of(scene: &Scene, mut id: BlockId) -> Option<Self> {
-        let mut path = Vec::new();
-        let root = loop {
-            if let Some(name) = scene.name(id).ok()? {
-                break name.to_owned();
-            }
-            let Some(owner) = scene.dependants(id).ok()?.next() else {
-                break format!("@{}", strays(scene).position(|stray| stray == id)?);
-            };
-            path.push(links(scene.block(owner).ok()?).find(|link| link.2 == id)?.1);
-            id = owner;
-        };
-        path.reverse();
-        Some(Self { root, path })
+    /// Whether it counts its way to a block, and so means another one once they have moved.
+    pub fn is_positional(&self) -> bool {
+        self.is_stray() || self.path.iter().any(|key| key.1.is_some())
+    }
+
+    pub fn is_stray(&self) -> bool {
+        self.root.starts_with('@')
+    }
+
+    /// Its first `count` keys.
+    pub fn first(&self, count: usize) -> Self {
+        Self { root: self.root.clone(), path: self.path[..count].to_vec() }
     }
 
     pub fn then(&self, key: Key) -> Self {
@@ -92,9 +96,9 @@ impl Address {
 
     /// The whole parameter that the first `count` keys lead to.
     pub fn whole(&self, count: usize) -> Self {
-        let mut path = self.path[..count].to_vec();
-        path.last_mut().into_iter().for_each(|key| key.1 = None);
-        Self { root: self.root.clone(), path }
+        let mut whole = self.first(count);
+        whole.path.last_mut().into_iter().for_each(|key| key.1 = None);
+        whole
     }
 
     pub fn root_id(&self, scene: &Scene) -> Result<BlockId> {
@@ -113,11 +117,18 @@ impl Address {
 
     /// The block that it leads to.
     pub fn block(&self, scene: &Scene) -> Result<BlockId> {
+        self.value(scene)?.as_link().ok_or_else(gone)
+    }
+
+    /// What was set there, or else the default.
+    pub fn value(&self, scene: &Scene) -> Result<Value> {
         let root = self.root_id(scene)?;
-        if self.path.is_empty() {
-            return Ok(root);
-        }
-        scene.get(root, &self.dotted())?.as_link().ok_or_else(gone)
+        if self.path.is_empty() { Ok(Value::Link(root)) } else { scene.get(root, &self.dotted()) }
+    }
+
+    /// The last of its [`hops`](Self::hops).
+    pub fn last_hop(&self, scene: &Scene) -> Result<Hop> {
+        self.hops(scene)?.pop().ok_or_else(gone)
     }
 
     /// The way to the value that it leads to. There is at least one hop.

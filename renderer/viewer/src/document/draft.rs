@@ -1,13 +1,17 @@
 //! Values apart from any scene, so that they can be set again after undoing or reloading.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use scene_core::{BlockId, Error, ErrorKind, Result, Scene, Value};
+use serde::{Deserialize, Serialize};
+
+use super::flat::Flat;
 
 const MOST_DEPTH: usize = 256;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "Flat", try_from = "Flat")]
 pub enum Draft {
     Constant(Value),
     Named(String),
@@ -18,20 +22,37 @@ pub enum Draft {
 pub struct Unnamed {
     /// The block that it was copied from, which others may still share.
     original: Option<BlockId>,
-    type_name: String,
-    values: Vec<(String, Draft)>,
+    pub type_name: String,
+    pub values: Vec<(String, Draft)>,
 }
 
 /// Makes drafts into values, and remembers what stands in for each block that was freed.
 #[derive(Default)]
 pub struct Reviver {
     successors: HashMap<BlockId, BlockId>,
-    made: Vec<BlockId>,
+    /// The blocks made for one value, by the address in memory of their drafts, which may be shared.
+    made: HashMap<usize, BlockId>,
 }
 
 impl Draft {
-    pub fn new_block(type_name: String) -> Self {
-        Self::Unnamed(Arc::new(Unnamed { original: None, type_name, values: Vec::new() }))
+    pub fn new_block(type_name: String, values: Vec<(String, Self)>) -> Self {
+        Self::Unnamed(Arc::new(Unnamed { original: None, type_name, values }))
+    }
+
+    /// The named blocks that it connects to, however deep.
+    pub fn names(&self) -> Vec<&str> {
+        let (mut names, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![self]);
+        while let Some(draft) = pending.pop() {
+            match draft {
+                Self::Named(name) => names.push(&**name),
+                Self::List(drafts) => pending.extend(drafts),
+                Self::Unnamed(block) if seen.insert(Arc::as_ptr(block)) => {
+                    pending.extend(block.values.iter().map(|(_, draft)| draft));
+                }
+                _ => {}
+            }
+        }
+        names
     }
 
     pub fn of(scene: &Scene, value: &Value) -> Result<Self> {
@@ -87,7 +108,8 @@ impl Reviver {
     ) -> Result<()> {
         let outcome = self.value(scene, draft).and_then(|value| apply(scene, value));
         // This frees those that nothing was connected to.
-        self.made.drain(..).for_each(|id| _ = scene.remove(id));
+        let made: BTreeSet<_> = self.made.drain().map(|(_, id)| id).collect();
+        made.into_iter().for_each(|id| _ = scene.remove(id));
         outcome
     }
 
@@ -105,6 +127,10 @@ impl Reviver {
     }
 
     fn block(&mut self, scene: &mut Scene, unnamed: &Unnamed) -> Result<BlockId> {
+        let key = std::ptr::from_ref(unnamed).addr();
+        if let Some(&made) = self.made.get(&key) {
+            return Ok(made);
+        }
         let line: Vec<_> =
             std::iter::successors(unnamed.original, |id| self.successors.get(id).copied())
                 .collect();
@@ -116,7 +142,7 @@ impl Reviver {
             block.set(name, self.value(scene, draft)?)?;
         }
         let id = scene.add_unnamed(block)?;
-        self.made.push(id);
+        self.made.insert(key, id);
         self.successors.extend(line.last().map(|&last| (last, id)));
         Ok(id)
     }

@@ -3,17 +3,18 @@
 use std::path::Path;
 
 use scene_core::{Error, Result, Scene, Value};
+use serde::{Deserialize, Serialize};
 
-use super::address::{Address, Hop, stored};
+use super::address::{Address, Hop};
 use super::draft::{Draft, Reviver};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Edit {
     pub at: Address,
     pub action: Action,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Action {
     Set(Draft),
     Push(Draft),
@@ -31,8 +32,7 @@ pub struct Step {
     pub hops: Vec<Hop>,
     /// The value or element that was set or pushed, as in a scene file.
     pub text: Option<String>,
-    /// The whole parameter as in a scene file. `None` if it is too big for that.
-    pub before: Option<String>,
+    /// The whole parameter afterwards, as in a scene file. `None` if it is too big for that.
     pub after: Option<String>,
 }
 
@@ -65,6 +65,21 @@ impl Edit {
         }
     }
 
+    /// Gives `at` the value that it has in `scene`, set or not.
+    pub fn copying(scene: &Scene, at: &Address) -> Result<Self> {
+        let hop = at.last_hop(scene)?;
+        let action = match hop.stored(scene).is_some() || hop.index.is_some() {
+            true => Action::Set(Draft::of(scene, &at.value(scene)?)?),
+            false => Action::Reset,
+        };
+        Ok(Self { at: at.clone(), action })
+    }
+
+    /// Whether it moves the elements of a list that come after one.
+    pub fn shifts(&self) -> bool {
+        matches!(self.action, Action::Remove)
+    }
+
     /// The parameter that it changes.
     pub fn whole(&self) -> Address {
         self.at.whole(self.at.path.len())
@@ -74,7 +89,6 @@ impl Edit {
     pub fn record(self, scene: &mut Scene, reviver: &mut Reviver, folder: &Path) -> Result<Step> {
         let hops = self.at.hops(scene)?;
         let inverse = self.inverse(scene, &hops)?;
-        let before = text_at(scene, &self.whole(), folder);
         self.apply(scene, reviver)?;
         let after = text_at(scene, &self.whole(), folder);
         let mut written = self.at.clone();
@@ -83,27 +97,19 @@ impl Edit {
         {
             key.1 = Some(hop.length);
         }
-        Ok(Step {
-            text: text_at(scene, &written, folder),
-            edit: self,
-            inverse,
-            hops,
-            before,
-            after,
-        })
+        Ok(Step { text: text_at(scene, &written, folder), edit: self, inverse, hops, after })
     }
 
     /// Puts back the parameter of the last block on the way, since the edit makes those after it.
     fn inverse(&self, scene: &Scene, hops: &[Hop]) -> Result<Self> {
-        let existing: Vec<_> =
-            hops.iter().map_while(|hop| Some((hop.owner?, &hop.param))).collect();
-        let old =
-            existing.last().and_then(|&(owner, param)| stored(scene.block(owner).ok()?, param));
-        let action = old
-            .map(|value| Draft::of(scene, value))
-            .transpose()?
-            .map_or(Action::Reset, Action::Set);
-        Ok(Self { at: self.at.whole(existing.len()), action })
+        let existing = hops.iter().take_while(|hop| hop.owner.is_some()).count();
+        let is_one_element = existing == hops.len()
+            && matches!(self.action, Action::Set(_))
+            && hops[existing - 1].stored(scene).is_some();
+        Self::copying(
+            scene,
+            &if is_one_element { self.at.clone() } else { self.at.whole(existing) },
+        )
     }
 }
 

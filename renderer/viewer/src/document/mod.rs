@@ -1,21 +1,38 @@
 //! The scene that is being edited, with its history.
 
 mod address;
+mod addresses;
+mod bearings;
+mod carry;
+mod change;
+mod covered;
 mod draft;
 mod edit;
+mod faults;
+mod flat;
 mod history;
+mod likeness;
+mod mirror;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use address::{Address, Hop, Key, links, name_of, stored};
+pub use addresses::Addresses;
+pub use change::Change;
+use change::Start;
+use covered::Covered;
 pub use draft::Draft;
 use draft::Reviver;
-use edit::text_at;
 pub use edit::{Action, Edit, Step};
-use history::{History, Unsaved};
-use scene_core::{BlockId, Error, Result, Scene, Snapshot, Value, Warning};
+use faults::{Clues, Fault};
+use history::History;
+pub use mirror::Mirror;
+use scene_core::view::RenderView;
+use scene_core::{BlockId, Error, Result, Scene, Snapshot, Value};
+
+use crate::host::Finish;
 
 pub struct Document {
     scene: Scene,
@@ -23,12 +40,21 @@ pub struct Document {
     file: PathBuf,
     history: History,
     reviver: Reviver,
-    /// The last snapshot that every block agreed to.
+    /// The last snapshot that every block in use agreed to.
     snapshot: Option<Snapshot>,
-    /// Why there is no newer one. An edit that a block's `init` refuses is kept, since it may be the
-    /// first of two that belong together, such as a new image and then its path.
-    refusals: Vec<Error>,
-    edited_since_snapshot: HashSet<BlockId>,
+    /// An edit that a block's `init` refuses is kept, since it may be the first of two that belong
+    /// together, such as a new image and then its path.
+    faults: Vec<Fault>,
+    /// The blocks that have changed since there was no fault, the latest last.
+    touched: Vec<BlockId>,
+    /// What the host has yet to do, once the scene has no error.
+    finish: Option<Finish>,
+    /// Goes up whenever unnamed blocks may have moved.
+    layout: u64,
+    covered: Covered,
+    /// The parameters that the user has saved since the files were opened, and before that.
+    saved: HashSet<Address>,
+    saved_earlier: HashSet<Address>,
 }
 
 /// The folder that the paths in `file` are relative to.
@@ -38,15 +64,20 @@ pub fn folder_of(file: &Path) -> PathBuf {
 }
 
 impl Document {
-    pub fn new(scene: Scene, file: PathBuf) -> Self {
+    pub fn new(scene: Scene, file: PathBuf, finish: Option<Finish>) -> Self {
         Self {
             scene,
             file,
             history: History::default(),
             reviver: Reviver::default(),
             snapshot: None,
-            refusals: Vec::new(),
-            edited_since_snapshot: HashSet::new(),
+            faults: Vec::new(),
+            touched: Vec::new(),
+            finish,
+            layout: 0,
+            covered: Covered::default(),
+            saved: HashSet::new(),
+            saved_earlier: HashSet::new(),
         }
     }
 
@@ -62,28 +93,12 @@ impl Document {
         self.snapshot.as_ref()
     }
 
-    pub fn refusals(&self) -> &[Error] {
-        &self.refusals
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
     }
 
-    /// The refusals of one block.
-    pub fn refusals_of(&self, id: BlockId) -> impl Iterator<Item = &Error> {
-        let type_name = self.scene.block(id).map_or("", |block| block.factory().name());
-        let label = name_of(&self.scene, id).map(|name| format!("`{name}` ({type_name})"));
-        // A message tells unnamed blocks apart only by their type and place.
-        let place = self.scene.block(id).ok().and_then(|block| block.place());
-        let is_new = self.snapshot.as_ref().is_some_and(|snapshot| snapshot.get(id).is_err());
-        let is_suspect = is_new || self.edited_since_snapshot.contains(&id);
-        self.refusals.iter().filter(move |error| match &label {
-            Some(label) => error.block() == Some(label),
-            None => {
-                let is_there = place
-                    .zip(error.place())
-                    .is_some_and(|(own, blamed)| own.line() == blamed.line());
-                (is_suspect || is_there)
-                    && error.block() == Some(&format!("an unnamed `{type_name}`"))
-            }
-        })
+    pub fn layout(&self) -> u64 {
+        self.layout
     }
 
     /// The steps that stand, first to last.
@@ -95,12 +110,20 @@ impl Document {
         self.history.undone.last()
     }
 
-    pub fn is_saved(&self) -> bool {
-        self.history.is_saved()
+    /// What leads from the files as last saved to the scene as it is.
+    pub fn unsaved(&self) -> &[Arc<Change>] {
+        &self.history.unsaved
     }
 
     pub fn mark_saved(&mut self) {
         self.history.mark_saved();
+        let edited = self.steps().iter().map(|step| step.edit.whole());
+        self.saved = edited.filter(|at| !at.is_stray()).collect();
+    }
+
+    /// The constant that was at `at` before a block was connected there.
+    pub fn covered_at(&self, at: &Address) -> Option<&Draft> {
+        self.covered.under(self.steps(), at)
     }
 
     /// The file that edits of this address are saved in.
@@ -114,58 +137,88 @@ impl Document {
 
     pub fn edit(&mut self, edit: Edit, gesture: Option<String>) -> Result<()> {
         let folder = folder_of(self.file_of(&edit.at));
-        let step = edit.record(&mut self.scene, &mut self.reviver, &folder)?;
-        self.note_edited(&step.edit.at);
-        self.history.push(step, gesture);
+        let start = match self.history.continued_by(&edit, gesture.as_deref()) {
+            Some(earlier) => earlier.start.clone(),
+            None => Start::of(&self.scene, &edit, &folder)?,
+        };
+        let step = edit.clone().record(&mut self.scene, &mut self.reviver, &folder)?;
+        self.note(&edit, edit.shifts());
+        self.history.push(step, Change::new(&self.scene, edit, start, &folder), gesture);
         Ok(())
     }
 
     pub fn undo(&mut self) -> Result<()> {
-        let step = self
-            .history
-            .done
-            .last()
-            .cloned()
-            .ok_or_else(|| Error::invalid("there is nothing to undo"))?;
-        step.inverse.apply(&mut self.scene, &mut self.reviver)?;
-        self.note_edited(&step.inverse.at);
-        self.history.step_back();
+        let step = self.steps().last().cloned();
+        let step = step.ok_or_else(|| Error::invalid("there is nothing to undo"))?;
+        let change = self.apply(&step.inverse, step.edit.shifts())?;
+        self.history.step_back(change);
         Ok(())
     }
 
     pub fn redo(&mut self) -> Result<()> {
         let step =
             self.next_redo().cloned().ok_or_else(|| Error::invalid("there is nothing to redo"))?;
-        step.edit.apply(&mut self.scene, &mut self.reviver)?;
-        self.note_edited(&step.edit.at);
-        self.history.step_forward();
+        let change = self.apply(&step.edit, step.edit.shifts())?;
+        self.history.step_forward(change);
         Ok(())
     }
 
-    fn note_edited(&mut self, address: &Address) {
-        let hops = address.hops(&self.scene).unwrap_or_default();
-        self.edited_since_snapshot.extend(hops.last().and_then(|hop| hop.owner));
+    fn apply(&mut self, edit: &Edit, shifts: bool) -> Result<Change> {
+        let folder = folder_of(self.file_of(&edit.at));
+        let start = Start::of(&self.scene, edit, &folder)?;
+        edit.apply(&mut self.scene, &mut self.reviver)?;
+        self.note(edit, shifts);
+        Ok(Change::new(&self.scene, edit.clone(), start, &folder))
     }
 
-    /// Initialises what has changed. Gives the new snapshot, unless a block refuses.
+    fn note(&mut self, edit: &Edit, shifts: bool) {
+        self.layout += u64::from(shifts);
+        let owner = edit.whole().last_hop(&self.scene).ok().and_then(|hop| hop.owner);
+        let value = edit.at.value(&self.scene).unwrap_or_default();
+        self.touched
+            .extend(owner.into_iter().chain(value.elements().last().and_then(Value::as_link)));
+    }
+
+    /// Initialises what has changed. Gives the new snapshot, unless a block that is in use refuses.
     pub fn settle(&mut self) -> Option<&Snapshot> {
-        match self.scene.snapshot() {
+        let snapshot = match self.scene.snapshot() {
             Ok(snapshot) => {
-                self.refusals.clear();
-                self.edited_since_snapshot.clear();
-                Some(self.snapshot.insert(snapshot))
+                self.faults.clear();
+                self.touched.clear();
+                snapshot
             }
-            Err(error) => {
-                self.refusals = error.into_each().collect();
-                None
+            Err(errors) => {
+                let (earlier, touched) = (&self.faults[..], &self.touched[..]);
+                let clues = Clues { earlier, touched, snapshot: self.snapshot.as_ref() };
+                self.faults = clues.blame(&self.scene, errors);
+                self.scene.snapshot_of_used([]).ok()?
             }
+        };
+        Some(self.snapshot.insert(snapshot))
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        self.finish.is_some()
+    }
+
+    /// Lets the host do what an error kept it from, if that has been mended.
+    pub fn finish(&mut self) -> Result<()> {
+        if self.finish.is_none() || self.check().is_err() {
+            return Ok(());
         }
+        self.layout += 1;
+        self.finish.take().map_or(Ok(()), |finish| finish(&mut self.scene))
+    }
+
+    /// Whatever would keep the scene from opening if it were a file.
+    pub fn check(&mut self) -> Result<()> {
+        RenderView::new(&self.scene.snapshot()?, 0.0).map(drop)
     }
 
     /// The files that blocks read, and those that they failed to read.
     pub fn assets(&self) -> Vec<PathBuf> {
         let mut files = self.snapshot.as_ref().map(Snapshot::files).unwrap_or_default();
-        if !self.refusals.is_empty() {
+        if !self.faults.is_empty() {
             let blocks = self.scene.blocks().filter_map(|id| self.scene.block(id).ok());
             let values =
                 blocks.flat_map(|block| block.values()).flat_map(|(_, value)| value.elements());
@@ -178,36 +231,13 @@ impl Document {
     }
 
     /// Has the blocks that read one of `changed` read it again.
-    pub fn refresh(&mut self, changed: &[PathBuf]) {
+    pub fn refresh(&mut self, changed: &HashSet<PathBuf>) {
         for instance in self.snapshot.iter().flat_map(Snapshot::blocks) {
             if instance.files().iter().any(|file| changed.contains(file)) {
                 // It may have been disconnected since.
                 _ = self.scene.refresh(instance.id());
-                self.edited_since_snapshot.insert(instance.id());
+                self.touched.push(instance.id());
             }
         }
-    }
-
-    /// Makes the unsaved edits of `old` again. Where the file has changed the same value, the file
-    /// wins, and a warning quotes the edit.
-    pub fn take_over(&mut self, old: &Self) -> Vec<Warning> {
-        let mut dropped: Vec<(Address, Warning)> = Vec::new();
-        for Unsaved { edit, at, from, to } in old.history.unsaved() {
-            let now = text_at(&self.scene, &at, &folder_of(self.file_of(&at)));
-            dropped.retain(|(earlier, _)| *earlier != at);
-            let outcome = match now {
-                _ if now == from => self.edit(edit, None),
-                Some(_) if now == to => Ok(()),
-                Some(now) => Err(Error::invalid(format!("the file now says {now}"))),
-                None => Err(Error::invalid("the file no longer has it")),
-            };
-            if let Err(error) = outcome {
-                let value = to.map(|to| format!(" = {to}")).unwrap_or_default();
-                let message =
-                    format!("the unsaved edit {at}{value} was dropped: {}", error.message());
-                dropped.push((at, Warning::new(message)));
-            }
-        }
-        dropped.into_iter().map(|(_, warning)| warning).collect()
     }
 }

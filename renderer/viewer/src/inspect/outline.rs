@@ -6,7 +6,7 @@ use scene_core::{BlockId, BlockVector, Camera, Light, Material, Node, Result, Sc
 use serde_json::{Value as Json, json};
 
 use super::summary;
-use crate::document::{Address, links, name_of};
+use crate::document::{Addresses, links, name_of};
 
 /// More rows than this help nobody. The filter finds the others.
 const MOST_ROWS: usize = 2000;
@@ -64,8 +64,9 @@ pub fn outline(scene: &Scene, filter: &str) -> Result<Json> {
             .iter()
             .any(|text| text.to_lowercase().contains(&filter))
     });
+    let mut addresses = Addresses::new(scene);
     let describe = |&(section, id, depth): &(&str, BlockId, usize)| {
-        let mut row = summary(scene, id, &Address::of(scene, id)?).ok()?;
+        let mut row = summary(scene, id, &addresses.of(id)?).ok()?;
         row["section"] = section.into();
         row["depth"] = (if filter.is_empty() { depth } else { 0 }).into();
         if let Some(object) = object_of(scene, id).and_then(|object| scene.block(object).ok()) {

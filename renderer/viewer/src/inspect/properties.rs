@@ -20,7 +20,9 @@ struct Pages<'a> {
 
 pub fn properties(document: &Document, address: &Address) -> Result<Json> {
     let id = address.block(document.scene())?;
-    Pages { document, pages_left: MOST_PAGES }.block(id, address, 0)
+    let mut page = Pages { document, pages_left: MOST_PAGES }.block(id, address, 0)?;
+    page["layout"] = document.layout().into();
+    Ok(page)
 }
 
 impl Pages<'_> {
@@ -32,7 +34,8 @@ impl Pages<'_> {
             depth <= MOST_DEPTH && !block.factory().plays::<Node>() && self.pages_left > 0;
         if depth == 0 || is_folded_in {
             self.pages_left -= 1;
-            let refusals = self.document.refusals_of(id).map(|error| {
+            let faults = self.document.faults().iter().filter(|fault| fault.block == Some(id));
+            let refusals = faults.map(|fault| &fault.error).map(|error| {
                 json!({ "param": error.param(), "message": error.message(), "help": error.help() })
             });
             page["refusals"] = refusals.collect();
@@ -58,8 +61,9 @@ impl Pages<'_> {
         depth: usize,
     ) -> Result<()> {
         let block = id.map(|id| self.document.scene().block(id)).transpose()?;
+        let folder = folder_of(self.document.file_of(address));
         let params = factory.params().iter().map(|param| {
-            self.param(param, block.and_then(|block| stored(block, param)), address, depth)
+            self.param(param, block.and_then(|block| stored(block, param)), address, &folder, depth)
         });
         page["params"] = params.collect::<Result<_>>()?;
         page["doc"] = factory.doc().into();
@@ -72,10 +76,10 @@ impl Pages<'_> {
         param: &Param,
         stored: Option<&Value>,
         owner: &Address,
+        folder: &Path,
         depth: usize,
     ) -> Result<Json> {
         let scene = self.document.scene();
-        let folder = folder_of(self.document.file_of(owner));
         let value = stored.unwrap_or(param.default_value());
         let key = |index| Key(param.name().to_owned(), param.is_list().then_some(index));
         let elements =
@@ -94,7 +98,7 @@ impl Pages<'_> {
                 }
                 _ => Json::Null,
             };
-            Ok(json!({ "address": address, "value": constant(param.kind(), element, &folder), "link": link }))
+            Ok(json!({ "address": address, "value": constant(param.kind(), element, folder), "link": link }))
         });
         let entries: Json = entries.collect::<Result<_>>()?;
         let kind = param.kind();
@@ -111,7 +115,7 @@ impl Pages<'_> {
             "choices": if let Kind::Choice(names) = kind { &names[..] } else { &[] },
             "min": param.min(),
             "max": param.max(),
-            "default": constant(kind, param.default_value(), &folder),
+            "default": constant(kind, param.default_value(), folder),
             "isList": param.is_list(),
             "isSet": stored.is_some(),
             "isInput": kind.is_connectable(),

@@ -49,7 +49,7 @@ impl<'a> Spot<'a> {
     }
 
     /// The whole parameter that `hops` lead to from this block. `None` where the text is not as the
-    /// scene was, which a flag such as `--set` can cause.
+    /// scene was.
     pub fn follow(&self, document: &'a Node, hops: &[Hop]) -> Option<Self> {
         let mut spot = self.param(hops.first()?);
         for (hop, next) in hops.iter().zip(&hops[1..]) {

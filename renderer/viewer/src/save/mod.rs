@@ -5,103 +5,222 @@
 
 mod locate;
 mod patch;
+mod revise;
 mod splice;
 mod syntax;
+mod text;
 
-use std::fs;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use patch::Patch;
+use revise::revise;
 use scene_core::__private::{Destination, vacant_path};
-use scene_core::{Error, ErrorKind, Result};
+use scene_core::{Error, ErrorKind, Registry, Result, Scene, Source};
+pub use text::{Text, set_mode};
 
-use crate::document::Document;
+use crate::document::{Action, Document, Mirror, Step};
+use crate::host::Import;
 
-/// The scene files of a document. An imported model has none until it is saved.
-pub struct Files(Vec<File>);
+/// The files of a document. An imported model has no scene file until it is saved.
+#[derive(Default)]
+pub struct Files {
+    scene_files: Vec<File>,
+    /// The rest of those whose change opens the scene again.
+    others: Vec<PathBuf>,
+    /// Whether the scene file was made here from a model, and now stands for it.
+    is_exported: bool,
+    import: Option<Import>,
+    /// Made by the first save, when the files are still as they were opened.
+    mirror: Option<Mirror>,
+}
 
 struct File {
-    path: PathBuf,
     /// `None` for the file made from a model, which is written anew each time.
     opened: Option<String>,
     /// What was last read or written.
-    known: String,
-    is_saved_here: bool,
+    known: Text,
+    /// Whether that is what the scene was made from. A text that was read afterwards may be newer.
+    is_certain: bool,
 }
 
-fn read(path: &Path) -> Result<String> {
-    fs::read_to_string(path).map_err(|cause| Error::io("cannot read", path, &cause))
-}
-
-impl File {
-    fn is_unchanged(&self) -> bool {
-        read(&self.path).is_ok_and(|text| text == self.known)
-    }
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 impl Files {
-    pub fn of(document: &Document) -> Result<Self> {
+    /// For a file that has yet to be opened.
+    pub fn awaiting(file: &Path) -> Self {
+        Self { others: vec![file.to_owned()], ..Self::default() }
+    }
+
+    /// Those of `document`, for which the host has also read `others`.
+    pub fn succeeded_by(
+        &self,
+        document: &Document,
+        mut others: Vec<PathBuf>,
+        import: Option<Import>,
+    ) -> Result<Self> {
+        let scene = document.scene();
+        let places = scene.blocks().filter_map(|id| scene.block(id).ok()?.place());
+        let parsed: HashMap<_, _> = places.map(|it| (it.source().path(), it.source())).collect();
         let is_text = |path: &&PathBuf| path.extension().is_none_or(|extension| extension != "bin");
-        let files = document.scene().sources().iter().filter(is_text).map(|path| {
-            read(path).map(|text| File {
-                path: path.clone(),
-                opened: Some(text.clone()),
-                known: text,
-                is_saved_here: false,
-            })
+        let scene_files = scene.sources().iter().filter(is_text).map(|path| {
+            let known = match parsed.get(&**path) {
+                Some(source) => Text::new(path, source.text().to_owned()),
+                None => Text::read(path)?,
+            };
+            let is_certain = parsed.contains_key(&**path);
+            Ok(File { opened: Some(known.content.clone()), known, is_certain })
         });
-        files.collect::<Result<_>>().map(Self)
+        let scene_files: Vec<_> = scene_files.collect::<Result<_>>()?;
+        // One file may come under several names, such as a relative and an absolute one.
+        let texts: HashSet<_> = scene_files.iter().map(|file| real(file.known.path())).collect();
+        others.extend(scene.sources().iter().cloned().chain([document.file().to_owned()]));
+        others.retain(|path| !texts.contains(&real(path)));
+        Ok(Self { scene_files, others, is_exported: self.is_exported, import, mirror: None })
+    }
+
+    fn known(&self) -> impl Iterator<Item = &Text> {
+        self.scene_files.iter().map(|file| &file.known)
     }
 
     /// The scene file, which includes any others.
     pub fn main(&self) -> Option<&Path> {
-        self.0.first().map(|file| file.path.as_path())
+        self.known().next().map(Text::path)
     }
 
-    /// Whether `path` is one of them, and holds what was last saved here. What was only read may
-    /// be newer than the scene, if the file changed while that was loading.
-    pub fn is_as_saved(&self, path: &Path) -> bool {
-        self.0.iter().any(|file| file.path == path && file.is_saved_here && file.is_unchanged())
+    pub fn exported(&self) -> Option<&Path> {
+        self.main().filter(|_| self.is_exported)
     }
 
-    /// Writes the files that the document's edits concern, and gives their paths.
-    pub fn save(&mut self, document: &Document) -> Result<Vec<PathBuf>> {
-        if let Some(changed) = self.0.iter().find(|file| !file.is_unchanged()) {
-            let message =
-                format!("{} has changed on disk, so nothing was saved", changed.path.display());
-            return Err(Error::new(ErrorKind::Clash, message)
-                .with_help("once it has loaded, your edits are made again on top of it"));
+    pub fn texts(&self) -> Vec<Text> {
+        self.known().map(Text::absolute).collect()
+    }
+
+    /// The files whose change may call for opening the scene again.
+    pub fn watched(&self) -> Vec<PathBuf> {
+        self.known().map(|text| text.path().to_owned()).chain(self.others.clone()).collect()
+    }
+
+    /// Whether one of `changed` calls for that whatever the scene files hold.
+    pub fn is_outdated_by(&self, changed: &HashSet<PathBuf>) -> bool {
+        let mut uncertain = self.scene_files.iter().filter(|file| !file.is_certain);
+        uncertain.any(|file| changed.contains(file.known.path()))
+            || self.others.iter().any(|other| changed.contains(other))
+    }
+
+    /// Whether each scene file holds what was last read or written.
+    pub fn are_unchanged(&self) -> bool {
+        self.known().all(Text::is_on_disk)
+    }
+
+    pub fn has_missing(&self) -> bool {
+        self.known().any(Text::is_missing)
+    }
+
+    /// The scene that the scene files say, until they are first saved.
+    pub fn plain(&self, registry: Registry) -> Result<Scene> {
+        let main = self.known().next().ok_or_else(|| Error::invalid("there is no scene file"))?;
+        Ok(Scene::parse(registry, &Source::new(main.path(), &*main.content))?.0)
+    }
+
+    fn refuse_changed(&self) -> Result<()> {
+        let Some(changed) = self.known().find(|text| !text.is_on_disk() && !text.is_missing())
+        else {
+            return Ok(());
+        };
+        let message =
+            format!("{} has changed on disk, so nothing was saved", changed.path().display());
+        Err(Error::new(ErrorKind::Clash, message)
+            .with_help("once it has loaded, your edits are made again on top of it"))
+    }
+
+    /// Writes the files that the edits concern and those that have gone, and gives their paths.
+    pub fn save(&mut self, shown: &Document) -> Result<Vec<PathBuf>> {
+        self.refuse_changed()?;
+        let mut written = Vec::new();
+        for text in self.known() {
+            written.extend(text.bring_back()?.then(|| text.path().to_owned()));
         }
-        if self.0.iter().all(|file| file.opened.is_none()) {
-            return self.export(document);
+        let is_model = self.scene_files.iter().all(|file| file.opened.is_none());
+        if self.mirror.is_none() {
+            self.mirror = self.new_mirror(shown, is_model)?;
         }
+        self.mirror.as_mut().map_or(Ok(()), |mirror| mirror.follow(shown))?;
+        written.extend(if is_model { vec![self.export(shown)?] } else { self.patch()? });
+        let mut seen = HashSet::new();
+        written.retain(|path| seen.insert(path.clone()));
+        Ok(written)
+    }
+
+    /// `None` for a model that is shown just as it was imported.
+    fn new_mirror(&self, shown: &Document, is_model: bool) -> Result<Option<Mirror>> {
+        let (scene, finish) = match &self.import {
+            _ if !is_model => (self.plain(shown.scene().registry().clone())?, None),
+            Some(import) => import().map(|opened| (opened.scene, opened.finish))?,
+            None => return Ok(None),
+        };
+        let file = self.main().unwrap_or(shown.file());
+        Ok(Some(Mirror::new(Document::new(scene, file.to_owned(), finish))))
+    }
+
+    fn patch(&mut self) -> Result<Vec<PathBuf>> {
+        let Some(mirror) = &self.mirror else { return Ok(Vec::new()) };
+        let document = &mirror.document;
+        let mut steps = steps_by_file(document, self.known().map(Text::path));
+        let mut added: Vec<_> = mirror.borrowed().collect();
         let mut changes = Vec::new();
-        for file in &mut self.0 {
-            let text = Patch::new(document, &file.path, file.opened.clone().unwrap_or_default())
-                .finish()?;
-            if text != file.known {
-                Destination::new(&file.path).check()?;
-                changes.push((file, text));
+        for (index, file) in self.scene_files.iter().enumerate() {
+            let (path, opened) = (file.known.path(), file.opened.as_deref().unwrap_or_default());
+            // The first file, which is the main one, takes them all.
+            let (steps, added) =
+                (steps.remove(path).unwrap_or_default(), std::mem::take(&mut added));
+            let text = match steps.is_empty() && added.is_empty() {
+                true => opened.to_owned(),
+                false => revise(document, path, opened, &steps, &added)?,
+            };
+            if text != file.known.content {
+                Destination::new(path).check()?;
+                changes.push((index, path.to_owned(), text));
             }
         }
-        let write = |(file, text): (&mut File, String)| {
-            Destination::new(&file.path).write_all(text.as_bytes())?;
-            (file.known, file.is_saved_here) = (text, true);
-            Ok(file.path.clone())
+        // Getting here can take seconds.
+        self.refuse_changed()?;
+        let write = |(index, path, text): (usize, PathBuf, String)| {
+            Destination::new(&path).write_all(text.as_bytes())?;
+            let file = &mut self.scene_files[index];
+            (file.known, file.is_certain) = (Text::new(&path, text), true);
+            Ok(path)
         };
         changes.into_iter().map(write).collect()
     }
 
-    fn export(&mut self, document: &Document) -> Result<Vec<PathBuf>> {
-        let vacant = || vacant_path(&document.file().with_extension("toml"), |_| false);
+    fn export(&mut self, shown: &Document) -> Result<PathBuf> {
+        self.refuse_changed()?;
+        let vacant = || vacant_path(&shown.file().with_extension("toml"), |_| false);
         let path = self.main().map_or_else(vacant, Path::to_owned);
-        document.scene().save(&path)?;
-        self.0 = vec![File {
-            known: read(&path)?,
-            opened: None,
-            path: path.clone(),
-            is_saved_here: true,
-        }];
-        Ok(vec![path])
+        self.mirror.as_ref().map_or(shown, |mirror| &mirror.document).scene().save(&path)?;
+        self.scene_files = vec![File { known: Text::read(&path)?, opened: None, is_certain: true }];
+        self.others.clear();
+        self.is_exported = true;
+        Ok(path)
     }
+}
+
+fn steps_by_file<'a>(
+    document: &'a Document,
+    files: impl Iterator<Item = &'a Path>,
+) -> HashMap<&'a Path, Vec<&'a Step>> {
+    let mut by_file: HashMap<_, Vec<&Step>> = files.map(|file| (file, Vec::new())).collect();
+    for step in document.steps() {
+        let at = &step.edit.at;
+        // A setting that goes back to its default must not come in from an included file.
+        if at.root == "settings" && at.path.len() == 1 && matches!(step.edit.action, Action::Reset)
+        {
+            by_file.values_mut().for_each(|steps| steps.push(step));
+        } else {
+            by_file.entry(document.file_of(at)).or_default().push(step);
+        }
+    }
+    by_file
 }

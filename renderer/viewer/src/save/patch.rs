@@ -1,23 +1,21 @@
-//! Makes the steps of a document's history in the texts of its scene files.
+//! Makes steps of a document's history in a text that has their blocks.
 
 use std::collections::HashSet;
 use std::path::Path;
 
-use scene_core::{BlockId, Error, Kind, Result};
+use scene_core::{BlockId, Kind, Result};
 
 use super::locate::Spot;
 use super::splice::{self, Splice};
 use super::syntax::{Node, Shape};
-use crate::document::{
-    Action, Address, Document, Draft, Hop, Step, folder_of, links, name_of, stored,
-};
+use crate::document::{Action, Address, Document, Hop, Step, folder_of, stored};
 
-/// The text of one file.
+/// The text of a file, or of one block of it.
 pub struct Patch<'a> {
     document: &'a Document,
     path: &'a Path,
     pub text: String,
-    /// Blocks and their parameters that were written as they are now, so that no step is left to do.
+    /// Parameters that were written as they are now, so that no step is left to do.
     finished: HashSet<Address>,
 }
 
@@ -26,56 +24,14 @@ impl<'a> Patch<'a> {
         Self { document, path, text, finished: HashSet::new() }
     }
 
-    /// Gives the text with every step made that concerns this file.
-    pub fn finish(mut self) -> Result<String> {
-        let document = self.document;
-        let labels = labels_in_use(&Node::parse(&self.text)?);
-        let original = self.text.clone();
-        for step in document.steps() {
-            let at = &step.edit.at;
-            // A setting that goes back to its default must not come in from an included file.
-            let is_everywhere = at.root == "settings"
-                && at.path.len() == 1
-                && matches!(step.edit.action, Action::Reset);
-            if document.file_of(at) == self.path || is_everywhere {
-                let key = self.key_of(at, &original)?;
-                self.step(step, &key).map_err(|error| error.with_param(&at.to_string()))?;
-            }
-        }
-        self.drop_unused(&labels)?;
-        Node::parse(&self.text).map(|_| self.text)
+    /// Makes a step of the block that the text has under `key`.
+    pub fn step(&mut self, step: &Step, key: &str) -> Result<()> {
+        self.step_or_rewrite(step, key).map_err(|error| error.with_param(&step.edit.at.to_string()))
     }
 
-    /// The key of the address's root, which for an unnamed block is its label.
-    fn key_of(&self, address: &Address, original: &str) -> Result<String> {
-        if !address.root.starts_with('@') {
-            return Ok(address.root.clone());
-        }
-        let scene = self.document.scene();
-        let start = scene.block(address.root_id(scene)?)?.place().map(|place| place.bytes().start);
-        let syntax = Node::parse(original)?;
-        let mut blocks = syntax.get("blocks").into_iter().flat_map(Node::entries);
-        let found = blocks.find(|(_, node)| Some(node.span.start) == start);
-        found
-            .map(|(label, _)| label.clone())
-            .ok_or_else(|| Error::invalid("the block is not in the file"))
-    }
-
-    fn step(&mut self, step: &Step, key: &str) -> Result<()> {
+    fn step_or_rewrite(&mut self, step: &Step, key: &str) -> Result<()> {
         let at = &step.edit.at;
-        if let Action::Set(Draft::Named(name)) | Action::Push(Draft::Named(name)) =
-            &step.edit.action
-        {
-            self.add_if_missing(name)?;
-        }
-        if !at.root.starts_with('@') && at.root != "settings" {
-            self.add_if_missing(&at.root)?;
-        }
-        if self.finished.contains(&Address::named(&at.root)) || self.finished.contains(&at.whole(1))
-        {
-            return Ok(());
-        }
-        if self.try_step(step, key)? {
+        if self.finished.contains(&at.whole(1)) || self.try_step(step, key)? {
             return Ok(());
         }
         self.finished.insert(at.whole(1));
@@ -95,12 +51,12 @@ impl<'a> Patch<'a> {
         let done = match (&step.edit.action, hop.index, step.text.as_deref()) {
             (Action::Reset, ..) => return self.reset(key, &step.hops),
             (Action::Set(_), None, Some(new)) => return self.put(key, &step.hops, new),
-            (Action::Set(_), Some(index), Some(new)) => self.change(key, &step.hops, |_, spot| {
-                Some(vec![(
-                    spot.element(hop, index).filter(|_| is_list(&spot))?.node?.span.clone(),
-                    new.to_owned(),
-                )])
-            }),
+            (Action::Set(_), Some(index), Some(new)) => {
+                self.change(key, &step.hops, |text, spot| {
+                    let element = spot.element(hop, index).filter(|_| is_list(&spot))?.node?;
+                    splice::replace(text, element, new, is_exact(hop))
+                })
+            }
             (Action::Push(_), _, Some(new)) => self.change(key, &step.hops, |text, spot| {
                 Some(splice::push(text, spot.node.filter(|_| is_list(&spot))?, new))
             }),
@@ -159,8 +115,9 @@ impl<'a> Patch<'a> {
     }
 
     fn put(&mut self, key: &str, hops: &[Hop], new: &str) -> Result<bool> {
-        let in_place = |_: &str, spot: Spot| {
-            Some(vec![(spot.node.filter(|node| node.is_value())?.span.clone(), new.to_owned())])
+        let in_place = |text: &str, spot: Spot| {
+            let node = spot.node.filter(|node| node.is_value())?;
+            splice::replace(text, node, new, hops.last().is_some_and(is_exact))
         };
         if self.change(key, hops, in_place)? {
             return Ok(true);
@@ -174,10 +131,11 @@ impl<'a> Patch<'a> {
         })
     }
 
-    fn append(&mut self, table: &str) {
+    /// Adds tables to the end of the file.
+    pub fn append(&mut self, tables: &str) {
         let new = match self.text.ends_with('\n') {
-            true => format!("\n{table}"),
-            false => format!("\n\n{}", table.trim_end()),
+            true => format!("\n{tables}"),
+            false => format!("\n\n{}", tables.trim_end()),
         };
         let end = self.text.len();
         splice::apply(&mut self.text, vec![(end..end, new)]);
@@ -187,33 +145,20 @@ impl<'a> Patch<'a> {
         self.document.scene().text_of(id, param, &folder_of(self.path))
     }
 
-    /// Writes out a block that no file has, such as the camera that frames a scene without one.
-    fn add_if_missing(&mut self, name: &str) -> Result<()> {
-        let scene = self.document.scene();
-        let id = scene.find(name)?;
-        let block = scene.block(id)?;
-        if block.place().is_some()
-            || id == scene.settings()
-            || !self.finished.insert(Address::named(name))
-        {
-            return Ok(());
-        }
-        let mut table = format!(
-            "[blocks.{}]\ntype = \"{}\"\n",
-            toml_edit::Key::new(name),
-            block.factory().name()
-        );
+    /// The table of a block that no file has, such as the camera that frames a scene without one.
+    pub fn table_of(&self, name: &str) -> Result<String> {
+        let id = self.document.scene().find(name)?;
+        let block = self.document.scene().block(id)?;
+        let (key, type_name) = (toml_edit::Key::new(name), block.factory().name());
+        let mut table = format!("[blocks.{key}]\ntype = \"{type_name}\"\n");
         for (param, _) in block.values() {
             table += &format!("{} = {}\n", param.name(), self.text_of(id, param.name())?);
         }
-        self.append(&table);
-        links(block)
-            .filter_map(|link| name_of(scene, link.2))
-            .try_for_each(|name| self.add_if_missing(name))
+        Ok(table)
     }
 
     /// An unnamed block goes with its last dependant. Left in the file, it would stand by itself.
-    fn drop_unused(&mut self, labels: &HashSet<String>) -> Result<()> {
+    pub fn drop_unused(&mut self, labels: &HashSet<String>) -> Result<()> {
         let mut left = labels.clone();
         while let Some(unused) =
             left.difference(&labels_in_use(&Node::parse(&self.text)?)).next().cloned()
@@ -225,7 +170,12 @@ impl<'a> Patch<'a> {
     }
 }
 
-fn labels_in_use(node: &Node) -> HashSet<String> {
+/// Whether its numbers are kept in more than a 32-bit float.
+fn is_exact(hop: &Hop) -> bool {
+    matches!(hop.param.kind().constant(), Kind::Int | Kind::Double)
+}
+
+pub fn labels_in_use(node: &Node) -> HashSet<String> {
     let own = node.as_str().filter(|text| text.starts_with('@')).map(str::to_owned);
     node.children().flat_map(labels_in_use).chain(own).collect()
 }

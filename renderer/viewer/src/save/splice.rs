@@ -2,31 +2,92 @@
 //!
 //! Printing an edited syntax tree would regroup dotted keys and change line ends.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::syntax::{Form, Node};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
+
+use super::syntax::{Form, Node, Shape};
 
 /// Bytes, and what is to stand in their place.
 pub type Splice = (Range<usize>, String);
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
-/// Makes `splices`, which do not overlap. New lines end as those of the text do.
-pub fn apply(text: &mut String, mut splices: Vec<Splice>) {
+/// Makes `splices`, which do not overlap. New lines end as those of the text do, and comments within
+/// a value that goes are moved to the lines above it.
+pub fn apply(text: &mut String, splices: Vec<Splice>) {
     let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    splices.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
-    for (bytes, new) in splices.into_iter().rev() {
-        text.replace_range(bytes, &new.replace('\n', line_end));
-    }
+    let comments: Vec<_> = splices.iter().map(|splice| rescue_comments(text, splice)).collect();
+    let all = comments.into_iter().flatten().chain(splices);
+    *text = assemble(text, all.map(|(bytes, new)| (bytes, new.replace('\n', line_end))).collect());
 }
 
-fn line_start(text: &str, at: usize) -> usize {
+/// The text with `splices` made just as they are.
+pub fn assemble(text: &str, mut splices: Vec<Splice>) -> String {
+    splices.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
+    let (mut assembled, mut copied) = (String::with_capacity(text.len()), 0);
+    for (bytes, new) in splices {
+        assembled.extend([&text[copied..bytes.start.max(copied)], &new]);
+        copied = copied.max(bytes.end);
+    }
+    assembled + &text[copied..]
+}
+
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    let tokens = Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
+    tokens.map(|token| text[token.span().start()..token.span().end()].trim_end())
+}
+
+fn rescue_comments(text: &str, (bytes, new): &Splice) -> Option<Splice> {
+    let kept: HashSet<_> = comments(new).collect();
+    let start = line_start(text, bytes.start);
+    let indent = &text[start..skip_blanks(text, start)];
+    let lost = comments(&text[bytes.clone()]).filter(|comment| !kept.contains(comment));
+    let lines: String = lost.map(|comment| format!("{indent}{comment}\n")).collect();
+    (!lines.is_empty()).then_some((start..start, lines))
+}
+
+/// Puts the value `new` in the place of `old`. Of a list, only the elements that differ change.
+/// Numbers are the same if they are as 32-bit floats, unless it `is_exact`.
+pub fn replace(text: &str, old: &Node, new: &str, is_exact: bool) -> Option<Vec<Splice>> {
+    let new = format!("value = {new}");
+    let syntax = Node::parse(&new).ok()?;
+    let number = |text: &str| {
+        let text = text.replace('_', "");
+        let wide = text.parse::<f64>().ok()?;
+        Some(if is_exact {
+            (wide, text.parse::<i64>().ok())
+        } else {
+            (f64::from(wide as f32), None)
+        })
+    };
+    let (mut splices, mut pairs) = (Vec::new(), vec![(old, syntax.get("value")?)]);
+    while let Some((old, node)) = pairs.pop() {
+        let (was, is) = (&text[old.span.clone()], &new[node.span.clone()]);
+        match (&old.shape, &node.shape) {
+            (Shape::List(old), Shape::List(new)) if old.len() == new.len() => {
+                pairs.extend(old.iter().zip(new));
+            }
+            _ if number(was).is_some() && number(was) == number(is) => {}
+            _ => splices.push((old.span.clone(), is.to_owned())),
+        }
+    }
+    Some(splices)
+}
+
+pub fn line_start(text: &str, at: usize) -> usize {
     let first = text.len() - text.trim_start_matches('\u{feff}').len();
     text[..at].rfind('\n').map_or(first.min(at), |newline| newline + 1)
 }
 
 fn line_end(text: &str, at: usize) -> usize {
     text[at..].find(['\r', '\n']).map_or(text.len(), |length| at + length)
+}
+
+pub fn next_line(text: &str, at: usize) -> usize {
+    text[at..].find('\n').map_or(text.len(), |length| at + length + 1)
 }
 
 /// The blanks before `at`, if nothing else is before it on its line.
@@ -101,10 +162,12 @@ pub fn remove(text: &str, node: &Node) -> Vec<Splice> {
     };
     let is_whole_line =
         indent(text, bytes.start).is_some() && line_end(text, bytes.end) == bytes.end;
-    let next_line =
-        text[bytes.end..].find('\n').map_or(text.len(), |length| bytes.end + length + 1);
     vec![(
-        if is_whole_line { line_start(text, bytes.start)..next_line } else { bytes },
+        if is_whole_line {
+            line_start(text, bytes.start)..next_line(text, bytes.end)
+        } else {
+            bytes
+        },
         String::new(),
     )]
 }

@@ -75,6 +75,16 @@ impl Node {
         self.entries().iter().map(|(_, node)| node).chain(self.elements().unwrap_or_default())
     }
 
+    /// From the start of its first piece to the end of its last, with whatever lies between.
+    pub fn extent(&self) -> Option<Range<usize>> {
+        if self.is_value() {
+            return Some(self.start..self.span.end);
+        }
+        let header = (self.form() == Some(Form::Header)).then(|| self.span.clone());
+        let pieces = self.children().filter_map(Self::extent).chain(header);
+        pieces.reduce(|all, one| all.start.min(one.start)..all.end.max(one.end))
+    }
+
     /// The last of the `key = value` that stand directly in this table.
     pub fn last_pair(&self) -> Option<&Self> {
         let pairs = self.children().filter_map(|node| match node.form() {

@@ -23,6 +23,7 @@ const FILES: &[(&str, &str)] = page_files![
     "main.js",
     "messages.js",
     "number-field.js",
+    "offer.js",
     "outline.js",
     "picker.js",
     "picture.js",

@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use scene_core::{Error, Instance, Result};
+use scene_core::{Error, ErrorKind, Instance, Result};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::input::Input;
-use crate::document::{Action, Address, Document, Draft, Edit, folder_of};
+use crate::document::{Action, Address, Addresses, Document, Edit};
 use crate::inspect;
 use crate::paint::{Motion, Order};
+use crate::session::Session;
 use crate::studio::Studio;
 
 /// How long a call waits for news before it answers that there is none.
@@ -43,26 +44,44 @@ pub enum Call {
         x: f32,
         y: f32,
     },
+    /// An edit gives the `layout` of the property page that it was made on.
     Set {
         at: Address,
         to: Input,
         gesture: Option<String>,
+        layout: Option<u64>,
     },
     Push {
         at: Address,
         to: Input,
+        layout: Option<u64>,
     },
     Reset {
         at: Address,
+        layout: Option<u64>,
     },
     Remove {
         at: Address,
+        layout: Option<u64>,
+    },
+    /// Goes back to the constant that was there, or else `to` this, or else to the default.
+    Disconnect {
+        at: Address,
+        to: Option<Input>,
+        layout: Option<u64>,
     },
     Undo,
     Redo,
     Save,
     /// Forgets the edits that were dropped.
     Dismiss,
+    /// Takes up the edits that an earlier viewer left unsaved.
+    Restore {
+        offer: usize,
+    },
+    Discard {
+        offer: usize,
+    },
     /// Goes back to the scene's camera if there is no motion.
     Camera {
         motion: Option<Motion>,
@@ -98,27 +117,38 @@ impl Call {
             Self::Outline { filter } => {
                 inspect::outline(studio.session().document.scene(), &filter)?
             }
-            Self::Properties { at } => inspect::properties(&studio.session().document, &at)?,
+            Self::Properties { at } => {
+                let session = studio.session();
+                let mut page = inspect::properties(&session.document, &at)?;
+                page["version"] = studio.changes.version().into();
+                page
+            }
             Self::Tree { at } => tree(&studio.session().document, &at)?,
             Self::Candidates { at } => inspect::candidates(studio.session().document.scene(), &at)?,
             Self::Pick { x, y } => pick(studio, x, y)?,
-            Self::Set { at, to, gesture } => change(studio, |document| {
-                let action = Action::Set(draft(document, &at, to)?);
-                document.edit(Edit { at, action }, gesture)
-            })?,
-            Self::Push { at, to } => change(studio, |document| {
-                let action = Action::Push(draft(document, &at, to)?);
-                document.edit(Edit { at, action }, None)
-            })?,
-            Self::Reset { at } => {
-                change(studio, |document| document.edit(Edit { at, action: Action::Reset }, None))?
+            Self::Set { at, to, gesture, layout } => {
+                edit(studio, at, layout, gesture, |it, at| to.into_draft(it, at).map(Action::Set))?
             }
-            Self::Remove { at } => {
-                change(studio, |document| document.edit(Edit { at, action: Action::Remove }, None))?
+            Self::Push { at, to, layout } => {
+                edit(studio, at, layout, None, |it, at| to.into_draft(it, at).map(Action::Push))?
             }
-            Self::Undo => change(studio, Document::undo)?,
-            Self::Redo => change(studio, Document::redo)?,
+            Self::Reset { at, layout } => edit(studio, at, layout, None, |_, _| Ok(Action::Reset))?,
+            Self::Remove { at, layout } => {
+                edit(studio, at, layout, None, |_, _| Ok(Action::Remove))?
+            }
+            Self::Disconnect { at, to, layout } => edit(studio, at, layout, None, |it, at| {
+                let given = to.map(|to| to.into_draft(it, at)).transpose()?;
+                Ok(it.covered_at(at).cloned().or(given).map_or(Action::Reset, Action::Set))
+            })?,
+            Self::Undo => change(studio, |session| session.document.undo())?,
+            Self::Redo => change(studio, |session| session.document.redo())?,
             Self::Save => save(studio)?,
+            Self::Restore { offer } => change(studio, |session| session.restore(offer))?,
+            Self::Discard { offer } => {
+                studio.session().keeper.discard(offer)?;
+                studio.announce();
+                json!({})
+            }
             Self::Dismiss => {
                 studio.session().dropped.clear();
                 studio.announce();
@@ -153,21 +183,35 @@ fn reorder(studio: &Studio, change: impl FnOnce(&mut Order)) -> Json {
     started(studio)
 }
 
-fn change(studio: &Studio, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<Json> {
+fn change(studio: &Studio, change: impl FnOnce(&mut Session) -> Result<()>) -> Result<Json> {
     let mut session = studio.session();
-    change(&mut session.document)?;
+    change(&mut session)?;
     studio.restart(&mut session);
-    Ok(started(studio))
+    Ok(json!({ "order": studio.easel.order_number(), "version": studio.changes.version() }))
 }
 
-fn draft(document: &Document, at: &Address, input: Input) -> Result<Draft> {
-    let hops = at.hops(document.scene())?;
-    input.into_draft(hops[hops.len() - 1].param.kind(), &folder_of(document.file_of(at)))
+fn edit(
+    studio: &Studio,
+    at: Address,
+    layout: Option<u64>,
+    gesture: Option<String>,
+    action: impl FnOnce(&Document, &Address) -> Result<Action>,
+) -> Result<Json> {
+    change(studio, |session| {
+        session.check_open()?;
+        let document = &mut session.document;
+        if at.is_positional() && layout.is_some_and(|layout| layout != document.layout()) {
+            let message = format!("{at} was not changed, since blocks have moved meanwhile");
+            return Err(Error::new(ErrorKind::StaleHandle, message));
+        }
+        let action = action(document, &at)?;
+        document.edit(Edit { at, action }, gesture)
+    })
 }
 
 fn tree(document: &Document, at: &Address) -> Result<Json> {
     let scene = document.scene();
-    let root = Address::of(scene, inspect::material_of(scene, at.block(scene)?));
+    let root = Addresses::new(scene).of(inspect::material_of(scene, at.block(scene)?));
     inspect::tree(scene, root.as_ref().unwrap_or(at))
 }
 
@@ -176,7 +220,7 @@ fn pick(studio: &Studio, x: f32, y: f32) -> Result<Json> {
         return Ok(json!({ "object": null, "material": null }));
     };
     let session = studio.session();
-    let address = |instance: &Instance| Address::of(session.document.scene(), instance.id());
+    let address = |instance: &Instance| Addresses::new(session.document.scene()).of(instance.id());
     let (object, material) = (address(pick.object()), pick.material().and_then(address));
     if object.is_none() && material.is_none() {
         return Err(Error::invalid(format!("`{}` is not a block of this scene file", pick.name())));
@@ -185,9 +229,7 @@ fn pick(studio: &Studio, x: f32, y: f32) -> Result<Json> {
 }
 
 fn save(studio: &Studio) -> Result<Json> {
-    let session = &mut *studio.session();
-    let written = session.files.save(&session.document)?;
-    session.document.mark_saved();
+    let written = studio.session().save();
     studio.announce();
-    Ok(json!({ "written": written.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>() }))
+    Ok(json!({ "written": written?.iter().map(|path| path.to_string_lossy()).collect::<Json>() }))
 }

@@ -6,12 +6,18 @@ use scene_core::{Error, ErrorKind, Kind, Result, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::document::Draft;
+use crate::document::{Address, Document, Draft, folder_of};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Input {
     Constant(Json),
+    /// The number at `index` of a colour, a vector or a matrix. The rest of `numbers` count only
+    /// where there is no value yet, since the page may not have heard of the latest.
+    Part {
+        index: usize,
+        numbers: Vec<Json>,
+    },
     /// The name of a block.
     Block(String),
     /// The type of a new, unnamed block.
@@ -19,14 +25,33 @@ pub enum Input {
 }
 
 impl Input {
-    /// A path is relative to `folder`.
-    pub fn into_draft(self, kind: &Kind, folder: &Path) -> Result<Draft> {
+    /// The value for the parameter at `at`.
+    pub fn into_draft(self, document: &Document, at: &Address) -> Result<Draft> {
+        let hop = at.last_hop(document.scene())?;
+        let (kind, folder) = (hop.param.kind(), &folder_of(document.file_of(at)));
         Ok(match self {
             Self::Constant(json) => Draft::Constant(constant(&json, kind, folder)?),
+            Self::Part { index, mut numbers } => {
+                let present = numbers_of(&at.value(document.scene())?);
+                for (place, (number, present)) in numbers.iter_mut().zip(present).enumerate() {
+                    if place != index {
+                        *number = present.into();
+                    }
+                }
+                Draft::Constant(constant(&numbers.into(), kind, folder)?)
+            }
             Self::Block(name) => Draft::Named(name),
-            Self::New(type_name) => Draft::new_block(type_name),
+            Self::New(type_name) => Draft::new_block(type_name, Vec::new()),
         })
     }
+}
+
+fn numbers_of(value: &Value) -> Vec<f64> {
+    let floats = match value {
+        Value::Transform(transform) => transform.to_rows().to_vec(),
+        other => other.as_channels().map(|channels| channels.to_vec()).unwrap_or_default(),
+    };
+    floats.into_iter().map(f64::from).collect()
 }
 
 fn constant(json: &Json, kind: &Kind, folder: &Path) -> Result<Value> {

@@ -4,6 +4,7 @@ mod assets;
 mod calls;
 mod guard;
 mod input;
+mod peer;
 mod routes;
 
 use std::convert::Infallible;
@@ -15,17 +16,21 @@ use std::time::Duration;
 use guard::Guard;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
-use hyper_util::rt::TokioIo;
+use hyper_util::rt::{TokioIo, TokioTimer};
 use scene_core::{Error, ErrorKind, Result};
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 
 use crate::studio::Studio;
 
+/// A connection that sends no whole head in this time is closed, so that silent ones do not pile up.
+const HEAD_PATIENCE: Duration = Duration::from_secs(5);
+
 pub struct Server {
     /// Taken when it is dropped.
     runtime: Option<Runtime>,
     address: String,
+    guard: Arc<Guard>,
 }
 
 impl Server {
@@ -40,17 +45,23 @@ impl Server {
     fn listen(studio: Arc<Studio>, port: u16) -> io::Result<Self> {
         let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
-        let guard = Guard::new(listener.local_addr()?)?;
+        let guard = Arc::new(Guard::new(listener.local_addr()?)?);
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let _context = runtime.enter();
         let address = guard.address();
-        runtime.spawn(accept(TcpListener::from_std(listener)?, Arc::new(guard), studio));
-        Ok(Self { runtime: Some(runtime), address })
+        runtime.spawn(accept(TcpListener::from_std(listener)?, Arc::clone(&guard), studio));
+        Ok(Self { runtime: Some(runtime), address, guard })
     }
 
     /// The page's URL, with the token.
     pub fn address(&self) -> &str {
         &self.address
+    }
+
+    /// A URL without the token, which leads to the page once.
+    pub fn ticket(&self) -> Result<String> {
+        let failure = |cause| Error::new(ErrorKind::Io, format!("cannot make a ticket: {cause}"));
+        self.guard.ticket().map_err(failure)
     }
 }
 
@@ -63,7 +74,7 @@ impl Drop for Server {
 
 async fn accept(listener: TcpListener, guard: Arc<Guard>, studio: Arc<Studio>) {
     loop {
-        let Ok((stream, _)) = listener.accept().await else {
+        let Ok((stream, peer)) = listener.accept().await else {
             // The program may be out of file handles for now.
             tokio::time::sleep(Duration::from_millis(100)).await;
             continue;
@@ -73,8 +84,12 @@ async fn accept(listener: TcpListener, guard: Arc<Guard>, studio: Arc<Studio>) {
         let (guard, studio) = (Arc::clone(&guard), Arc::clone(&studio));
         let service = service_fn(move |request| {
             let (guard, studio) = (Arc::clone(&guard), Arc::clone(&studio));
-            async move { Ok::<_, Infallible>(routes::answer(&guard, studio, request).await) }
+            async move {
+                Ok::<_, Infallible>(routes::answer(&guard, studio, request, peer.port()).await)
+            }
         });
-        tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new()).header_read_timeout(HEAD_PATIENCE);
+        tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
     }
 }

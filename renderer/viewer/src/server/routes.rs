@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use http_body_util::{BodyExt, Full};
 use hyper::body::{Body, Bytes, Incoming};
-use hyper::header::HeaderValue;
+use hyper::header::{HeaderValue, LOCATION};
 use hyper::{Method, Request, StatusCode};
 use serde_json::json;
 
 use super::assets;
 use super::calls::{Answer, Call};
-use super::guard::Guard;
+use super::guard::{Admission, Guard};
 use crate::studio::Studio;
 
 type Response = hyper::Response<Full<Bytes>>;
@@ -30,9 +30,16 @@ const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
 ];
 
-pub async fn answer(guard: &Guard, studio: Arc<Studio>, request: Request<Incoming>) -> Response {
-    let path = match guard.admit(&request) {
-        Ok(path) => path,
+/// `peer` is the port that the request comes from.
+pub async fn answer(
+    guard: &Guard,
+    studio: Arc<Studio>,
+    request: Request<Incoming>,
+    peer: u16,
+) -> Response {
+    let path = match guard.admit(&request, peer) {
+        Ok(Admission::To(path)) => path,
+        Ok(Admission::ByTicket) => return redirection(guard.address()),
         Err(reason) => return refusal(StatusCode::FORBIDDEN, reason),
     };
     match (request.method(), assets::find(path)) {
@@ -65,6 +72,12 @@ async fn call(studio: Arc<Studio>, body: Incoming) -> Response {
         }
         Err(panic) => refusal(StatusCode::INTERNAL_SERVER_ERROR, &panic.to_string()),
     }
+}
+
+fn redirection(address: String) -> Response {
+    let mut response = refusal(StatusCode::SEE_OTHER, "");
+    response.headers_mut().extend(address.try_into().map(|address| (LOCATION, address)));
+    response
 }
 
 fn refusal(status: StatusCode, reason: &str) -> Response {

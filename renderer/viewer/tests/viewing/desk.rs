@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
 use scene_core::{Registry, Result, Scene};
@@ -53,6 +54,8 @@ type Open = Box<dyn Fn(&Registry, &Path) -> Result<Scene>>;
 
 pub struct TestHost {
     pub file: PathBuf,
+    /// The others that it says it has read.
+    pub files: Vec<PathBuf>,
     pub plugins: Vec<PathBuf>,
     pub registry: Box<dyn Fn() -> Result<Registry>>,
     pub open: Open,
@@ -68,7 +71,7 @@ impl Host for TestHost {
     }
 
     fn open(&self, registry: &Registry) -> Result<Opened> {
-        (self.open)(registry, &self.file).map(Opened::new)
+        Ok(Opened::new((self.open)(registry, &self.file)?).with_files(self.files.clone()))
     }
 
     fn plugins(&self) -> Vec<PathBuf> {
@@ -80,6 +83,7 @@ impl TestHost {
     pub fn new(file: PathBuf) -> Self {
         Self {
             file,
+            files: Vec::new(),
             plugins: Vec::new(),
             registry: Box::new(Registry::linked),
             open: Box::new(|registry, file| Ok(Scene::load(registry.clone(), file)?.0)),
@@ -91,6 +95,8 @@ pub struct Desk {
     pub viewer: Viewer<TestHost>,
     pub client: Client,
     pub folder: TempDir,
+    /// Where unsaved edits are kept.
+    pub unsaved: Rc<TempDir>,
 }
 
 pub struct Frame {
@@ -127,8 +133,58 @@ impl Desk {
         }
         let mut host = TestHost::new(folder.path().join(files[0].0));
         adjust(&mut host);
-        let viewer = Viewer::start(host, Options::default()).unwrap();
-        Self { client: Client::new(viewer.address()), viewer, folder }
+        Self::start(host, folder, Rc::new(TempDir::new().unwrap()))
+    }
+
+    fn start(host: TestHost, folder: TempDir, unsaved: Rc<TempDir>) -> Self {
+        let options = Options::default().with_unsaved_folder(unsaved.path().join("kept"));
+        let viewer = Viewer::start(host, options).unwrap();
+        Self { client: Client::new(viewer.address()), viewer, folder, unsaved }
+    }
+
+    /// Opens `scene.toml` with the changes that `--set` would make, or `--push` after a `+`.
+    pub fn with_flags(scene: &str, flags: &'static [&str]) -> Self {
+        Self::with(&[("scene.toml", scene)], |host| {
+            host.open = Box::new(move |registry, file| {
+                let mut scene = Scene::load(registry.clone(), file)?.0;
+                flags.iter().try_for_each(|flag| match flag.strip_prefix('+') {
+                    Some(flag) => scene.push_text(flag),
+                    None => scene.set_text(flag),
+                })?;
+                Ok(scene)
+            });
+        })
+    }
+
+    /// Ends the viewer, and starts another on `scene.toml`.
+    pub fn restart(self) -> Self {
+        let Self { viewer, folder, unsaved, .. } = self;
+        drop(viewer);
+        Self::start(TestHost::new(folder.path().join("scene.toml")), folder, unsaved)
+    }
+
+    /// A second viewer of the same `scene.toml`.
+    pub fn another(&self) -> Self {
+        let host = TestHost::new(self.path("scene.toml"));
+        Self::start(host, TempDir::new().unwrap(), Rc::clone(&self.unsaved))
+    }
+
+    /// Rewrites `scene.toml`, and lets the viewer take that up.
+    pub fn reload(&mut self, scene: &str) {
+        self.write("scene.toml", scene);
+        self.look();
+    }
+
+    /// Takes up the edits on offer.
+    #[track_caller]
+    pub fn restore(&self) {
+        self.call("restore", json!({ "offer": self.state()["offer"]["number"] }));
+    }
+
+    /// The first of the state's `errors` or `dropped`.
+    #[track_caller]
+    pub fn first(&self, list: &str) -> String {
+        self.state()[list][0].as_str().unwrap().to_owned()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -206,6 +262,17 @@ impl Desk {
         self.call("set", json!({ "at": at(address), "to": to }));
     }
 
+    #[track_caller]
+    pub fn push(&self, address: &str, to: Json) {
+        self.call("push", json!({ "at": at(address), "to": to }));
+    }
+
+    /// Makes a call that takes nothing but an address.
+    #[track_caller]
+    pub fn act(&self, name: &str, address: &str) {
+        self.call(name, json!({ "at": at(address) }));
+    }
+
     pub fn page(&self, block: &str) -> Json {
         self.call("properties", json!({ "at": at(block) }))
     }
@@ -218,6 +285,18 @@ impl Desk {
 
     pub fn value(&self, address: &str) -> Json {
         self.param(address)["entries"][0]["value"].clone()
+    }
+
+    /// The constants of a list.
+    pub fn values(&self, address: &str) -> Json {
+        let param = self.param(address);
+        param["entries"].as_array().unwrap().iter().map(|entry| entry["value"].clone()).collect()
+    }
+
+    /// Why saving is refused.
+    #[track_caller]
+    pub fn refusal_to_save(&self) -> String {
+        self.try_call("save", json!({})).unwrap_err()
     }
 
     /// Saves, and gives the text of `scene.toml`.

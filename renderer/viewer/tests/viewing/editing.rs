@@ -151,3 +151,40 @@ fn the_tree_is_that_of_the_material() {
         assert_eq!(column(&tree, "type"), ["material", "show_edges", "mixer", "clouds"]);
     }
 }
+
+#[test]
+fn disconnecting_brings_back_the_constant() {
+    let mut desk = Desk::new(BALL);
+    for to in [json!({ "new": "clouds" }), json!({ "block": "mix" })] {
+        desk.connect("edges.incolor", to.clone());
+        desk.connect("edges.edgecolor", to);
+    }
+    desk.reload(&format!("{}# More.", desk.save()));
+    ["edges.incolor", "edges.edgecolor"].iter().for_each(|it| desk.act("disconnect", it));
+    assert_eq!(desk.value("edges.incolor"), json!([1.0, 0.0, 0.0]));
+    assert_eq!(desk.param("edges.edgecolor")["isSet"], false);
+}
+
+#[test]
+fn disconnecting_an_element_brings_back_its_own_constant_after_it_has_moved() {
+    let desk = Desk::new(BALL);
+    desk.push("mix.input", json!({ "constant": [0, 0, 1] }));
+    ["mix.input.0", "mix.input.2"].iter().for_each(|it| desk.connect(it, json!({ "new": "wood" })));
+    desk.set("mix.input.2.scale", json!(2));
+    desk.act("remove", "mix.input.0");
+    for address in ["mix.input.0", "mix.input.1"] {
+        desk.call("disconnect", json!({ "at": at(address), "to": { "constant": [1, 1, 1] } }));
+    }
+    assert_eq!(desk.values("mix.input"), json!([[1.0, 1.0, 1.0], [0.0, 0.0, 1.0]]));
+}
+
+#[test]
+fn a_part_of_a_vector_leaves_the_rest_as_the_scene_has_it() {
+    let desk = Desk::new(BALL);
+    for (address, expected) in
+        [("eye.transform.translate", [0.0, 2.0, 5.0]), ("eye.transform.look_at", [7.0, 2.0, 7.0])]
+    {
+        desk.connect(address, json!({ "part": { "index": 1, "numbers": [7, 2, 7] } }));
+        assert_eq!(desk.value(address), json!(expected));
+    }
+}

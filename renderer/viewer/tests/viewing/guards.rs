@@ -1,6 +1,7 @@
 //! Who is served, and who is not.
 
-use std::net::TcpListener;
+use std::io::{Read, Write};
+use std::net::{TcpListener, TcpStream};
 use std::time::{Duration, Instant};
 
 use serde_json::json;
@@ -91,7 +92,7 @@ fn a_malformed_or_huge_call_is_refused() {
 
 #[test]
 fn a_port_is_taken_by_one_viewer_and_given_back() {
-    let Desk { viewer, client, folder } = Desk::new(BALL);
+    let Desk { viewer, client, folder, .. } = Desk::new(BALL);
     let options = Options::default().with_port(client.host[10..].parse().unwrap());
     let refused = Viewer::start(TestHost::new(folder.path().join("scene.toml")), options).err();
     assert!(refused.unwrap().message().starts_with(&format!("cannot listen on {}", client.host)));
@@ -101,4 +102,59 @@ fn a_port_is_taken_by_one_viewer_and_given_back() {
         assert!(start.elapsed() < Duration::from_secs(60));
         std::thread::sleep(Duration::from_millis(10));
     }
+}
+
+#[test]
+fn a_ticket_leads_to_the_page_once_and_is_no_token() {
+    let desk = Desk::new(BALL);
+    let (client, ticket) = (&desk.client, desk.viewer.ticket().unwrap());
+    assert!(!ticket.contains(&client.token));
+    let path = ticket.split_once(&client.host).unwrap().1;
+    let get = |path: &str| client.send(&format!("GET {path}"), &[&client.own_host()], "");
+    let secret = path.rsplit('/').next().unwrap();
+    for wrong in [&path[..path.len() - 1], &format!("/{secret}/"), &format!("{path}/main.js")] {
+        assert_eq!(get(wrong).status, 403, "{wrong}");
+    }
+    let reply = get(path);
+    assert_eq!(reply.status, 303);
+    assert!(reply.head.contains(&format!("location: {}", desk.viewer.address())));
+    let again = get(path);
+    assert!(again.status == 403 && !again.head.contains(&client.token));
+}
+
+/// Only root can start a program as another user, so for others this ends early.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_ticket_is_of_no_use_to_another_user() {
+    use std::os::unix::fs::MetadataExt;
+    use std::os::unix::process::CommandExt;
+
+    let desk = Desk::new(BALL);
+    if desk.folder.path().metadata().unwrap().uid() != 0 {
+        return;
+    }
+    let (host, ticket) = (&desk.client.host, desk.viewer.ticket().unwrap());
+    let script = r#"exec 3<>"/dev/tcp/${0/://}"
+        printf 'GET %s HTTP/1.1\r\nHost: %s\r\nConnection: close\r\n\r\n' "$1" "$0" >&3; cat <&3"#;
+    let status_for = |user| {
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", script, host, ticket.split_once(host).unwrap().1]).uid(user);
+        String::from_utf8(deadline::output(&mut bash).stdout).unwrap()[9..12].to_owned()
+    };
+    assert_eq!([65534, 0].map(status_for), ["403", "303"]);
+}
+
+#[test]
+fn a_connection_that_never_ends_its_head_is_closed() {
+    let desk = Desk::new(BALL);
+    let streams = ["", "GET / HTTP/1.1\r\nHost: "].map(|start| {
+        let mut stream = TcpStream::connect(&desk.client.host).unwrap();
+        stream.set_read_timeout(Some(deadline::PATIENCE)).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream
+    });
+    for mut stream in streams {
+        stream.read_to_end(&mut Vec::new()).unwrap();
+    }
+    assert_eq!(desk.client.get("").status, 200);
 }

@@ -4,8 +4,12 @@ use {objects as _, show_edges as _, standard as _};
 
 mod desk;
 mod editing;
+mod faults;
+mod flags;
+mod following;
 mod guards;
 mod http;
+mod keeping;
 mod picture;
 mod random_edits;
 mod reloading;

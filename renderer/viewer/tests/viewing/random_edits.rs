@@ -127,24 +127,68 @@ fn random_call(desk: &Desk, random: &mut Random) -> (&'static str, Json) {
     }
 }
 
+/// Makes random calls, and gives the list of them. What leaves the scene with an error is undone.
+fn edit_at_random(desk: &Desk, random: &mut Random, count: usize) -> String {
+    let mut calls = String::new();
+    for _ in 0..count {
+        let (name, mut values) = random_call(desk, random);
+        if desk.try_call(name, values.clone()).is_err() {
+            continue;
+        }
+        calls += &format!("{name} {values}\n");
+        // A mixer has a weight for each input.
+        let list = values["at"]["path"].as_array_mut().and_then(|path| path.last_mut());
+        if let ("push" | "remove", Some(list)) = (name, list) {
+            list[0] = if list[0] == "input" { "inputweight" } else { "input" }.into();
+            values.get_mut("to").into_iter().for_each(|to| *to = json!({ "constant": 0.5 }));
+            _ = desk.try_call(name, values);
+        }
+        while desk.state()["errors"] != json!([]) {
+            assert!(desk.refusal_to_save().contains("has an error"));
+            desk.run("undo");
+            calls += "undo\n";
+        }
+    }
+    calls
+}
+
+#[track_caller]
+fn assert_same(shown: &[String], other: &Desk) {
+    let other = survey_all(other).0;
+    assert_eq!(shown.iter().zip(&other).find(|(a, b)| a != b), None);
+    assert_eq!(shown.len(), other.len());
+}
+
 #[test]
 fn what_is_saved_is_what_is_shown() {
     for seed in 0..40 {
-        let (desk, mut random, mut calls) = (Desk::new(SCENE), Random(seed), String::new());
+        let desk = Desk::new(SCENE);
         let original = survey_all(&desk).0;
-        for _ in 0..12 {
-            let (name, values) = random_call(&desk, &mut random);
-            if desk.try_call(name, values.clone()).is_ok() {
-                calls += &format!("{name} {values}\n");
-            }
-        }
-        let saved = desk.try_call("save", json!({})).map(|_| desk.read("scene.toml"));
-        let saved = saved.unwrap_or_else(|reason| panic!("seed {seed}: {reason}\n{calls}"));
-        println!("seed {seed}:\n{calls}{saved}");
-        let (shown, reopened) = (survey_all(&desk).0, survey_all(&Desk::new(&saved)).0);
-        assert_eq!(shown.iter().zip(&reopened).find(|(a, b)| a != b), None);
-        assert_eq!(shown.len(), reopened.len());
+        println!("seed {seed}:\n{}", edit_at_random(&desk, &mut Random(seed), 14));
+        let saved = desk.save();
+        println!("{saved}");
+        assert_same(&survey_all(&desk).0, &Desk::new(&saved));
+        assert!((0..=8).all(|number| saved.contains(&format!("# c{number}"))));
         desk.undo_all();
         assert_eq!((desk.save(), survey_all(&desk).0), (SCENE.to_owned(), original));
+    }
+}
+
+#[test]
+fn what_is_restored_is_what_was_shown() {
+    for seed in 40..52 {
+        let (desk, mut random) = (Desk::new(SCENE), Random(seed));
+        println!("seed {seed}:\n{}", edit_at_random(&desk, &mut random, 5));
+        desk.save();
+        // Undoing what has been saved is an unsaved edit too.
+        (0..seed % 3).for_each(|_| _ = desk.try_call("undo", json!({})));
+        println!("then:\n{}", edit_at_random(&desk, &mut random, 6));
+        let (shown, is_saved) = (survey_all(&desk).0, desk.state()["isSaved"] == true);
+        let desk = desk.restart();
+        if !is_saved {
+            desk.restore();
+        }
+        assert_eq!(desk.state()["dropped"], json!([]));
+        assert_same(&shown, &desk);
     }
 }

@@ -67,11 +67,85 @@ fn a_reset_takes_out_the_value_and_leaves_its_comment() {
 #[test]
 fn a_list_keeps_its_layout() {
     let push = |desk: &Desk| {
-        _ = desk.call("push", json!({ "at": at("mix.input"), "to": { "block": "edges" } }))
+        desk.push("mix.input", json!({ "block": "edges" }));
+        desk.push("mix.inputweight", json!({ "constant": 2 }));
     };
-    check(BALL, push, "\"clouds\" },\n", "\"clouds\" },\n  \"edges\",\n");
-    let remove = |desk: &Desk| _ = desk.call("remove", json!({ "at": at("mix.input.0") }));
-    check(BALL, remove, "[0, 1, 0],  # green", "# green");
+    let pushed = "\"clouds\" },\n  \"edges\",\n]\ninputweight = [1, 0, 2.0]";
+    check(BALL, push, "\"clouds\" },\n]\ninputweight = [1, 0]", pushed);
+    let remove =
+        |desk: &Desk| ["mix.input.0", "mix.inputweight.0"].map(|it| desk.act("remove", it));
+    let (old, rest) = ("[0, 1, 0],  # green", "\n  { type = \"clouds\" },\n]\ninputweight = ");
+    check(
+        BALL,
+        |desk| _ = remove(desk),
+        &format!("{old}{rest}[1, 0]"),
+        &format!("# green{rest}[0]"),
+    );
+}
+
+const SPREAD: &str = "format = 1
+[blocks.edges]
+type = 'show_edges'
+  incolor = [ # '#' is no comment in here
+    1, # red
+    0.123456789,
+    # blue
+    1_0e-1,
+  ] # after
+[blocks.mix]
+type = 'mixer'
+inputweight = [1]
+input = [
+  [0, # red
+   1, 0],
+]
+";
+
+#[test]
+fn one_number_of_a_vector_changes_by_itself() {
+    let set = |address, index, numbers: [f64; 3]| {
+        move |desk: &Desk| {
+            desk.connect(address, json!({ "part": { "index": index, "numbers": numbers } }))
+        }
+    };
+    check(SPREAD, set("edges.incolor", 0, [0.5, 0.0, 0.0]), "1, # red", "0.5, # red");
+    check(SPREAD, set("mix.input.0", 2, [0.0, 0.0, 0.5]), "1, 0],", "1, 0.5],");
+    check(
+        BALL,
+        |desk| desk.set("eye.transform.translate", json!([0, 2, 5])),
+        "[0, 0, 5]",
+        "[0, 2.0, 5]",
+    );
+}
+
+#[test]
+fn comments_outlast_the_value_that_they_were_in() {
+    let old = &SPREAD[SPREAD.find("  incolor").unwrap()..SPREAD.find("# after").unwrap()];
+    let comments = "  # '#' is no comment in here\n  # red\n  # blue\n  ";
+    let connect = |desk: &Desk| desk.connect("edges.incolor", json!({ "block": "mix" }));
+    check(SPREAD, connect, old, &format!("{comments}incolor = \"mix\" "));
+    check(SPREAD, |desk| desk.act("reset", "edges.incolor"), old, comments);
+    let there_and_back = |desk: &Desk| {
+        connect(desk);
+        desk.act("disconnect", "edges.incolor");
+    };
+    check(SPREAD, there_and_back, old, old);
+}
+
+#[test]
+fn each_of_many_edits_reaches_its_block_in_a_long_file() {
+    let scene = |seed: &dyn Fn(usize) -> usize| {
+        let inline =
+            (0..1000).map(|it| format!("a{it} = {{ type = 'clouds', seed = {} }}\n", seed(it)));
+        let tables =
+            (0..1000).map(|it| format!("[blocks.b{it}]\ntype = 'clouds'\nseed = {}\n", seed(it)));
+        format!("format = 1\n[blocks]\n{}", inline.chain(tables).collect::<String>())
+    };
+    let desk = Desk::new(&scene(&|_| 0));
+    for number in (0..1000).step_by(20) {
+        ["a", "b"].iter().for_each(|it| desk.set(&format!("{it}{number}.seed"), json!(number)));
+    }
+    assert!(desk.save() == scene(&|number| if number % 20 == 0 { number } else { 0 }));
 }
 
 #[test]
@@ -128,28 +202,6 @@ fn a_read_only_file_is_left_alone() {
 }
 
 #[test]
-fn what_the_host_changed_is_saved_only_where_it_is_edited() {
-    let desk = Desk::with(&[("scene.toml", BALL)], |host| {
-        host.open = Box::new(|registry, file| {
-            let mut scene = Scene::load(registry.clone(), file)?.0;
-            scene.set_text("settings.samples=1")?;
-            scene.set_text("ball.object={ type = 'torus' }")?;
-            scene.add("lamp", registry.create("point_light")?)?;
-            Ok(scene)
-        });
-    });
-    desk.set("edges.thickness", json!(0.1));
-    assert_eq!(desk.save(), BALL.replace("0.0  #", "0.1  #"));
-    desk.set("ball.object.segments", json!(5));
-    desk.set("lamp.power", json!(7));
-    let saved = Desk::new(&desk.save());
-    assert_eq!(saved.page("ball.object")["type"], "torus");
-    let values =
-        ["ball.object.segments", "lamp.power", "settings.samples"].map(|it| saved.value(it));
-    assert_eq!(values, [json!(5), json!(7.0), json!(2)]);
-}
-
-#[test]
 fn an_imported_model_is_saved_beside_itself_under_a_free_name() {
     let mut desk = Desk::with(&[("ball.model", ""), ("ball.toml", "# Taken.")], |host| {
         host.open = Box::new(|registry, _| {
@@ -168,7 +220,6 @@ fn an_imported_model_is_saved_beside_itself_under_a_free_name() {
     assert_eq!((&*desk.read("ball.toml"), &*desk.read("ball.model")), ("# Taken.", ""));
     assert_eq!(desk.state()["file"], "ball-2.toml");
 
-    desk.look();
     let theirs = format!("# Mine now.\n{}", desk.read("ball-2.toml"));
     desk.write("ball-2.toml", &theirs);
     desk.look();

@@ -1,0 +1,44 @@
+//! Finds the addresses of many blocks without searching the same list for each.
+
+use std::collections::HashMap;
+
+use scene_core::{BlockId, Scene};
+
+use super::address::{Address, Key, links, strays};
+
+pub struct Addresses<'a> {
+    scene: &'a Scene,
+    strays: Option<HashMap<BlockId, usize>>,
+    /// For each owner that has been met, its first connection to each block.
+    keys: HashMap<BlockId, HashMap<BlockId, Key>>,
+}
+
+impl<'a> Addresses<'a> {
+    pub fn new(scene: &'a Scene) -> Self {
+        Self { scene, strays: None, keys: HashMap::new() }
+    }
+
+    /// A shared unnamed block has several, and this is the one by way of its first dependant.
+    pub fn of(&mut self, mut id: BlockId) -> Option<Address> {
+        let (scene, mut path) = (self.scene, Vec::new());
+        let root = loop {
+            if let Some(name) = scene.name(id).ok()? {
+                break name.to_owned();
+            }
+            let Some(owner) = scene.dependants(id).ok()?.next() else {
+                let numbers = self.strays.get_or_insert_with(|| strays(scene).zip(0..).collect());
+                break format!("@{}", numbers.get(&id)?);
+            };
+            let block = scene.block(owner).ok()?;
+            let keys = self.keys.entry(owner).or_insert_with(|| {
+                let mut keys = HashMap::new();
+                links(block).for_each(|(_, key, target)| _ = keys.entry(target).or_insert(key));
+                keys
+            });
+            path.push(keys.get(&id)?.clone());
+            id = owner;
+        };
+        path.reverse();
+        Some(Address { root, path })
+    }
+}

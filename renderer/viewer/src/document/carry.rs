@@ -1,0 +1,66 @@
+//! Carries the user's work from one opening of the files to the next.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use scene_core::{Result, Scene, Warning};
+
+use super::likeness::Likenesses;
+use super::{Address, Change, Document, Edit, folder_of};
+
+impl Document {
+    /// Takes on what `old` knows beyond its files. `plain` reads just what the files say now.
+    pub fn take_over(&mut self, old: &Self, plain: impl FnOnce() -> Option<Scene>) -> Vec<Warning> {
+        self.layout = old.layout + 1;
+        self.covered = old.covered.after(old.steps());
+        self.saved_earlier = old.saved_earlier.union(&old.saved).cloned().collect();
+        if !self.saved_earlier.is_empty()
+            && let Some(plain) = plain()
+        {
+            for at in self.saved_earlier.clone() {
+                // The file may no longer have it.
+                _ = self.prefer_file(&plain, &at);
+            }
+        }
+        self.make_again(old.unsaved())
+    }
+
+    /// A value that the user has saved no longer gives way to the host's.
+    fn prefer_file(&mut self, plain: &Scene, at: &Address) -> Result<()> {
+        let likeness = |scene| at.value(scene).map(|value| Likenesses::new(scene).of(&value));
+        if likeness(plain)? == likeness(&self.scene)? {
+            return Ok(());
+        }
+        Edit::copying(plain, at)?.apply(&mut self.scene, &mut self.reviver)
+    }
+
+    /// Makes edits that were made on earlier files. Where the file has changed the same value, or
+    /// its block cannot be told, the file wins, and a warning quotes the edit.
+    pub fn make_again(&mut self, changes: &[Arc<Change>]) -> Vec<Warning> {
+        let (mut dropped, mut last_at) = (Vec::new(), HashMap::new());
+        for change in changes {
+            let warning = self.make_one_again(change).err().map(|error| {
+                let (quote, reason) = (&change.quote, error.message());
+                Warning::new(format!("the unsaved edit {quote} was dropped: {reason}"))
+            });
+            // Of several edits of one value, only the last is missed.
+            if let Some(earlier) = last_at.insert(&change.edit.at, dropped.len()) {
+                dropped[earlier] = None;
+            }
+            dropped.push(warning);
+        }
+        dropped.into_iter().flatten().collect()
+    }
+
+    fn make_one_again(&mut self, change: &Change) -> Result<()> {
+        // The changes so far may have mended what kept the host from adding this one's block.
+        if change.edit.at.root_id(&self.scene).is_err() {
+            self.finish()?;
+        }
+        let edit = change.edit_for(&self.scene)?;
+        if change.is_needed(&self.scene, &edit, &folder_of(self.file_of(&edit.at)))? {
+            self.edit(edit, None)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! An unsaved edit, with all that it takes to make it again on files that have changed meanwhile.
+
+use std::path::Path;
+
+use scene_core::{Error, Result, Scene};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::address::Address;
+use super::bearings::Bearings;
+use super::edit::{Action, Edit, text_at};
+use super::likeness::Likenesses;
+
+const MOST_QUOTED_BYTES: usize = 400;
+
+#[derive(Serialize, Deserialize)]
+pub struct Change {
+    pub edit: Edit,
+    pub start: Start,
+    end: Reading,
+    /// The edit, for a message.
+    pub quote: String,
+}
+
+/// How things stood before an edit.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Start {
+    bearings: Bearings,
+    value: Reading,
+}
+
+/// Two hashes of a value. That of its text is the same however a path is spelt, and the other is the
+/// same however its blocks are shared.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Reading {
+    text: Option<u64>,
+    likeness: u64,
+}
+
+impl Reading {
+    fn agrees_with(self, other: Self) -> bool {
+        self.likeness == other.likeness || (self.text.is_some() && self.text == other.text)
+    }
+}
+
+/// What an edit replaces: the one value that it sets, or else the whole parameter.
+fn subject(edit: &Edit) -> Address {
+    if matches!(edit.action, Action::Set(_)) { edit.at.clone() } else { edit.whole() }
+}
+
+/// The value that `edit` replaces, and the start of its text.
+fn read(scene: &Scene, edit: &Edit, folder: &Path) -> (Reading, Option<String>) {
+    let at = subject(edit);
+    let likeness = at.value(scene).map_or(0, |value| Likenesses::new(scene).of(&value).whole);
+    let mut text = text_at(scene, &at, folder);
+    let reading = Reading { text: text.as_ref().map(|text| xxh3_64(text.as_bytes())), likeness };
+    if let Some(text) = text.as_mut().filter(|text| text.len() > MOST_QUOTED_BYTES) {
+        text.replace_range(text.floor_char_boundary(MOST_QUOTED_BYTES).., "…");
+    }
+    (reading, text)
+}
+
+impl Start {
+    pub fn of(scene: &Scene, edit: &Edit, folder: &Path) -> Result<Self> {
+        Ok(Self { bearings: Bearings::of(scene, &edit.at)?, value: read(scene, edit, folder).0 })
+    }
+}
+
+impl Change {
+    /// For an edit that has just been made in `scene`.
+    pub fn new(scene: &Scene, edit: Edit, start: Start, folder: &Path) -> Self {
+        let (end, text) = read(scene, &edit, folder);
+        let value = text.map(|text| format!(" = {text}")).unwrap_or_default();
+        Self { quote: format!("{}{value}", subject(&edit)), edit, start, end }
+    }
+
+    /// The same edit, of the same block, in another scene.
+    pub fn edit_for(&self, scene: &Scene) -> Result<Edit> {
+        let at = self.start.bearings.find(scene, &self.edit.at)?;
+        Ok(Edit { at, action: self.edit.action.clone() })
+    }
+
+    /// Whether `edit`, which is its own for `scene`, is still to be made there. It is refused if
+    /// somebody else has changed the same value.
+    pub fn is_needed(&self, scene: &Scene, edit: &Edit, folder: &Path) -> Result<bool> {
+        match read(scene, edit, folder) {
+            (now, _) if now.agrees_with(self.start.value) => Ok(true),
+            (now, _) if now.agrees_with(self.end) => Ok(false),
+            (_, Some(now)) => Err(Error::invalid(format!("the file now says {now}"))),
+            (_, None) => Err(Error::invalid("the file has changed it too")),
+        }
+    }
+}
