@@ -29,7 +29,7 @@ fn statements_mean_what_blender_meant_by_them() {
         ("Tf 0.5 0.5 0.5", "transmission", 0.5.into()),
         ("map_Bump -bm 0.5 steep.png", "normal", "normal_map".into()),
     ] {
-        let header = "# Blender 4.5.0 MTL File: 'None'\n# www.blender.org\n";
+        let header = "# CC0\n\n# Blender 4.5.0 MTL File: 'None'\n# www.blender.org\n";
         folder.write("a.mtl", format!("{header}\nnewmtl wet paint\n{statements}\n"));
         let opened = folder.open("a.obj", square("a.mtl"));
         let found = parameter(&opened, "wet paint", &format!("surface.{param}"));

@@ -50,7 +50,9 @@ pub(super) fn read(
     let mut mesh = reader.mesh()?;
     let vertices = mesh.positions().len();
     let mut sources = None;
-    if let Some(set) = tangent_set.filter(|_| mesh.tangents().is_none()) {
+    // Those of a morphed shape are left for the renderer to make, since these would not follow it.
+    let is_made_here = |&set: &u32| set > 0 || primitive.targets.is_empty();
+    if let Some(set) = tangent_set.filter(|_| mesh.tangents().is_none()).filter(is_made_here) {
         let uvs = uv_set_name(set).map_or(mesh.uvs(), |name| mesh.attribute(&name)?.of());
         if let Some(uvs) = uvs {
             let (split, from) = tangents::generate(&mesh, uvs)?;

@@ -92,7 +92,13 @@ fn split_names(names: &str) -> impl Iterator<Item = &str> {
 
 /// Whether Blender signed this OBJ or MTL file. It gives several statements meanings of its own.
 pub(super) fn is_from_blender(path: &Path) -> Result<bool> {
-    Ok(lines::of_file(path)?.next()?.is_some_and(|line| line.starts_with(b"# Blender")))
+    let mut lines = lines::of_file(path)?;
+    while let Some(comment) = lines.next()?.filter(|line| line.starts_with(b"#")) {
+        if comment.starts_with(b"# Blender") {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn read_file(path: &Path, obj: &Path, library: &mut Library, report: &mut Report) -> Result<()> {

@@ -119,6 +119,8 @@ fn tangents_are_made_only_where_they_are_needed() {
     model.primitive()["attributes"]["TEXCOORD_0"] =
         model.floats("VEC2", &[1.0, 1.0, 0.0, 1.0, 0.0, 0.0, 1.0, 0.0]).into();
     assert_eq!(tangents(&model), Some((-Vec3::X, -1.0)));
+    model.primitive()["targets"] = json!([{"POSITION": 0}]);
+    assert_eq!(tangents(&model), None);
 }
 
 #[test]
