@@ -24,11 +24,13 @@
 mod blocks;
 mod builder;
 mod files;
+mod first_release;
 mod format;
 mod gltf;
 mod lights;
 mod limits;
 mod lines;
+mod mentions;
 mod mesh;
 mod mitsuba;
 mod obj;
@@ -42,6 +44,7 @@ mod stage;
 mod text;
 
 pub use blocks::metering_times;
+pub use first_release::as_first_released;
 pub use format::Format;
 pub use open::{Opened, open};
 pub use options::Options;

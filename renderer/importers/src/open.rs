@@ -9,7 +9,7 @@ use crate::builder::{Builder, Viewpoint};
 use crate::format::Format;
 use crate::options::Options;
 use crate::report::{Report, in_file};
-use crate::{files, gltf, mitsuba, obj, ply};
+use crate::{files, gltf, mentions, mitsuba, obj, ply};
 
 /// A file as a scene.
 #[derive(Debug)]
@@ -64,6 +64,8 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
     files.sort();
     files.dedup();
     scene.set_origin(FileList::new(&files, &named));
+    // The file goes on naming what an edit takes out of the scene.
+    scene.set_origin(scene.named_files().list().clone());
     let named = |warning: Warning| match warning.place() {
         Some(_) => warning,
         None => in_file(path, Error::invalid(warning.message())).into(),
@@ -82,8 +84,18 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
 }
 
 scene_core::__private::inventory::submit!(FileLister(|path, registry| {
-    let opened = open(path, registry, &Options::default()).ok()?;
-    Some(opened.scene.named_files().list().clone())
+    Format::of(path).ok()?;
+    match open(path, registry, &Options::default()) {
+        Ok(opened) => Some(opened.scene.named_files().list().clone()),
+        Err(_) => mentions::in_file(path),
+    }
+}));
+
+// An MTL file is opened only through its OBJ file, which may be the one at fault.
+scene_core::__private::inventory::submit!(FileLister(|path, _| {
+    path.extension()
+        .filter(|it| it.eq_ignore_ascii_case("mtl"))
+        .and_then(|_| mentions::in_file(path))
 }));
 
 fn check_options(path: &Path, format: Format, options: &Options) -> Result<()> {

@@ -26,13 +26,18 @@ impl Scene {
         self.with_registry(FileList::union([&origin, &self.files_of_blocks()]))
             .check_spared([path])?;
 
-        let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-        let path_text = |path: &Path| relative_text(path, &folder);
+        let folder_of = |file: &Path| real(&Path::new(".").join(file.parent().unwrap_or(file)));
+        // Through a link into another folder, the file can be opened from either.
+        let target = path.read_link().map(|link| real(&folder_of(path).join(link)));
+        let mut folders = vec![folder_of(path)];
+        folders.extend(target.iter().map(|file| folder_of(file)));
+        folders.dedup();
+        let only_folder = (folders.len() == 1).then_some(&*folders[0]);
+        let path_text = |path: &Path| text_for(path, only_folder);
         let mut writer = Writer::new(self, &path_text);
         let text = writer.document(&[])?;
         Destination::new(path).check()?;
-        if let Some(name) = writer.arrays.file_name() {
-            let arrays = folder.join(name);
+        for arrays in folders.iter().filter_map(|it| Some(it.join(writer.arrays.file_name()?))) {
             Destination::new(&arrays).companion_of(path).write(|out| writer.arrays.write(out))?;
         }
         Destination::new(path).write_all(text.as_bytes())
@@ -43,7 +48,7 @@ impl Scene {
     /// A big array is refused, and so is an unnamed block that is shared or deeply nested.
     pub fn text_of(&self, id: BlockId, path: &str, folder: &Path) -> Result<String> {
         let (owner, row, _) = self.owner_of(id, path, &crate::block::Edit::Set(Value::None))?;
-        let path_text = |path: &Path| relative_text(path, folder);
+        let path_text = |path: &Path| text_for(path, Some(folder));
         let mut writer = Writer::new(self, &path_text);
         let text = writer.value(&owner.factory().params()[row], &self.get(id, path)?, 0)?;
         if writer.is_self_contained() {
@@ -82,18 +87,19 @@ fn is_same(one: &Path, other: &Path) -> bool {
     std::path::absolute(one).ok() == std::path::absolute(other).ok()
 }
 
-fn relative_text(path: &Path, folder: &Path) -> Result<String> {
-    // `..` leads out of the real folder, not out of a link to it.
-    let real = |path: &Path| {
-        path.canonicalize()
-            .or_else(|_| std::path::absolute(path))
-            .unwrap_or_else(|_| path.to_owned())
-    };
+/// With links followed, as `..` leads out of the real folder and not out of a link to it.
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Relative to `folder`, or else absolute.
+fn text_for(path: &Path, folder: Option<&Path>) -> Result<String> {
     let file: PathBuf = match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => real(&Path::new(".").join(parent)).join(name),
         _ => real(path),
     };
-    let relative = pathdiff::diff_paths(&file, real(folder)).unwrap_or(file);
+    let relative =
+        folder.and_then(|folder| pathdiff::diff_paths(&file, real(folder))).unwrap_or(file);
     let text = relative.to_str().map(|text| text.replace(std::path::MAIN_SEPARATOR, "/"));
     text.filter(|text| !text.contains('\\')).ok_or_else(|| {
         Error::invalid(format!(

@@ -122,7 +122,7 @@ impl JobArgs {
         let settings = snapshot.settings();
         let whole = Region { x: 0, y: 0, width: settings.width(), height: settings.height() };
         let split = Split::new(&frames, self.frames_per_task)?
-            .with_bands(self.region.unwrap_or(whole), whole, self.regions)?
+            .with_bands(self.region, whole, self.regions)?
             .with_sample_ranges(settings.samples(), self.sample_ranges)?;
         self.rehearse(&snapshot, &frames, &sampling)?;
 
@@ -188,8 +188,16 @@ impl JobArgs {
     fn program(&self) -> Result<Option<PathBuf>> {
         match &self.program {
             Some(path) if path.components().count() > 1 => {
-                path.metadata()
+                let file = path
+                    .metadata()
                     .map_err(|cause| Error::io("cannot find the program", path, &cause))?;
+                #[cfg(unix)]
+                let may_run = std::os::unix::fs::MetadataExt::mode(&file) & 0o111 != 0;
+                #[cfg(not(unix))]
+                let may_run = true;
+                if !file.is_file() || !may_run {
+                    return Err(Error::invalid(format!("{} is not a program", path.display())));
+                }
                 absolute(path).map(Some)
             }
             name => Ok(name.clone()),

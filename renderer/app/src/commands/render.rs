@@ -16,7 +16,7 @@ use super::scene::SceneArgs;
 use crate::farm::Ticket;
 use crate::frames::Frames;
 use crate::identity::{Contents, Subject};
-use crate::job::{Checkpoints, Job, Resume, Sampling, Stats};
+use crate::job::{Checkpoints, FirstRelease, Job, Resume, Sampling, Stats};
 use crate::plate::{Format, RESERVED_LAYERS};
 use crate::{console, signals};
 
@@ -164,8 +164,16 @@ pub fn subject<'a>(
     }
 }
 
-fn as_first_released(scene: &SceneArgs, edits: &[String], context: &Context) -> Result<Contents> {
-    let mut opened = scene.open(context.registry())?;
-    let snapshot = opened.scene.snapshot()?;
-    Contents::as_first_released(&subject(&opened, &snapshot, edits, context))
+fn as_first_released(
+    scene: &SceneArgs,
+    edits: &[String],
+    context: &Context,
+) -> Result<FirstRelease> {
+    let (loaded, is_dimmed) = importers::as_first_released(|| -> Result<_> {
+        let mut opened = scene.open(context.registry())?;
+        Ok((opened.scene.snapshot()?, opened))
+    });
+    let (snapshot, opened) = loaded?;
+    let contents = Contents::as_first_released(&subject(&opened, &snapshot, edits, context))?;
+    Ok(FirstRelease { contents, dimmed: is_dimmed.then_some(snapshot) })
 }

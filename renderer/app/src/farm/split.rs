@@ -43,7 +43,8 @@ impl Split {
         Ok(Self { frames, bands: Vec::new(), sample_ranges: Vec::new() })
     }
 
-    pub fn with_bands(self, region: Region, whole: Region, count: u32) -> Result<Self> {
+    pub fn with_bands(self, given: Option<Region>, whole: Region, count: u32) -> Result<Self> {
+        let region = given.unwrap_or(whole);
         if region.x.saturating_add(region.width) > whole.width
             || region.y.saturating_add(region.height) > whole.height
         {
@@ -55,7 +56,7 @@ impl Split {
         let band = |rows: Range<u32>| {
             region_text(Region { y: region.y + rows.start, height: rows.len() as u32, ..region })
         };
-        let bands = pieces(region.height, count, "rows")?.filter(|_| count > 1 || region != whole);
+        let bands = pieces(region.height, count, "rows")?.filter(|_| count > 1 || given.is_some());
         Ok(Self { bands: bands.map(band).collect(), ..self })
     }
 

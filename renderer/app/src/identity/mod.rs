@@ -60,6 +60,10 @@ impl Identity {
         Ok(self)
     }
 
+    pub fn is_from_first_release(&self) -> bool {
+        self.contents.is_from_first_release()
+    }
+
     /// What has changed since `earlier`, if anything. If release 0.1 wrote that, it is compared with
     /// what `as_first_released` gives.
     pub fn change_since(
@@ -75,7 +79,7 @@ impl Identity {
         if !changes.is_empty() {
             return Some(changes.join("; "));
         }
-        if !earlier.contents.is_from_first_release() {
+        if !earlier.is_from_first_release() {
             return self.contents.change_since(&earlier.contents);
         }
         match as_first_released() {

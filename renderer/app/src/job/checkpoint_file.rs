@@ -13,7 +13,7 @@ use crate::identity::Identity;
 
 pub struct CheckpointFile<'a> {
     job: &'a Job<'a>,
-    identity: Identity,
+    pub identity: Identity,
     picture: PathBuf,
     path: PathBuf,
     /// The samples in a checkpoint of this same render that was not resumed. Fewer never replace it.
@@ -37,7 +37,8 @@ impl<'a> CheckpointFile<'a> {
     /// The checkpoint, if there is one. That of another render is an error.
     pub fn read(&self) -> Result<Option<Checkpoint>> {
         let Some(found) = Checkpoint::read(&self.path)? else { return Ok(None) };
-        match self.identity.change_since(&found.header.identity, &self.job.as_first_released) {
+        let as_first_released = || Ok((self.job.as_first_released)()?.contents);
+        match self.identity.change_since(&found.header.identity, as_first_released) {
             Some(change) => Err(checkpoint::refusal(&self.path, ErrorKind::Invalid, &change)),
             None => Ok(Some(found)),
         }

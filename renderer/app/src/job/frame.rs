@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use raytracer::{Options, Render, Stage, Status};
 use scene_core::__private::{Destination, NamedFiles};
-use scene_core::{Error, ErrorKind, Result, Warning};
+use scene_core::{Error, ErrorKind, Result, Snapshot, Warning};
 
 use super::checkpoint_file::CheckpointFile;
 use super::progress::{Meter, duration};
@@ -13,7 +13,7 @@ use super::stats::{Phase, Stats};
 use super::{Job, Resume};
 use crate::checkpoint::Checkpoint;
 use crate::console::{self, counted};
-use crate::identity::Identity;
+use crate::identity::{Identity, digest};
 use crate::plate::{self, Format, Plate, Share};
 use crate::signals;
 
@@ -28,6 +28,8 @@ pub struct Frame<'a> {
     checkpoint: Option<CheckpointFile<'a>>,
     resumed: Option<Checkpoint>,
     exposure: Option<f32>,
+    /// Whether an earlier run was interrupted here, and so may have left a picture so far.
+    was_begun: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -61,6 +63,7 @@ impl<'a> Frame<'a> {
             },
             options,
             checkpoint: job.checkpoints.map(|_| CheckpointFile::new(job, identity, &path)),
+            was_begun: crate::checkpoint::path_for(&path).exists(),
             path,
             resumed: None,
             exposure: None,
@@ -97,6 +100,25 @@ impl<'a> Frame<'a> {
         Destination::new(&self.path).check()?;
         checkpoint.destination().check()?;
         Ok(Some(self))
+    }
+
+    /// The scene to go on with, if release 0.1 took the checkpoint's samples under dimmed lights.
+    pub fn go_on_dimmed(&mut self) -> Result<Option<Snapshot>> {
+        let identity = self.resumed.as_ref().map(|saved| &saved.header.identity);
+        let identity = identity.filter(|identity| identity.is_from_first_release());
+        let Some((identity, checkpoint)) = identity.zip(self.checkpoint.as_mut()) else {
+            return Ok(None);
+        };
+        let Some(dimmed) = (self.job.as_first_released)()?.dimmed else { return Ok(None) };
+        let message = format!(
+            "release 0.1 began {} with the model's lights dimmed, so it goes on that way",
+            self.path.display()
+        );
+        console::warn(&Warning::new(message).with_help("render it again for their full strength"));
+        // It must pass neither for a frame at full strength, nor for a part of one.
+        checkpoint.identity = identity.clone();
+        (self.recipe, self.share.scene) = (digest(&self.recipe), digest(&self.share.scene));
+        Ok(Some(dimmed))
     }
 
     /// Renders and writes it. After a signal it saves what there is.
@@ -203,7 +225,9 @@ impl<'a> Frame<'a> {
             Err(error) => return Err(self.rescue(render, error)),
         }
         self.checkpoint.iter().filter(|_| !keeps).for_each(|checkpoint| checkpoint.discard(render));
-        self.job.output.remove_unfinished(self.number, &self.job.inputs);
+        if self.was_begun {
+            self.job.output.remove_unfinished(self.number, &self.job.inputs);
+        }
         let (region, time) = (self.options.region(), duration(render.progress().elapsed));
         let samples = counted(plate.record.samples, "sample");
         self.say(format_args!(

@@ -62,8 +62,16 @@ pub struct Job<'a> {
     pub output: Output,
     pub checkpoints: Option<Checkpoints>,
     pub quiet: bool,
-    /// Gives the contents as release 0.1 saw them, for a checkpoint that it wrote.
-    pub as_first_released: Box<dyn Fn() -> Result<Contents> + 'a>,
+    /// Called only for a checkpoint that release 0.1 began.
+    pub as_first_released: Box<dyn Fn() -> Result<FirstRelease> + 'a>,
+}
+
+/// The scene as release 0.1 saw it.
+#[derive(Clone, Default)]
+pub struct FirstRelease {
+    pub contents: Contents,
+    /// What it rendered, if it dimmed the lights of a glTF file.
+    pub dimmed: Option<Snapshot>,
 }
 
 impl Job<'_> {
@@ -83,7 +91,7 @@ impl Job<'_> {
             output,
             checkpoints: None,
             quiet: false,
-            as_first_released: Box::new(|| Ok(Contents::default())),
+            as_first_released: Box::new(|| Ok(FirstRelease::default())),
         })
     }
 
@@ -104,7 +112,11 @@ impl Job<'_> {
         let mut metered = None;
         let mut warned = HashSet::new();
         for number in self.output.frames().numbers().take_while(|_| !signals::is_stopping()) {
-            let Some(frame) = Frame::new(self, number)?.unless_finished()? else { continue };
+            let Some(mut frame) = Frame::new(self, number)?.unless_finished()? else { continue };
+            if let Some(dimmed) = frame.go_on_dimmed()? {
+                frame.render(&Stage::prepare(&dimmed, number.into(), previous.as_ref())?, stats)?;
+                continue;
+            }
             if metered.is_none() && self.output.wants_exposure() {
                 metered = Some(exposure::meter(&self.snapshot, &mut previous)?);
             }

@@ -129,7 +129,7 @@ impl Output {
     /// Removes the picture so far that was put beside a frame, which is now finished.
     pub(super) fn remove_unfinished(&self, frame: u32, inputs: &NamedFiles) {
         let path = partial_path(&self.path(frame));
-        if is_leftover(&path, inputs) {
+        if is_leftover(&path, inputs) && path.metadata().is_ok_and(|file| file.len() > 0) {
             _ = std::fs::remove_file(path);
         }
     }

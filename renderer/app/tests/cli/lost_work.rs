@@ -28,6 +28,8 @@ fn no_command_replaces_a_picture_that_the_scene_names_used_or_not() {
     );
     sandbox
         .write("inner.toml", "format = 1\nblocks.unused = { type = 'model', path = 'chair.obj' }");
+    sandbox.write("broken.toml", "format = 1\nblocks.a = { type = 'imgae', path = 'wood.png' }");
+    sandbox.write("broken.obj", format!("{CHAIR}\nf 1 2 99\n"));
     for blocks in [
         "unused type = 'image'; path = 'wood.png'",
         "chair type = 'node'; object = { type = 'model', path = 'chair.obj' }",
@@ -35,13 +37,28 @@ fn no_command_replaces_a_picture_that_the_scene_names_used_or_not() {
         "chair type = 'node'; object = { type = 'model', path = 'spare.xml' }",
         "outer type = 'node'; object = { type = 'model', path = 'inner.toml' }",
         "unused type = 'model'; path = 'inner.toml'",
+        "unused type = 'model'; path = 'broken.toml'",
+        "unused type = 'model'; path = 'broken.obj'",
+        "chair type = 'node'; object = { type = 'mesh_file', path = 'chair.obj' }",
     ] {
         sandbox.write("scene.toml", room_with(blocks));
         for command in ["render", "farm openjd"] {
             sandbox.refuses(&format!("{command} scene.toml -o wood.png"), 1, &["is an input"]);
         }
     }
+    // The file on disk names it still, whatever one command line puts in its place.
+    sandbox.paint("oak.png", [100, 50, 0]);
+    sandbox.write("scene.toml", room_with("wood type = 'image'; path = 'wood.png'"));
+    sandbox.refuses("render scene.toml --set wood.path=oak.png -o wood.png", 1, &["is an input"]);
+    let (default, bitmap) =
+        (r#"<default name="map" value="wood.png"/>"#, bitmap.replace("wood.png", "$map"));
+    sandbox.write(
+        "open.xml",
+        format!(r#"<scene version="3.0.0">{default}{bitmap}<shape type="cube"/></scene>"#),
+    );
+    sandbox.refuses("render open.xml -D map=oak.png -o wood.png", 1, &["is an input"]);
     sandbox.refuses("render chair.obj -o ./wood.png", 1, &["is an input"]);
+    sandbox.write("scene.toml", room_with("unused type = 'model'; path = 'inner.toml'"));
     sandbox.refuses("convert scene.toml inner.toml", 1, &["is an input"]);
     sandbox.refuses("verify image --set path=wood.png --swatch wood.png", 1, &["is an input"]);
     assert!(sandbox.read("wood.png") == wood);
@@ -173,4 +190,29 @@ fn farm_and_man_replace_only_what_they_wrote() {
     sandbox.write("pages/raymason-render.1", "mine");
     sandbox.refuses("man pages", 1, &["raymason-render.1"]);
     assert_eq!(sandbox.read("pages/raymason-render.1"), b"mine");
+}
+
+#[test]
+fn a_scene_saved_through_a_link_opens_from_both_folders() {
+    let sandbox = Sandbox::new();
+    sandbox.paint("wood.png", [200, 100, 0]);
+    let strip: String = (0..3000).map(|at| format!("v {} {} 0\nf -1 1 2\n", at % 7, at)).collect();
+    sandbox.write("strip.mtl", "newmtl wood\nmap_Kd wood.png\n");
+    sandbox.write("strip.obj", format!("mtllib strip.mtl\nusemtl wood\nv 0 0 1\nv 1 0 1\n{strip}"));
+    std::fs::create_dir(sandbox.path("store")).unwrap();
+    sandbox.write("store/strip.toml", "");
+    symlink("store/strip.toml", sandbox.path("link.toml")).unwrap();
+    sandbox.run("convert strip.obj link.toml");
+    assert!(sandbox.names().iter().any(|name| name.starts_with("meshes-")));
+    for name in ["link.toml", "store/strip.toml"] {
+        sandbox.run(&format!("check {name}"));
+    }
+}
+
+#[test]
+fn a_picture_that_only_has_the_name_of_one_so_far_stays() {
+    let sandbox = Sandbox::new();
+    sandbox.write("room.partial.png", "");
+    sandbox.run("render room.toml -o room.png");
+    assert!(sandbox.has("room.partial.png"));
 }

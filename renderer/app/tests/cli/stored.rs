@@ -48,3 +48,25 @@ fn a_version_1_checkpoint_of_a_scene_with_an_unused_picture_resumes_until_it_is_
     sandbox.write("spare.toml", [&scene[..], b"# A comment.\n"].concat());
     assert!(sandbox.run(resume).stderr.contains("at 2 samples"));
 }
+
+#[test]
+fn a_version_1_checkpoint_under_dimmed_lights_finishes_as_bright_as_it_began() {
+    let sandbox = with_version_1();
+    for (scene, picture) in [("glare.gltf", "glare.exr"), ("placed.toml", "placed.exr")] {
+        let render = |flags: &str| {
+            let ran = sandbox.run(&format!("render {scene} --size 8x8 {flags} -o {picture}"));
+            (ran.stderr, sandbox.exr(picture))
+        };
+        // The sun of 2000 lux was dimmed by 9 stops.
+        let lit = 2000.0 / std::f32::consts::PI;
+        for (from, to) in [(2, 8), (8, 16)] {
+            let (said, exr) = render(&format!("--samples {to} --resume --keep-checkpoint"));
+            assert!(
+                said.contains(&format!("at {from} samples")) && said.contains("dimmed"),
+                "{said}"
+            );
+            assert!((exr.at("G", 4, 4) * 512.0 / lit - 1.0).abs() < 0.05);
+        }
+        assert!((render("--samples 4").1.at("G", 4, 4) / lit - 1.0).abs() < 0.05);
+    }
+}

@@ -62,6 +62,7 @@ pub(super) struct Request {
     pub path: PathBuf,
     pub options: Options,
     pub lights: bool,
+    pub as_first_released: bool,
 }
 
 pub(super) struct Loaded {
@@ -102,7 +103,8 @@ impl Request {
             let all = lights::all(&scene);
             lights::remove(&mut scene, &all)?;
         }
-        let snapshot = scene.snapshot_of_used([])?;
+        let snapshot =
+            if self.as_first_released { scene.snapshot() } else { scene.snapshot_of_used([]) }?;
         let given: HashMap<_, _> =
             materials.into_iter().map(|(name, block)| (block, name)).collect();
         // Unused ones too, since `replace` may name any.

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use scene_core::__private::FileList;
 use scene_core::prelude::*;
 
 use super::shared::{Shared, Stamp, spelling, stamp};
@@ -41,11 +42,13 @@ struct MeshFile {
 
 struct Contents {
     mesh: Mesh,
+    flipped: OnceLock<Mesh>,
+    files: FileList,
     warnings: Vec<Warning>,
 }
 
-/// The file, and each parameter. The origin is there as its bits.
-type Key = (PathBuf, Stamp, Normals, bool, [u32; 3]);
+/// The file, and each parameter that changes how it is read. The origin is there as its bits.
+type Key = (PathBuf, Stamp, Normals, [u32; 3]);
 
 static IN_USE: Shared<Key, Contents> = Shared::new();
 
@@ -53,12 +56,12 @@ impl MeshFile {
     fn read(&mut self, init: &mut Init) -> Result<()> {
         init.depends_on_file(&self.path);
         let origin = self.origin.to_array().map(f32::to_bits);
-        let key =
-            (spelling(&self.path), stamp(&self.path), self.normals, self.flip_normals, origin);
+        let key = (spelling(&self.path), stamp(&self.path), self.normals, origin);
         let contents = match IN_USE.get(&key) {
             Some(contents) => contents,
             None => IN_USE.insert(key, self.contents().map_err(|error| error.with_param("path"))?),
         };
+        init.depends_on_files(&contents.files);
         contents.warnings.iter().for_each(|warning| init.warn(warning.clone()));
         self.contents = Some(contents);
         Ok(())
@@ -68,8 +71,8 @@ impl MeshFile {
         let mut report = Report::default();
         let mesh = self.load(&mut report)?;
         let mesh = if self.normals == Normals::Flat { mesh.without_normals() } else { mesh };
-        let mesh = if self.flip_normals { mesh.flipped() } else { mesh };
-        Ok(Contents { mesh, warnings: report.warnings })
+        let files = FileList::new([], &report.named);
+        Ok(Contents { mesh, flipped: OnceLock::new(), files, warnings: report.warnings })
     }
 
     fn load(&self, report: &mut Report) -> Result<Mesh> {
@@ -84,7 +87,9 @@ impl MeshFile {
                 ply::geometry::read(&self.path, Reading { smooth, origin, attributes: &[] })
             }
             Ok(Format::Obj) => {
-                Ok(obj::geometry::read(&self.path, smoothing, Some(origin), report)?.mesh)
+                let obj = obj::geometry::read(&self.path, smoothing, Some(origin), report)?;
+                report.named = obj::named_files(&self.path, &obj);
+                Ok(obj.mesh)
             }
             _ => Err(unsupported(format!("expected a .ply or .obj file, found {:?}", self.path))
                 .with_help("a `model` block places a file of any supported format")),
@@ -94,9 +99,10 @@ impl MeshFile {
 
 impl Geometry for MeshFile {
     fn shape(&self) -> Result<Shape> {
-        self.contents
-            .as_ref()
-            .map(|contents| contents.mesh.clone().into())
-            .ok_or_else(|| Error::invalid("the file has not been read"))
+        let Some(Contents { mesh, flipped, .. }) = self.contents.as_deref() else {
+            return Err(Error::invalid("the file has not been read"));
+        };
+        let flipped = || flipped.get_or_init(|| mesh.clone().flipped());
+        Ok(if self.flip_normals { flipped() } else { mesh }.clone().into())
     }
 }

@@ -47,7 +47,9 @@ impl Model {
         let (scene, animation, variant) =
             (self.scene.clone(), self.animation.clone(), self.variant.clone());
         let options = Options { scene, animation, variant, defines: Vec::new() };
-        let request = Request { path: self.path.clone(), options, lights: self.lights };
+        let as_first_released = crate::first_release::is_imitated();
+        let request =
+            Request { path: self.path.clone(), options, lights: self.lights, as_first_released };
         let loaded = request.load(init).map_err(|error| error.with_param("path"))?;
         init.depends_on_files(&loaded.files);
         loaded.warn(init);

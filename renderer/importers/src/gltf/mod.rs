@@ -70,6 +70,9 @@ pub(crate) fn import(
     let parts = meshes::add(&accessors, meshes().map(|(_, mesh)| mesh), variant, builder, report)?;
     let blocks = Nodes::add_all(&accessors, &hierarchy, &parts, &mut tracks, builder)?;
     builder.duration = tracks.end.into();
+    if crate::first_release::is_imitated() && !root.extensions.punctual.lights.is_empty() {
+        crate::first_release::dim_if_glaring(&mut builder.scene)?;
+    }
 
     let held = |&node: &usize| Some((root.nodes[node].camera?, node, blocks[node]?));
     let mut cameras = Vec::from_iter(hierarchy.order.iter().filter_map(held));

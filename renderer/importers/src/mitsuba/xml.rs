@@ -172,6 +172,7 @@ impl Reader<'_> {
         match element.tag.as_str() {
             "default" => {
                 let (name, value) = (element.need("name")?, element.need("value")?);
+                self.report.named.extend(self.folders.find(value, &element.place));
                 self.names.entry(name.to_owned()).or_insert_with(|| (value.to_owned(), true)).1 =
                     true;
             }

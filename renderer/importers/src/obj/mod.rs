@@ -8,7 +8,7 @@ mod points;
 mod statements;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use scene_core::{Result, Vec3};
 
@@ -19,6 +19,13 @@ use crate::report::{Report, quoted};
 use geometry::Smoothing;
 use materials::Translation;
 use pictures::Pictures;
+
+/// The material libraries of `obj` and their pictures, for a reader that has no use for them.
+pub(crate) fn named_files(path: &Path, obj: &geometry::Obj) -> Vec<PathBuf> {
+    let mut report = Report::default();
+    _ = library::read(path, &obj.libraries, &mut report);
+    [report.files, report.named].concat()
+}
 
 pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) -> Result<()> {
     let obj = geometry::read(path, Smoothing::ByGroup, None, report)?;
