@@ -7,9 +7,10 @@
 pub enum Layer {
     /// How much of the pixel geometry covers.
     Alpha,
-    /// The colour of the first surface that is not a clear mirror or glass.
+    /// The colour of the first surface that is not a clear mirror or glass, tinted by those.
     Albedo,
-    /// The shading normal there, in world space.
+    /// The shading normal in world space, of the surface that [`Depth`](Self::Depth) shows: the
+    /// first that is more solid than hole, be it a mirror or glass.
     Normal,
     /// The distance along the camera's axis to the surface at the pixel's centre, or 0.
     Depth,

@@ -39,6 +39,8 @@ pub(crate) struct TriangleTree {
     /// The mesh and triangle at each place.
     names: Vec<Name>,
     primitives: usize,
+    /// The size of the largest coordinate.
+    magnitude: f32,
 }
 
 impl TriangleTree {
@@ -64,7 +66,8 @@ impl TriangleTree {
         }
         let pack_key = |key| pack(&tree, names.len(), |place| corners(key, names[place]));
         let coordinates = (0..keys).map(pack_key).collect();
-        Some(Self { tree, coordinates, names, primitives })
+        let magnitude = tree.cover().map(Aabb::magnitude).fold(0.0, f32::max);
+        Some(Self { tree, coordinates, names, primitives, magnitude })
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -157,7 +160,8 @@ struct TriangleTest<'a, const MOVING: bool> {
     rows: [usize; 3],
     origin: [f32; 3],
     shear: [f32; 3],
-    ray: &'a LocalRay,
+    /// The ray, if some triangles may be vast beside it.
+    dwarfed: Option<&'a LocalRay>,
 }
 
 impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
@@ -180,7 +184,7 @@ impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
             rows: [3 * x, 3 * y, 3 * z],
             origin: [origin[x], origin[y], origin[z]],
             shear: [-direction[x] * inverse[z], -direction[y] * inverse[z], inverse[z]],
-            ray,
+            dwarfed: (VAST * ray.origin.abs().max_element() < triangles.magnitude).then_some(ray),
         }
     }
 
@@ -225,12 +229,12 @@ impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
         let depth = weights[0].mul_add(az, weights[1].mul_add(bz, weights[2] * cz));
         let mut distance = depth * V::splat(self.shear[2]);
         let crossed = candidates & !signs_differ(a, b, c);
-        if !MOVING {
-            let own = largest([depth]) + V::splat(self.ray.origin.abs().max_element());
+        if !MOVING && let Some(ray) = self.dwarfed {
+            let own = largest([depth]) + V::splat(ray.origin.abs().max_element());
             let extent = largest([ax, ay, az, bx, by, bz, cx, cy, cz]);
             let vast = crossed & (own * V::splat(VAST)).less(extent);
             if vast != 0 {
-                distance = V::load(&precise(self.from, leaf, self.ray, vast, distance.to_array()));
+                distance = V::load(&precise(self.from, leaf, ray, vast, distance.to_array()));
             }
         }
         let within = V::splat(0.0).less(distance) & distance.less(V::splat(query.reach()));

@@ -34,15 +34,14 @@ struct Precedence {
 }
 
 impl Tracer<'_> {
-    /// The face that a ray meets in the nearest place that has any, after `layer` others there.
+    /// Makes the `nearest` hit of a ray the face that it meets there after `layer` others.
     #[inline(always)]
-    pub(super) fn next_face(&self, ray: &Ray, layer: u8, path: &Path) -> Option<(Hit, Twins)> {
-        let hit =
-            self.setup.contents.world.intersect(&Probe::new(*ray, path.moment, f32::INFINITY))?;
-        Some(match hit.is_contested {
-            true => self.among_twins(ray, &hit, layer.into(), path),
-            false => (hit, Twins::default()),
-        })
+    pub(super) fn settle(&self, ray: &Ray, nearest: &mut Hit, layer: u8, path: &Path) -> Twins {
+        let mut twins = Twins::default();
+        if nearest.is_contested {
+            (*nearest, twins) = self.among_twins(ray, nearest, layer.into(), path);
+        }
+        twins
     }
 
     #[inline(never)]

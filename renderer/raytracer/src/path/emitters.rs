@@ -196,8 +196,11 @@ impl Tracer<'_> {
         };
         // With plain `Vec3` the compiler leaves stray bits in spare lanes, which are slow as denormals.
         let direction = Vec3A::from(cone.sample(random));
+        // For a speck of a sphere, the first rejection leaves more than its radius along the ray, and
+        // rounding may take the ray past it. The point must still be on the near side.
         let aside = Vec3A::from(from - center).reject_from_normalized(direction);
-        let depth = (radius * radius - aside.length_squared()).max(0.0).sqrt();
+        let aside = aside.reject_from_normalized(direction);
+        let depth = (radius * radius - aside.length_squared()).max(1e-6 * radius * radius).sqrt();
         let outward = (aside - direction * depth).normalize();
         let (point, normal) = (center + Vec3::from(outward * radius), Vec3::from(outward));
         let spot = Spot { point, normal, pdf: cone.solid_angle().recip() };

@@ -7,14 +7,21 @@ use scene_core::{Color, Ray, Vec3};
 use super::follow::MOST_CROSSINGS;
 use super::wave::Leg;
 use super::{Outcome, Path, Tracer, Visit};
+use crate::world::Probe;
 
 impl<'a> Tracer<'a> {
     /// The first surface along a camera's ray that is more solid than hole. Glass is solid.
     pub(super) fn first_solid(&self, mut ray: Ray, path: &Path) -> Option<Visit<'a>> {
         let (mut layer, mut distance) = (0, 0.0);
         for _ in 0..MOST_CROSSINGS {
-            let (hit, twins) = self.next_face(&ray, layer, path)?;
-            let visit = Visit { twins, ..Visit::along(self, &ray, &hit, path) }.after(distance);
+            let probe = Probe::new(ray, path.moment, f32::INFINITY);
+            let mut hit = self.setup.contents.world.intersect(&probe)?;
+            let twins = self.settle(&ray, &mut hit, layer, path);
+            let visit = Visit {
+                twins,
+                distance: distance + hit.distance,
+                ..Visit::along(self, &ray, &hit, path)
+            };
             let is_opaque = !self.setup.contents.materials.of(hit.holder).traits.is_transparent();
             if is_opaque || self.with_lobes(&visit, path, is_solid) {
                 return Some(visit);

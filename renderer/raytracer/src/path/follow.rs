@@ -8,6 +8,7 @@ use super::vertex::Vertex;
 use super::wave::{Arrivals, Harvest, Leg, Vertices};
 use super::{Path, Scratch, Tracer, Visit, mis_weight};
 use crate::sampling::widest;
+use crate::world::Probe;
 
 /// A ray ends after passing through this many transparent surfaces.
 pub(super) const MOST_CROSSINGS: u32 = 1024;
@@ -26,8 +27,9 @@ impl<'a> Tracer<'a> {
         let Arrivals { hits, visits, scratch } = arrivals;
         let contents = self.setup.contents;
         self.rays.update(|rays| rays + legs.len() as u64);
+        let probe = |leg: &Leg| Probe::new(leg.ray, leg.path.moment, f32::INFINITY);
         hits.clear();
-        hits.extend(legs.iter().map(|leg| self.next_face(&leg.ray, leg.layer, &leg.path)));
+        hits.extend(legs.iter().map(|leg| contents.world.intersect(&probe(leg))));
 
         visits.clear();
         visits.reserve(legs.len());
@@ -40,27 +42,31 @@ impl<'a> Tracer<'a> {
             #[inline(always)]
             || {
                 let has_hittable = contents.lights.tree.has_hittable();
-                for (index, (leg, hit)) in legs.iter().zip(&*hits).enumerate() {
-                    let Some((hit, twins)) = hit else {
+                for (index, (leg, hit)) in legs.iter().zip(hits).enumerate() {
+                    let Some(hit) = hit else {
                         harvest.trail.reach(leg.step, f32::INFINITY);
                         harvest.shine_on(leg, self.lamps_on_leg(leg, f32::INFINITY));
                         continue;
                     };
-                    harvest.trail.reach(leg.step, leg.distance + hit.distance);
-                    let (matters, has_lamps) =
-                        (self.matters(leg, hit.holder), has_hittable && leg.layer == 0);
-                    if !(matters || has_lamps) {
+                    let twins = self.settle(&leg.ray, hit, leg.layer, &leg.path);
+                    let end = leg.distance + hit.distance;
+                    harvest.trail.reach(leg.step, end);
+                    let matters = self.matters(leg, hit.holder);
+                    let meets_lamps = has_hittable && leg.layer == 0;
+                    if !(matters || meets_lamps) {
                         continue;
                     }
-                    let visit =
-                        Visit { twins: *twins, ..Visit::along(self, &leg.ray, hit, &leg.path) }
-                            .after(leg.distance);
+                    // A visit is large, so it is finished where it lies.
+                    let surface = contents.world.surface(hit, leg.path.moment);
+                    let visit = Visit { twins, ..Visit::new(surface, -leg.ray.direction, end) };
+                    let (_, visit) = visits.push_mut((index, visit));
+                    visit.surface.refine(&leg.ray, hit.distance);
                     // A lamp that lies in the surface is met before it.
-                    if has_lamps {
+                    if meets_lamps {
                         harvest.shine_on(leg, self.lamps_on_leg(leg, visit.far_side(&leg.ray)));
                     }
-                    if matters {
-                        visits.push((index, visit));
+                    if !matters {
+                        visits.pop();
                     }
                 }
                 for (index, visit) in &*visits {

@@ -195,12 +195,6 @@ impl<'v> Visit<'v> {
         Self::new(surface, -ray.direction, hit.distance)
     }
 
-    /// For a ray that had come some `distance` before it last passed through a surface.
-    #[inline(always)]
-    fn after(self, distance: f32) -> Self {
-        Self { distance: distance + self.distance, ..self }
-    }
-
     /// The distance up to which all that `ray` meets lies in this surface or before it.
     #[inline]
     fn far_side(&self, ray: &Ray) -> f32 {

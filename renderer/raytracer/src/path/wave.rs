@@ -6,7 +6,6 @@
 use lobes::Scattering;
 use scene_core::{Color, Ray, Vec3};
 
-use super::coplanar::Twins;
 use super::direct::Shines;
 use super::scatter::Bounces;
 use super::trail::Trail;
@@ -83,7 +82,7 @@ pub(super) struct Harvest<'a> {
 /// The rays of a batch on their way to the surfaces where they scatter.
 #[derive(Default)]
 pub(super) struct Arrivals<'a> {
-    pub hits: Vec<Option<(Hit, Twins)>>,
+    pub hits: Vec<Option<Hit>>,
     pub visits: Vec<(usize, Visit<'a>)>,
     pub scratch: Scratch,
 }

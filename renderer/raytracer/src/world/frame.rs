@@ -106,9 +106,7 @@ impl World {
     #[inline(always)]
     pub fn surface_along(&self, ray: &Ray, hit: &Hit, time: f32) -> SurfacePoint<'_> {
         let mut surface = self.surface(hit, time);
-        if surface.is_on_vast_primitive {
-            surface.refine(ray, hit.distance);
-        }
+        surface.refine(ray, hit.distance);
         surface
     }
 

@@ -12,6 +12,8 @@ use crate::accel::{Aabb, ROUNDING};
 /// A primitive is vast beside a point if it reaches so many times as far from the origin. The
 /// kernel has turned to doubles for its triangles by then.
 const VAST: f32 = 6.0;
+/// A clearance that is this share of the ray's length is far too small for the ray to show.
+const UNSEEN: f32 = 1e-5;
 /// Bounds allow for rays that graze a surface down to this cosine.
 const LEAST_COSINE: f32 = 1.0 / 256.0;
 
@@ -68,10 +70,18 @@ impl SurfacePoint<'_> {
         (self.clearance + rounding_along(ray, distance)[0]) / cosine.max(LEAST_COSINE)
     }
 
-    /// Puts the point on the plane of its triangle in doubles. Its error then goes with its own
-    /// coordinates, and no longer with those of the corners.
+    /// Makes the point as precise as the `ray` that met it at `distance`, however large its triangle.
+    #[inline(always)]
+    pub fn refine(&mut self, ray: &Ray, distance: f32) {
+        // Rays that leave a refined point cost more, since they start within the triangle's box.
+        if self.is_on_vast_primitive & (self.clearance > UNSEEN * distance) {
+            self.put_on_plane(ray, distance);
+        }
+    }
+
+    /// In doubles. The point's error then goes with its own coordinates, and not with the corners'.
     #[inline(never)]
-    pub(super) fn refine(&mut self, ray: &Ray, distance: f32) {
+    fn put_on_plane(&mut self, ray: &Ray, distance: f32) {
         let Pose::Mesh(mesh) = self.placements.pose(self.holder, self.time) else { return };
         if mesh.deforms() {
             return;
