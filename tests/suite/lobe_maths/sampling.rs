@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use lobes::check::{Random, check_scattering};
+use lobes::{Scattering, Situation};
 use scene_core::lobe::{Fresnel, Lobe, Lobes, Microfacets};
 use scene_core::{Color, Vec2, Vec3};
 
@@ -91,6 +92,33 @@ fn a_layer_over_white_keeps_all_light() {
     }
     for roughness in [0.0, 0.3, 1.0] {
         check(ALL, over_white(Lobe::sheen(N, WHITE, roughness)));
+    }
+}
+
+#[test]
+fn a_lobe_that_is_folded_at_the_horizon_keeps_its_light_and_its_side() {
+    let (normal, rough) = (tilted(-40.0), Microfacets::ggx(0.3).with_multiple_scattering(true));
+    for (lobe, side) in [
+        (Lobe::diffuse(normal, WHITE), Some(1.0)),
+        (Lobe::translucent(normal, WHITE), Some(-1.0)),
+        (Lobe::reflection(normal, WHITE, rough, Fresnel::MIRROR), Some(1.0)),
+        (Lobe::reflection(normal, WHITE, Microfacets::SMOOTH, Fresnel::MIRROR), Some(1.0)),
+        (Lobe::glass(normal, WHITE, WHITE, rough, Fresnel::dielectric(1.5)), None),
+        (Lobe::glass(normal, WHITE, WHITE, rough, Fresnel::dielectric(0.7)), None),
+    ] {
+        let (mut lobes, mut scattering, mut random) =
+            (Lobes::new(), Scattering::new(), Random::new(1));
+        lobes.add(lobe);
+        for degrees in [-70.0, 20.0, 70.0] {
+            scattering.prepare_in(&lobes, &Situation::new(tilted(degrees)).with_horizon(Some(N)));
+            let kept = check_scattering(&scattering, 20_000).unwrap().average();
+            assert!(ALL.contains(&kept), "{kept} at {degrees} degrees: {lobe:?}");
+            for sample in (0..200).filter_map(|_| scattering.sample(random.number(), random.pair()))
+            {
+                let side = side.unwrap_or(if sample.eta == 1.0 { 1.0 } else { -1.0 });
+                assert!(sample.direction.z * side >= 0.0, "{sample:?} of {lobe:?}");
+            }
+        }
     }
 }
 

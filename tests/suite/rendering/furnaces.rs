@@ -4,7 +4,6 @@ use crate::rendering::scenes::*;
 
 const INSIDE: &str =
     r#"eye = { type = "node", object = { type = "perspective_camera", fov = 90 } }"#;
-const SKY: &str = r#"sky = { type = "environment_light", color = 1 }"#;
 
 /// Walls that emit 1 and reflect a half.
 fn oven(shape: &str, scale: &str) -> String {
@@ -46,6 +45,8 @@ fn what_absorbs_nothing_vanishes_under_a_white_sky() {
         r#"{ type = "diffuse", color = 1 }"#,
         r#"{ type = "dielectric" }"#,
         r#"{ type = "translucent", color = 1 }"#,
+        r#"{ type = "coated_diffuse", color = 1, roughness = 0.5 }"#,
+        r#"{ type = "coated_diffuse", color = 1, roughness = 1, ior = 2.5, nonlinear = true }"#,
         r#"{ type = "mask", opacity = 0.3, surface = { type = "diffuse", color = 1 } }"#,
         r#"{ type = "mix_surface", a = { type = "diffuse", color = 1 }, b = { type = "conductor", fresnel = false } }"#,
     ] {
@@ -59,6 +60,25 @@ fn what_absorbs_nothing_vanishes_under_a_white_sky() {
             surface,
         );
     }
+}
+
+#[test]
+fn a_blend_of_more_lobes_than_a_sink_holds_keeps_each_surfaces_share() {
+    const COUNT: usize = 20;
+    let lit = |surface: &str| {
+        let ball = node("ball", "'sphere', radius = 1.5", surface, "");
+        mean_color(&picture(&stage(&[FLAT_CAMERA, SKY, &ball]), options(16, 64)))
+    };
+    let kinds = [
+        "{ type = 'principled', base_color = [1, 0, 0], coat = 1, sheen_color = 0.3 }",
+        "{ type = 'principled', base_color = [0, 0.5, 1], coat = 0.5, metallic = 0.5 }",
+    ];
+    let blend = (1..COUNT).fold(kinds[0].to_owned(), |all, index| {
+        let (next, amount) = (kinds[usize::from(index >= COUNT / 2)], 1.0 / (index + 1) as f32);
+        format!("{{ type = 'mix_surface', a = {all}, b = {next}, amount = {amount} }}")
+    });
+    let error = lit(&blend) - (lit(kinds[0]) + lit(kinds[1])) * 0.5;
+    assert!(error.map(f32::abs).max_channel() < 0.02, "{error:?}");
 }
 
 #[test]

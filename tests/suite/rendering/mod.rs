@@ -1,11 +1,16 @@
 //! The raytracer, on scenes whose answer is known.
 
+mod coplanar;
 mod faults;
+mod filtering;
 mod furnaces;
 mod layers;
 mod learning;
 mod lights;
 mod motion;
+mod normals;
+mod panes;
+mod precision;
 mod progress;
 mod scenes;
 mod shaders;

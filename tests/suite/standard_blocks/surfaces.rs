@@ -43,6 +43,7 @@ fn a_white_principled_surface_keeps_all_light_however_rough() {
         "transmission = 1, thin_walled = true",
         "coat = 1, coat_roughness = 0.4",
         "sheen_color = 1",
+        "film = 1",
         "diffuse_transmission = 0.5, diffuse_roughness = 1",
         "metallic = 0.3, transmission = 0.4, coat = 0.5, opacity = 0.6",
     ] {
@@ -52,16 +53,6 @@ fn a_white_principled_surface_keeps_all_light_however_rough() {
             let kept = kept(&keys, &Seen { degrees, is_front: true });
             assert!(kept.abs_diff_eq(Vec3::ONE, 0.04), "{keys} at {degrees} keeps {kept}");
         }
-    }
-}
-
-#[test]
-fn a_thin_film_passes_on_what_its_strongest_channel_does_not_reflect() {
-    for (roughness, degrees) in [(0.3, 70.0), (1.0, 0.0), (1.0, 60.0)] {
-        let keys =
-            format!("type = 'principled', base_color = 1, roughness = {roughness}, film = 1");
-        let kept = kept(&keys, &Seen { degrees, is_front: true });
-        assert!((kept.max_element() - 1.0).abs() < 0.04 && kept.min_element() > 0.85, "{kept}");
     }
 }
 
