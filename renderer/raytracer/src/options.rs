@@ -97,7 +97,7 @@ impl Options {
         Self { noise: Some(level), ..self }
     }
 
-    /// Stops after rendering for this long, though not before every pixel has a sample.
+    /// Stops after rendering for this long. That may leave [gaps](crate::Render::has_gaps).
     pub fn with_time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }

@@ -9,6 +9,7 @@ mod save;
 mod text;
 mod write;
 
+#[cfg(feature = "describe")]
 pub(crate) use text::{constant_text, float_text, key_text};
 
 /// The newest format, which is the one that is written.

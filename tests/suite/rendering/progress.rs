@@ -136,9 +136,21 @@ fn adaptive_sampling_spends_its_samples_where_the_noise_is() {
 }
 
 #[test]
-fn a_time_limit_still_gives_every_pixel_a_sample() {
-    let picture = picture(&stage(&[ROOM]), awkward(1 << 20).with_time_limit(Duration::ZERO));
-    assert!(picture.samples().iter().all(|&count| count == 1));
+fn a_time_limit_holds_within_the_first_sample_and_leaves_no_pixel_empty() {
+    let options = awkward(1 << 20).with_size(210, 130).with_time_limit(Duration::ZERO);
+    let mut render = Render::new(&stage(&[ROOM]), options).unwrap();
+    render.finish().unwrap();
+    let picture = render.picture();
+    assert!(render.has_gaps() && picture.samples().contains(&0));
+    assert_eq!(picture.samples().iter().max(), Some(&1));
+    let alphas = |count: u32| {
+        let pixels = picture.rgba().iter().zip(picture.samples());
+        pixels
+            .filter(|&(_, &samples)| samples == count)
+            .map(|(pixel, _)| pixel[3])
+            .fold(1.0, f32::min)
+    };
+    assert_eq!((alphas(0), alphas(1)), (1.0, 1.0));
 }
 
 #[test]

@@ -117,6 +117,7 @@ impl JobArgs {
         self.output.check_named_denoiser()?;
         let (sampling, edits) = (self.task.sampling(&self.scene, &self.output), self.scene.edits());
         let (opened, snapshot) = self.scene.load_used(context.registry(), &sampling.layers)?;
+        super::scene::note_studio(&opened);
         let inputs = snapshot.named_files();
         output.check_spares(&inputs)?;
         let settings = snapshot.settings();

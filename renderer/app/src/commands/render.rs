@@ -12,7 +12,7 @@ use scene_core::{Result, Snapshot};
 use super::arguments;
 use super::context::{Context, Outcome, refuse_if};
 use super::output::OutputArgs;
-use super::scene::SceneArgs;
+use super::scene::{SceneArgs, note_studio};
 use crate::farm::Ticket;
 use crate::frames::Frames;
 use crate::identity::{Contents, Subject};
@@ -124,6 +124,9 @@ impl Args {
         };
         let edits = self.scene.edits();
         let (opened, snapshot) = self.scene.load_used(context.registry(), &sampling.layers)?;
+        if !self.quiet {
+            note_studio(&opened);
+        }
         let mut job = Job::new(&subject(&opened, &snapshot, &edits, context), sampling, output)?;
         drop(opened);
         if let Some(ticket) = &self.job {

@@ -110,7 +110,7 @@ impl SceneArgs {
 
     /// Opens the file and initialises all its blocks, printing the warnings.
     pub fn load(&self, registry: &Registry) -> Result<(Opened, Snapshot)> {
-        self.load_with(registry, Scene::snapshot)
+        self.load_with(registry, Scene::snapshot).inspect(|(opened, _)| note_studio(opened))
     }
 
     /// As [`load`](Self::load), for the blocks that a render with these layers uses.
@@ -129,7 +129,6 @@ impl SceneArgs {
     ) -> Result<(Opened, Snapshot)> {
         let mut opened = self.open(registry)?;
         opened.warnings.iter().for_each(console::warn);
-        note_studio(&opened);
         let snapshot = snapshot(&mut opened.scene)?;
         snapshot.warnings().iter().for_each(console::warn);
         Ok((opened, snapshot))

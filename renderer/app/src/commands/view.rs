@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use clap::Subcommand;
 use importers::{Format, Staging};
@@ -11,8 +13,9 @@ use viewer::{Host, Opened, Options, Viewer};
 
 use super::context::Context;
 use super::output::LookArgs;
-use super::scene::SceneArgs;
+use super::scene::{SceneArgs, note_studio};
 use crate::console;
+use crate::exposure::{announce, suggested_exposure};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -45,12 +48,20 @@ struct Opener<'a> {
     has_opened: Cell<bool>,
     /// The first error that lay in the command line, which no edit of the files would mend.
     misuse: &'a OnceCell<Error>,
+    /// The stops that the model's lights call for, unless `--exposure` is given.
+    metered: Option<Arc<AtomicI32>>,
 }
 
 impl Opener<'_> {
     /// Applies the flags. A scene with errors of its own is opened as it is, to be mended on the page.
-    fn adapt(&self, mut opened: importers::Opened) -> Result<Opened> {
-        let Err(failure) = self.scene.adapt(&mut opened) else { return Ok(shown(opened, None)) };
+    fn adapt(&self, mut opened: importers::Opened, is_first: bool) -> Result<Opened> {
+        let Err(failure) = self.scene.adapt(&mut opened) else {
+            if is_first {
+                note_studio(&opened);
+            }
+            self.meter(&mut opened.scene);
+            return Ok(shown(opened, None));
+        };
         let view = opened.scene.snapshot().and_then(|snapshot| RenderView::new(&snapshot, 0.0));
         let Err(own) = view else {
             _ = self.misuse.set(failure.clone());
@@ -60,6 +71,19 @@ impl Opener<'_> {
         let of_flags = failure.into_each().filter(|it| !own.iter().any(|own| is_part(own, it)));
         opened.warnings.extend(of_flags.map(Warning::from));
         Ok(shown(opened, Some(self.scene.staging())))
+    }
+
+    /// Only as the scene is loaded, so that the effect of an edit to a light can be seen.
+    fn meter(&self, scene: &mut Scene) {
+        let Some(metered) = &self.metered else { return };
+        // The page shows any error.
+        let Ok(stops) = scene.snapshot_of_used([]).and_then(|it| suggested_exposure(&it)) else {
+            return;
+        };
+        let whole = stops.map_or(0, |stops| stops as i32);
+        if metered.swap(whole, Relaxed) != whole {
+            stops.into_iter().for_each(announce);
+        }
     }
 }
 
@@ -103,7 +127,7 @@ impl Host for Opener<'_> {
                 _ = self.misuse.set(failure.clone());
             }
         });
-        let opened = self.adapt(imported?)?;
+        let opened = self.adapt(imported?, is_first)?;
         if !self.scene.changes_scene() {
             return Ok(opened);
         }
@@ -118,7 +142,7 @@ impl Host for Opener<'_> {
     }
 
     fn open_saved(&self, registry: &Registry, file: &Path) -> Result<Opened> {
-        self.adapt(importers::open(file, registry, &importers::Options::default())?)
+        self.adapt(importers::open(file, registry, &importers::Options::default())?, false)
     }
 
     fn plugins(&self) -> Vec<PathBuf> {
@@ -129,14 +153,18 @@ impl Host for Opener<'_> {
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
         let Self::View(Args { no_open, port, scene, look }) = self;
-        let look = look.look();
-        let options =
-            Options::default().with_display(move |linear, x, y| look.encode(linear, x, y));
+        let (stops, is_metered, look) =
+            (Arc::new(AtomicI32::new(0)), look.is_metered(), look.look());
+        let metered = is_metered.then(|| Arc::clone(&stops));
+        let options = Options::default().with_display(move |linear, x, y| {
+            let gain = 2f32.powi(stops.load(Relaxed));
+            look.encode(linear.map(|value| value * gain), x, y)
+        });
         let options = port.into_iter().fold(options, Options::with_port);
         Format::of(&scene.file)?;
         let misuse = &OnceCell::new();
         let (has_started, has_opened) = Default::default();
-        let opener = Opener { scene, context, has_started, has_opened, misuse };
+        let opener = Opener { scene, context, has_started, has_opened, misuse, metered };
         let viewer = Viewer::start(opener, options)?;
         misuse.get().cloned().map_or(Ok(()), Err)?;
         console::print(viewer.address())?;

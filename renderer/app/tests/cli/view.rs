@@ -17,13 +17,17 @@ struct Viewing {
 
 /// The whole answer to a request.
 fn fetch(method: &str, address: &str, body: &str) -> String {
+    String::from_utf8(fetch_bytes(method, address, body)).unwrap()
+}
+
+fn fetch_bytes(method: &str, address: &str, body: &str) -> Vec<u8> {
     let (host, path) = address.strip_prefix("http://").unwrap().split_once('/').unwrap();
     let mut stream = TcpStream::connect(host).unwrap();
     stream.set_read_timeout(Some(deadline::PATIENCE)).unwrap();
     let head = format!("Host: {host}\r\nConnection: close\r\nContent-Length: {}", body.len());
     write!(stream, "{method} /{path} HTTP/1.1\r\n{head}\r\n\r\n{body}").unwrap();
-    let mut answer = String::new();
-    stream.read_to_string(&mut answer).unwrap();
+    let mut answer = Vec::new();
+    stream.read_to_end(&mut answer).unwrap();
     answer
 }
 
@@ -147,4 +151,24 @@ fn the_browser_is_started_with_a_ticket_in_place_of_the_token() {
     let ticket = text(&sandbox, "opened");
     assert!(!ticket.contains(viewing.address.rsplit('/').nth(1).unwrap()));
     assert!(fetch("GET", ticket.trim(), "").contains(&format!("location: {}", viewing.address)));
+}
+
+#[test]
+fn a_model_with_glaring_lights_is_exposed_unless_an_exposure_is_given() {
+    let sandbox = Sandbox::new();
+    sandbox.write("glare.gltf", include_str!("../format-1/glare.gltf"));
+    let green = |flags: &str| {
+        let viewing = Viewing::start(
+            &sandbox,
+            &format!("--no-open glare.gltf --size 4x4 --samples 1 --view srgb {flags}"),
+        );
+        let ask = json!({ "call": "frame", "seen": null, "exposure": 0 }).to_string();
+        let frame = || fetch_bytes("POST", &format!("{}call", viewing.address), &ask);
+        let is_finished = || String::from_utf8_lossy(&frame()).contains(r#""isFinished":true"#);
+        deadline::until("the picture", is_finished);
+        frame().last_chunk::<4>().unwrap()[1]
+    };
+    // 637 nits, ten stops down, are 0.62.
+    assert!(green("").abs_diff(207) < 5);
+    assert_eq!(green("--exposure 0"), 255);
 }
