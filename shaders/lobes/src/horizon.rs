@@ -4,10 +4,26 @@
 //! over it. To drop that part would lose light, and to keep it would leak. It is mirrored in the
 //! horizon instead, which keeps both the energy and the side. A lobe and its density are then each
 //! the sum of two terms: that of a direction, and that of its mirror image.
+//!
+//! A highlight that was mirrored whole would show a second time, so gloss is [`raised`] first.
 
 use scene_core::Vec3;
 
+use crate::frame::reflect;
 use crate::outcome::Eval;
+
+/// `normal`, tipped back just so far that it reflects `view` above the horizon, as in Cycles.
+#[inline]
+pub fn raised(normal: Vec3, view: Vec3, surface_normal: Option<Vec3>) -> Vec3 {
+    const LEAST_RISE: f32 = 0.01;
+    let Some(up) = surface_normal.filter(|&up| up != normal) else { return normal };
+    let (reflected, least) = (reflect(view, normal), LEAST_RISE.min(view.dot(up)));
+    if least <= 0.0 || reflected.dot(up) >= least {
+        return normal;
+    }
+    let Some(level) = reflected.reject_from_normalized(up).try_normalize() else { return up };
+    (view + level * (1.0 - least * least).sqrt() + up * least).normalize_or(up)
+}
 
 /// A lobe's normal, and the surface's. Both are on the viewer's side.
 #[derive(Clone, Copy)]

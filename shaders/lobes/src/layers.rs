@@ -72,7 +72,7 @@ fn through_panes(entries: &[Entry], view: Vec3) -> Color {
     let (mut layers, mut part, mut passed) = (Layers::new(), Part::UNUSED, Color::BLACK);
     for (entry, is_layer) in Layers::walk(entries) {
         if is_layer || is_clear_pane(entry) {
-            part.prepare(entry, view, is_layer, &Faults::new(None));
+            part.prepare(entry, view, None, is_layer, &Faults::new(None));
         }
         if is_layer {
             layers.cover(entry, &part);

@@ -8,7 +8,7 @@ use scene_core::{Color, Vec2, Vec3};
 use crate::custom::{Custom, Faults};
 use crate::frame::{Frame, visible_normal};
 use crate::glass::Glass;
-use crate::horizon::Fold;
+use crate::horizon::{Fold, raised};
 use crate::interface::Interface;
 use crate::matte::{RoughDiffuse, UnderCoat};
 use crate::outcome::{Choice, Eval};
@@ -57,13 +57,25 @@ impl Part {
     };
 
     /// Sets all but the weight and the chance. It works in place because a part is large.
+    ///
+    /// Its reflection stays above the `horizon` of the surface's normal, and its transmission below.
     #[inline]
-    pub fn prepare(&mut self, entry: &Entry, view: Vec3, is_layer: bool, faults: &Faults) {
+    pub fn prepare(
+        &mut self,
+        entry: &Entry,
+        view: Vec3,
+        horizon: Option<Vec3>,
+        is_layer: bool,
+        faults: &Faults,
+    ) {
         let normal = match entry.lobe.model() {
             Model::Diffuse | Model::Translucent => entry.lobe.normal(),
+            Model::Reflection { .. } => {
+                raised(visible_normal(entry.lobe.normal(), view), view, horizon)
+            }
             _ => visible_normal(entry.lobe.normal(), view),
         };
-        (self.normal, self.horizon) = (normal, None);
+        (self.normal, self.horizon) = (normal, horizon.filter(|&horizon| horizon != normal));
         (self.albedo, self.roughness, self.transmits) = (Color::WHITE, 1.0, false);
         match entry.lobe.model() {
             Model::Diffuse => self.kind = Kind::Lambert(normal),
@@ -73,7 +85,9 @@ impl Part {
                 (self.kind, self.albedo) = (Kind::RoughDiffuse(normal, lobe), lobe.albedo);
             }
             Model::UnderCoat { color, ior, facets, saturates } => {
-                let lobe = UnderCoat::new(normal.dot(view), *color, *ior, facets, *saturates);
+                // It gets what the coat does not reflect.
+                let cosine = raised(normal, view, horizon).dot(view);
+                let lobe = UnderCoat::new(cosine, *color, *ior, facets, *saturates);
                 (self.kind, self.albedo) = (Kind::UnderCoat(normal, lobe), lobe.albedo);
             }
             Model::Reflection { facets, fresnel } => {
@@ -97,12 +111,6 @@ impl Part {
                 (self.roughness, self.transmits) = (lobe.roughness.max(1e-3), true);
             }
         }
-    }
-
-    /// Keeps its reflection above the horizon of `surface_normal`, and its transmission below.
-    #[inline]
-    pub fn fold_at(&mut self, surface_normal: Option<Vec3>) {
-        self.horizon = surface_normal.filter(|&normal| normal != self.normal);
     }
 
     #[inline]

@@ -123,8 +123,7 @@ impl Scattering {
         let (mut albedo, mut total) = (Color::BLACK, 0.0);
         for (entry, is_layer) in Layers::walk(entries) {
             let part = &mut self.parts[self.count];
-            part.prepare(entry, situation.view, is_layer, &self.faults);
-            part.fold_at(situation.horizon);
+            part.prepare(entry, situation.view, situation.horizon, is_layer, &self.faults);
             if is_layer {
                 layers.cover(entry, part);
             }

@@ -123,6 +123,17 @@ fn a_lobe_that_is_folded_at_the_horizon_keeps_its_light_and_its_side() {
 }
 
 #[test]
+fn a_steep_mirror_shows_the_horizon_and_no_second_image_of_the_sky() {
+    for (degrees, rise) in [(20.0, 40f32.to_radians().cos()), (50.0, 0.01), (80.0, 0.01)] {
+        let (mut lobes, mut scattering) = (Lobes::new(), Scattering::new());
+        lobes.add(Lobe::reflection(tilted(degrees), WHITE, Microfacets::SMOOTH, Fresnel::MIRROR));
+        scattering.prepare_in(&lobes, &Situation::new(N).with_horizon(Some(N)));
+        let sample = scattering.sample(0.5, Vec2::splat(0.5)).unwrap();
+        assert!((sample.direction.dot(N) - rise).abs() < 1e-3, "{sample:?} at {degrees} degrees");
+    }
+}
+
+#[test]
 fn plastic_gains_no_light() {
     for (alpha, ior, albedo) in
         [(0.0, 1.5, ALL), (0.0, 3.0, ALL), (0.1, 1.5, SOME), (0.8, 2.5, SOME)]
