@@ -1,10 +1,12 @@
 """Races Raymason against Mitsuba 3 and Cycles to equal noise, on any Mitsuba scenes.
 
-Each renderer draws each scene once for every seed, on all cores, and loading is left out of its
-time. Noise falls as one over time, so their product is the cost of a clean picture.
+Each renderer draws each scene once for every seed, on all cores, for about the same time, with
+loading left out. Noise times time is the cost of a clean picture. The times must be alike, because
+stratified samples gain more than in proportion to their number.
 """
 
 import argparse
+import math
 import statistics
 import subprocess
 import sys
@@ -16,6 +18,8 @@ from pathlib import Path
 import measures
 
 FOLDER = Path(__file__).parent
+# A short render tells how many samples a peer can take in the time.
+TRIAL_SAMPLES = 16
 
 
 @dataclass
@@ -23,7 +27,7 @@ class Heat:
     """One scene, and where its pictures go: SEED.exr in `folder`."""
 
     scene: Path
-    samples: int
+    seconds: float
     seeds: list[int]
     folder: Path
 
@@ -39,31 +43,27 @@ def call(*words: object) -> None:
 
 
 def run_raymason(heat: Heat, program: str) -> list[float]:
-    def render(samples: int, seed: int, *more: str) -> float:
+    def render(seed: int, *limits: object) -> float:
         picture = heat.folder / f"{seed}.exr"
         start = time.perf_counter()
-        call(
-            program,
-            "render",
-            heat.scene,
-            "--samples",
-            samples,
-            "--seed",
-            seed,
-            "-o",
-            picture,
-            *more,
-        )
+        call(program, "render", heat.scene, "--seed", seed, "-o", picture, *limits)
         return time.perf_counter() - start
 
-    loading = min(render(1, 0, "--region", "0,0,1,1") for _ in range(2))
-    return [render(heat.samples, seed) - loading for seed in heat.seeds]
+    loading = min(render(0, "--samples", 1, "--region", "0,0,1,1") for _ in range(2))
+    return [render(seed, "--time", heat.seconds) - loading for seed in heat.seeds]
 
 
 def run_peer(heat: Heat, script: str, source: Path) -> list[float]:
     """Each peer has a process of its own, because each brings its own copy of Embree."""
-    call(sys.executable, FOLDER / script, source, heat.folder, heat.samples, *heat.seeds)
-    return [float((heat.folder / f"{seed}.seconds").read_text()) for seed in heat.seeds]
+
+    def render(samples: int, seeds: list[int]) -> list[float]:
+        call(sys.executable, FOLDER / script, source, heat.folder, samples, *seeds)
+        return [float((heat.folder / f"{seed}.seconds").read_text()) for seed in seeds]
+
+    (trial,) = render(TRIAL_SAMPLES, heat.seeds[:1])
+    # Mitsuba's stratified sampler needs a square number.
+    side = round(math.sqrt(TRIAL_SAMPLES * heat.seconds / trial))
+    return render(max(2, side) ** 2, heat.seeds)
 
 
 def run(renderer: str, heat: Heat, program: str) -> list[float]:
@@ -82,11 +82,11 @@ def race(scene: Path, options: argparse.Namespace) -> float:
     seeds = list(range(1, options.seeds + 1))
     for renderer in ["raymason", "mitsuba"] + (["cycles"] if options.cycles else []):
         with tempfile.TemporaryDirectory() as folder:
-            heat = Heat(scene, options.samples, seeds, Path(folder))
+            heat = Heat(scene, options.seconds, seeds, Path(folder))
             seconds[renderer] = min(run(renderer, heat, options.raymason))
             pictures[renderer] = [measures.load(heat.folder / f"{seed}.exr") for seed in seeds]
         if seconds[renderer] <= 0:
-            sys.exit(f"{scene} renders too quickly to time: ask for more --samples")
+            sys.exit(f"{scene} renders too quickly to time: ask for more --seconds")
 
     converged = scene.with_name("reference.exr")
     if converged.exists():
@@ -110,14 +110,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenes", nargs="+", type=Path, help="Mitsuba XML files")
     parser.add_argument("--raymason", default="target/release/raymason", help="the program")
-    parser.add_argument("--samples", type=int, default=256, help="for each pixel; a square number")
+    parser.add_argument("--seconds", type=float, default=15, help="for each render")
     parser.add_argument("--seeds", type=int, default=2, help="renders of each scene; at least 2")
     parser.add_argument("--cycles", action="store_true", help="race Cycles too; needs bpy")
     options = parser.parse_args()
     if options.seeds < 2:
         parser.error("it takes two seeds to measure noise")
-    if options.samples < 4 or round(options.samples**0.5) ** 2 != options.samples:
-        parser.error("Mitsuba's stratified sampler needs a square number of samples, from 4 up")
+    if not options.seconds > 0:
+        parser.error("--seconds must be above 0")
 
     print("| Scene | Renderer | Seconds | Noise | Time to Raymason's noise | Brightness |")
     print("|---|---|---|---|---|---|")

@@ -123,7 +123,7 @@ mod tests {
     fn sample() -> Vec<u8> {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a.checkpoint");
-        let identity = Identity::new(&Contents::default(), 1, &raytracer::Options::default(), true);
+        let identity = Identity::new(&Contents::default(), 1, &raytracer::Options::default());
         let header = Header { version: "0".into(), identity, samples: 7 };
         write(Destination::new(&path), &header, &[[1, 2, 3]]).unwrap();
         std::fs::read(path).unwrap()

@@ -29,25 +29,26 @@
 
 mod accel;
 mod bytes;
+mod camera;
 mod contents;
-mod eye;
 mod fault;
+mod glossy_table;
 mod guide;
+mod integrator;
 mod layer;
 mod lights;
 mod materials;
 mod options;
-mod path;
 mod picture;
 mod render;
 mod sampling;
-mod sieve;
+mod simd;
 mod stage;
 mod world;
 
 pub use fault::Fault;
 pub use layer::Layer;
-pub use options::{Options, Region};
+pub use options::{Integrator, Options, Region};
 pub use picture::Picture;
 pub use render::{Channel, Progress, Render, RenderStats, Status};
 pub use stage::{Pick, Stage, StageStats};

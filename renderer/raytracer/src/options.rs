@@ -21,6 +21,17 @@ pub struct Region {
     pub height: u32,
 }
 
+/// How paths are followed. Both give the same picture in the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Integrator {
+    /// Many paths at a time, learning where the light comes from.
+    #[default]
+    Wavefront,
+    /// One path at a time, with no learning. It is slow, and simple enough to check the other by.
+    Reference,
+}
+
 /// What to render of a [`Stage`](crate::Stage), and how well.
 ///
 /// Start from [`Stage::options`](crate::Stage::options) to follow the scene's settings.
@@ -36,7 +47,8 @@ pub struct Options {
     layers: Vec<Layer>,
     pub(crate) camera: Option<String>,
     pub(crate) camera_transform: Option<Transform>,
-    pub(crate) learning: bool,
+    integrator: Integrator,
+    learning: bool,
     pub(crate) step_time: Duration,
 }
 
@@ -53,6 +65,7 @@ impl Default for Options {
             layers: Vec::new(),
             camera: None,
             camera_transform: None,
+            integrator: Integrator::default(),
             learning: true,
             step_time: Duration::from_millis(500),
         }
@@ -129,6 +142,11 @@ impl Options {
         Self { learning, ..self }
     }
 
+    /// How paths are followed.
+    pub fn with_integrator(self, integrator: Integrator) -> Self {
+        Self { integrator, ..self }
+    }
+
     /// About the longest that [`Render::step`](crate::Render::step) runs. The picture is the same.
     pub fn with_step_time(self, step_time: Duration) -> Self {
         Self { step_time, ..self }
@@ -177,6 +195,22 @@ impl Options {
     /// The layers that are recorded beside the picture.
     pub fn layers(&self) -> &[Layer] {
         &self.layers
+    }
+
+    /// How paths are followed.
+    pub fn integrator(&self) -> Integrator {
+        self.integrator
+    }
+
+    /// Whether sampling learns, which that of the reference integrator never does.
+    pub fn is_learning(&self) -> bool {
+        self.learning && self.integrator == Integrator::Wavefront
+    }
+
+    /// Whether noisy pixels take more paths for each sample, as they do if it is the time or the
+    /// noise that ends the render.
+    pub(crate) fn is_adaptive(&self) -> bool {
+        self.is_learning() && (self.noise.is_some() || self.time_limit.is_some())
     }
 
     pub(crate) fn check(&self) -> Result<()> {

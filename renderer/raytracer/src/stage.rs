@@ -6,12 +6,12 @@ use scene_core::geometry::Shape;
 use scene_core::view::RenderView;
 use scene_core::{Bounds, Error, ErrorKind, Instance, Point, Result, Snapshot, Transform, Warning};
 
+use crate::camera::RenderCamera;
 use crate::contents::Contents;
-use crate::eye::Eye;
+use crate::integrator::{Context, PassSetup};
 use crate::lights::Lights;
 use crate::materials::Materials;
 use crate::options::Options;
-use crate::path::{Setup, Tracer};
 use crate::world::World;
 
 /// A scene made ready for rays at one time. Clones share it.
@@ -133,7 +133,7 @@ impl Stage {
 
     /// From the space of the camera that `options` choose to the world, as the shutter opens.
     pub fn camera_transform(&self, options: &Options) -> Result<Transform> {
-        Ok(Eye::new(self.view(), options)?.to_world(self.view(), 0.0))
+        Ok(RenderCamera::new(self.view(), options)?.to_world(self.view(), 0.0))
     }
 
     /// The object at a pixel of the whole picture, counted from the top left.
@@ -143,18 +143,18 @@ impl Stage {
             let message = format!("the pixel {x},{y} is not inside the {width}x{height} picture");
             return Err(Error::new(ErrorKind::OutOfRange, message));
         }
-        let eye = Eye::new(self.view(), options)?;
-        let tracer = Tracer::new(Setup::plain(&self.contents, &eye));
-        let sighting = tracer.sight((x, y));
-        Error::all(tracer.panic.take())?;
-        Ok(sighting.map(|sighting| {
-            let holder = self.view().holder(sighting.holder as usize);
+        let camera = RenderCamera::new(self.view(), options)?;
+        let context = Context::new(PassSetup::plain(&self.contents, &camera));
+        let hit = context.pixel_hit((x, y), Default::default());
+        Error::all(context.panic.take())?;
+        Ok(hit.map(|hit| {
+            let holder = self.view().holder(hit.holder as usize);
             Pick {
                 object: holder.node().unwrap_or(holder.source()).clone(),
                 name: holder.name(),
                 material: holder.material().map(|material| material.instance().clone()),
-                point: sighting.point,
-                distance: sighting.distance,
+                point: hit.point,
+                distance: hit.distance,
             }
         }))
     }

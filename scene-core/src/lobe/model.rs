@@ -160,7 +160,7 @@ impl Lobe {
         &self.model
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_finite(&self) -> bool {
         let fields = match &self.model {
             Model::Diffuse | Model::Translucent => 0.0,

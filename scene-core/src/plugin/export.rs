@@ -126,17 +126,17 @@ impl Export {
     /// # Safety
     /// The state of `query` must be valid.
     #[inline(always)]
-    unsafe fn ask_light(
+    unsafe fn ask_light<T, U: From<T>>(
         &self,
         query: &RawLightQuery,
-        ask: impl FnOnce(&dyn Light, &LightQuery) -> ShadeResult<Option<LightSample>>,
-    ) -> Result<Maybe<LightSample>, Failure> {
+        ask: impl FnOnce(&dyn Light, &LightQuery) -> ShadeResult<T>,
+    ) -> Result<U, Failure> {
         let light = played(&self.light)?;
         let ask = |state: &State| {
             ask(light, &LightQuery::new(state, query.to_world).with_camera_ray(query.is_camera_ray))
         };
         // SAFETY: the caller promises the state.
-        unsafe { self.shade(query.state, ask) }.map(Maybe::from)
+        unsafe { self.shade(query.state, ask) }.map(U::from)
     }
 
     fn varies(&self) -> bool {
@@ -204,12 +204,18 @@ block_table! {
     traits(block, out: Out<SurfaceTraits>) = fill(out, || Ok(played(&block.surface)?.traits()));
     plain_diffuse(block, out: Out<Maybe<Color>>) =
         fill(out, || Ok(played(&block.surface)?.plain_diffuse().into()));
+    is_uniform(block, out: Out<bool>) = fill(out, || Ok(played(&block.surface)?.is_uniform()));
     extent(block, to_world: &Transform, out: Out<LightExtent>) =
         fill(out, || Ok(played(&block.light)?.extent(to_world)));
     sample(block, query: &RawLightQuery, random: &Vec2, out: Out<Maybe<LightSample>>) =
         fill(out, || block.ask_light(query, |light, query| light.sample(query, *random)));
     hit(block, query: &RawLightQuery, direction: &Vec3, out: Out<Maybe<LightSample>>) =
         fill(out, || block.ask_light(query, |light, query| light.hit(query, *direction)));
+    radiances(block, query: &RawLightQuery, directions: *const Vec3, radiances: *mut Color, count: usize, out: Out<bool>) =
+        fill(out, || block.ask_light(query, |light, query| {
+            let directions = std::slice::from_raw_parts(directions, count);
+            Ok(light.radiances(query, directions, std::slice::from_raw_parts_mut(radiances, count)))
+        }));
     casts_shadows(block, out: Out<bool>) = fill(out, || Ok(played(&block.light)?.casts_shadows()));
     ray(block, query: &CameraQuery, out: Out<Maybe<Ray>>) =
         fill(out, || Ok(played(&block.camera)?.ray(query).into()));

@@ -82,11 +82,22 @@ pub struct BlockTable {
     pub scatter: unsafe extern "C" fn(Data, &RmState, &mut Lobes, Reply) -> Status,
     pub traits: unsafe extern "C" fn(Data, Out<SurfaceTraits>, Reply) -> Status,
     pub plain_diffuse: unsafe extern "C" fn(Data, Out<Maybe<Color>>, Reply) -> Status,
+    pub is_uniform: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
     pub extent: unsafe extern "C" fn(Data, &Transform, Out<LightExtent>, Reply) -> Status,
     pub sample:
         unsafe extern "C" fn(Data, &RawLightQuery, &Vec2, Out<Maybe<LightSample>>, Reply) -> Status,
     pub hit:
         unsafe extern "C" fn(Data, &RawLightQuery, &Vec3, Out<Maybe<LightSample>>, Reply) -> Status,
+    /// Both lists have the length that follows them.
+    pub radiances: unsafe extern "C" fn(
+        Data,
+        &RawLightQuery,
+        *const Vec3,
+        *mut Color,
+        usize,
+        Out<bool>,
+        Reply,
+    ) -> Status,
     pub casts_shadows: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
     pub ray: unsafe extern "C" fn(Data, &CameraQuery, Out<Maybe<Ray>>, Reply) -> Status,
     /// Replies with the shape.

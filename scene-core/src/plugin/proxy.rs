@@ -49,16 +49,18 @@ impl Proxy {
         query: &LightQuery,
         argument: T,
     ) -> ShadeResult<Option<LightSample>> {
-        let query = RawLightQuery {
-            state: &RmState::new(query.state()),
-            to_world: query.to_world(),
-            is_camera_ray: query.is_camera_ray(),
-        };
+        let state = RmState::new(query.state());
+        let query = raw_query(&state, query);
         let data = self.handle().data;
         // SAFETY: the proxy holds its block, and the query outlives the call.
         let sample = unsafe { fetch(|out, reply| function(data, &query, &argument, out, reply)) };
         sample.map(Maybe::into_option).map_err(Failure::into_shade_error)
     }
+}
+
+#[inline(always)]
+fn raw_query<'a>(state: &'a RmState, query: &LightQuery<'a>) -> RawLightQuery<'a> {
+    RawLightQuery { state, to_world: query.to_world(), is_camera_ray: query.is_camera_ray() }
 }
 
 /// Calls a function of the table that fills a result.
@@ -105,6 +107,10 @@ impl Surface for Proxy {
     fn plain_diffuse(&self) -> Option<Color> {
         infallible(fetch!(self.plain_diffuse())).into_option()
     }
+
+    fn is_uniform(&self) -> bool {
+        infallible(fetch!(self.is_uniform()))
+    }
 }
 
 impl Light for Proxy {
@@ -118,6 +124,17 @@ impl Light for Proxy {
 
     fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
         self.ask_light(self.handle().table.hit, query, direction)
+    }
+
+    fn radiances(&self, query: &LightQuery, directions: &[Vec3], radiances: &mut [Color]) -> bool {
+        let (state, count) = (RmState::new(query.state()), directions.len().min(radiances.len()));
+        let query = raw_query(&state, query);
+        infallible(fetch!(self.radiances(
+            &query,
+            directions.as_ptr(),
+            radiances.as_mut_ptr(),
+            count
+        )))
     }
 
     fn casts_shadows(&self) -> bool {

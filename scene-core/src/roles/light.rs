@@ -45,6 +45,17 @@ pub trait Light: Send + Sync {
         Ok(None)
     }
 
+    /// Fills `radiances` with what [`hit`](Self::hit) gives in each of many `directions`, and says
+    /// whether it did. It is a short cut for an environment that looks the same from everywhere.
+    fn radiances(
+        &self,
+        _query: &LightQuery,
+        _directions: &[Vec3],
+        _radiances: &mut [Color],
+    ) -> bool {
+        false
+    }
+
     /// Whether things in the way stop its light.
     fn casts_shadows(&self) -> bool {
         true

@@ -49,6 +49,12 @@ pub trait Surface: Send + Sync {
     fn plain_diffuse(&self) -> Option<Color> {
         None
     }
+
+    /// Whether it adds the same lobes about the state's normal everywhere and on both sides, so long
+    /// as no block is connected to it. A renderer may then call [`scatter`](Self::scatter) just once.
+    fn is_uniform(&self) -> bool {
+        false
+    }
 }
 
 inventory::submit!(RoleConduct(RoleId::of::<dyn Surface>, Conduct::Surface));

@@ -78,6 +78,12 @@ impl SurfacePort {
             .filter(|color| color.is_finite() && color.to_array().iter().all(|&it| it >= 0.0))
     }
 
+    /// Whether [`Surface::is_uniform`] holds, and no block is connected to the surface.
+    pub fn is_uniform(&self) -> bool {
+        let Source::Surface(surface, _) = &self.0 else { return false };
+        surface.instance().dependencies().is_empty() && surface.is_uniform()
+    }
+
     /// The connected surface or shader, unless the port is a constant colour.
     pub fn block(&self) -> Option<&Instance> {
         match &self.0 {

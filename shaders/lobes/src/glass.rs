@@ -64,6 +64,13 @@ impl Glass {
         (1.0 - fresnel) * std::mem::take(&mut self.transmission)
     }
 
+    /// The shares of its albedo that a polished boundary reflects and transmits.
+    #[inline]
+    pub fn polished_albedos(&self) -> [Color; 2] {
+        let fresnel = self.fresnel(self.interface.view.z);
+        [fresnel * self.reflection, (1.0 - fresnel) * self.transmission]
+    }
+
     #[inline]
     fn fresnel(&self, cosine: f32) -> Color {
         let face = self.interface.reflectance.at(cosine);

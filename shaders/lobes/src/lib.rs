@@ -24,6 +24,7 @@ mod energy;
 mod film;
 mod frame;
 mod glass;
+mod glossy;
 mod horizon;
 mod interface;
 mod layers;
@@ -36,6 +37,9 @@ mod scattering;
 mod sheen;
 mod warp;
 
+// For the raytracer. It may change in any release.
+#[doc(hidden)]
+pub use glossy::{FresnelLaw, Glossy};
 pub use layers::pane_transmittance;
 pub use outcome::{BsdfFault, Eval, Sample};
 pub use scattering::{Scattering, Situation};

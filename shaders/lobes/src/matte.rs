@@ -59,13 +59,14 @@ fn single_bounce(cosine: f32, roughness: f32) -> f32 {
 /// that the coat does not reflect goes in, and all that the base does not absorb comes out.
 #[derive(Clone, Copy)]
 pub struct UnderCoat {
-    coat: Coat,
-    color: Color,
+    pub coat: Coat,
+    /// Pi times the BRDF, before the light passes the coat on its way in.
+    pub color: Color,
     pub albedo: Color,
 }
 
 #[derive(Clone, Copy)]
-enum Coat {
+pub enum Coat {
     Smooth { ior: f32 },
     SingleScattering(Curve),
     MultipleScattering(Curve),
@@ -73,7 +74,7 @@ enum Coat {
 
 impl Coat {
     #[inline]
-    fn transmittance(&self, cosine: f32) -> f32 {
+    pub fn transmittance(&self, cosine: f32) -> f32 {
         match self {
             Self::Smooth { ior } => 1.0 - Fresnel::dielectric_reflectance(cosine, *ior),
             Self::SingleScattering(curve) => curve.transmittance(cosine),

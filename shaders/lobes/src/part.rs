@@ -8,6 +8,7 @@ use scene_core::{Color, Vec2, Vec3};
 use crate::custom::{Custom, Faults};
 use crate::frame::{Frame, visible_normal};
 use crate::glass::Glass;
+use crate::glossy::Glossy;
 use crate::horizon::{Fold, raised};
 use crate::interface::Interface;
 use crate::matte::{RoughDiffuse, UnderCoat};
@@ -116,6 +117,40 @@ impl Part {
     #[inline]
     fn fold(&self) -> Option<Fold> {
         self.horizon.map(|surface_normal| Fold { lobe_normal: self.normal, surface_normal })
+    }
+
+    /// Itself, if it is a reflection of the simplest kind about `normal`.
+    #[inline]
+    pub fn as_glossy(&self, normal: Vec3) -> Option<Glossy> {
+        let Kind::Reflection(lobe) = &self.kind else { return None };
+        Glossy::new(lobe, self.weight).filter(|_| self.is_level(normal))
+    }
+
+    /// `glossy` with this as its base, if this is a diffuse reflection about `normal`.
+    #[inline]
+    pub fn as_base_of(&self, glossy: Glossy, normal: Vec3) -> Option<Glossy> {
+        match &self.kind {
+            _ if self.transmits || !self.is_level(normal) => None,
+            Kind::Lambert(_) => Some(glossy.with_base(self.weight, self.weight, None)),
+            Kind::UnderCoat(_, lobe) => Some(glossy.with_base(
+                self.weight * lobe.color,
+                self.weight * lobe.albedo,
+                Some(lobe.coat),
+            )),
+            _ => None,
+        }
+    }
+
+    /// What it reflects and what it transmits, if it is polished glass.
+    #[inline]
+    pub fn glass_albedos(&self) -> Option<[Color; 2]> {
+        let Kind::Glass(lobe) = &self.kind else { return None };
+        self.is_delta().then(|| lobe.polished_albedos().map(|albedo| albedo * self.weight))
+    }
+
+    #[inline]
+    fn is_level(&self, normal: Vec3) -> bool {
+        self.normal == normal && self.horizon.is_none()
     }
 
     /// Leaves a polished pane only its reflection, and gives the share that it transmitted.

@@ -11,12 +11,12 @@ use crate::film;
 #[derive(Clone, Copy, Debug)]
 pub struct Reflectance {
     pub ior: f32,
-    law: Law,
+    pub law: Law,
     film: Film,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Law {
+pub enum Law {
     /// `offset + gain * F`, where `F` is the plain dielectric's.
     Dielectric {
         offset: Color,

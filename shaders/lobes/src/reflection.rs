@@ -12,7 +12,7 @@ use crate::outcome::{Choice, Eval};
 #[derive(Clone, Copy, Debug)]
 pub struct Reflection {
     pub interface: Interface,
-    gain: Color,
+    pub gain: Color,
     pub albedo: Color,
 }
 

@@ -6,6 +6,7 @@ use scene_core::{Color, Vec2, Vec3};
 
 use crate::custom::Faults;
 use crate::frame::Frame;
+use crate::glossy::Glossy;
 use crate::layers::{Layers, is_clear_pane};
 use crate::outcome::{BsdfFault, Eval, Sample};
 use crate::part::{Part, matte};
@@ -150,6 +151,37 @@ impl Scattering {
                 self.smooth_share += part.chance;
                 self.transmits |= part.transmits;
             }
+        }
+    }
+
+    /// Whether it is one diffuse lobe about `normal`, whose colour is then the albedo.
+    #[inline]
+    pub fn is_lambertian(&self, normal: Vec3) -> bool {
+        self.lone_diffuse == Some(normal)
+    }
+
+    /// The same lobes as plain numbers, if they are of that kind and all lie about `normal`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn as_glossy(&self, normal: Vec3) -> Option<Glossy> {
+        match &self.parts[..self.count] {
+            [only] => only.as_glossy(normal),
+            [first, second] => match first.as_glossy(normal) {
+                Some(glossy) => second.as_base_of(glossy, normal),
+                None => first.as_base_of(second.as_glossy(normal)?, normal),
+            },
+            _ => None,
+        }
+    }
+
+    /// What it reflects and what it transmits, if it is polished glass and nothing else. Sampling then
+    /// gives the reflection for a choice of 0, and the transmission for one just below 1.
+    #[doc(hidden)]
+    #[inline]
+    pub fn glass_albedos(&self) -> Option<[Color; 2]> {
+        match &self.parts[..self.count] {
+            [only] if self.lone_diffuse.is_none() => only.glass_albedos(),
+            _ => None,
         }
     }
 

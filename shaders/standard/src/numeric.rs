@@ -27,7 +27,7 @@ pub fn ease(x: f32) -> f32 {
 }
 
 /// Within 4e-7 of `y.atan2(x)`: Abramowitz and Stegun 4.4.49.
-#[inline]
+#[inline(always)]
 pub fn atan2(y: f32, x: f32) -> f32 {
     const TERMS: [f32; 8] = [
         -0.004_054_058,

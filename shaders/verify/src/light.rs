@@ -60,7 +60,23 @@ fn flaw_at(light: &dyn Light, query: &LightQuery) -> Option<String> {
         (disagreements > MOST_DISAGREEMENTS)
             .then_some("`hit` does not give the radiance, distance and pdf that `sample` does"),
     );
+    note((!radiances_agree(light, query)).then_some("`radiances` does not give what `hit` does"));
     flaw.into_inner().map(String::from).or(fit.err().map(|mismatch| mismatch.to_string()))
+}
+
+fn radiances_agree(light: &dyn Light, query: &LightQuery) -> bool {
+    const COUNT: usize = 100;
+    let (mut random, mut radiances) = (Random::new(0), [Color::BLACK; COUNT]);
+    let directions: [_; COUNT] = std::array::from_fn(|_| random.direction());
+    if !light.radiances(query, &directions, &mut radiances) {
+        return true;
+    }
+    let differs = |&(direction, radiance): &(Vec3, Color)| {
+        let hit = light.hit(query, direction).ok().flatten();
+        let expected = hit.map_or(Color::BLACK, |hit| hit.radiance());
+        (radiance - expected).map(f32::abs).max_channel() > 0.02 * expected.max_channel() + 1e-6
+    };
+    directions.into_iter().zip(radiances).filter(differs).count() <= COUNT / 50
 }
 
 fn agree(sample: &LightSample, hit: &LightSample) -> bool {

@@ -2,8 +2,8 @@
 
 use lobes::Scattering;
 use lobes::check::{Random, check_scattering};
-use scene_core::Instance;
 use scene_core::prelude::*;
+use scene_core::{Head, Instance};
 
 use crate::site::Site;
 
@@ -37,6 +37,10 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
             return Err(fail(&"it is not the one diffuse lobe that `plain_diffuse` says"));
         }
         scattering.prepare(&lobes, site.view);
+        let is_uniform = surface.is_uniform() && block.dependencies().is_empty();
+        if is_uniform && !is_as_at_the_origin(&*surface, &lobes, &site) {
+            return Err(fail(&"it is not the same everywhere, as `is_uniform` says"));
+        }
         let albedo = check_scattering(&scattering, SAMPLES).map_err(|mismatch| fail(&mismatch))?;
         let energy = (albedo + lobes.transparency()).max_channel();
         if !lobes.transparency().is_black() && energy > MOST_ENERGY_WITH_TRANSPARENCY {
@@ -59,6 +63,22 @@ fn is_plain(lobes: &Lobes, color: Color, site: &Site) -> bool {
     });
     let rest = lobes.emitted() + lobes.shown() + lobes.transparency();
     scatters_alike && !found.has_delta() && rest.is_black()
+}
+
+/// Whether the `lobes` at a site are those at the origin. Seen head on, their tangents do not matter.
+fn is_as_at_the_origin(surface: &dyn Surface, lobes: &Lobes, site: &Site) -> bool {
+    let (mut at_origin, head) = (Lobes::new(), Head::new(Point::ORIGIN, Vec3::Z, Vec2::ZERO));
+    let has_failed = State::detached(head, |state| surface.scatter(state, &mut at_origin)).is_err();
+    let [found, expected] =
+        [(lobes, site.head.normal), (&at_origin, Vec3::Z)].map(|(lobes, normal)| {
+            let mut scattering = Scattering::new();
+            scattering.prepare(lobes, normal);
+            // Rounding moves the peak of a sharp lobe too much to compare it.
+            let peak = scattering.eval(normal).value.map(|value| value.min(10.0));
+            scattering.albedo() + peak + lobes.emitted() + lobes.transparency()
+        });
+    !has_failed
+        && (found - expected).map(f32::abs).max_channel() <= 0.01 * expected.max_channel() + 1e-4
 }
 
 fn broken_promise(traits: SurfaceTraits, lobes: &Lobes, is_front: bool) -> Option<&'static str> {

@@ -86,3 +86,21 @@ fn a_plain_diffuse_surface_says_so_from_a_plugin() {
     let plain = |name| snapshot.find(name).unwrap().role::<dyn Surface>().unwrap().plain_diffuse();
     assert_eq!([plain("plain"), plain("veined")], [Some(Color::grey(0.25)), None]);
 }
+
+#[test]
+fn a_uniform_surface_and_a_far_light_keep_their_short_cuts_in_a_plugin() {
+    let text =
+        "format = 1\nblocks.gold = { type = 'conductor' }\nblocks.glass = { type = 'dielectric' }
+        blocks.sky = { type = 'environment_light', color = 0.25 }";
+    let snapshot = parse(&tests::with_plugins(&["library"]), text).unwrap().snapshot().unwrap();
+    let surface = |name| snapshot.find(name).unwrap().role::<dyn Surface>().unwrap();
+    assert!(surface("gold").is_uniform() && !surface("glass").is_uniform());
+
+    let sky = snapshot.find("sky").unwrap().role::<dyn Light>().unwrap();
+    let mut radiances = [Color::BLACK; 2];
+    let is_filled = State::detached(scene_core::Head::default(), |state| {
+        let query = LightQuery::new(state, &Transform::IDENTITY);
+        Ok(sky.radiances(&query, &[Vec3::X, Vec3::Y], &mut radiances))
+    });
+    assert!(is_filled.unwrap() && radiances == [Color::grey(0.25); 2]);
+}

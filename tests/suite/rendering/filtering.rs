@@ -66,3 +66,15 @@ fn a_mipmap_calms_a_colour_that_is_seen_directly() {
     });
     assert!(sharp > 0.3 && calm < 0.02, "{sharp} {calm}");
 }
+
+#[test]
+fn centered_rows_run_from_the_middle_of_the_first_to_that_of_the_last() {
+    let keys = ", centered_rows = true, color_space = 'linear'";
+    let ramp = image(2, keys, |_, y| if y == 0 { [255; 4] } else { [0, 0, 0, 255] });
+    let glow = format!("{{ type = 'emission', color = {ramp} }}");
+    let screen = node("screen", "'rectangle', size = [2, 2]", &glow, "");
+    let picture = picture(&stage(&[FLAT_CAMERA, &screen]), options(4, 64));
+    for (row, color) in colors(&picture).step_by(4).enumerate() {
+        assert_near(color.g, 0.875 - 0.25 * row as f32, 0.01, "ramp");
+    }
+}

@@ -1,5 +1,6 @@
 //! The raytracer, on scenes whose answer is known.
 
+mod adaptive;
 mod coplanar;
 mod faults;
 mod filtering;
@@ -12,5 +13,7 @@ mod normals;
 mod panes;
 mod precision;
 mod progress;
+mod reference;
+mod sampling;
 mod scenes;
 mod shaders;

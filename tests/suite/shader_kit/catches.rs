@@ -18,7 +18,9 @@ enum Mistake {
     Unrepeatable,
     FalseConstant,
     FalselyPlain,
+    FalselyUniform,
     HitDiffers,
+    RadiancesDiffer,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +55,7 @@ impl Surface for Paint {
         let albedo = match self.mistake {
             Mistake::Gain => self.albedo * 1.2,
             Mistake::Nan => (0.8 - self.albedo).sqrt(),
+            Mistake::FalselyUniform => self.albedo * state.uv().x.cos().abs(),
             _ => self.albedo,
         };
         lobes.add(Lobe::custom(
@@ -65,6 +68,10 @@ impl Surface for Paint {
 
     fn plain_diffuse(&self) -> Option<Color> {
         (self.mistake == Mistake::FalselyPlain).then_some(Color::grey(0.5 * self.albedo))
+    }
+
+    fn is_uniform(&self) -> bool {
+        self.mistake == Mistake::FalselyUniform
     }
 }
 
@@ -136,6 +143,15 @@ impl Light for Glow {
     fn hit(&self, _: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
         self.towards(direction, if self.mistake == Mistake::HitDiffers { 1.1 } else { 1.0 })
     }
+
+    fn radiances(&self, _: &LightQuery, _: &[Vec3], radiances: &mut [Color]) -> bool {
+        radiances.fill(Color::grey(if self.mistake == Mistake::RadiancesDiffer {
+            1.1
+        } else {
+            1.0
+        }));
+        true
+    }
 }
 
 fn run(type_name: &str, mistake: &str) -> Result<verify::Report> {
@@ -157,6 +173,7 @@ fn each_mistake_is_caught_and_shown_with_its_values() {
         ("flawed_paint", "gain", "gains energy"),
         ("flawed_paint", "nan", "NaN"),
         ("flawed_paint", "falsely_plain", "that `plain_diffuse` says"),
+        ("flawed_paint", "falsely_uniform", "as `is_uniform` says"),
         ("wave", "nan", "`eval` gave NaN"),
         ("wave", "panic", "row = 3"),
         ("wave", "init_panic", "panicked: index out of bounds"),
@@ -165,6 +182,7 @@ fn each_mistake_is_caught_and_shown_with_its_values() {
         ("glow", "pdf_too_large", "its pdf adds up to"),
         ("glow", "pdf_misshapen", "do not follow its pdf"),
         ("glow", "hit_differs", "`hit` does not give"),
+        ("glow", "radiances_differ", "`radiances` does not give"),
     ] {
         let text = run(type_name, mistake).expect_err(mistake).to_string();
         assert!(

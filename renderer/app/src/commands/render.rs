@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use importers::Opened;
-use raytracer::{Layer, Region};
+use raytracer::{Integrator, Layer, Region};
 use scene_core::{Result, Snapshot};
 
 use super::arguments;
@@ -36,6 +36,9 @@ pub struct TaskArgs {
     /// Learn nothing about the light while rendering, so that split renders equal unsplit ones.
     #[arg(long, help_heading = "Sampling")]
     no_learning: bool,
+    /// How paths are followed.
+    #[arg(long, help_heading = "Sampling", value_name = "NAME", default_value = "wavefront")]
+    integrator: IntegratorName,
     /// Add layers to an EXR: albedo, normal, depth, object_id, emission, direct, indirect, or
     /// the names of shaders.
     #[arg(long = "pass", help_heading = "Output", value_name = "NAME,...", value_delimiter = ',')]
@@ -43,6 +46,14 @@ pub struct TaskArgs {
     /// Write OUT.checkpoint this often.
     #[arg(long, help_heading = "Long renders", value_name = "SECONDS", default_value = "60", value_parser = arguments::seconds)]
     checkpoint_every: Duration,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum IntegratorName {
+    /// Many at a time, learning where the light comes from.
+    Wavefront,
+    /// One at a time, with no learning: slow and plain, to check the other by.
+    Reference,
 }
 
 impl TaskArgs {
@@ -71,6 +82,10 @@ impl TaskArgs {
             time: self.time,
             is_open_ended: (self.noise.is_some() || self.time.is_some()) && !scene.counts_samples(),
             without_learning: self.no_learning,
+            integrator: match self.integrator {
+                IntegratorName::Wavefront => Integrator::Wavefront,
+                IntegratorName::Reference => Integrator::Reference,
+            },
             layers,
         }
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use raytracer::{Options, Region};
+use raytracer::{Integrator, Options, Region};
 use scene_core::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
@@ -33,9 +33,14 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn new(contents: &Contents, frame: u32, options: &Options, learning: bool) -> Self {
+    pub fn new(contents: &Contents, frame: u32, options: &Options) -> Self {
         let (width, height) = options.size();
         let passes: Vec<_> = options.layers().iter().map(|layer| layer.name()).collect();
+        let learning = match (options.integrator(), options.is_learning()) {
+            (Integrator::Reference, _) => "off, with the reference integrator",
+            (_, true) => "on",
+            (_, false) => "off",
+        };
         let settings = [
             ("size", format!("{width}x{height}")),
             ("region", region_text(options.region())),
@@ -43,7 +48,7 @@ impl Identity {
             ("seed", options.seed().to_string()),
             ("first sample", (options.sample_range().start + 1).to_string()),
             ("noise level", options.noise().map_or("none".into(), |level| level.to_string())),
-            ("learning", if learning { "on" } else { "off" }.into()),
+            ("learning", learning.into()),
             ("list of passes", if passes.is_empty() { "none".into() } else { passes.join(",") }),
         ];
         let settings = settings.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();

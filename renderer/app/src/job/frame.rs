@@ -45,8 +45,7 @@ impl<'a> Frame<'a> {
         own_files.retain(|file| job.files.binary_search(file).is_err());
         NamedFiles::from(&own_files[..]).check_spared([&path])?;
         let identity =
-            Identity::new(&job.contents, number, &options, !job.sampling.without_learning)
-                .with_frame_files(&own_files)?;
+            Identity::new(&job.contents, number, &options).with_frame_files(&own_files)?;
         let (range, total) = (options.sample_range(), job.sampling.total(settings));
         let time = job.sampling.time.map_or(0, |time| time.as_nanos());
         Ok(Self {

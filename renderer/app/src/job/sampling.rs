@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use raytracer::{Layer, Options, Region};
+use raytracer::{Integrator, Layer, Options, Region};
 use scene_core::{Error, Result, Settings};
 
 use crate::identity::{Contents, digest};
@@ -24,6 +24,7 @@ pub struct Sampling {
     /// Whether the scene's sample count is set aside.
     pub is_open_ended: bool,
     pub without_learning: bool,
+    pub integrator: Integrator,
     pub layers: Vec<Layer>,
 }
 
@@ -38,7 +39,11 @@ impl Sampling {
         let Self { noise, time, without_learning, .. } = self;
         let layers: Vec<_> = self.layers.iter().map(Layer::name).collect();
         let (scene, total) = (contents.digest(), self.total(settings));
-        digest(format!("{scene} {total} {noise:?} {time:?} {without_learning} {layers:?}"))
+        let method = match self.integrator {
+            Integrator::Wavefront => without_learning.to_string(),
+            other => format!("{other:?}"),
+        };
+        digest(format!("{scene} {total} {noise:?} {time:?} {method} {layers:?}"))
     }
 
     pub fn options(
@@ -61,6 +66,7 @@ impl Sampling {
             .with_max_depth(settings.max_depth())
             .with_sample_range(range)
             .with_layers(self.layers.iter().cloned())
+            .with_integrator(self.integrator)
             .with_learning(!self.without_learning)
             .with_step_time(
                 checkpoint_interval.map_or(STEP_TIME, |interval| interval.min(STEP_TIME)),

@@ -196,3 +196,19 @@ fn a_models_glaring_light_is_exposed_for_in_eight_bits_alone_unless_an_exposure_
     let red = |name| sandbox.rgb8(name).get_pixel(16, 12).0[0];
     assert!((100..240).contains(&red("a.png")) && red("given.png") > 250);
 }
+
+#[test]
+fn the_reference_integrator_gives_the_same_picture_by_other_samples() {
+    let sandbox = Sandbox::new();
+    let render = "render room.toml --size 32x24 --samples 64";
+    sandbox.run(&format!("{render} -o fast.exr --integrator wavefront"));
+    sandbox.run(&format!("{render} -o plain.exr --integrator reference --keep-checkpoint"));
+    let [fast, plain] = ["fast.exr", "plain.exr"].map(|name| sandbox.exr(name).channels);
+    let [sum, expected] = [&fast, &plain].map(|channels| channels["G"].iter().sum::<f32>());
+    assert!(fast != plain && (sum / expected - 1.0).abs() < 0.02, "{sum} and {expected}");
+
+    let longer = "render room.toml --size 32x24 --samples 65 -o plain.exr --resume";
+    sandbox.refuses(longer, 1, &["reference integrator"]);
+    sandbox.run(&format!("{longer} --integrator reference"));
+    sandbox.refuses("render room.toml --integrator path", 2, &["wavefront", "reference"]);
+}

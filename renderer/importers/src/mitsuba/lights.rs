@@ -6,6 +6,7 @@ use scene_core::{Color, Point, Result, Transform, Vec3};
 
 use super::context::Context;
 use super::tree::Object;
+use crate::first_release;
 use crate::recipe::Recipe;
 
 const EMITTERS: &str = "area (within a shape), constant, directional, envmap, point, spot";
@@ -39,10 +40,14 @@ impl Context<'_> {
                 .with_some("color", self.color(emitter, "irradiance")?)
                 .with("irradiance", 1.0),
             "constant" => environment().with_some("color", self.color(emitter, "radiance")?),
-            "envmap" => environment()
-                .with("color", Recipe::panorama(emitter.file(self.folders)?))
-                .with_some("intensity", emitter.number("scale")?)
-                .with("rotation", 180.0),
+            "envmap" => {
+                let is_centered = (!first_release::is_imitated()).then_some(true);
+                let panorama = Recipe::panorama(emitter.file(self.folders)?);
+                environment()
+                    .with("color", panorama.with_some("centered_rows", is_centered))
+                    .with_some("intensity", emitter.number("scale")?)
+                    .with("rotation", 180.0)
+            }
             _ => return Err(emitter.unsupported(EMITTERS)),
         };
         let (light, to_world) = (self.fitted(emitter, light)?, emitter.transform("to_world")?);

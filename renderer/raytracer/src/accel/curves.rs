@@ -6,10 +6,10 @@ use scene_core::glam::{Vec2, Vec3A, Vec4};
 
 use super::aabb::{Aabb, MARGIN};
 use super::build::{self, Built, Hull, Name, Plan, Reference};
-use super::lanes::Lanes;
 use super::query::{Hit, Query};
 use super::traverse::{LocalRay, traverse};
 use super::tree::{Child, Footprint, KeySpan, Tree};
+use crate::simd::*;
 
 /// The centre and, in `w`, the radius of each end.
 type Segment = [Vec4; 2];
@@ -58,13 +58,14 @@ impl CurveTree {
 
     /// Says whether the query stopped the search.
     #[inline(always)]
-    pub(super) fn trace<V: Lanes, Q: Query>(
+    pub(super) fn trace<S: Simd, Q: Query>(
         &self,
+        simd: S,
         ray: &LocalRay,
         holder: u32,
         query: &mut Q,
     ) -> bool {
-        V::run(
+        simd.vectorize(
             #[inline(always)]
             || {
                 let span = KeySpan::at(ray.time, self.tree.key_count());
@@ -89,8 +90,8 @@ impl CurveTree {
                     })
                 };
                 match self.tree.key_count() {
-                    1 => traverse::<V, Q, false>(&self.tree, span, ray, query, visit),
-                    _ => traverse::<V, Q, true>(&self.tree, span, ray, query, visit),
+                    1 => traverse::<S, Q, false>(simd, &self.tree, span, ray, query, visit),
+                    _ => traverse::<S, Q, true>(simd, &self.tree, span, ray, query, visit),
                 }
             },
         )

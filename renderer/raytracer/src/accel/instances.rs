@@ -8,12 +8,12 @@ use scene_core::glam::{Mat3A, Vec3A};
 use super::aabb::Aabb;
 use super::build::{self, Built, Plan, Reference};
 use super::curves::CurveTree;
-use super::lanes::Lanes;
 use super::query::Query;
 use super::sphere;
 use super::traverse::{LocalRay, traverse};
 use super::tree::{Child, Footprint, KeySpan, Tree};
 use super::triangles::TriangleTree;
+use crate::simd::*;
 
 /// A shape in its own space.
 #[derive(Clone)]
@@ -95,25 +95,26 @@ impl InstanceTree {
 
     /// Says whether the query stopped the search.
     #[inline(always)]
-    pub(super) fn trace<V: Lanes, Q: Query>(
+    pub(super) fn trace<S: Simd, Q: Query>(
         &self,
+        simd: S,
         instances: &[Instance],
         prototypes: &[Prototype],
         motion: &dyn Motion,
         ray: &LocalRay,
         query: &mut Q,
     ) -> bool {
-        V::run(
+        simd.vectorize(
             #[inline(always)]
             || {
                 let span = KeySpan::at(ray.time, self.tree.key_count());
                 let visit = |leaf: Child, query: &mut Q| {
                     let instance = &instances[leaf.first()];
-                    instance.trace::<V, Q>(prototypes, motion, ray, query)
+                    instance.trace(simd, prototypes, motion, ray, query)
                 };
                 match self.tree.key_count() {
-                    1 => traverse::<V, Q, false>(&self.tree, span, ray, query, visit),
-                    _ => traverse::<V, Q, true>(&self.tree, span, ray, query, visit),
+                    1 => traverse::<S, Q, false>(simd, &self.tree, span, ray, query, visit),
+                    _ => traverse::<S, Q, true>(simd, &self.tree, span, ray, query, visit),
                 }
             },
         )
@@ -122,8 +123,9 @@ impl InstanceTree {
 
 impl Instance {
     #[inline(always)]
-    fn trace<V: Lanes, Q: Query>(
+    fn trace<S: Simd, Q: Query>(
         &self,
+        simd: S,
         prototypes: &[Prototype],
         motion: &dyn Motion,
         ray: &LocalRay,
@@ -137,8 +139,8 @@ impl Instance {
         let origin = linear * ray.origin + Vec3A::from(to_object.translation());
         let ray = LocalRay { origin, direction: linear * ray.direction, time: ray.time };
         match &prototypes[self.prototype as usize] {
-            Prototype::Triangles(triangles) => triangles.trace::<V, Q>(&ray, &[self.holder], query),
-            Prototype::Curves(curves) => curves.trace::<V, Q>(&ray, self.holder, query),
+            Prototype::Triangles(triangles) => triangles.trace(simd, &ray, &[self.holder], query),
+            Prototype::Curves(curves) => curves.trace(simd, &ray, self.holder, query),
             Prototype::UnitSphere => sphere::trace(&ray, self.holder, query),
         }
     }

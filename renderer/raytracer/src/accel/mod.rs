@@ -4,17 +4,16 @@
 //! Every tree is a function of its input alone, whatever the number of threads.
 
 mod aabb;
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod build;
 mod curves;
 mod instances;
-mod lanes;
+mod packet;
 mod query;
-mod scenery;
 mod sphere;
+mod stream;
 #[cfg(test)]
 pub(crate) mod tests;
+mod top_level;
 mod traverse;
 mod tree;
 mod triangles;
@@ -22,7 +21,8 @@ mod triangles;
 pub(crate) use aabb::{Aabb, MAX_COORDINATE, ROUNDING};
 pub(crate) use curves::CurveTree;
 pub(crate) use instances::{Instance, InstanceTree, Motion, Prototype};
-pub(crate) use query::{Hit, Probe, end_of_ties};
-pub(crate) use scenery::{InstructionSet, Scenery};
+pub(crate) use query::{Any, Closest, Hit, Occluder, RaySegment, end_of_ties};
+pub(crate) use stream::RayStream;
+pub(crate) use top_level::{Coherence, TopLevelBvh};
 pub(crate) use tree::{Footprint, KeySpan, MAX_PRIMITIVES};
 pub(crate) use triangles::{TriangleSource, TriangleTree};

@@ -1,7 +1,7 @@
 //! What a ray is asked: the closest hit, any hit, or each hit until one stops it.
 
-use scene_core::glam::{Vec2, Vec3};
-use scene_core::{Point, Ray};
+use scene_core::Ray;
+use scene_core::glam::{Vec2, Vec3, Vec3A};
 
 use super::aabb::ROUNDING;
 
@@ -12,27 +12,26 @@ const TIE_WINDOW: f32 = 256.0 * ROUNDING;
 /// How far along `ray` a hit may lie and still be in the same place as one at `distance`.
 #[inline(always)]
 pub(crate) fn end_of_ties(ray: &Ray, distance: f32) -> f32 {
-    distance + TIE_WINDOW * (ray.origin.to_vec().abs().max_element() + distance)
+    with_ties(ray.origin.to_vec().abs().max_element(), distance)
+}
+
+#[inline(always)]
+fn with_ties(origin_size: f32, distance: f32) -> f32 {
+    distance + TIE_WINDOW * (origin_size + distance)
 }
 
 /// A ray at a fraction of the shutter, and how far it looks.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe {
+pub(crate) struct RaySegment {
     pub ray: Ray,
     pub time: f32,
     pub reach: f32,
 }
 
-impl Probe {
+impl RaySegment {
     #[inline(always)]
     pub fn new(ray: Ray, time: f32, reach: f32) -> Self {
         Self { ray, time, reach }
-    }
-}
-
-impl Default for Probe {
-    fn default() -> Self {
-        Self::new(Ray::new(Point::default(), Vec3::Z), 0.0, 0.0)
     }
 }
 
@@ -86,20 +85,23 @@ pub(super) trait Query {
     fn report(&mut self, hit: Hit) -> bool;
 }
 
-pub(super) struct Closest<'a> {
-    ray: &'a Ray,
+#[derive(Clone, Copy)]
+pub(crate) struct Closest {
+    /// The largest coordinate of the ray's origin.
+    origin_size: f32,
     reach: f32,
     pub hit: Option<Hit>,
 }
 
-impl<'a> Closest<'a> {
-    #[inline]
-    pub fn within(ray: &'a Ray, reach: f32) -> Self {
-        Self { ray, reach, hit: None }
+impl Closest {
+    #[inline(always)]
+    pub(super) fn new(segment: &RaySegment) -> Self {
+        let origin_size = Vec3A::from(segment.ray.origin.to_vec()).abs().max_element();
+        Self { origin_size, reach: segment.reach, hit: None }
     }
 }
 
-impl Query for Closest<'_> {
+impl Query for Closest {
     const ORDERED: bool = true;
 
     #[inline(always)]
@@ -112,7 +114,7 @@ impl Query for Closest<'_> {
         match &mut self.hit {
             Some(best) if best.distance <= hit.distance => best.is_contested |= hit.contests(best),
             best => {
-                self.reach = self.reach.min(end_of_ties(self.ray, hit.distance));
+                self.reach = self.reach.min(with_ties(self.origin_size, hit.distance));
                 let is_contested = best
                     .is_some_and(|beaten| beaten.distance < self.reach && hit.contests(&beaten));
                 *best = Some(Hit { is_contested, ..hit });
@@ -122,9 +124,24 @@ impl Query for Closest<'_> {
     }
 }
 
-pub(super) struct Any {
-    /// Once something is hit, the distance to that.
-    pub reach: f32,
+/// A surface in the way of a ray, which need not be the closest.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Occluder {
+    pub distance: f32,
+    pub holder: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Any {
+    reach: f32,
+    pub occluder: Option<Occluder>,
+}
+
+impl Any {
+    #[inline(always)]
+    pub(super) fn new(segment: &RaySegment) -> Self {
+        Self { reach: segment.reach, occluder: None }
+    }
 }
 
 impl Query for Any {
@@ -137,7 +154,8 @@ impl Query for Any {
 
     #[inline(always)]
     fn report(&mut self, hit: Hit) -> bool {
-        self.reach = hit.distance;
+        (self.reach, self.occluder) =
+            (0.0, Some(Occluder { distance: hit.distance, holder: hit.holder }));
         true
     }
 }

@@ -3,12 +3,13 @@
 
 use std::mem::MaybeUninit;
 
+use scene_core::Ray;
 use scene_core::glam::Vec3A;
 
 use super::aabb::MARGIN;
-use super::lanes::Lanes;
-use super::query::Query;
+use super::query::{Query, RaySegment};
 use super::tree::{Child, KeySpan, MAX_DEPTH, Node, Tree, WIDTH};
+use crate::simd::*;
 
 /// A ray in a tree's own space, where its direction need not be of unit length.
 #[derive(Clone, Copy)]
@@ -19,6 +20,18 @@ pub(super) struct LocalRay {
 }
 
 impl LocalRay {
+    #[inline(always)]
+    pub fn new(segment: &RaySegment) -> Self {
+        let Ray { origin, direction } = segment.ray;
+        Self { origin: origin.to_vec().into(), direction: direction.into(), time: segment.time }
+    }
+
+    /// A NaN would pass every box test, and visit the whole scene to hit nothing.
+    #[inline(always)]
+    pub fn is_finite(&self) -> bool {
+        (self.origin + self.direction).is_finite()
+    }
+
     /// One over the direction, kept finite for a ray that runs along an axis.
     #[inline(always)]
     pub fn inverse_direction(&self) -> Vec3A {
@@ -28,80 +41,101 @@ impl LocalRay {
 
 /// Blends two keys. This form keeps the rounding in proportion to the blended sizes.
 #[inline(always)]
-pub(super) fn blend<V: Lanes>(from: V, to: V, weight: f32) -> V {
-    from.mul_add(V::splat(1.0 - weight), to * V::splat(weight))
+pub(super) fn blend<S: Simd>(from: Float<S>, to: Float<S>, weight: f32) -> Float<S> {
+    from.mul_add(1.0 - weight, to * weight)
 }
 
-/// A ray, ready to be tested against the boxes of one tree.
-struct BoxTest<'a, V, const MOVING: bool> {
-    from: &'a [Node],
-    to: &'a [Node],
-    weight: f32,
+/// A ray, ready to be tested against boxes.
+#[derive(Clone, Copy)]
+pub(super) struct BoxTest {
+    pub scale: [f32; 3],
+    pub entry_shift: [f32; 3],
+    pub exit_shift: [f32; 3],
     /// For each axis, how many bytes into a node the planes lie by which the ray enters.
-    entry_rows: [usize; 3],
-    scale: [V; 3],
-    entry_shift: [V; 3],
-    exit_shift: [V; 3],
+    entry_rows: [u8; 3],
 }
 
-const ROW: usize = size_of::<[f32; WIDTH]>();
+const ROW_BYTES: usize = size_of::<[f32; WIDTH]>();
 
-#[inline(always)]
-fn splat_each<V: Lanes>(vector: Vec3A) -> [V; 3] {
-    [V::splat(vector.x), V::splat(vector.y), V::splat(vector.z)]
-}
-
-impl<'a, V: Lanes, const MOVING: bool> BoxTest<'a, V, MOVING> {
+impl BoxTest {
     #[inline(always)]
-    fn new(tree: &'a Tree, span: KeySpan, ray: &LocalRay) -> Self {
+    pub fn new(ray: &LocalRay) -> Self {
         let scale = ray.inverse_direction();
         let shift = -ray.origin * scale;
         let margin = scale.abs() * (ray.origin.abs().max_element() * MARGIN);
         let backwards = scale.is_negative_bitmask() as usize;
-        let entry_row = |axis: usize| (2 * axis + (backwards >> axis & 1)) * ROW;
+        let entry_row = |axis: usize| ((2 * axis + (backwards >> axis & 1)) * ROW_BYTES) as u8;
         Self {
-            from: tree.nodes(span.from),
-            to: tree.nodes(span.to),
-            weight: span.weight,
+            scale: scale.to_array(),
+            entry_shift: (shift - margin).to_array(),
+            exit_shift: (shift + margin).to_array(),
             entry_rows: [entry_row(0), entry_row(1), entry_row(2)],
-            scale: splat_each(scale),
-            entry_shift: splat_each(shift - margin),
-            exit_shift: splat_each(shift + margin),
         }
     }
 
+    /// Where the ray enters each child of a node, and which it meets within `reach`.
+    ///
+    /// Distances are compared as integers, which is quicker. That misorders only two negative
+    /// numbers, and a negative entry loses to 0 while any negative exit is a miss.
     #[inline(always)]
-    fn planes(&self, node: Child, row: usize) -> V {
-        // SAFETY: `Tree` vouches for its nodes' indexes, and `row` is one of the six of `planes`.
-        let read = |nodes: &'a [Node]| unsafe {
-            &*nodes.as_ptr().add(node.index()).byte_add(row).cast::<[f32; WIDTH]>()
+    pub fn visit<S: Simd>(&self, simd: S, node: impl Boxes, reach: f32) -> (Uint<S>, Mask<S>) {
+        let mut entry = splat(simd, 0.0).to_bits().cast_signed();
+        let mut exit = splat(simd, reach).to_bits().cast_signed();
+        for axis in 0..3 {
+            let (row, scale) = (usize::from(self.entry_rows[axis]), self.scale[axis]);
+            // SAFETY: `new` made the row one of the six, and this flip gives the other of its pair.
+            let (near, far) = unsafe { (node.row(simd, row), node.row(simd, row ^ ROW_BYTES)) };
+            entry = entry.max(near.mul_add(scale, self.entry_shift[axis]).to_bits().cast_signed());
+            exit = exit.min(far.mul_add(scale, self.exit_shift[axis]).to_bits().cast_signed());
+        }
+        (entry.cast_unsigned(), !entry.simd_gt(exit))
+    }
+}
+
+/// The boxes of a node's children at one time.
+pub(super) trait Boxes: Copy {
+    /// # Safety
+    /// `offset` is where one of the six rows of [`Node::planes`] starts, in bytes.
+    unsafe fn row<S: Simd>(self, simd: S, offset: usize) -> Float<S>;
+}
+
+impl Boxes for &Node {
+    #[inline(always)]
+    unsafe fn row<S: Simd>(self, simd: S, offset: usize) -> Float<S> {
+        // SAFETY: the caller keeps the row within `planes`.
+        Float::load_array_ref(simd, unsafe { &*self.planes.as_ptr().byte_add(offset) })
+    }
+}
+
+/// Two keys of a node, and the share of the second.
+impl Boxes for (&Node, &Node, f32) {
+    #[inline(always)]
+    unsafe fn row<S: Simd>(self, simd: S, offset: usize) -> Float<S> {
+        // SAFETY: the caller's promise is handed on.
+        unsafe { blend(self.0.row(simd, offset), self.1.row(simd, offset), self.2) }
+    }
+}
+
+/// A ray in one tree.
+struct Walk<'a, const MOVING: bool> {
+    from: &'a [Node],
+    to: &'a [Node],
+    weight: f32,
+    test: BoxTest,
+}
+
+impl<'a, const MOVING: bool> Walk<'a, MOVING> {
+    /// A node's children, where the ray enters each, and a bit for each that it meets.
+    #[inline(always)]
+    fn visit<S: Simd>(&self, simd: S, at: Child, reach: f32) -> (&'a [Child; WIDTH], Uint<S>, u32) {
+        // SAFETY: `Tree` vouches for its nodes' indexes, in every key.
+        let (from, to) =
+            unsafe { (self.from.get_unchecked(at.index()), self.to.get_unchecked(at.index())) };
+        let (entry, met) = match MOVING {
+            true => self.test.visit(simd, (from, to, self.weight), reach),
+            false => self.test.visit(simd, from, reach),
         };
-        if MOVING {
-            blend(V::load(read(self.from)), V::load(read(self.to)), self.weight)
-        } else {
-            V::load(read(self.from))
-        }
-    }
-
-    #[inline(always)]
-    fn entry(&self, node: Child, axis: usize) -> V {
-        self.planes(node, self.entry_rows[axis]).mul_add(self.scale[axis], self.entry_shift[axis])
-    }
-
-    #[inline(always)]
-    fn exit(&self, node: Child, axis: usize) -> V {
-        let planes = self.planes(node, self.entry_rows[axis] ^ ROW);
-        planes.mul_add(self.scale[axis], self.exit_shift[axis])
-    }
-
-    /// A node's children, where the ray enters each, and which it meets within `reach`.
-    #[inline(always)]
-    fn visit(&self, node: Child, reach: V) -> (&'a [Child; WIDTH], V, u32) {
-        let entries = [self.entry(node, 0), self.entry(node, 1), self.entry(node, 2)];
-        let exits = [self.exit(node, 0), self.exit(node, 1), self.exit(node, 2), reach];
-        let (entry, met) = V::overlap(entries, exits);
-        // SAFETY: `Tree` vouches for its nodes' indexes.
-        (unsafe { &self.from.get_unchecked(node.index()).children }, entry, met)
+        (&from.children, entry, met.to_bitmask() as u32)
     }
 }
 
@@ -141,8 +175,8 @@ struct Waiting(u64);
 
 impl Waiting {
     #[inline(always)]
-    fn new(child: Child, entry: f32) -> Self {
-        Self(u64::from(entry.to_bits()) << 32 | u64::from(child.to_bits()))
+    fn new(child: Child, entry: u32) -> Self {
+        Self(u64::from(entry) << 32 | u64::from(child.to_bits()))
     }
 
     #[inline(always)]
@@ -170,9 +204,9 @@ fn near_and_far(a: Waiting, b: Waiting) -> (Waiting, Waiting) {
 
 /// Returns the nearest of the children in `met`, and stacks the others with the farthest lowest.
 #[inline(always)]
-fn nearest_first<V: Lanes>(
+fn nearest_first<S: Simd>(
     children: &[Child; WIDTH],
-    entry: V,
+    entry: Uint<S>,
     mut met: u32,
     stack: &mut Stack<Waiting>,
 ) -> Child {
@@ -206,24 +240,26 @@ fn nearest_first<V: Lanes>(
 
 /// Gives `visit_leaf` each leaf that the ray meets, until it returns true. Says whether it did.
 #[inline(always)]
-pub(super) fn traverse<V: Lanes, Q: Query, const MOVING: bool>(
+pub(super) fn traverse<S: Simd, Q: Query, const MOVING: bool>(
+    simd: S,
     tree: &Tree,
     span: KeySpan,
     ray: &LocalRay,
     query: &mut Q,
     mut visit_leaf: impl FnMut(Child, &mut Q) -> bool,
 ) -> bool {
-    let test = BoxTest::<V, MOVING>::new(tree, span, ray);
-    let mut reach = V::splat(query.reach());
+    let (from, to) = (tree.nodes(span.from), tree.nodes(span.to));
+    let walk = Walk::<MOVING> { from, to, weight: span.weight, test: BoxTest::new(ray) };
+    let mut reach = query.reach();
     let mut current = Child::ROOT;
     if Q::ORDERED {
         let mut stack = Stack { entries: &mut [const { MaybeUninit::uninit() }; _], len: 0 };
         loop {
             if current.is_leaf() {
                 visit_leaf(current, query);
-                reach = V::splat(query.reach());
+                reach = query.reach();
             } else {
-                let (children, entry, met) = test.visit(current, reach);
+                let (children, entry, met) = walk.visit(simd, current, reach);
                 if met != 0 {
                     current = nearest_first(children, entry, met, &mut stack);
                     continue;
@@ -244,7 +280,7 @@ pub(super) fn traverse<V: Lanes, Q: Query, const MOVING: bool>(
                 return true;
             }
         } else {
-            let (children, _, mut met) = test.visit(current, reach);
+            let (children, _, mut met) = walk.visit(simd, current, reach);
             if met != 0 {
                 current = children[take_lowest(&mut met)];
                 while met != 0 {

@@ -1,5 +1,6 @@
 //! The 8-wide tree as it lies in memory.
 
+use bytemuck::{Pod, Zeroable};
 use scene_core::glam::Vec3A;
 
 use super::aabb::Aabb;
@@ -14,7 +15,7 @@ pub(super) const MAX_DEPTH: usize = 96;
 pub(crate) const MAX_PRIMITIVES: usize = 200_000_000;
 
 /// A node, or a run of primitives.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(super) struct Child(u32);
 
@@ -43,7 +44,7 @@ impl Child {
     }
 
     #[inline(always)]
-    pub fn from_bits(bits: u32) -> Self {
+    pub const fn from_bits(bits: u32) -> Self {
         Self(bits)
     }
 
@@ -161,6 +162,8 @@ pub(crate) struct Footprint {
 #[derive(Debug, PartialEq)]
 pub(super) struct Tree {
     keys: Vec<Vec<Node>>,
+    /// The most nodes on a path from the root.
+    depth: usize,
 }
 
 impl Tree {
@@ -173,7 +176,7 @@ impl Tree {
                 depths[child.index()] = depths[child.index()].max(depths[index] + 1);
             }
         }
-        Self { keys: vec![nodes] }
+        Self { keys: vec![nodes], depth: depths.into_iter().max().map_or(1, usize::from) }
     }
 
     /// The same branches, with each leaf replaced by another.
@@ -208,7 +211,11 @@ impl Tree {
             }
             nodes
         };
-        Self { keys: (0..keys).into_par_iter().map(refit).collect() }
+        Self { keys: (0..keys).into_par_iter().map(refit).collect(), depth: self.depth }
+    }
+
+    pub fn depth(&self) -> usize {
+        self.depth
     }
 
     #[inline(always)]

@@ -7,14 +7,14 @@
 #![allow(unsafe_code)]
 
 use rayon::prelude::*;
-use scene_core::glam::{DVec3, Vec2, Vec3A};
+use scene_core::glam::{BVec3A, DVec3, Vec2, Vec3A, Vec3Swizzles};
 
 use super::aabb::{Aabb, MARGIN};
 use super::build::{self, Built, Hull, Name, Plan, Reference};
-use super::lanes::Lanes;
 use super::query::{Hit, Query};
 use super::traverse::{LocalRay, blend, traverse};
 use super::tree::{Child, Footprint, KeySpan, Tree, WIDTH};
+use crate::simd::*;
 
 /// Meshes to build one tree of.
 pub(crate) trait TriangleSource: Sync {
@@ -82,40 +82,54 @@ impl TriangleTree {
 
     /// Reports hits as being on `holders[mesh]`, and says whether the query stopped the search.
     #[inline(always)]
-    pub(super) fn trace<V: Lanes, Q: Query>(
+    pub(super) fn trace<S: Simd, Q: Query>(
         &self,
+        simd: S,
         ray: &LocalRay,
         holders: &[u32],
         query: &mut Q,
     ) -> bool {
         match self.tree.key_count() {
-            1 => self.trace_at::<V, Q, false>(ray, holders, query),
-            _ => self.trace_at::<V, Q, true>(ray, holders, query),
+            1 => self.trace_at::<S, Q, false>(simd, ray, holders, query),
+            _ => self.trace_at::<S, Q, true>(simd, ray, holders, query),
         }
     }
 
     #[inline(always)]
-    fn trace_at<V: Lanes, Q: Query, const MOVING: bool>(
+    fn trace_at<S: Simd, Q: Query, const MOVING: bool>(
         &self,
+        simd: S,
         ray: &LocalRay,
         holders: &[u32],
         query: &mut Q,
     ) -> bool {
-        V::run(
+        simd.vectorize(
             #[inline(always)]
             || {
                 let span = KeySpan::at(ray.time, if MOVING { self.tree.key_count() } else { 1 });
-                let test = TriangleTest::<MOVING>::new(self, span, ray);
-                traverse::<V, Q, MOVING>(
+                let (leaves, test) = (self.leaves::<MOVING>(span), TriangleTest::new(ray));
+                traverse::<S, Q, MOVING>(
+                    simd,
                     &self.tree,
                     span,
                     ray,
                     query,
                     #[inline(always)]
-                    |leaf, query| test.visit::<V, Q>(leaf, holders, query),
+                    |leaf, query| leaves.visit(simd, leaf, (&test, ray), holders, query),
                 )
             },
         )
+    }
+
+    #[inline(always)]
+    pub(super) fn leaves<const MOVING: bool>(&self, span: KeySpan) -> Leaves<'_, MOVING> {
+        Leaves {
+            from: &self.coordinates[span.from],
+            to: &self.coordinates[span.to],
+            weight: span.weight,
+            names: &self.names,
+            magnitude: self.magnitude,
+        }
     }
 }
 
@@ -151,102 +165,142 @@ fn pack(tree: &Tree, places: usize, corners: impl Fn(usize) -> [Vec3A; 3] + Sync
 }
 
 /// A ray as the shear that lays it along the z axis of a frame with permuted axes.
-struct TriangleTest<'a, const MOVING: bool> {
+#[derive(Clone, Copy)]
+pub(super) struct TriangleTest {
+    origin: [f32; 3],
+    shear: [f32; 3],
+    /// The first row of the frame's x, y and z.
+    rows: [u8; 3],
+}
+
+impl TriangleTest {
+    #[inline(always)]
+    pub fn new(ray: &LocalRay) -> Self {
+        // The axes turn until the direction's longest component is last.
+        let size = ray.direction.abs();
+        let longest = size.cmpeq(Vec3A::splat(size.max_element())).bitmask();
+        let (is_x, is_y) = (longest & 1 == 1, longest & 3 == 2);
+        let turned = |vector: Vec3A| {
+            let others = Vec3A::select(BVec3A::splat(is_y), vector.zxy(), vector);
+            Vec3A::select(BVec3A::splat(is_x), vector.yzx(), others)
+        };
+        let (direction, inverse) = (turned(ray.direction), turned(ray.inverse_direction()).zzz());
+        let shear = Vec3A::select(BVec3A::new(true, true, false), -direction * inverse, inverse);
+        const ROWS: [[u8; 3]; 4] = [[0, 3, 6], [3, 6, 0], [6, 0, 3], [3, 6, 0]];
+        Self {
+            origin: turned(ray.origin).to_array(),
+            shear: shear.to_array(),
+            rows: ROWS[longest as usize & 3],
+        }
+    }
+}
+
+/// The triangles of a tree at one time. Every `leaf` that it is given must be of that tree.
+pub(super) struct Leaves<'a, const MOVING: bool> {
     from: &'a [f32],
     to: &'a [f32],
     weight: f32,
     names: &'a [Name],
-    /// The first row of the frame's x, y and z.
-    rows: [usize; 3],
-    origin: [f32; 3],
-    shear: [f32; 3],
-    /// The ray, if some triangles may be vast beside it.
-    dwarfed: Option<&'a LocalRay>,
+    magnitude: f32,
 }
 
-impl<'a, const MOVING: bool> TriangleTest<'a, MOVING> {
+impl<'a, const MOVING: bool> Leaves<'a, MOVING> {
+    /// Where a leaf's coordinates start, for prefetching.
     #[inline(always)]
-    fn new(triangles: &'a TriangleTree, span: KeySpan, ray: &'a LocalRay) -> Self {
-        /// By the lowest bit that is set, the axes with the longest component last.
-        const FRAMES: [[usize; 3]; 4] = [[0, 1, 2], [1, 2, 0], [2, 0, 1], [1, 2, 0]];
-        let size = ray.direction.abs();
-        let longest = size.cmpeq(Vec3A::splat(size.max_element())).bitmask();
-        let [x, y, z] = FRAMES[longest as usize & 3];
-        let (x, y, z) = (x & 3, y & 3, z & 3);
-        let spread = |vector: Vec3A| vector.extend(0.0).to_array();
-        let (origin, direction, inverse) =
-            (spread(ray.origin), spread(ray.direction), spread(ray.inverse_direction()));
-        Self {
-            from: &triangles.coordinates[span.from],
-            to: &triangles.coordinates[span.to],
-            weight: span.weight,
-            names: &triangles.names,
-            rows: [3 * x, 3 * y, 3 * z],
-            origin: [origin[x], origin[y], origin[z]],
-            shear: [-direction[x] * inverse[z], -direction[y] * inverse[z], inverse[z]],
-            dwarfed: (VAST * ray.origin.abs().max_element() < triangles.magnitude).then_some(ray),
-        }
+    pub fn address(&self, leaf: Child) -> *const f32 {
+        self.from.as_ptr().wrapping_add(leaf.first() * FLOATS_PER_TRIANGLE)
     }
 
     /// One coordinate of one corner of a leaf's triangles, from the ray's origin.
     #[inline(always)]
-    fn relative<V: Lanes>(&self, leaf: Child, corner: usize, axis: usize) -> V {
-        let start = leaf.first() * FLOATS_PER_TRIANGLE + (self.rows[axis] + corner) * leaf.count();
+    fn relative<S: Simd>(
+        &self,
+        simd: S,
+        leaf: Child,
+        test: &TriangleTest,
+        corner: usize,
+        axis: usize,
+    ) -> Float<S> {
+        let row = usize::from(test.rows[axis]) + corner;
+        let start = leaf.first() * FLOATS_PER_TRIANGLE + row * leaf.count();
         // SAFETY: the row lies within its leaf, and `pack` leaves `WIDTH` floats after the last.
         let read = |floats: &'a [f32]| unsafe { &*floats.as_ptr().add(start).cast::<[f32; 8]>() };
-        let mut coordinate = V::load(read(self.from));
+        let mut coordinate = Float::load_array_ref(simd, read(self.from));
         if MOVING {
-            coordinate = blend(coordinate, V::load(read(self.to)), self.weight);
+            coordinate = blend(coordinate, Float::load_array_ref(simd, read(self.to)), self.weight);
         }
-        coordinate - V::splat(self.origin[axis])
+        coordinate - test.origin[axis]
     }
 
     #[inline(always)]
-    fn sheared<V: Lanes>(&self, leaf: Child, corner: usize) -> [V; 3] {
-        let z: V = self.relative(leaf, corner, 2);
-        let x = z.mul_add(V::splat(self.shear[0]), self.relative(leaf, corner, 0));
-        let y = z.mul_add(V::splat(self.shear[1]), self.relative(leaf, corner, 1));
+    fn sheared<S: Simd>(
+        &self,
+        simd: S,
+        leaf: Child,
+        test: &TriangleTest,
+        corner: usize,
+    ) -> [Float<S>; 3] {
+        let z = self.relative(simd, leaf, test, corner, 2);
+        let x = z.mul_add(test.shear[0], self.relative(simd, leaf, test, corner, 0));
+        let y = z.mul_add(test.shear[1], self.relative(simd, leaf, test, corner, 1));
         [x, y, z]
     }
 
+    /// A bit for each triangle of a leaf that the ray's line may cross.
     #[inline(always)]
-    fn visit<V: Lanes, Q: Query>(&self, leaf: Child, holders: &[u32], query: &mut Q) -> bool {
-        let [ax, ay, az] = self.sheared::<V>(leaf, 0);
-        let [bx, by, bz] = self.sheared::<V>(leaf, 1);
-        let [cx, cy, cz] = self.sheared::<V>(leaf, 2);
+    pub fn candidates<S: Simd>(&self, simd: S, leaf: Child, test: &TriangleTest) -> u32 {
+        let [ax, ay, _] = self.sheared(simd, leaf, test, 0);
+        let [bx, by, _] = self.sheared(simd, leaf, test, 1);
+        let [cx, cy, _] = self.sheared(simd, leaf, test, 2);
         // Rounding can make these zero, but cannot give them the wrong sign.
-        let rough = signs_differ(cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
-        let candidates = !rough & ((1 << leaf.count()) - 1);
+        let missed = signs_differ(cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
+        !missed & ((1 << leaf.count()) - 1)
+    }
+
+    /// Reports a leaf's hits as being on `holders[mesh]`, and says whether the query stopped.
+    #[inline(always)]
+    pub fn visit<S: Simd, Q: Query>(
+        &self,
+        simd: S,
+        leaf: Child,
+        (test, ray): (&TriangleTest, &LocalRay),
+        holders: &[u32],
+        query: &mut Q,
+    ) -> bool {
+        let candidates = self.candidates(simd, leaf, test);
         if candidates == 0 {
             return false;
         }
-        let a = V::difference_of_products(cx, by, cy, bx);
-        let b = V::difference_of_products(ax, cy, ay, cx);
-        let c = V::difference_of_products(bx, ay, by, ax);
+        let [ax, ay, az] = self.sheared(simd, leaf, test, 0);
+        let [bx, by, bz] = self.sheared(simd, leaf, test, 1);
+        let [cx, cy, cz] = self.sheared(simd, leaf, test, 2);
+        let a = difference_of_products(cx, by, cy, bx);
+        let b = difference_of_products(ax, cy, ay, cx);
+        let c = difference_of_products(bx, ay, by, ax);
         // Seen edge on, a triangle gets NaN from here on, and fails the comparisons.
-        let scale = V::splat(1.0) / (a + b + c);
+        let scale = 1.0 / (a + b + c);
         let weights = [a * scale, b * scale, c * scale];
         let depth = weights[0].mul_add(az, weights[1].mul_add(bz, weights[2] * cz));
-        let mut distance = depth * V::splat(self.shear[2]);
+        let mut distance = depth * test.shear[2];
         let crossed = candidates & !signs_differ(a, b, c);
-        if !MOVING && let Some(ray) = self.dwarfed {
-            let own = largest([depth]) + V::splat(ray.origin.abs().max_element());
+        let origin_size = ray.origin.abs().max_element();
+        if !MOVING && VAST * origin_size < self.magnitude {
             let extent = largest([ax, ay, az, bx, by, bz, cx, cy, cz]);
-            let vast = crossed & (own * V::splat(VAST)).less(extent);
+            let vast = crossed & bits(((depth.abs() + origin_size) * VAST).simd_lt(extent));
             if vast != 0 {
-                distance = V::load(&precise(self.from, leaf, ray, vast, distance.to_array()));
+                let distances = precise(self.from, leaf, ray, vast, distance.to_array());
+                distance = Float::load_array(simd, distances);
             }
         }
-        let within = V::splat(0.0).less(distance) & distance.less(V::splat(query.reach()));
-        let mut hits = crossed & within;
+        let mut hits = crossed & bits(distance.simd_gt(0.0) & distance.simd_lt(query.reach()));
         while hits != 0 {
             let lane = hits.trailing_zeros() as usize % WIDTH;
             hits &= hits - 1;
-            let distance = distance.to_array()[lane];
+            let distance = distance[lane];
             if Q::ORDERED && distance >= query.reach() {
                 continue;
             }
-            let weights = Vec2::new(weights[1].to_array()[lane], weights[2].to_array()[lane]);
+            let weights = Vec2::new(weights[1][lane], weights[2][lane]);
             // Lookups that cannot panic are dropped from a query that does not read them.
             let [mesh, triangle] = self.names.get(leaf.first() + lane).copied().unwrap_or_default();
             let holder = holders.get(mesh as usize).copied().unwrap_or_default();
@@ -282,18 +336,29 @@ fn precise(
     distances
 }
 
+/// `a * b - c * d` without cancellation. Swapping the products changes only the sign.
+#[inline(always)]
+fn difference_of_products<S: Simd>(a: Float<S>, b: Float<S>, c: Float<S>, d: Float<S>) -> Float<S> {
+    let (first, second) = (a * b, c * d);
+    (first - second) + (a.mul_sub_precise(b, first) - c.mul_sub_precise(d, second))
+}
+
 /// The greatest absolute value in each lane.
 #[inline(always)]
-fn largest<V: Lanes, const N: usize>(values: [V; N]) -> V {
+fn largest<S: Simd, const N: usize>(values: [Float<S>; N]) -> Float<S> {
     let (mut low, mut high) = (values[0], values[0]);
     for &value in &values[1..] {
         (low, high) = (low.min(value), high.max(value));
     }
-    high.max(V::splat(0.0) - low)
+    high.max(-low)
 }
 
 #[inline(always)]
-fn signs_differ<V: Lanes>(a: V, b: V, c: V) -> u32 {
-    let zero = V::splat(0.0);
-    a.min(b).min(c).less(zero) & zero.less(a.max(b).max(c))
+fn signs_differ<S: Simd>(a: Float<S>, b: Float<S>, c: Float<S>) -> u32 {
+    bits(a.min(b).min(c).simd_lt(0.0) & a.max(b).max(c).simd_gt(0.0))
+}
+
+#[inline(always)]
+fn bits<S: Simd>(mask: Mask<S>) -> u32 {
+    mask.to_bitmask() as u32
 }

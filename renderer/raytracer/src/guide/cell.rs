@@ -1,16 +1,19 @@
 //! What is learned about one small part of the scene's surfaces.
 
 use bytemuck::{Pod, Zeroable};
-use scene_core::{Point, Vec2, Vec3};
+use scene_core::{Point, Vec3};
 
-use super::mixture::{Arrival, Evidence, Mixture};
-use super::moments::{Moments, Yield};
-use super::record::{Horizon, Record};
-use crate::sampling::{Choice, LANES, Lanes};
+use super::fit::{DirectionSample, SufficientStatistics};
+use super::mixture::{ChosenLobes, Mixture};
+use super::moments::{MomentSums, Moments};
+use super::record::{RayClass, Record};
+use crate::lights::{LightChoices, Lights};
+use crate::sampling::Discrete;
+use crate::simd::*;
 
-/// The shares of directions that may be drawn from the mixture. The BSDF always keeps some.
-const SHARES: [f32; LANES] =
-    [0.0, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9];
+/// The probabilities with which directions may be drawn from the mixture. The BSDF always keeps some.
+const PROBABILITIES: Row =
+    Row([0.0, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9]);
 /// So many fresh records halve the weight of the past, and a pass keeps at least this much of it.
 const MIXTURE_MEMORY: (f32, f32) = (600.0, 0.5);
 const MOMENT_MEMORY: (f32, f32) = (6000.0, 0.6);
@@ -22,193 +25,267 @@ const YOUNG_ROUNDS: u32 = 3;
 const REFIT_KEEP: f32 = 0.3;
 /// The most that moving to the pivot may turn a direction, in radians.
 const MOST_PARALLAX: f32 = 0.5;
-/// The chance that is shared evenly among the groups of lights.
-const GROUP_FLOOR: f32 = 0.05;
+/// The probability that is shared evenly among the groups of lights, and among the regions.
+const CHOICE_FLOOR: f32 = 0.05;
+/// A choice among lights stays until its second moment is this multiple of the least. Each change
+/// spoils the stratification of a pixel's later samples against its earlier ones.
+const CHOICE_TOLERANCE: f32 = 1.1;
+/// A light is tiny if it is sampled with this density, as one of about three degrees across is.
+pub(crate) const TINY_LIGHT_PDF: f32 = 500.0;
+/// Tiny lights count where they give this share of the direct light.
+const TINY_SHARE: f32 = 0.1;
 /// The cost of a guided ray beside that of a plain one.
 const GUIDED_COST: f32 = 1.15;
-/// How far a moment that rests on one sample speaks against a large share.
+/// How far a moment that rests on one sample speaks against a high guiding probability.
 const CAUTION: f32 = 0.6;
 /// The cost of sampling a light, in rays.
 const LIGHT_COST: f32 = 0.7;
-/// A cell gives no advice until it has seen so many.
+/// A cell is not used until it has seen so many.
 const LEAST_RECORDS: f32 = 64.0;
-/// The same for paths of one horizon.
+/// The same for paths of one class.
 const LEAST_OWN_RECORDS: f32 = 16.0;
 
 /// All that a path reads of a cell.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub(crate) struct Advice {
+pub(crate) struct GuidingDistribution {
     pivot: Vec3,
-    /// The share of directions to draw from the mixture.
-    pub share: f32,
-    pub light: Yield,
-    scatter: [Yield; Horizon::COUNT],
-    /// Not zero once there were samples enough to go by.
-    known: u32,
-    padding: [u32; 7],
-    /// Chooses a group of the light tree.
-    pub groups: Choice,
+    /// That of drawing a direction from the mixture.
+    pub probability: f32,
+    pub light: Moments,
+    scatter: [Moments; RayClass::COUNT],
+    /// Whether much of its direct light comes from sources that a mirror finds only by luck.
+    pub is_lit_by_tiny: bool,
+    pub light_choices: LightChoices,
     mixture: Mixture,
 }
 
-impl Advice {
+impl GuidingDistribution {
     #[inline(always)]
-    pub fn is_known(&self) -> bool {
-        self.known != 0
+    pub fn scatter(&self, class: RayClass) -> &Moments {
+        &self.scatter[class.index()]
     }
 
     #[inline(always)]
-    pub fn scatter(&self, horizon: Horizon) -> &Yield {
-        &self.scatter[horizon.index()]
+    pub fn pdf<S: Simd>(&self, simd: S, point: Point, direction: Vec3) -> f32 {
+        self.mixture.pdf(simd, point.to_vec() - self.pivot, direction)
     }
 
+    /// Chooses the lobe that one lane draws its direction from.
     #[inline(always)]
-    pub fn pdf(&self, point: Point, direction: Vec3) -> f32 {
-        self.mixture.pdf(point.to_vec() - self.pivot, direction)
-    }
-
-    #[inline(always)]
-    pub fn sample(&self, point: Point, random: Vec2) -> Option<Vec3> {
-        self.mixture.sample(point.to_vec() - self.pivot, random)
+    pub fn choose_lobe<S: Simd>(
+        &self,
+        lobes: &mut ChosenLobes<S>,
+        lane: usize,
+        point: Point,
+        random: f32,
+    ) {
+        lobes.choose(lane, &self.mixture, point.to_vec() - self.pivot, random);
     }
 }
 
 /// Sums over past passes, the older counting for less.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Memory {
-    evidence: Evidence,
-    /// The second moment of scattering with each of [`SHARES`].
-    share_moments: Lanes,
+pub(super) struct CellStatistics {
+    directions: SufficientStatistics,
+    /// The second moment of scattering with each of [`PROBABILITIES`].
+    guided_moments: Row,
     /// The second moment of light sampling if each group were always chosen.
-    group_moments: Lanes,
+    group_moments: Row,
+    /// The same for each region of the environment, which `group_moments` leaves out.
+    region_moments: Row,
+    light_choices: LightChoices,
     pivot: Vec3,
     /// How many records it has had, each split taking half. It does not fade.
     pub seen: f32,
-    lights: Moments,
-    scatters: [Moments; Horizon::COUNT],
+    lights: MomentSums,
+    scatters: [MomentSums; RayClass::COUNT],
+    /// How many of the light samples went to the environment.
+    environment_samples: f32,
+    /// The second moment of light sampling by `light_choices`.
+    light_squares: f32,
+    /// The sum of the light samples that came from tiny sources.
+    tiny_light: f32,
 }
 
-impl Memory {
+impl CellStatistics {
     pub fn new(normal: Vec3) -> Self {
-        Self { evidence: Evidence::vague(normal), ..Self::default() }
+        Self { directions: SufficientStatistics::prior(normal), ..Self::default() }
+    }
+
+    /// Whether there were samples enough to go by.
+    pub fn is_trained(&self) -> bool {
+        self.seen >= LEAST_RECORDS
     }
 
     pub fn fade(&mut self, factor: f32) {
-        self.evidence.fade(factor);
+        self.directions.fade(factor);
         self.fade_moments(factor);
     }
 
     fn fade_moments(&mut self, factor: f32) {
-        self.share_moments = self.share_moments * factor;
-        self.group_moments = self.group_moments * factor;
+        for moments in [&mut self.guided_moments, &mut self.group_moments, &mut self.region_moments]
+        {
+            *moments = moments.scaled(factor);
+        }
+        self.environment_samples *= factor;
+        self.tiny_light *= factor;
         self.lights.fade(factor);
-        self.scatters.iter_mut().for_each(|moments| moments.fade(factor));
+        self.scatters.iter_mut().for_each(|sums| sums.fade(factor));
     }
 
     /// Makes `pivot` the point from which directions are seen.
     pub fn center_on(&mut self, pivot: Vec3) {
-        self.evidence.shift(pivot - self.pivot);
+        self.directions.shift(pivot - self.pivot);
         self.pivot = pivot;
     }
 
-    /// Takes in the records of a pass. `arrivals` is room to work in.
-    pub fn learn(&mut self, records: &[Record], arrivals: &mut Vec<Arrival>) {
+    /// Takes in the records of a pass. `samples` is room to work in.
+    pub fn train(
+        &mut self,
+        records: &[Record],
+        lights: &Lights,
+        samples: &mut Vec<DirectionSample>,
+    ) {
         let fresh = records.len() as f32;
         // A cell that is seldom visited forgets slowly.
-        let keep = |(horizon, least): (f32, f32)| (horizon / (horizon + fresh)).max(least);
-        self.evidence.fade(keep(MIXTURE_MEMORY));
+        let keep = |(memory, least): (f32, f32)| (memory / (memory + fresh)).max(least);
+        self.directions.fade(keep(MIXTURE_MEMORY));
         self.fade_moments(keep(MOMENT_MEMORY));
-        let remembered: f32 = self.scatters.iter().map(|moments| moments.count).sum();
+        let remembered: f32 = self.main_scatters().iter().map(|sums| sums.count).sum();
         let rounds = if fresh > YOUTH * remembered { YOUNG_ROUNDS } else { 1 };
         self.seen += fresh;
-        arrivals.clear();
+        samples.clear();
         for record in records {
             self.count(record);
-            arrivals.extend(self.arrival(record));
+            samples.extend(self.direction_sample(record));
         }
-        let mut past = self.evidence;
+        self.choose_among_lights(lights);
+        let mut past = self.directions;
         for round in 0..rounds {
-            let mixture = self.evidence.mixture();
-            self.evidence = past;
-            let moments = self.evidence.gather(&mixture, arrivals, Lanes(SHARES));
+            let mixture = self.directions.mixture();
+            self.directions = past;
+            let moments = self.directions.gather(&mixture, samples, &PROBABILITIES);
             // Only a mixture that has not seen these records can be judged by them.
             if round == 0 {
-                self.share_moments += moments;
+                self.guided_moments = Row::from_fn(|at| self.guided_moments[at] + moments[at]);
             }
-            self.evidence.rebalance(arrivals);
+            self.directions.rebalance(samples);
             if round + 1 < rounds {
-                past = self.evidence;
+                past = self.directions;
                 past.fade(REFIT_KEEP);
             }
         }
     }
 
+    /// Those of all rays but the coats'.
+    fn main_scatters(&self) -> &[MomentSums] {
+        &self.scatters[..RayClass::COAT.index()]
+    }
+
     fn count(&mut self, record: &Record) {
         if let Some(light) = record.light() {
             self.lights.add(light.value, LIGHT_COST);
-            self.group_moments[light.group as usize % LANES] +=
-                (light.value * light.value).average() * light.probability;
+            self.tiny_light += if light.is_tiny != 0 { light.value } else { 0.0 };
+            let moment = light.value * light.value * light.probability;
+            match self.region_moments.0.get_mut(usize::from(light.region)) {
+                Some(sum) => {
+                    (*sum, self.environment_samples) =
+                        (*sum + moment, self.environment_samples + 1.0)
+                }
+                None => self.group_moments[usize::from(light.group) % ROW] += moment,
+            }
         }
         if let Some(scatter) = record.scatter() {
-            self.scatters[scatter.horizon.index()].add(scatter.value, scatter.cost);
+            self.scatters[scatter.class.index()].add(scatter.value, scatter.cost);
         }
     }
 
-    fn arrival(&self, record: &Record) -> Option<Arrival> {
+    fn direction_sample(&self, record: &Record) -> Option<DirectionSample> {
         let scatter = record.scatter().filter(|it| it.smoothed > 0.0 && it.bsdf_pdf > 0.0)?;
         let offset = record.point.to_vec() - self.pivot;
         // What is nearer than the pivot would swing wildly, so it is taken to be further off.
-        let nearness = scatter.nearness.min(MOST_PARALLAX / offset.length().max(1e-12));
-        let (direction, stretch) = (scatter.direction + offset * nearness).normalize_and_length();
-        Some(Arrival {
+        let inverse_distance =
+            scatter.inverse_distance.min(MOST_PARALLAX / offset.length().max(1e-12));
+        let (direction, stretch) =
+            (scatter.direction + offset * inverse_distance).normalize_and_length();
+        Some(DirectionSample {
             direction,
-            nearness: nearness / stretch,
+            inverse_distance: inverse_distance / stretch,
             weight: scatter.smoothed,
             pdf: scatter.pdf,
             bsdf_pdf: scatter.bsdf_pdf,
         })
     }
 
-    /// The share of directions from the mixture that would have given the least noise.
-    fn best_share(&self) -> f32 {
+    /// The guiding probability that would have given the least noise.
+    fn best_probability(&self) -> f32 {
         // Where one bright path makes most of the moment, there are others that have not been
-        // seen, and only the BSDF's share can find them.
-        let largest = self.scatters.iter().map(|it| it.largest).fold(0.0, f32::max);
-        let squares: f32 = self.scatters.iter().map(|it| it.squares).sum();
+        // seen, and only the BSDF's samples can find them.
+        let largest = self.main_scatters().iter().map(|it| it.largest).fold(0.0, f32::max);
+        let squares: f32 = self.main_scatters().iter().map(|it| it.squares).sum();
         let doubt = CAUTION * largest / squares.max(f32::MIN_POSITIVE);
-        let risks = Lanes(SHARES).map(|share| 1.0 + doubt * share / (1.0 - share));
-        let mut losses = self.share_moments * risks;
+        let risk = |probability: f32| 1.0 + doubt * probability / (1.0 - probability);
+        let mut losses = Row::from_fn(|at| self.guided_moments[at] * risk(PROBABILITIES[at]));
         losses[0] /= GUIDED_COST;
-        if losses[0] > 0.0 { SHARES[(losses * -1.0).largest()] } else { 0.0 }
+        if losses[0] > 0.0 { PROBABILITIES[losses.smallest()] } else { 0.0 }
     }
 
-    /// What paths should do here, in a scene with this many `groups` of lights.
-    pub fn advice(&self, groups: usize) -> Advice {
-        let mut lights = self.lights;
-        let roots = self.group_moments.sqrt();
-        let mut chances = roots / roots.sum().max(f32::MIN_POSITIVE);
-        // A group that has brought nothing so far must keep a chance to.
-        let floor = GROUP_FLOOR / groups as f32 + 1.0 / lights.count.max(1.0);
-        chances.0[..groups].iter_mut().for_each(|chance| *chance += floor);
-        lights.squares = (self.group_moments / chances.at_least(floor)).sum() * chances.sum();
-        // Paths with few records of their own kind go by those that have the most.
-        let commonest = self.scatters.into_iter().max_by(|a, b| a.count.total_cmp(&b.count));
+    fn choose_among_lights(&mut self, lights: &Lights) {
+        let (mut moments, LightChoices { groups, regions }) =
+            (self.group_moments, &mut self.light_choices);
+        if let Some(environment) = &lights.environment {
+            let count = environment
+                .distribution
+                .region_weights()
+                .0
+                .iter()
+                .filter(|&&weight| weight > 0.0)
+                .count();
+            moments[environment.group] +=
+                improve(regions, &self.region_moments, count, self.environment_samples);
+        }
+        self.light_squares = improve(groups, &moments, lights.tree.groups(), self.lights.count);
+    }
+
+    /// What paths should do here.
+    pub fn distribution(&self) -> GuidingDistribution {
+        let light = MomentSums { squares: self.light_squares, ..self.lights };
+        // Paths with few records of their own class go by those that have the most.
+        let commonest =
+            self.main_scatters().iter().copied().max_by(|a, b| a.count.total_cmp(&b.count));
         let scatters = self.scatters.map(|own| match commonest {
             Some(commonest) if own.count < LEAST_OWN_RECORDS => commonest,
             _ => own,
         });
-
-        Advice {
+        GuidingDistribution {
             pivot: self.pivot,
-            share: self.best_share(),
-            light: lights.to_yield(),
-            scatter: scatters.map(Moments::to_yield),
-            known: u32::from(self.seen >= LEAST_RECORDS),
-            padding: [0; 7],
-            groups: Choice::new(chances),
-            mixture: self.evidence.mixture(),
+            probability: self.best_probability(),
+            light: light.moments(),
+            scatter: scatters.map(MomentSums::moments),
+            light_choices: self.light_choices,
+            is_lit_by_tiny: self.tiny_light > TINY_SHARE * self.lights.sum,
+            mixture: self.directions.mixture(),
         }
     }
+}
+
+/// Brings a `choice` among the first `count` things near the least second moment, and gives that
+/// moment. `moments` has that of each thing, as so many `samples` found it.
+fn improve(choice: &mut Discrete, moments: &Row, count: usize, samples: f32) -> f32 {
+    let roots = Row(moments.0.map(f32::sqrt));
+    let mut chances = roots.scaled(roots.sum().max(f32::MIN_POSITIVE).recip());
+    // One that has brought nothing so far must keep a chance to.
+    let floor = CHOICE_FLOOR / count as f32 + 1.0 / samples.max(1.0);
+    chances.0[..count].iter_mut().for_each(|chance| *chance += floor);
+    let moment_of =
+        |choice: &Discrete| (0..count).map(|at| moments[at] / choice.probability(at)).sum::<f32>();
+    let best = Discrete::new(chances);
+    let (present, least) = (moment_of(choice), moment_of(&best));
+    if present <= CHOICE_TOLERANCE * least {
+        return present;
+    }
+    *choice = best;
+    least
 }

@@ -1,56 +1,68 @@
 //! What a path tells the guide about one of its vertices.
 
 use bytemuck::{Pod, Zeroable};
-use scene_core::{Color, Point, Vec3};
+use scene_core::{Point, Vec3};
 
 /// Values are held below this, so that sums of their squares stay finite.
 const BRIGHTEST: f32 = 1e12;
 
-/// How many more rays a path may have: one, two, or many. Near the limit there is less to find.
+/// Scattered rays whose moments are kept apart: those of a coat, and the others by whether their path
+/// may have one more ray, two, or many. Near the limit there is less to find.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Horizon(u32);
+pub(crate) struct RayClass(u32);
 
-impl Horizon {
-    pub const COUNT: usize = 3;
+impl RayClass {
+    pub const COUNT: usize = 4;
+    pub const COAT: Self = Self(3);
 
     #[inline(always)]
     pub fn new(rays_left: u32) -> Self {
-        Self(rays_left.saturating_sub(1))
+        Self(rays_left.clamp(1, 3) - 1)
     }
 
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        (self.0 as usize).min(Self::COUNT - 1)
+        self.0 as usize % Self::COUNT
     }
 }
 
-/// One sample of the lights. Its value is the estimate that it gave, over the albedo.
+/// One sample of the lights.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct LightRecord {
-    pub value: Color,
-    pub group: u32,
-    /// Of the group. Zero if no light was sampled.
+    /// The estimate that it gave, over the albedo.
+    pub value: f32,
+    pub group: u8,
+    /// Not zero if the light is tiny and rays can meet it.
+    pub is_tiny: u8,
+    /// The region of the environment, or [`LightRecord::NO_REGION`].
+    pub region: u16,
+    /// Of the group and the region. Zero if no light was sampled.
     pub probability: f32,
 }
 
-/// One scattered ray. Its value is the estimate that it gave, over the albedo.
+impl LightRecord {
+    pub const NO_REGION: u16 = u16::MAX;
+}
+
+/// One scattered ray.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct ScatterRecord {
-    pub value: Color,
+    /// The estimate that it gave, over the albedo.
+    pub value: f32,
     /// The value with what is known of the next vertex put in place of the path's luck there.
     pub smoothed: f32,
     pub direction: Vec3,
-    /// One over the distance to where the light seems to come from.
-    pub nearness: f32,
+    /// To where the light seems to come from.
+    pub inverse_distance: f32,
     pub pdf: f32,
     /// Zero if the direction teaches nothing, as a mirror's does not.
     pub bsdf_pdf: f32,
     /// In rays. Zero if nothing was scattered.
     pub cost: f32,
-    pub horizon: Horizon,
+    pub class: RayClass,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -70,13 +82,10 @@ impl Record {
         mut light: LightRecord,
         mut scatter: ScatterRecord,
     ) -> Self {
-        // Also turns NaN into zero.
-        let bounded = |value: f32| match value.abs() > 1.0 / BRIGHTEST {
-            true => value.clamp(-BRIGHTEST, BRIGHTEST),
-            false => 0.0,
-        };
-        (light.value, scatter.value) = (light.value.map(bounded), scatter.value.map(bounded));
-        scatter.smoothed = bounded(scatter.smoothed);
+        for value in [&mut light.value, &mut scatter.value, &mut scatter.smoothed] {
+            // This also turns NaN into zero.
+            *value = if *value > 1.0 / BRIGHTEST { value.min(BRIGHTEST) } else { 0.0 };
+        }
         Self { cell, point, light, scatter }
     }
 

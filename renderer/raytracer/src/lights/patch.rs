@@ -2,7 +2,8 @@
 
 use scene_core::{Bounds, Point, Vec2, Vec3};
 
-use crate::sampling::{SphericalRectangle, SphericalTriangle};
+use crate::sampling::{SphericalRectangle, SphericalTriangle, polygon_solid_angle};
+use crate::simd::*;
 
 /// Rounding spoils the spherical formulas below this solid angle.
 const LEAST_SOLID_ANGLE: f32 = 0.01;
@@ -23,24 +24,20 @@ pub(crate) struct Patch {
     pub normal: Vec3,
     pub area: f32,
     outline: Outline,
-}
-
-enum Sight {
-    Far,
-    Triangle(SphericalTriangle),
-    Rectangle(SphericalRectangle),
+    /// Within this squared distance of its middle it is sampled by solid angle.
+    near: f32,
 }
 
 impl Patch {
     pub fn triangle([corner, second, third]: [Point; 3], normal: Vec3) -> Self {
         let edges = [second - corner, third - corner];
-        Self {
-            corner,
-            edges,
-            normal,
-            area: 0.5 * edges[0].cross(edges[1]).length(),
-            outline: Outline::Triangle,
-        }
+        Self::new(corner, edges, normal, Outline::Triangle)
+    }
+
+    fn new(corner: Point, edges @ [x, y]: [Vec3; 2], normal: Vec3, outline: Outline) -> Self {
+        let area = x.cross(y).length() * if outline == Outline::Triangle { 0.5 } else { 1.0 };
+        let near = NEAR * (x.length_squared() + y.length_squared()).min(16.0 * area);
+        Self { corner, edges, normal, area, outline, near }
     }
 
     fn corners(&self) -> [Point; 3] {
@@ -59,13 +56,7 @@ impl Patch {
             let is_rectangle = edges[0].dot(edges[1]).abs() < 2e-4 * self.area
                 && self.normal.dot(other.normal) > 0.0
                 && [next, last, next + edges[1]].into_iter().all(is_shared);
-            is_rectangle.then_some(Self {
-                corner,
-                edges,
-                area: 2.0 * self.area,
-                outline: Outline::Rectangle,
-                ..*self
-            })
+            is_rectangle.then(|| Self::new(corner, edges, self.normal, Outline::Rectangle))
         })
     }
 
@@ -80,65 +71,93 @@ impl Patch {
         self.corner + (self.edges[0] * along.x + self.edges[1] * along.y)
     }
 
-    /// How far in front of the patch `point` is.
+    /// The density per solid angle of the point `to`, if points are drawn evenly by area.
     #[inline]
-    pub fn height(&self, point: Point) -> f32 {
-        self.normal.dot(point - self.corner)
-    }
-
-    #[inline(always)]
-    fn sight(&self, from: Point) -> Sight {
-        let (corner, [x, y]) = (self.corner - from, self.edges);
-        let reach = NEAR * (x.length_squared() + y.length_squared()).min(16.0 * self.area);
-        if (corner + (x + y) * 0.5).length_squared() > reach {
-            return Sight::Far;
-        }
-        match self.outline {
-            Outline::Triangle => Some(SphericalTriangle::new([corner, corner + x, corner + y]))
-                .filter(|it| it.solid_angle() > LEAST_SOLID_ANGLE)
-                .map_or(Sight::Far, Sight::Triangle),
-            Outline::Rectangle => Some(SphericalRectangle::new(corner, self.edges))
-                .filter(|it| it.solid_angle() > LEAST_SOLID_ANGLE)
-                .map_or(Sight::Far, Sight::Rectangle),
-        }
-    }
-
-    #[inline]
-    fn density(&self, sight: &Sight, from: Point, to: Point) -> f32 {
-        match sight {
-            Sight::Far => {
-                let distance_squared = (to - from).length_squared();
-                distance_squared * distance_squared.sqrt() / (self.area * self.height(from).abs())
-            }
-            Sight::Triangle(triangle) => triangle.solid_angle().recip(),
-            Sight::Rectangle(rectangle) => rectangle.solid_angle().recip(),
-        }
+    pub fn area_pdf(&self, from: Point, to: Point) -> f32 {
+        let distance_squared = (to - from).length_squared();
+        let height = self.normal.dot(from - self.corner).abs();
+        distance_squared * distance_squared.sqrt() / (self.area * height)
     }
 
     /// The density per solid angle with which [`Patch::sample`] gives the point `to`.
-    #[inline]
     pub fn pdf(&self, from: Point, to: Point) -> f32 {
-        self.density(&self.sight(from), from, to)
+        let (corner, [x, y]) = (self.corner - from, self.edges);
+        let solid_angle = match self.outline {
+            _ if (corner + (x + y) * 0.5).length_squared() > self.near => 0.0,
+            Outline::Triangle => polygon_solid_angle([corner, corner + x, corner + y]),
+            Outline::Rectangle => {
+                polygon_solid_angle([corner, corner + x, corner + x + y, corner + y])
+            }
+        };
+        if solid_angle > LEAST_SOLID_ANGLE { solid_angle.recip() } else { self.area_pdf(from, to) }
     }
 
     /// A place for [`Patch::at`], and its density per solid angle.
-    #[inline(always)]
     pub fn sample(&self, from: Point, random: Vec2) -> (Vec2, f32) {
-        let sight = self.sight(from);
-        let along = match &sight {
-            Sight::Far if self.outline == Outline::Rectangle => random,
-            // Heitz, "A Low-Distortion Map Between Triangle and Square" (2019).
-            Sight::Far => random - 0.5 * random.min_element(),
-            Sight::Rectangle(rectangle) => rectangle.sample(random),
-            Sight::Triangle(triangle) => {
-                let (direction, offset, [x, y]) =
-                    (triangle.sample(random), from - self.corner, self.edges);
-                let along =
-                    Vec2::new(offset.cross(y).dot(direction), x.cross(offset).dot(direction));
-                let along = (along / x.cross(y).dot(direction)).max(Vec2::ZERO);
-                along / along.element_sum().max(1.0)
-            }
-        };
-        (along, self.density(&sight, from, self.at(along)))
+        vectorized!(simd => {
+            let random = [splat(simd, random.x), splat(simd, random.y)];
+            let (from, lane) = (Vector::splat(simd, from), first_lanes(simd, 1));
+            let sample = sample_patches(&[self; LANES], from, random, lane);
+            (Vec2::new(sample.along[0][0], sample.along[1][0]), sample.pdf[0])
+        })
     }
+}
+
+/// A point on a patch in each lane.
+pub(crate) struct PatchSamples<S: Simd> {
+    along: [Float<S>; 2],
+    pub point: Vector<S>,
+    pub normal: Vector<S>,
+    /// Per solid angle.
+    pub pdf: Float<S>,
+}
+
+/// Samples the patch of each of the `wanted` lanes.
+#[inline(always)]
+pub(crate) fn sample_patches<S: Simd>(
+    patches: &[&Patch; LANES],
+    from: Vector<S>,
+    random @ [u, v]: [Float<S>; 2],
+    wanted: Mask<S>,
+) -> PatchSamples<S> {
+    let simd = u.simd;
+    let origin = Vector::gather(simd, |lane| patches[lane].corner);
+    let x = Vector::gather(simd, |lane| patches[lane].edges[0]);
+    let y = Vector::gather(simd, |lane| patches[lane].edges[1]);
+    let normal = Vector::gather(simd, |lane| patches[lane].normal);
+    let is_triangle = lanes_where(simd, |lane| patches[lane].outline == Outline::Triangle);
+    let corner = origin - from;
+
+    // From afar, by area: Heitz, "A Low-Distortion Map Between Triangle and Square" (2019).
+    let fold = is_triangle.select(0.5 * u.min(v), splat(simd, 0.0));
+    let (mut along, mut solid_angle) = ([u - fold, v - fold], splat(simd, 0.0));
+
+    // From near by, by solid angle.
+    let middle = (corner + (x + y) * splat(simd, 0.5)).length_squared();
+    let is_near = wanted & middle.simd_le(gather(simd, |lane| patches[lane].near));
+    if (is_near & !is_triangle).any_true() {
+        let rectangle = SphericalRectangle::new(corner, [x, y]);
+        let is_used = is_near & !is_triangle & rectangle.solid_angle.simd_gt(LEAST_SOLID_ANGLE);
+        let place = rectangle.sample(random);
+        along = [is_used.select(place[0], along[0]), is_used.select(place[1], along[1])];
+        solid_angle = is_used.select(rectangle.solid_angle, solid_angle);
+    }
+    if (is_near & is_triangle).any_true() {
+        let triangle = SphericalTriangle::new([corner, corner + x, corner + y]);
+        let is_used = is_near & is_triangle & triangle.solid_angle.simd_gt(LEAST_SOLID_ANGLE);
+        let direction = triangle.sample(random);
+        let scale = 1.0 / x.cross(y).dot(direction);
+        let first = (y.cross(corner).dot(direction) * scale).max_precise(0.0);
+        let second = (corner.cross(x).dot(direction) * scale).max_precise(0.0);
+        let scale = 1.0 / (first + second).max(1.0);
+        along = [is_used.select(first * scale, along[0]), is_used.select(second * scale, along[1])];
+        solid_angle = is_used.select(triangle.solid_angle, solid_angle);
+    }
+
+    let step = x * along[0] + y * along[1];
+    let (distance_squared, area) =
+        ((corner + step).length_squared(), gather(simd, |lane| patches[lane].area));
+    let area_pdf = distance_squared * distance_squared.sqrt() / (area * normal.dot(corner).abs());
+    let pdf = solid_angle.simd_gt(0.0).select(1.0 / solid_angle, area_pdf);
+    PatchSamples { along, point: origin + step, normal, pdf }
 }

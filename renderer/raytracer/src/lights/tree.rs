@@ -9,7 +9,8 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use scene_core::{Bounds, Point, Ray, Vec3};
 
 use super::cluster::{Cluster, Item, divide};
-use crate::sampling::{Choice, LANES, Lanes, Vectors, widest};
+use crate::sampling::Discrete;
+use crate::simd::*;
 
 /// Set in a child that is an emitter's number, not a node's.
 const LEAF: u32 = 1 << 31;
@@ -18,7 +19,7 @@ const NOWHERE: Link = Link { node: u32::MAX, lane: 0 };
 
 /// A point that wants light.
 #[derive(Clone, Copy)]
-pub(crate) struct Receiver {
+pub(crate) struct LightSampleContext {
     pub point: Point,
     /// Zero if light from every side counts.
     pub normal: Vec3,
@@ -32,85 +33,98 @@ struct Link {
 
 #[derive(Clone, Default)]
 struct Node {
-    centers: Vectors,
-    radius_squared: Lanes,
-    axes: Vectors,
-    cos_spread: Lanes,
-    sin_spread: Lanes,
+    centers: VectorRow,
+    radius_squared: Row,
+    axes: VectorRow,
+    cos_spread: Row,
+    sin_spread: Row,
     /// The cosine of how far past its spread a child still shines.
-    cos_falloff: Lanes,
-    intensity: Lanes,
+    cos_falloff: Row,
+    intensity: Row,
     /// What children at infinity give everywhere.
-    irradiance: Lanes,
-    children: [u32; LANES],
+    irradiance: Row,
+    children: [u32; ROW],
     /// A bit for each child with a light that rays can hit although it is no geometry.
     hittable: u16,
+    /// How many vectors its children fill.
+    halves: u8,
 }
 
-/// The cosine and sine of one angle less another, or of zero if that is negative.
+/// An angle as its cosine and sine.
+type Angle<S> = (Float<S>, Float<S>);
+
+/// One angle less another, or zero if that is negative.
 #[inline(always)]
-fn narrowed(angle: (Lanes, Lanes), less: (Lanes, Lanes)) -> (Lanes, Lanes) {
-    let outside = angle.0.zip(less.0, |angle, less| if angle < less { 1.0 } else { 0.0 });
-    let cosine = angle.0 * less.0 + angle.1 * less.1;
-    ((cosine - 1.0) * outside + 1.0, (angle.1 * less.0 - angle.0 * less.1) * outside)
+fn narrowed<S: Simd>(angle: Angle<S>, less: Angle<S>) -> Angle<S> {
+    let (is_outside, simd) = (angle.0.simd_lt(less.0), angle.0.simd);
+    (
+        is_outside.select(angle.0 * less.0 + angle.1 * less.1, splat(simd, 1.0)),
+        is_outside.select(angle.1 * less.0 - angle.0 * less.1, splat(simd, 0.0)),
+    )
 }
 
 #[inline(always)]
-fn with_sine(cosine: Lanes) -> (Lanes, Lanes) {
-    (cosine, (Lanes::splat(1.0) - cosine * cosine).at_least(0.0).sqrt())
+fn with_sine<S: Simd>(cosine: Float<S>) -> Angle<S> {
+    (cosine, (1.0 - cosine * cosine).max(0.0).sqrt())
 }
 
 impl Node {
+    /// A bound on the light that each child in one `half` gives.
     #[inline(always)]
-    fn importance(&self, receiver: &Receiver) -> Lanes {
-        let offsets = self.centers.plus(receiver.point.to_vec(), Lanes::splat(-1.0));
-        let distance_squared = offsets.dot_each(&offsets).at_least(1e-20);
-        let inverse = Lanes::splat(1.0) / distance_squared.sqrt();
-        let (sine, cosine) = with_sine(self.radius_squared.sqrt() * inverse);
-        let size = (cosine.zip(sine, |cosine, sine| if sine < 1.0 { cosine } else { -2.0 }), sine);
-        let leaving = with_sine(offsets.dot_each(&self.axes) * inverse * -1.0);
-        let (leaving, _) = narrowed(narrowed(leaving, (self.cos_spread, self.sin_spread)), size);
+    fn half_importance<S: Simd>(
+        &self,
+        simd: S,
+        half: usize,
+        context: &LightSampleContext,
+    ) -> Float<S> {
+        let offsets = self.centers.half(simd, half) - Vector::splat(simd, context.point);
+        let (distance_squared, radius_squared) =
+            (offsets.length_squared().max(1e-20), self.radius_squared.half(simd, half));
+        let inverse = 1.0 / distance_squared.sqrt();
+        let (sine, cosine) = with_sine(radius_squared.sqrt() * inverse);
+        let size = (sine.simd_lt(1.0).select(cosine, splat(simd, -2.0)), sine);
+        let leaving = with_sine(-offsets.dot(self.axes.half(simd, half)) * inverse);
+        let spread = (self.cos_spread.half(simd, half), self.sin_spread.half(simd, half));
+        let (leaving, _) = narrowed(narrowed(leaving, spread), size);
         // Rounding and bumped normals can let light through that these bounds would deny.
-        let leaving =
-            leaving.zip(
-                self.cos_falloff,
-                |cos, limit| if cos > limit - 2e-3 { cos.abs() + 2e-3 } else { 0.0 },
-            );
-        let arriving = match receiver.normal == Vec3::ZERO {
-            true => Lanes::splat(1.0),
-            false => {
-                narrowed(with_sine(offsets.dot(receiver.normal) * inverse), size).0.at_least(0.01)
-            }
-        };
-        let spread_over = distance_squared.at_least(self.radius_squared * 0.5);
-        (self.intensity * leaving * arriving / spread_over + self.irradiance).at_least(0.0)
+        let shines = leaving.simd_gt(self.cos_falloff.half(simd, half) - 2e-3);
+        let mut cosines = shines.select(leaving.abs() + 2e-3, splat(simd, 0.0));
+        if context.normal != Vec3::ZERO {
+            let arriving = with_sine(offsets.dot(Vector::splat(simd, context.normal)) * inverse);
+            cosines *= narrowed(arriving, size).0.max(0.01);
+        }
+        let falloff = cosines / distance_squared.max(radius_squared * 0.5);
+        self.intensity
+            .half(simd, half)
+            .mul_add(falloff, self.irradiance.half(simd, half))
+            .max_precise(0.0)
+    }
+
+    fn importance(&self, context: &LightSampleContext) -> Row {
+        let mut importance = Row::default();
+        vectorized!(simd => for half in 0..usize::from(self.halves) {
+            importance.set_half(half % 2, self.half_importance(simd, half % 2, context));
+        });
+        importance
     }
 
     #[inline]
-    fn choice(&self, receiver: &Receiver) -> Choice {
-        widest(
-            #[inline(always)]
-            || Choice::new(self.importance(receiver)),
-        )
+    fn choice(&self, context: &LightSampleContext) -> Discrete {
+        Discrete::new(self.importance(context))
     }
 
     /// A bit for each hittable child whose bounding sphere the ray meets before `reach`.
     fn crossed(&self, ray: &Ray, reach: f32) -> u16 {
-        widest(
-            #[inline(always)]
-            || {
-                let offsets = self.centers.plus(ray.origin.to_vec(), Lanes::splat(-1.0));
-                let along = offsets
-                    .dot(ray.direction)
-                    .at_least(0.0)
-                    .map(|along| if along < reach { along } else { reach });
-                let misses = offsets.plus(-ray.direction, along);
-                let room =
-                    self.radius_squared * 1.01 + along * along * 1e-10 - misses.dot_each(&misses);
-                (0..LANES).fold(0, |bits, lane| bits | u16::from(room[lane] >= 0.0) << lane)
-                    & self.hittable
-            },
-        )
+        let mut crossed = 0;
+        vectorized!(simd => for half in 0..usize::from(self.halves) {
+            let offsets = self.centers.half(simd, half % 2) - Vector::splat(simd, ray.origin);
+            let direction = Vector::splat(simd, ray.direction);
+            let along = offsets.dot(direction).max(0.0).min(reach);
+            let room = self.radius_squared.half(simd, half % 2) * 1.01 + along * along * 1e-10;
+            let is_met = (offsets - direction * along).length_squared().simd_le(room);
+            crossed |= is_met.to_bitmask() << (half * LANES);
+        });
+        crossed as u16 & self.hittable
     }
 }
 
@@ -135,7 +149,8 @@ impl LightTree {
         while let Some((items, parent)) = waiting.pop() {
             let number = tree.nodes.len() as u32;
             let mut node = Node::default();
-            let clusters = divide(items, LANES);
+            let clusters = divide(items, ROW);
+            node.halves = clusters.len().div_ceil(LANES) as u8;
             match tree.nodes.get_mut(parent.node as usize) {
                 Some(above) => above.children[parent.lane as usize] = number,
                 None => tree.groups = clusters.len(),
@@ -161,27 +176,27 @@ impl LightTree {
     }
 
     /// How to choose a group where nothing has been learned.
-    pub fn guess_groups(&self, receiver: &Receiver) -> Choice {
-        widest(
-            #[inline(always)]
-            || {
-                // Walls may hide the most promising group, so each that could matter keeps a share.
-                let importance = self.nodes[0].importance(receiver);
-                let floor = importance.sum() * 0.25 / self.groups as f32;
-                Choice::new(
-                    importance.map(|weight| if weight > 0.0 { weight + floor } else { 0.0 }),
-                )
-            },
-        )
+    pub fn guess_groups(&self, context: &LightSampleContext) -> Discrete {
+        // Walls may hide the most promising group, so each that could matter keeps a share.
+        let importance = self.nodes[0].importance(context);
+        let floor = importance.sum() * 0.25 / self.groups as f32;
+        Discrete::new(Row(importance
+            .0
+            .map(|weight| if weight > 0.0 { weight + floor } else { 0.0 })))
     }
 
     /// An emitter of `group`, and its probability within the group.
     #[inline(always)]
-    pub fn pick(&self, group: usize, receiver: &Receiver, mut random: f32) -> Option<(u32, f32)> {
+    pub fn pick(
+        &self,
+        group: usize,
+        context: &LightSampleContext,
+        mut random: f32,
+    ) -> Option<(u32, f32)> {
         let (mut child, mut probability) = (self.nodes[0].children[group], 1.0);
         while child & LEAF == 0 {
             let node = &self.nodes[child as usize];
-            let (lane, share, rest) = node.choice(receiver).pick(random)?;
+            let (lane, share, rest) = node.choice(context).sample(random)?;
             (child, probability, random) = (node.children[lane], probability * share, rest);
         }
         Some((child & !LEAF, probability))
@@ -189,14 +204,11 @@ impl LightTree {
 
     /// The group of `emitter` and its probability within it, unless the tree leaves it out.
     #[inline]
-    pub fn locate(&self, emitter: u32, receiver: &Receiver) -> Option<(usize, f32)> {
+    pub fn locate(&self, emitter: u32, context: &LightSampleContext) -> Option<(usize, f32)> {
         let (mut link, mut probability) = (self.emitter_parents[emitter as usize], 1.0);
         while link.node != 0 {
-            probability *= self
-                .nodes
-                .get(link.node as usize)?
-                .choice(receiver)
-                .probability(link.lane as usize);
+            probability *=
+                self.nodes.get(link.node as usize)?.choice(context).probability(link.lane as usize);
             link = self.node_parents[link.node as usize];
         }
         Some((link.lane as usize, probability))
@@ -253,7 +265,8 @@ mod tests {
     /// Small one-sided lights that face every way.
     fn items() -> Vec<Item> {
         let item = |emitter| {
-            let [x, y, drop, turn] = Sampler::new(1, emitter).point();
+            let sampler = Sampler::new(1, emitter);
+            let [[x, y], [drop, turn]] = [0, 1].map(|fork| sampler.fork(fork).pair().to_array());
             let corner = Point::new(x, y, x * y);
             let cluster = Cluster {
                 bounds: Bounds::around([corner, corner + Vec3::splat(0.01)]),
@@ -272,23 +285,23 @@ mod tests {
     fn every_light_that_faces_a_point_is_picked_as_often_as_the_tree_says() {
         const DRAWS: u32 = 1 << 15;
         let tree = LightTree::new(items(), COUNT as usize);
-        let receiver = Receiver { point: Point::new(0.4, 0.5, 0.3), normal: Vec3::Y };
-        let groups = tree.guess_groups(&receiver);
+        let context = LightSampleContext { point: Point::new(0.4, 0.5, 0.3), normal: Vec3::Y };
+        let groups = tree.guess_groups(&context);
         let mut picks = vec![0.0; COUNT as usize];
         for draw in 0..DRAWS {
-            let (group, _, random) = groups.pick((draw as f32 + 0.5) / DRAWS as f32).unwrap();
-            if let Some((emitter, probability)) = tree.pick(group, &receiver, random) {
-                let (found, within) = tree.locate(emitter, &receiver).unwrap();
+            let (group, _, random) = groups.sample((draw as f32 + 0.5) / DRAWS as f32).unwrap();
+            if let Some((emitter, probability)) = tree.pick(group, &context, random) {
+                let (found, within) = tree.locate(emitter, &context).unwrap();
                 assert!(found == group && (within / probability - 1.0).abs() < 1e-5);
                 picks[emitter as usize] += 1.0;
             }
         }
         for Item { cluster, emitter } in items() {
-            let (group, within) = tree.locate(emitter, &receiver).unwrap();
+            let (group, within) = tree.locate(emitter, &context).unwrap();
             let expected = groups.probability(group) * within * DRAWS as f32;
             assert!((picks[emitter as usize] - expected).abs() < 1.5);
             assert!(
-                expected > 0.0 || cluster.axis.dot(receiver.point - cluster.bounds.center()) < 0.0
+                expected > 0.0 || cluster.axis.dot(context.point - cluster.bounds.center()) < 0.0
             );
         }
     }

@@ -16,6 +16,12 @@ pub(super) const TILE_PIXELS: usize = (TILE_SIDE * TILE_SIDE) as usize;
 /// A pixel holds red, green, blue, coverage and its squared brightness, and then its layers.
 pub(super) const BASE_CHANNELS: usize = 5;
 
+/// That of a pixel with these values.
+#[inline]
+pub(super) fn brightness(pixel: &[f32]) -> f32 {
+    (pixel[0] + pixel[1] + pixel[2]).max(0.0) / 3.0
+}
+
 /// How far a tile has got. All its pixels have the same samples.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -27,6 +33,10 @@ pub(super) struct Tile {
     pub samples: u32,
     /// Not zero once it is clean enough.
     pub settled: u32,
+}
+
+pub(super) fn most_samples(tiles: &[Tile]) -> u32 {
+    tiles.iter().map(|tile| tile.samples).max().unwrap_or(0)
 }
 
 /// How tiles cover a region. Those at the right and at the bottom may reach past it.
@@ -58,6 +68,19 @@ impl Grid {
             (0..width)
                 .map(move |column| ((row * TILE_SIDE + column) as usize, (x + column, y + row)))
         })
+    }
+
+    /// The width and height of the region.
+    pub fn size(&self) -> (usize, usize) {
+        (self.region.width as usize, self.region.height as usize)
+    }
+
+    /// Each pixel of a tile in the region: its place among the film's, and in the region's rows.
+    pub fn places(&self, index: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let Region { x: left, y: top, width, .. } = self.region;
+        let in_rows =
+            move |(x, y): (u32, u32)| (y - top) as usize * width as usize + (x - left) as usize;
+        self.pixels(index).map(move |(slot, pixel)| (index * TILE_PIXELS + slot, in_rows(pixel)))
     }
 
     /// The side of the largest square of tiles, on a grid of powers of two, that starts at a tile.

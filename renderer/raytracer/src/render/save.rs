@@ -8,20 +8,21 @@ use std::borrow::Cow;
 
 use scene_core::{Error, ErrorKind, Result};
 
-use super::Render;
-use super::film::Tile;
+use super::adaptive::PixelNoise;
+use super::film::{TILE_PIXELS, Tile, most_samples};
 use super::schedule::{Pass, Tally};
-use super::worker::Notes;
+use super::steps::Render;
+use super::worker::{BLOCK_TILES, Notes};
 use crate::bytes::{Reader, Writer, damaged};
 use crate::fault::Faults;
 use crate::guide::Guide;
-use crate::options::Options;
+use crate::options::{Integrator, Options};
 use crate::stage::Stage;
 
 const MARK: [u8; 8] = *b"RMRENDER";
 const FILM_VERSION: u32 = 1;
 /// Raise this with any change to the layout or meaning of passes, tallies, records or the guide.
-const LEARNED_VERSION: u32 = 2;
+const LEARNED_VERSION: u32 = 3;
 
 /// Each option that the samples depend on, as text for people.
 fn terms(options: &Options) -> [(&'static str, String); 10] {
@@ -32,6 +33,10 @@ fn terms(options: &Options) -> [(&'static str, String); 10] {
         .iter()
         .map(|layer| layer.name().to_owned())
         .reduce(|all, name| all + "," + &name);
+    let learning = match options.integrator() {
+        Integrator::Wavefront => options.is_learning().to_string(),
+        Integrator::Reference => "false (the reference integrator)".to_owned(),
+    };
     [
         ("size", format!("{width}x{height}")),
         ("region", format!("{},{},{},{}", region.x, region.y, region.width, region.height)),
@@ -39,7 +44,7 @@ fn terms(options: &Options) -> [(&'static str, String); 10] {
         ("first sample", options.sample_range().start.to_string()),
         ("depth limit", or_none(options.max_depth().map(|depth| depth.to_string()))),
         ("noise level", or_none(options.noise().map(|level| level.to_string()))),
-        ("learning", options.learning.to_string()),
+        ("learning", learning),
         ("layers", or_none(layers)),
         ("camera", or_none(options.camera.clone())),
         (
@@ -75,8 +80,9 @@ impl Render {
         for notes in &self.notes {
             out.value::<Tally>(notes.tally);
             out.list(&notes.records);
-            out.value(notes.drawn);
+            out.value(notes.places);
         }
+        out.list(&self.noise);
         self.guide.write(&mut out);
         [head.0.into(), bytemuck::cast_slice(&self.film.values).into(), out.0.into()]
     }
@@ -114,8 +120,7 @@ impl Render {
         if !is_sound {
             return Err(damaged());
         }
-        let (most, wanted) =
-            (tiles.iter().map(|tile| tile.samples).max().unwrap_or(0), render.options.samples());
+        let (most, wanted) = (most_samples(&tiles), render.options.samples());
         if most > wanted {
             return Err(Error::invalid(format!(
                 "the saved render has {most} samples, more than the {wanted} asked for"
@@ -135,11 +140,17 @@ impl Render {
     fn read_learned(&mut self, input: &mut Reader) -> Result<()> {
         self.pass = input.value()?;
         for notes in &mut self.notes {
-            (notes.tally, notes.records, notes.drawn) =
+            (notes.tally, notes.records, notes.places) =
                 (input.value()?, input.list()?, input.value()?);
         }
+        let noise: Vec<PixelNoise> = input.list()?;
+        match noise.len() {
+            0 => {}
+            length if length == self.film.tiles.len() * TILE_PIXELS => self.noise = noise,
+            _ => return Err(damaged()),
+        }
         let records = self.notes.iter().flat_map(|notes| &notes.records);
-        self.guide = Guide::read(input, self.stage.contents.lights.tree.groups(), records)?;
+        self.guide = Guide::read(input, records)?;
         if input.0.is_empty() && self.pass.weight.is_normal() && self.pass.weight > 0.0 {
             Ok(())
         } else {
@@ -155,7 +166,12 @@ impl Render {
             u64::from(region.width) * u64::from(region.height),
         );
         let first = self.options.sample_range().start;
-        self.notes = self.film.tiles.iter().map(|tile| Notes::new(first + tile.samples)).collect();
+        self.notes = self
+            .film
+            .tiles
+            .chunks(BLOCK_TILES)
+            .map(|tiles| Notes::new(first + most_samples(tiles)))
+            .collect();
         for tile in self.film.tiles.iter_mut().filter(|tile| tile.weight > 0.0) {
             let scale = f64::from(tile.samples) / tile.weight;
             (tile.weight, tile.weight_squared) =

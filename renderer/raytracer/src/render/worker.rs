@@ -1,174 +1,310 @@
 //! One thread's part in a pass: taking samples and adding them to the film.
 
-use scene_core::{Color, Vec3};
+use std::ops::Range;
 
-use super::film::{BASE_CHANNELS, Grid, TILE_PIXELS, Tile};
+use scene_core::Color;
+
+use super::adaptive::PixelNoise;
+use super::film::{BASE_CHANNELS, Grid, TILE_PIXELS, Tile, brightness};
 use super::schedule::{Pass, Tally};
-use crate::guide::Record;
+use crate::guide::{Guide, Record};
+use crate::integrator::{
+    CameraSample, Context, Learning, MOST_SPLITS, PixelEstimate, RayDifferentials, SampleResult,
+    SampleResults, SequencePlaces, WAVE, Wavefront,
+};
 use crate::layer::Layer;
-use crate::options::Options;
-use crate::path::{MOST_TRIES, Outcome, Task, Tracer, Wave};
+use crate::options::{Integrator, Options};
 use crate::sampling::{Sampler, mix};
 
-/// No sample is brighter, so that its square is finite.
+/// So many tiles that follow each other make a block, whose samples are taken together.
+pub(super) const BLOCK_TILES: usize = WAVE / TILE_PIXELS;
+/// No path is brighter, so that its square is finite.
 const BRIGHTEST: f32 = 1e18;
 
-/// What a tile has gathered for the passes to come.
+/// What a block has gathered for the passes to come.
 #[derive(Clone)]
 pub(super) struct Notes {
     pub tally: Tally,
     pub records: Vec<Record>,
-    /// For each pixel, see [`Task::drawn`].
-    pub drawn: [[u32; 2]; TILE_PIXELS],
+    pub places: [SequencePlaces; WAVE],
 }
 
 impl Notes {
-    /// For a tile whose next sample has this number. No earlier sample can have drawn so far.
+    /// For a block whose next sample has this number. No earlier sample can have drawn so far.
     pub fn new(sample: u32) -> Self {
-        let drawn = [[sample.wrapping_mul(MOST_TRIES); 2]; TILE_PIXELS];
-        Self { tally: Tally::default(), records: Vec::new(), drawn }
+        Self {
+            tally: Tally::default(),
+            records: Vec::new(),
+            places: [[sample.wrapping_mul(MOST_SPLITS); _]; WAVE],
+        }
+    }
+}
+
+/// Some tiles, with all that is kept for them.
+pub(super) struct Block<'b> {
+    pub first_tile: usize,
+    pub tiles: &'b mut [Tile],
+    pub values: &'b mut [f32],
+    pub notes: &'b mut Notes,
+    /// Empty if each sample is one path.
+    pub noise: &'b mut [PixelNoise],
+}
+
+impl Block<'_> {
+    /// The fewest samples of its tiles, if some that has not settled has fewer than `wanted`.
+    pub fn next_sample(&self, wanted: u32) -> Option<u32> {
+        let unsettled = self.tiles.iter().filter(|tile| tile.settled == 0);
+        unsettled.map(|tile| tile.samples).min().filter(|&least| least < wanted)
+    }
+}
+
+/// A thread's memory, which lasts from step to step.
+pub(super) struct Workspace {
+    wavefront: Wavefront,
+    samples: Vec<CameraSample>,
+    estimates: Vec<PixelEstimate>,
+    results: SampleResults,
+    /// For each pixel of a block, the sum over the paths of one sample, laid out as on the film.
+    sums: Vec<f32>,
+}
+
+impl Workspace {
+    pub fn new() -> Self {
+        let (samples, estimates) = (Vec::with_capacity(WAVE), Vec::with_capacity(WAVE));
+        Self {
+            wavefront: Wavefront::new(),
+            samples,
+            estimates,
+            results: SampleResults::default(),
+            sums: Vec::new(),
+        }
     }
 }
 
 pub(super) struct Worker<'a> {
-    pub tracer: Tracer<'a>,
-    pub wave: Wave<'a>,
+    pub context: Context<'a>,
+    pub workspace: Workspace,
     pub options: &'a Options,
+    pub guide: &'a Guide,
     pub grid: Grid,
     pub channels: usize,
     pub pass: Pass,
+    /// The samples of all pixels that it has taken.
+    pub taken: u64,
 }
 
 impl Worker<'_> {
-    /// Brings a tile up to `samples`, one sample of every pixel at a time, while `may_go_on`.
+    /// Brings a block up to `wanted` samples, one at a time, while `may_go_on` of the samples that
+    /// the worker has taken. Says whether it got there.
     pub fn fill(
         &mut self,
-        index: usize,
-        (tile, values, notes): (&mut Tile, &mut [f32], &mut Notes),
-        samples: u32,
-        may_go_on: impl Fn(&Tile) -> bool,
-    ) {
-        let region = self.grid.tile(index);
-        self.tracer.aim((region.x + region.width / 2, region.y + region.height / 2));
-        while tile.samples < samples && self.tracer.panic.borrow().is_none() && may_go_on(tile) {
-            let before = self.tracer.ray_counts();
-            self.sweep(index, tile.samples, values, notes);
-            self.wave.teach(&mut notes.records);
-            notes.tally.cost += self.tracer.cost_since(before);
-            self.develop(index, tile, values, notes);
+        block: &mut Block,
+        wanted: u32,
+        may_go_on: impl Fn(u64) -> bool,
+    ) -> bool {
+        let mut differentials = [RayDifferentials::default(); BLOCK_TILES];
+        for (tile, differentials) in
+            (block.first_tile..).zip(&mut differentials[..block.tiles.len()])
+        {
+            let region = self.grid.tile(tile);
+            *differentials = self
+                .context
+                .differentials((region.x + region.width / 2, region.y + region.height / 2));
         }
+        while let Some(sample) = block.next_sample(wanted) {
+            if self.context.panic.borrow().is_some() || !may_go_on(self.taken) {
+                return false;
+            }
+            self.take_sample(block, sample, &differentials);
+        }
+        true
     }
 
-    /// Takes one sample of each pixel of a tile that has had `earlier` ones.
-    fn sweep(&mut self, index: usize, earlier: u32, values: &[f32], notes: &Notes) {
-        let (seed, sample) =
+    /// Takes one more in each tile that has `earlier` samples.
+    fn take_sample(&mut self, block: &mut Block, earlier: u32, differentials: &[RayDifferentials]) {
+        let is_due = |tile: &Tile| tile.settled == 0 && tile.samples == earlier;
+        let (seed, number) =
             (mix(self.options.seed(), 0), self.options.sample_range().start + earlier);
-        // Recorded sweeps are evenly spaced, from a start that differs from tile to tile.
-        let start = mix(mix(!seed, index as u64), self.pass.start.into()) >> 48;
-        let stride = (self.pass.recorded * 65_536.0).ceil() as u64;
-        let is_recorded =
-            self.options.learning && (start + u64::from(sample) * stride) % 65_536 < stride;
-        let channels = self.channels;
-        let tasks = self.grid.pixels(index).map(|(slot, pixel)| {
-            let key = mix(seed, u64::from(pixel.1) << 32 | u64::from(pixel.0));
-            let brightness = brightness(&values[slot * channels..]);
-            Task { pixel, sampler: Sampler::new(key, sample), brightness, drawn: notes.drawn[slot] }
-        });
-        self.tracer.sample(&mut self.wave, tasks, earlier, is_recorded);
-    }
-
-    /// Adds the samples of a sweep to the film.
-    fn develop(&self, index: usize, tile: &mut Tile, values: &mut [f32], notes: &mut Notes) {
-        let Notes { tally, drawn, .. } = notes;
-        let weight = f64::from(self.pass.weight);
-        tile.weight += weight;
-        tile.weight_squared += weight * weight;
-        let (blend, mut sum) = ((weight / tile.weight) as f32, Tally::default());
-        let most_error = self.pass.most_error();
-        let outcomes = self.grid.pixels(index).zip(self.wave.outcomes());
-        for (task, ((slot, pixel), outcome)) in outcomes.enumerate() {
-            let values = &mut values[slot * self.channels..][..self.channels];
-            let Some((base, layers)) = values.split_first_chunk_mut::<BASE_CHANNELS>() else {
-                return;
-            };
-            drawn[slot] = outcome.drawn;
-            let mut outcome = *outcome;
-            // Faults in blocks are caught where they happen. This is for overflow along a path.
-            if !(0.0..BRIGHTEST).contains(&outcome.total().map(f32::abs).average()) {
-                outcome.light = Default::default();
+        let mut recording = Recording::new(mix(!seed, block.first_tile as u64), number, &self.pass);
+        self.workspace.sums.clear();
+        self.workspace.sums.resize(block.values.len(), 0.0);
+        for (tile, &differentials) in differentials.iter().enumerate().take(block.tiles.len()) {
+            if !is_due(&block.tiles[tile]) {
+                continue;
             }
-            let (color, mean) = (outcome.total(), brightness(base));
-            let found = color.average();
-            add(base, &[color.r, color.g, color.b, outcome.coverage, found * found], blend);
-            if !layers.is_empty() {
-                self.add_layers(
-                    layers,
-                    (task, &outcome),
-                    blend,
-                    (tile.samples == 0).then_some(pixel),
+            for (slot, pixel) in self.grid.pixels(block.first_tile + tile) {
+                let (slot, key) = (
+                    tile * TILE_PIXELS + slot,
+                    mix(seed, u64::from(pixel.1) << 32 | u64::from(pixel.0)),
                 );
-            }
-            let scale = mean * mean + self.pass.darkness * self.pass.darkness;
-            sum.error += ((found - mean).powi(2) / scale).min(most_error);
-            sum.root_brightness += (mean + (found - mean) * blend).max(0.0).sqrt();
-        }
-        tally.samples += self.grid.pixel_count(index) as f32;
-        tally.error += sum.error;
-        tally.root_brightness += sum.root_brightness;
-        tile.samples += 1;
-    }
-
-    /// The layers that are not averaged are filled with a pixel's `first` sample.
-    fn add_layers(
-        &self,
-        values: &mut [f32],
-        (task, outcome): (usize, &Outcome),
-        blend: f32,
-        first: Option<(u32, u32)>,
-    ) {
-        let (mut shaders, mut rest) = (0, &mut *values);
-        for layer in self.options.layers() {
-            let Some(values) = rest.split_off_mut(..layer.channels().len()) else { return };
-            let value = match layer {
-                Layer::Alpha => Color::grey(outcome.coverage),
-                Layer::Albedo => outcome.albedo,
-                Layer::Normal => Vec3::to_array(&outcome.normal).into(),
-                Layer::Emission => outcome.light[0],
-                Layer::Direct => outcome.light[1],
-                Layer::Indirect => outcome.light[2],
-                Layer::Shader(_) => {
-                    shaders += 1;
-                    self.wave.shader_values(task)[shaders - 1]
+                let (paths, extra) =
+                    block.noise.get(slot).map_or((1, 0), |it| (it.paths(), it.extra_paths));
+                let brightness = brightness(&block.values[slot * self.channels..]);
+                let estimate =
+                    PixelEstimate { slot, brightness, samples: earlier as f32 + extra as f32 };
+                for path in 0..paths {
+                    let sampler = Sampler::new(key, number.wrapping_add(extra).wrapping_add(path));
+                    self.workspace.samples.push(self.context.camera_sample(
+                        pixel,
+                        sampler,
+                        differentials,
+                    ));
+                    self.workspace.estimates.push(estimate);
+                    if self.workspace.samples.len() == WAVE {
+                        self.trace_wave(block, recording.next());
+                    }
                 }
-                Layer::Depth | Layer::ObjectId => continue,
-            };
-            add(values, &value.to_array(), blend);
-        }
-        let wants_sighting = !self.options.layers().iter().all(Layer::is_averaged);
-        let Some(sighting) =
-            first.filter(|_| wants_sighting).and_then(|pixel| self.tracer.sight(pixel))
-        else {
-            return;
-        };
-        let mut channel = 0;
-        for layer in self.options.layers() {
-            match layer {
-                Layer::Depth => values[channel] = sighting.depth,
-                // A float holds every whole number up to this exactly.
-                Layer::ObjectId => values[channel] = (sighting.id % (1 << 24) + 1) as f32,
-                _ => {}
             }
-            channel += layer.channels().len();
         }
+        self.trace_wave(block, recording.next());
+        for (tile, &differentials) in differentials.iter().enumerate().take(block.tiles.len()) {
+            if is_due(&block.tiles[tile]) {
+                self.develop(block, tile, differentials);
+            }
+        }
+    }
+
+    /// Follows the paths that wait, and adds them to the sums.
+    fn trace_wave(&mut self, block: &mut Block, is_recorded: bool) {
+        let Workspace { wavefront, samples, estimates, results, sums } = &mut self.workspace;
+        let (Notes { tally, records, places }, is_learning) =
+            (&mut *block.notes, self.options.is_learning());
+        let Pass { efficiency, darkness, .. } = self.pass;
+        match self.options.integrator() {
+            Integrator::Reference => self.context.sample_one_by_one(samples, results),
+            Integrator::Wavefront => {
+                let learning =
+                    is_learning.then_some(Learning { efficiency, darkness, estimates, places });
+                let records = (is_learning && is_recorded).then_some(records);
+                wavefront.sample(&self.context, samples, (self.guide, learning), results, records);
+            }
+        }
+        let mut cost = 0.0;
+        for (path, estimate) in estimates.iter().enumerate() {
+            let (result, shader_values) = results.get(path);
+            add_path(
+                &mut sums[estimate.slot * self.channels..][..self.channels],
+                self.options.layers(),
+                result,
+                shader_values,
+            );
+            if let Some(noise) = block.noise.get_mut(estimate.slot) {
+                noise.pass_cost += result.cost;
+            }
+            cost += result.cost;
+        }
+        tally.cost += cost;
+        samples.clear();
+        estimates.clear();
+    }
+
+    /// Adds a tile's sample to the film.
+    fn develop(&mut self, block: &mut Block, tile: usize, differentials: RayDifferentials) {
+        let (weight, state, channels) =
+            (f64::from(self.pass.weight), &mut block.tiles[tile], self.channels);
+        state.weight += weight;
+        state.weight_squared += weight * weight;
+        let (blend, most_error, mut sum) =
+            ((weight / state.weight) as f32, self.pass.most_error(), Tally::default());
+        for (slot, pixel) in self.grid.pixels(block.first_tile + tile) {
+            let (slot, mut paths) = (tile * TILE_PIXELS + slot, 1.0);
+            if let Some(noise) = block.noise.get_mut(slot) {
+                paths = noise.paths() as f32;
+                noise.extra_paths = noise.extra_paths.wrapping_add(noise.paths() - 1);
+                noise.pass_paths += paths;
+            }
+            let values = &mut block.values[slot * channels..][..channels];
+            let (sample, scale) =
+                (&mut self.workspace.sums[slot * channels..][..channels], paths.recip());
+            let (mean, found) = (brightness(values), brightness(sample) * scale);
+            sample[BASE_CHANNELS - 1] = found * found * paths;
+            let ((base, layers), (new_base, new_layers)) =
+                (values.split_at_mut(BASE_CHANNELS), sample.split_at(BASE_CHANNELS));
+            let blend_in = |means: &mut [f32], sums: &[f32]| {
+                means
+                    .iter_mut()
+                    .zip(sums)
+                    .for_each(|(mean, sum)| *mean += (sum * scale - *mean) * blend);
+            };
+            blend_in(base, new_base);
+            let mut hit = None;
+            for (layer, channels) in layer_channels(self.options.layers()) {
+                if layer.is_averaged() {
+                    blend_in(&mut layers[channels.clone()], &new_layers[channels]);
+                } else if state.samples == 0
+                    && let Some(hit) =
+                        hit.get_or_insert_with(|| self.context.pixel_hit(pixel, differentials))
+                {
+                    // A float holds every whole number up to this exactly.
+                    let id = (hit.id % (1 << 24) + 1) as f32;
+                    layers[channels.start] = if *layer == Layer::Depth { hit.depth } else { id };
+                }
+            }
+            sum.error += ((found - mean).powi(2) / (mean * mean + self.pass.darkness.powi(2)))
+                .min(most_error);
+            sum.root_brightness += (mean + (found - mean) * blend).sqrt();
+            sum.samples += 1.0;
+        }
+        self.taken += sum.samples as u64;
+        block.notes.tally.add(&sum);
+        state.samples += 1;
     }
 }
 
-#[inline]
-fn brightness(pixel: &[f32]) -> f32 {
-    (pixel[0] + pixel[1] + pixel[2]).max(0.0) / 3.0
+/// Which waves leave records. They are evenly spaced, from a start that differs from block to block.
+struct Recording {
+    phase: u16,
+    stride: u32,
 }
 
-#[inline]
-fn add(means: &mut [f32], sample: &[f32], blend: f32) {
-    means.iter_mut().zip(sample).for_each(|(mean, value)| *mean += (value - *mean) * blend);
+impl Recording {
+    fn new(key: u64, sample: u32, pass: &Pass) -> Self {
+        let stride = (pass.recorded * 65_536.0).ceil() as u32;
+        Self {
+            phase: (mix(key, pass.start.into()) as u32).wrapping_add(sample.wrapping_mul(stride))
+                as u16,
+            stride,
+        }
+    }
+
+    fn next(&mut self) -> bool {
+        self.phase = self.phase.wrapping_add(self.stride as u16);
+        u32::from(self.phase) < self.stride
+    }
+}
+
+/// Each layer, and where its channels lie after a pixel's base channels.
+fn layer_channels(layers: &[Layer]) -> impl Iterator<Item = (&Layer, Range<usize>)> {
+    layers.iter().scan(0, |start, layer| {
+        let channels = *start..*start + layer.channels().len();
+        *start = channels.end;
+        Some((layer, channels))
+    })
+}
+
+/// Adds what a path saw to the `sums` of its pixel.
+#[inline(always)]
+fn add_path(sums: &mut [f32], layers: &[Layer], result: &SampleResult, shader_values: &[Color]) {
+    let add = |sums: &mut [f32], values: &[f32]| {
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value)
+    };
+    // Faults in blocks are caught where they happen. This is for overflow along a path.
+    let is_sound = (0.0..BRIGHTEST).contains(&result.total().map(f32::abs).average());
+    let light = if is_sound { result.light } else { Default::default() };
+    let (Color { r, g, b }, mut shader_values) =
+        (light[0] + light[1] + light[2], shader_values.iter());
+    add(&mut sums[..4], &[r, g, b, result.coverage]);
+    for (layer, channels) in layer_channels(layers) {
+        let value = match layer {
+            Layer::Alpha => Color::grey(result.coverage),
+            Layer::Albedo => result.albedo,
+            Layer::Normal => result.normal.to_array().into(),
+            Layer::Emission => light[0],
+            Layer::Direct => light[1],
+            Layer::Indirect => light[2],
+            Layer::Shader(_) => shader_values.next().copied().unwrap_or_default(),
+            Layer::Depth | Layer::ObjectId => continue,
+        };
+        add(&mut sums[BASE_CHANNELS..][channels], &value.to_array());
+    }
 }

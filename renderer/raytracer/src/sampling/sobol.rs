@@ -1,52 +1,13 @@
-//! Shuffled, Owen-scrambled Sobol points, four dimensions at a time.
+//! Shuffled, Owen-scrambled Sobol points, two dimensions at a time.
 //!
 //! After Burley, "Practical Hash-based Owen Scrambling" (2020), with Vegdahl's permutation. The
-//! generator matrices are tabulated with input and output bit-reversed, which leaves one reversal
-//! for each number in place of four.
+//! first two dimensions need no tables, so the same code serves one sample or a vector of them.
 
-/// The sequence starts again, scrambled afresh, after this many bits of sample index.
-const INDEX_BITS: usize = 16;
+use std::ops::{BitAnd, BitOr, BitXor, Shr};
 
-/// For each byte of a reversed index, from the top: its share of the four reversed coordinates.
-static TABLES: [[[u32; 4]; 256]; 2] = tabulate();
+use scene_core::Vec2;
 
-const fn tabulate() -> [[[u32; 4]; 256]; 2] {
-    // Joe and Kuo's second to fourth dimensions: degree, inner coefficients, first numbers.
-    const POLYNOMIALS: [(usize, u32, [u32; 3]); 3] =
-        [(1, 0, [1, 0, 0]), (2, 1, [1, 3, 0]), (3, 1, [1, 3, 1])];
-    let mut columns = [[0u32; INDEX_BITS]; 4];
-    let mut cell = 0;
-    while cell < 4 * INDEX_BITS {
-        let (dimension, bit) = (cell / INDEX_BITS, cell % INDEX_BITS);
-        let mut column = 1 << (31 - bit);
-        if dimension > 0 {
-            let (degree, inner, first) = POLYNOMIALS[dimension - 1];
-            if bit < degree {
-                column *= first[bit];
-            } else {
-                let oldest = columns[dimension][bit - degree];
-                column = oldest ^ (oldest >> degree);
-                let mut back = 1;
-                while back < degree {
-                    column ^= ((inner >> (degree - 1 - back)) & 1) * columns[dimension][bit - back];
-                    back += 1;
-                }
-            }
-        }
-        columns[dimension][bit] = column;
-        cell += 1;
-    }
-    let mut tables = [[[0; 4]; 256]; 2];
-    let mut entry = 0;
-    while entry < 256 * 4 * INDEX_BITS {
-        let (byte, dimension, bit) = (entry % 256, entry / 256 % 4, entry / 1024);
-        if byte & (0x80 >> (bit % 8)) != 0 {
-            tables[bit / 8][byte][dimension] ^= columns[dimension][bit].reverse_bits();
-        }
-        entry += 1;
-    }
-    tables
-}
+use crate::simd::*;
 
 /// A well-mixed number made from two.
 #[inline]
@@ -56,111 +17,153 @@ pub(crate) fn mix(key: u64, salt: u64) -> u64 {
     (product >> 64) as u64 ^ product as u64
 }
 
-/// A permutation in which each bit depends on the bits below it alone.
-#[inline(always)]
-fn scramble(mut bits: u32, seed: u32) -> u32 {
-    bits ^= bits.wrapping_mul(0x3d20_adea);
-    bits = bits.wrapping_add(seed).wrapping_mul((seed >> 16) | 1);
-    bits ^= bits.wrapping_mul(0x0552_6c56);
-    bits ^ bits.wrapping_mul(0x53a2_2864)
+/// A `u32` or a vector of them, whose arithmetic wraps.
+pub(crate) trait Bits:
+    Copy
+    + BitXor<Output = Self>
+    + Shr<u32, Output = Self>
+    + BitAnd<u32, Output = Self>
+    + BitOr<u32, Output = Self>
+{
+    fn constant(self, value: u32) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn times(self, other: Self) -> Self;
+    fn reversed(self) -> Self;
+
+    /// Wellons's `lowbias32`.
+    #[inline(always)]
+    fn hashed(self) -> Self {
+        let bits = (self ^ self >> 16).times(self.constant(0x7feb_352d));
+        let bits = (bits ^ bits >> 15).times(self.constant(0x846c_a68b));
+        bits ^ bits >> 16
+    }
+
+    /// A permutation in which each bit depends on the bits below it alone.
+    #[inline(always)]
+    fn scrambled(self, seed: Self) -> Self {
+        let bits = self ^ self.times(self.constant(0x3d20_adea));
+        let bits = bits.plus(seed).times(seed >> 16 | 1);
+        let bits = bits ^ bits.times(self.constant(0x0552_6c56));
+        bits ^ bits.times(self.constant(0x53a2_2864))
+    }
 }
 
-#[inline(always)]
-fn coordinate(reversed: u32, seed: u32) -> f32 {
-    (scramble(reversed, seed).reverse_bits() >> 8) as i32 as f32 / (1 << 24) as f32
+macro_rules! bits {
+    ([$($generics:tt)*] $Type:ty, $constant:expr, $plus:expr, $times:expr) => {
+        impl<$($generics)*> Bits for $Type {
+            #[inline(always)]
+            fn constant(self, value: u32) -> Self {
+                $constant(self, value)
+            }
+            #[inline(always)]
+            fn plus(self, other: Self) -> Self {
+                $plus(self, other)
+            }
+            #[inline(always)]
+            fn times(self, other: Self) -> Self {
+                $times(self, other)
+            }
+            #[inline(always)]
+            fn reversed(self) -> Self {
+                self.reverse_bits()
+            }
+        }
+    };
 }
+bits!([] u32, |_, value| value, u32::wrapping_add, u32::wrapping_mul);
+bits!([S: Simd] Uint<S>, |like: Self, value| Self::splat(like.simd, value), std::ops::Add::add, std::ops::Mul::mul);
 
-/// One sample of a sequence. Samplers that were forked alike are stratified against each other.
+/// One sample of a sequence. Samplers with one key are stratified against each other.
 #[derive(Clone, Copy)]
-pub(crate) struct Sampler {
-    key: u64,
-    reversed_index: u32,
+pub(crate) struct Sampler<B = u32> {
+    pub key: B,
+    pub index: B,
+}
+
+/// A number has so many random bits.
+const UNIT: f32 = 1.0 / (1 << 24) as f32;
+
+impl<B: Bits> Sampler<B> {
+    /// The same sample of an independent sequence.
+    #[inline(always)]
+    pub fn fork(self, branch: u32) -> Self {
+        let step = self.key.constant(branch.wrapping_add(1).wrapping_mul(0x9e37_79b9));
+        Self { key: self.key.plus(step).hashed(), ..self }
+    }
+
+    /// The index, moved about within each aligned run of a power of two.
+    #[inline(always)]
+    fn shuffled_index(self) -> B {
+        self.index.reversed().scrambled(self.key).reversed()
+    }
+
+    /// The coordinate of the point with these reversed digits.
+    #[inline(always)]
+    fn coordinate(self, reversed: B, axis: u32) -> B {
+        reversed.scrambled(self.fork(!axis - 1).key).reversed() >> 8
+    }
+
+    #[inline(always)]
+    fn pair_bits(self) -> [B; 2] {
+        let first = self.shuffled_index();
+        // The second generator matrix is Pascal's triangle modulo two.
+        let mut second = first ^ first >> 16;
+        for (shift, mask) in
+            [(8, 0xff00_ff00), (4, 0xf0f0_f0f0), (2, 0xcccc_cccc), (1, 0xaaaa_aaaa)]
+        {
+            second = second ^ (second & mask) >> shift;
+        }
+        [self.coordinate(first, 0), self.coordinate(second, 1)]
+    }
+
+    #[inline(always)]
+    fn number_bits(self) -> B {
+        let own = self.fork(!3);
+        own.coordinate(own.shuffled_index(), 0)
+    }
 }
 
 impl Sampler {
     /// Sample `index` of the sequence that `key` names.
     #[inline]
     pub fn new(key: u64, index: u32) -> Self {
-        Self { key: mix(key, u64::from(index >> INDEX_BITS)), reversed_index: index.reverse_bits() }
-    }
-
-    /// The same sample of an independent sequence.
-    #[inline]
-    pub fn fork(self, branch: u32) -> Self {
-        Self { key: mix(self.key, u64::from(branch) + 3), ..self }
-    }
-
-    /// Sample `index` of an independent sequence, whichever sample this is.
-    #[inline]
-    pub fn at(self, index: u32) -> Self {
-        Self::new(self.key, index)
+        Self { key: mix(key, 0) as u32, index }
     }
 
     /// A number that no other sample has, to seed a generator with.
     #[inline]
     pub fn seed(self) -> u64 {
-        self.key ^ u64::from(self.reversed_index) << 32
+        u64::from(self.key) << 32 | u64::from(self.index)
     }
 
-    /// A point in the unit hypercube. Its first two coordinates are the best stratified pair.
-    #[inline(always)]
-    pub fn point(self) -> [f32; 4] {
-        let (bits, seeds) = self.ingredients();
-        let mut point = [0.0; 4];
-        for axis in 0..4 {
-            point[axis] = coordinate(bits[axis], seeds[axis]);
-        }
-        point
+    /// A point in the unit square.
+    #[inline]
+    pub fn pair(self) -> Vec2 {
+        Vec2::from(self.pair_bits().map(|bits| bits as f32 * UNIT))
     }
 
-    /// The reversed coordinates of the point before scrambling, and the seed for each.
-    #[inline(always)]
-    fn ingredients(self) -> ([u32; 4], [u32; 4]) {
-        let other = mix(self.key, 0);
-        let index = scramble(self.reversed_index, (self.key.wrapping_add(other) >> 16) as u32);
-        let (low, high) =
-            (TABLES[0][(index >> 24) as usize], TABLES[1][(index >> 16) as usize & 255]);
-        let bits = [low[0] ^ high[0], low[1] ^ high[1], low[2] ^ high[2], low[3] ^ high[3]];
-        (bits, bytemuck::cast([self.key, other]))
-    }
-
-    /// One number in the unit interval, for less than a whole point costs.
+    /// A number below one, which is independent of the pair.
     #[inline]
     pub fn number(self) -> f32 {
-        let seeds = mix(self.key, 0);
-        let index = scramble(self.reversed_index, seeds as u32).reverse_bits();
-        coordinate(index, (seeds >> 32) as u32)
+        self.number_bits() as f32 * UNIT
     }
 }
 
-/// Room to make the points of many samplers, whose scrambling then fills whole vectors.
-#[derive(Default)]
-pub(crate) struct Points {
-    bits: Vec<[u32; 4]>,
-    seeds: Vec<[u32; 4]>,
-}
-
-impl Points {
-    /// The [`Sampler::point`] of each of `count` samplers.
+impl<S: Simd> Sampler<Uint<S>> {
     #[inline(always)]
-    pub fn of(&mut self, count: usize, sampler: impl Fn(usize) -> Sampler) -> &[[f32; 4]] {
-        const TOGETHER: usize = 4;
-        let room = count.next_multiple_of(TOGETHER);
-        if self.bits.len() < room {
-            self.bits.resize(room.next_power_of_two(), [0; 4]);
-            self.seeds.resize(room.next_power_of_two(), [0; 4]);
-        }
-        let (bits, seeds) = (&mut self.bits[..room], &mut self.seeds[..room]);
-        for index in 0..count {
-            (bits[index], seeds[index]) = sampler(index).ingredients();
-        }
-        let vectors = bits.as_flattened_mut().as_chunks_mut::<{ 4 * TOGETHER }>().0;
-        for (bits, &seeds) in vectors.iter_mut().zip(seeds.as_flattened().as_chunks::<16>().0) {
-            for lane in 0..bits.len() {
-                bits[lane] = coordinate(bits[lane], seeds[lane]).to_bits();
-            }
-        }
-        bytemuck::cast_slice(&bits[..count])
+    pub fn pairs(self) -> [Float<S>; 2] {
+        let [x, y] = self.pair_bits();
+        [to_float(x) * UNIT, to_float(y) * UNIT]
+    }
+
+    #[inline(always)]
+    pub fn numbers(self) -> Float<S> {
+        to_float(self.number_bits()) * UNIT
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Sampler {
+        Sampler { key: self.key[lane], index: self.index[lane] }
     }
 }
 
@@ -174,42 +177,46 @@ mod tests {
     fn each_run_of_1024_points_fills_every_stratum() {
         for (key, start) in [(1, 0), (2, 3072), (3, 1 << 20)] {
             let samplers = || (start..start + 1024).map(|index| Sampler::new(key, index).fork(5));
-            let filled = |cell: &dyn Fn(Sampler) -> [f32; 2]| {
-                samplers().map(|it| cell(it).map(|x| x as u32)).collect::<HashSet<_>>().len()
+            let filled = |cell: &dyn Fn(Sampler) -> Vec2| {
+                samplers()
+                    .map(|it| cell(it).to_array().map(|x| x as u32))
+                    .collect::<HashSet<_>>()
+                    .len()
             };
-            for axis in 0..4 {
-                assert_eq!(filled(&|it| [it.point()[axis] * 1024.0, 0.0]), 1024);
-            }
-            assert_eq!(filled(&|it| [it.number() * 1024.0, 0.0]), 1024);
-            for columns in [2.0, 32.0, 256.0] {
-                let cell =
-                    |it: Sampler| [it.point()[0] * columns, it.point()[1] * 1024.0 / columns];
-                assert_eq!(filled(&cell), 1024);
+            assert_eq!(filled(&|it| Vec2::new(it.number() * 1024.0, 0.0)), 1024);
+            for columns in [1.0, 2.0, 32.0, 256.0, 1024.0] {
+                assert_eq!(filled(&|it| it.pair() * Vec2::new(columns, 1024.0 / columns)), 1024);
             }
         }
     }
 
     #[test]
-    fn points_made_together_are_those_made_alone() {
-        let sampler = |index: usize| Sampler::new(index as u64, 77);
-        let alone: Vec<_> = (0..7).map(|index| sampler(index).point()).collect();
-        assert_eq!(Points::default().of(7, sampler), alone);
+    fn a_vector_of_samplers_gives_what_each_gives_alone() {
+        vectorized!(simd => {
+            let key = Uint::from_fn(simd, |lane| mix(lane as u64, 1) as u32);
+            let samplers = Sampler { key, index: key >> 20 }.fork(3);
+            let ([x, y], numbers) = (samplers.pairs(), samplers.numbers());
+            for lane in 0..LANES {
+                let alone = Sampler { key: key[lane], index: key[lane] >> 20 }.fork(3);
+                assert_eq!((alone.pair(), alone.number()), (Vec2::new(x[lane], y[lane]), numbers[lane]));
+            }
+        });
     }
 
     #[test]
     fn axes_forks_and_neighbouring_keys_are_uncorrelated() {
         const KEYS: u64 = 20_000;
         let numbers = |key| {
-            let sampler = Sampler::new(key, 0);
-            let [a, b, c, d] = sampler.point();
+            let (sampler, next) = (Sampler::new(key, 0), Sampler::new(key + 1, 0));
+            let (Vec2 { x, y }, fork) = (sampler.pair(), sampler.fork(0));
             [
-                a,
-                b,
-                c,
-                d,
-                sampler.fork(0).point()[0],
+                x,
+                y,
+                sampler.number(),
+                fork.pair().x,
+                fork.number(),
                 sampler.fork(1).number(),
-                Sampler::new(key + 1, 0).point()[0],
+                next.pair().x,
             ]
         };
         for first in 0..7 {

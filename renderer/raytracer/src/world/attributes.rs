@@ -6,8 +6,8 @@ use scene_core::geometry::{Mesh, Sphere};
 use scene_core::glam::{Vec3A, Vec4};
 use scene_core::{AnyArray, Channels, Point, Tangents, Transform, Vec2, Vec3};
 
-use super::pose::{Pose, ToWorld, unit};
-use super::surface::{SurfacePoint, interpolate, mirror_sign};
+use super::pose::{Pose, ToWorld, mirror_sign, unit};
+use super::surface::{SurfacePoint, interpolate};
 use super::tangents::slopes;
 
 impl<'w> SurfacePoint<'w> {

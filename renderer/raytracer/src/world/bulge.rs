@@ -3,16 +3,25 @@
 use scene_core::glam::Vec3A;
 use scene_core::{Vec2, Vec3};
 
-use super::World;
+use super::frame::World;
 use super::pose::{Pose, ToWorld, unit};
 use super::surface::SurfacePoint;
+use crate::accel::Hit;
 
 /// A place on a triangle.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Facet {
     pub holder: u32,
     primitive: u32,
-    weights: Vec2,
+    /// Of corners 1 and 2.
+    pub weights: Vec2,
+}
+
+impl Facet {
+    #[inline(always)]
+    pub fn of(hit: &Hit) -> Self {
+        Self { holder: hit.holder, primitive: hit.primitive, weights: hit.weights }
+    }
 }
 
 impl SurfacePoint<'_> {

@@ -11,17 +11,17 @@ use scene_core::{Bounds, Error, Point, Ray, Result, Transform, Vec3};
 use super::flatten::{self, PlacedMeshes};
 use super::instancing::Instancing;
 use super::placement::Placements;
-use super::pose::{Pose, ToWorld};
-use super::surface::{SurfacePoint, front_normal};
+use super::pose::{Pose, ToWorld, front_normal};
+use super::surface::SurfacePoint;
 use crate::accel::{
-    Aabb, Footprint, Hit, InstanceTree, InstructionSet, MAX_COORDINATE, MAX_PRIMITIVES, Probe,
-    Scenery, TriangleTree,
+    Aabb, Any, Closest, Coherence, Footprint, Hit, InstanceTree, MAX_COORDINATE, MAX_PRIMITIVES,
+    Occluder, RaySegment, RayStream, TopLevelBvh, TriangleTree,
 };
 
 /// The geometry of a render view, ready for rays.
 pub(crate) struct World {
     pub(super) placements: Placements,
-    scenery: Scenery,
+    bvh: TopLevelBvh,
     trees_built: usize,
 }
 
@@ -47,26 +47,26 @@ impl World {
 
         let meshes = PlacedMeshes::of(view, &flat_holders);
         let flat = match previous.filter(|previous| previous.flat_meshes().is_same(&meshes)) {
-            Some(previous) => previous.scenery.flat.clone(),
+            Some(previous) => previous.bvh.flat.clone(),
             None => TriangleTree::build(&meshes).map(Arc::new).inspect(|_| trees_built += 1),
         };
         let upper = previous
-            .and_then(|previous| previous.scenery.upper.clone())
+            .and_then(|previous| previous.bvh.upper.clone())
             .filter(|upper| upper.is_built_from(&boxes))
             .or_else(|| InstanceTree::build(boxes).map(Arc::new).inspect(|_| trees_built += 1));
 
-        let instructions = InstructionSet::default();
-        let scenery = Scenery { flat, flat_holders, upper, instances, prototypes, instructions };
-        Ok(Self { placements, scenery, trees_built })
+        let level = fearless_simd::Level::new();
+        let bvh = TopLevelBvh { flat, flat_holders, upper, instances, prototypes, level };
+        Ok(Self { placements, bvh, trees_built })
     }
 
     fn flat_meshes(&self) -> PlacedMeshes<'_> {
-        PlacedMeshes::of(&self.placements.view, &self.scenery.flat_holders)
+        PlacedMeshes::of(&self.placements.view, &self.bvh.flat_holders)
     }
 
     /// A box around all geometry over the whole shutter.
     pub fn bounds(&self) -> Bounds {
-        self.scenery.bounds().to_bounds()
+        self.bvh.bounds().to_bounds()
     }
 
     /// How many trees could not be taken over.
@@ -75,26 +75,47 @@ impl World {
     }
 
     pub fn footprint(&self) -> Footprint {
-        let trees = self.scenery.footprint();
+        let trees = self.bvh.footprint();
         Footprint { bytes: trees.bytes + size_of_val(&self.placements.holders[..]), ..trees }
     }
 
     /// The closest hit within reach.
     #[inline]
-    pub fn intersect(&self, probe: &Probe) -> Option<Hit> {
-        self.scenery.closest(&self.placements, &probe.ray, probe.time, probe.reach)
+    pub fn intersect(&self, segment: &RaySegment) -> Option<Hit> {
+        self.bvh.closest(&self.placements, segment)
     }
 
-    /// The distance to some surface within reach, which need not be the closest.
+    /// As [`World::intersect`] for many rays.
+    pub fn intersect_each(
+        &self,
+        segments: &[RaySegment],
+        coherence: Coherence,
+        stream: &mut RayStream,
+        answers: &mut Vec<Closest>,
+    ) {
+        self.bvh.closest_of_each(&self.placements, (segments, coherence), stream, answers);
+    }
+
+    /// Some surface within reach.
     #[inline]
-    pub fn occluder(&self, probe: &Probe) -> Option<f32> {
-        self.scenery.any(&self.placements, &probe.ray, probe.time, probe.reach)
+    pub fn occluder(&self, segment: &RaySegment) -> Option<Occluder> {
+        self.bvh.any(&self.placements, segment)
+    }
+
+    /// As [`World::occluder`] for many rays.
+    pub fn occluder_of_each(
+        &self,
+        segments: &[RaySegment],
+        stream: &mut RayStream,
+        answers: &mut Vec<Any>,
+    ) {
+        self.bvh.any_of_each(&self.placements, segments, stream, answers);
     }
 
     /// Shows `blocks` each crossing within reach once, in no set order, until it returns true.
     #[inline]
-    pub fn occluded_by(&self, probe: &Probe, blocks: &mut dyn FnMut(&Hit) -> bool) -> bool {
-        self.scenery.any_that(&self.placements, &probe.ray, probe.time, probe.reach, blocks)
+    pub fn occluded_by(&self, segment: &RaySegment, blocks: &mut dyn FnMut(&Hit) -> bool) -> bool {
+        self.bvh.any_that(&self.placements, segment, blocks)
     }
 
     #[inline(always)]

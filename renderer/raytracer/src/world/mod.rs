@@ -9,12 +9,18 @@ mod frame;
 mod instancing;
 mod placement;
 mod pose;
+mod rounding;
 mod spawn;
 mod surface;
+mod surface_lanes;
 mod tangents;
 
-pub(crate) use crate::accel::{Hit, Probe, end_of_ties};
+pub(crate) use crate::accel::{
+    Any, Closest, Coherence, Hit, Occluder, RaySegment, RayStream, end_of_ties,
+};
 pub(crate) use bulge::Facet;
 pub(crate) use frame::{EmitterShape, World};
-pub(crate) use spawn::{Footing, lift, rounding_along};
+pub(crate) use rounding::{lift, lift_each, rounding_along, rounding_along_each};
+pub(crate) use spawn::RayOffset;
 pub(crate) use surface::SurfacePoint;
+pub(crate) use surface_lanes::{SurfaceLanes, TriangleHit};

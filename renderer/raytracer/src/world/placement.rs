@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use scene_core::Transform;
-use scene_core::geometry::Mesh;
-use scene_core::view::{Holder, RenderView};
+use scene_core::geometry::{Mesh, Shape};
+use scene_core::view::{Holder, Original, RenderView};
 
 use super::pose::Pose;
 use super::tangents::TangentSets;
@@ -29,6 +29,8 @@ pub(super) struct Placements {
     pub holders: Vec<Placed>,
     /// For each original, what the view keeps for it, without the view's lock.
     tangents: Vec<OnceLock<Arc<TangentSets>>>,
+    /// For each original, its mesh if that does not deform.
+    rigid_meshes: Vec<Option<Mesh>>,
 }
 
 impl Placements {
@@ -46,7 +48,22 @@ impl Placements {
         };
         let holders = (0..view.holders().len()).into_par_iter().map(place).collect();
         let tangents = view.originals().map(|_| OnceLock::new()).collect();
-        Self { view: view.clone(), holders, tangents }
+        let rigid = |original: Original| match original.shape_keys() {
+            [Shape::Mesh(mesh)] => Some(mesh.clone()),
+            _ => None,
+        };
+        Self {
+            view: view.clone(),
+            holders,
+            tangents,
+            rigid_meshes: view.originals().map(rigid).collect(),
+        }
+    }
+
+    /// A holder's mesh, if that neither moves nor deforms.
+    #[inline(always)]
+    pub fn still_mesh(&self, placed: &Placed) -> Option<&Mesh> {
+        self.rigid_meshes[placed.original as usize].as_ref().filter(|_| !placed.is_moving)
     }
 
     /// A holder's mesh as the shutter opens, and the tangents that are made for it.

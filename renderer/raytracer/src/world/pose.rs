@@ -4,7 +4,7 @@ use std::ops::{Add, Mul};
 
 use scene_core::Transform;
 use scene_core::geometry::{Curves, Mesh, Shape, Sphere};
-use scene_core::glam::{Mat3A, Vec3, Vec3A, Vec4};
+use scene_core::glam::{BVec3A, Mat3A, Vec3, Vec3A, Vec4};
 
 use crate::accel::KeySpan;
 
@@ -162,4 +162,20 @@ pub(super) fn unit(vector: Vec3A) -> Option<Vec3A> {
 #[cold]
 fn extreme_unit(vector: Vec3A) -> Option<Vec3A> {
     vector.as_dvec3().try_normalize().map(|unit| unit.as_vec3().into())
+}
+
+#[inline(always)]
+pub(super) fn front_normal([a, b, c]: [Vec3A; 3], is_mirrored: bool) -> Vec3A {
+    // The two shorter edges cancel least on a long thin triangle.
+    let (ab, bc, ca) = (b - a, c - b, a - c);
+    let [of_ab, of_bc, of_ca] = [ab.length_squared(), bc.length_squared(), ca.length_squared()];
+    let pick = |condition: bool, one, other| Vec3A::select(BVec3A::splat(condition), one, other);
+    let rest = pick(of_bc > of_ca, ca.cross(ab), ab.cross(bc));
+    let across = pick(of_ab > of_bc.max(of_ca), bc.cross(ca), rest);
+    unit(across).unwrap_or(Vec3A::Y) * mirror_sign(is_mirrored)
+}
+
+#[inline(always)]
+pub(super) fn mirror_sign(is_mirrored: bool) -> f32 {
+    if is_mirrored { -1.0 } else { 1.0 }
 }

@@ -1,57 +1,16 @@
-//! How far rounding can misplace a surface, and so where rays start and end.
-//!
-//! Every bound is a share of the numbers that took part, so the scale of a scene does not matter.
+//! Where rays leave a surface, so that rounding cannot make them meet it again.
 
 use scene_core::glam::Vec3A;
 use scene_core::{Point, Ray, Vec3};
 
 use super::pose::{Pose, ToWorld};
+use super::rounding::{LEAST_COSINE, UNSEEN, VAST, clearance, rounding_along, size};
 use super::surface::{SurfacePoint, interpolate};
 use crate::accel::{Aabb, ROUNDING};
 
-/// A primitive is vast beside a point if it reaches so many times as far from the origin. The
-/// kernel has turned to doubles for its triangles by then.
-const VAST: f32 = 6.0;
-/// A clearance that is this share of the ray's length is far too small for the ray to show.
-const UNSEEN: f32 = 1e-5;
-/// Bounds allow for rays that graze a surface down to this cosine.
-const LEAST_COSINE: f32 = 1.0 / 256.0;
-
-/// How far off its surface a ray starts, given the size of the point's coordinates and of the
-/// largest number that placed the primitive. It exceeds the error of the point, the error of the
-/// next test, and the margin of the primitive's box, which the ray therefore never enters.
-#[inline(always)]
-pub(super) fn clearance(point: f32, primitive: f32) -> f32 {
-    (16.0 * point + 12.0 * primitive) * ROUNDING
-}
-
-#[inline(always)]
-pub(super) fn is_vast(point: f32, primitive: f32) -> bool {
-    primitive > VAST * point
-}
-
-#[inline(always)]
-fn size(point: Point) -> f32 {
-    point.to_vec().abs().max_element()
-}
-
-/// A point on a surface, pushed off it along the unit `normal`. This takes the primitive to be
-/// not much larger than its distance from the origin; a [`SurfacePoint`] knows better.
-#[inline]
-pub(crate) fn lift(point: Point, normal: Vec3) -> Point {
-    point + normal * clearance(size(point), size(point))
-}
-
-/// How far wrong the `distance` along `ray` to a surface may be: met head on, and at a graze.
-#[inline(always)]
-pub(crate) fn rounding_along(ray: &Ray, distance: f32) -> [f32; 2] {
-    let head_on = 12.0 * ROUNDING * (size(ray.origin) + distance);
-    [head_on, head_on / LEAST_COSINE]
-}
-
 /// All that a ray needs in order to leave a point of a surface.
 #[derive(Clone, Copy)]
-pub(crate) struct Footing {
+pub(crate) struct RayOffset {
     pub point: Point,
     /// Along the geometric normal, as far as a ray has to start from the surface.
     pub clearance: Vec3,
@@ -59,8 +18,8 @@ pub(crate) struct Footing {
 
 impl SurfacePoint<'_> {
     #[inline(always)]
-    pub fn footing(&self) -> Footing {
-        Footing { point: self.point, clearance: self.geometric_normal * self.clearance }
+    pub fn ray_offset(&self) -> RayOffset {
+        RayOffset { point: self.point, clearance: self.geometric_normal * self.clearance }
     }
 
     /// How much further than `distance` along `ray` something may be, and yet lie in this surface.
@@ -118,7 +77,7 @@ impl SurfacePoint<'_> {
     }
 }
 
-impl Footing {
+impl RayOffset {
     /// The point, pushed off the surface on the side that `direction` leaves by.
     #[inline(always)]
     pub fn origin_towards(&self, direction: Vec3) -> Point {

@@ -1,12 +1,12 @@
 //! A point on a surface, with what every bounce needs of it.
 
 use scene_core::geometry::{Curves, Mesh, Sphere};
-use scene_core::glam::{BVec3A, Vec3A, Vec4};
+use scene_core::glam::{Vec3A, Vec4};
 use scene_core::{Point, Vec2, Vec3};
 
 use super::placement::{Placed, Placements};
-use super::pose::{Between, Pose, ToWorld, unit};
-use super::spawn::{clearance, is_vast};
+use super::pose::{Between, Pose, ToWorld, front_normal, mirror_sign, unit};
+use super::rounding::{clearance, is_vast};
 use crate::accel::{Aabb, Hit};
 
 /// A point on a surface. Its normals are on the front, wherever the ray came from.
@@ -24,7 +24,7 @@ pub(crate) struct SurfacePoint<'w> {
     pub(super) weights: Vec2,
     pub(super) outward: Vec3,
     /// How far off the surface a ray has to start.
-    pub(super) clearance: f32,
+    pub clearance: f32,
     /// Whether the primitive reaches much further from the origin than the point is.
     pub(super) is_on_vast_primitive: bool,
 }
@@ -80,25 +80,9 @@ where
 }
 
 #[inline(always)]
-pub(super) fn front_normal([a, b, c]: [Vec3A; 3], is_mirrored: bool) -> Vec3A {
-    // The two shorter edges cancel least on a long thin triangle.
-    let (ab, bc, ca) = (b - a, c - b, a - c);
-    let [of_ab, of_bc, of_ca] = [ab.length_squared(), bc.length_squared(), ca.length_squared()];
-    let pick = |condition: bool, one, other| Vec3A::select(BVec3A::splat(condition), one, other);
-    let rest = pick(of_bc > of_ca, ca.cross(ab), ab.cross(bc));
-    let across = pick(of_ab > of_bc.max(of_ca), bc.cross(ca), rest);
-    unit(across).unwrap_or(Vec3A::Y) * mirror_sign(is_mirrored)
-}
-
-#[inline(always)]
-pub(super) fn mirror_sign(is_mirrored: bool) -> f32 {
-    if is_mirrored { -1.0 } else { 1.0 }
-}
-
-#[inline(always)]
 fn on_triangle(mesh: &Between<Mesh>, placed: &Placed, hit: &Hit) -> Local {
     let to_world = ToWorld::new(&placed.transform);
-    let vertices @ [a, b, c] = mesh.vertices(hit.primitive);
+    let vertices = mesh.vertices(hit.primitive);
     let own_corners = mesh.corners(vertices);
     let corners = to_world.corners(own_corners);
     let (geometric_normal, magnitude) = if placed.is_flattened {
@@ -109,19 +93,33 @@ fn on_triangle(mesh: &Between<Mesh>, placed: &Placed, hit: &Hit) -> Local {
         let magnitude = to_world.magnitude(Aabb::around(own_corners).magnitude());
         (unit(normal).unwrap_or(Vec3A::Y), magnitude)
     };
-    let mut smooth = None;
-    if mesh.from.normals().is_some() {
-        let own = interpolate([mesh.normal(a), mesh.normal(b), mesh.normal(c)], hit.weights);
-        smooth = unit(to_world.cofactor(own) * mirror_sign(placed.is_mirrored));
-    }
-    let uv = mesh.from.uvs().map(|uvs| interpolate([uvs[a], uvs[b], uvs[c]], hit.weights));
     Local {
         point: interpolate(corners, hit.weights),
         geometric_normal,
-        normal: smooth.unwrap_or(geometric_normal),
-        uv: uv.unwrap_or(hit.weights),
+        normal: smooth_normal(mesh, placed, vertices, hit)
+            .and_then(unit)
+            .unwrap_or(geometric_normal),
+        uv: uv_at(mesh.from, vertices, hit),
         magnitude,
     }
+}
+
+/// In the world, and of any length.
+#[inline(always)]
+pub(super) fn smooth_normal(
+    mesh: &Between<Mesh>,
+    placed: &Placed,
+    [a, b, c]: [usize; 3],
+    hit: &Hit,
+) -> Option<Vec3A> {
+    mesh.from.normals()?;
+    let own = interpolate([mesh.normal(a), mesh.normal(b), mesh.normal(c)], hit.weights);
+    Some(ToWorld::new(&placed.transform).cofactor(own) * mirror_sign(placed.is_mirrored))
+}
+
+#[inline(always)]
+pub(super) fn uv_at(mesh: &Mesh, [a, b, c]: [usize; 3], hit: &Hit) -> Vec2 {
+    mesh.uvs().map_or(hit.weights, |uvs| interpolate([uvs[a], uvs[b], uvs[c]], hit.weights))
 }
 
 fn on_sphere(sphere: &Between<Sphere>, placed: &Placed, hit: &Hit) -> Local {

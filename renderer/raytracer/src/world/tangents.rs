@@ -11,8 +11,7 @@ use scene_core::Vec2;
 use scene_core::geometry::Mesh;
 use scene_core::glam::Vec3A;
 
-use super::pose::{Between, unit};
-use super::surface::front_normal;
+use super::pose::{Between, front_normal, unit};
 
 /// The tangents of a mesh for each UV set, made when a shader first asks for them.
 pub(super) struct TangentSets(Vec<OnceLock<CornerTangents>>);

@@ -38,6 +38,11 @@ impl UvMap {
         Ok(())
     }
 
+    /// Has `last` follow all that its parameters do.
+    pub fn append(&mut self, last: Affine2) {
+        self.affine = last * self.affine;
+    }
+
     pub fn is_first_set(&self) -> bool {
         self.uv_set.is_empty()
     }

@@ -9,7 +9,7 @@ use super::cumulative::Cumulative;
 use crate::numeric::{atan2, lerp};
 
 /// Where `direction` is on a latitude-longitude picture whose centre is at -Z and top at +Y.
-#[inline]
+#[inline(always)]
 pub fn uv_of(direction: Vec3) -> Vec2 {
     let level = (direction.x * direction.x + direction.z * direction.z).sqrt();
     let angles = Vec2::new(0.5 * atan2(direction.x, -direction.z), atan2(direction.y, level));

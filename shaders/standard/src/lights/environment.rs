@@ -50,25 +50,18 @@ impl EnvironmentLight {
         let detail = texels.div_ceil(MOST_COLUMNS);
         let columns = texels.div_ceil(detail);
         let radiance = |direction, uv| match &self.image {
-            Some(image) => Ok(self.pictured(image, uv)),
+            Some(image) => Ok(non_negative(image.at(off_the_poles(image, uv)))),
             None => State::detached(Head::default(), |state| self.radiance(state, direction, uv)),
         };
         self.dome = Some(Dome::new([columns, columns / 2], detail, radiance)?);
         Ok(())
     }
 
-    #[inline]
-    fn pictured(&self, image: &Image, uv: Vec2) -> Color {
-        // The poles must not blend with each other, however the picture wraps.
-        let margin = 0.5 / image.size().y;
-        non_negative(image.at(uv.with_y(uv.y.clamp(margin, 1.0 - margin))))
-    }
-
     /// Without `intensity`.
     #[inline]
     fn radiance(&self, state: &State, local: Vec3, uv: Vec2) -> ShadeResult<Color> {
         match &self.image {
-            Some(image) => Ok(self.pictured(image, uv)),
+            Some(image) => Ok(non_negative(image.at(off_the_poles(image, uv)))),
             None => shade(&self.color, state, local, uv),
         }
     }
@@ -103,9 +96,39 @@ impl Light for EnvironmentLight {
         Ok(Some(LightSample::new(direction, f32::INFINITY, radiance, pdf)))
     }
 
+    fn radiances(&self, query: &LightQuery, directions: &[Vec3], radiances: &mut [Color]) -> bool {
+        /// So many texels are waited for together.
+        const BATCH: usize = 32;
+        if query.is_camera_ray() && self.background.is_some() {
+            return false;
+        }
+        let Some(image) = &self.image else {
+            let color = self.color.constant().map(|color| non_negative(color) * self.intensity);
+            return color.inspect(|&color| radiances.fill(color)).is_some();
+        };
+        let to_local = (turn_of(query.to_world()) * self.spin).transpose();
+        for (directions, radiances) in directions.chunks(BATCH).zip(radiances.chunks_mut(BATCH)) {
+            let mut uvs = [Vec2::ZERO; BATCH];
+            for (uv, &direction) in uvs.iter_mut().zip(directions) {
+                *uv = off_the_poles(image, uv_of(to_local * direction));
+            }
+            image.each_at(&mut uvs[..directions.len()], radiances);
+            radiances.iter_mut().for_each(|it| *it = non_negative(*it) * self.intensity);
+        }
+        true
+    }
+
     fn casts_shadows(&self) -> bool {
         self.shadow
     }
+}
+
+/// The poles must not blend with each other, however the picture wraps.
+#[inline(always)]
+fn off_the_poles(image: &Image, uv: Vec2) -> Vec2 {
+    let margin = 0.5 / image.size().y;
+    let v = if uv.y > margin { uv.y } else { margin };
+    uv.with_y(if v < 1.0 - margin { v } else { 1.0 - margin })
 }
 
 fn shade(input: &Input<Color>, state: &State, direction: Vec3, uv: Vec2) -> ShadeResult<Color> {

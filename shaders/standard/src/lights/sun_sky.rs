@@ -67,14 +67,19 @@ impl SunSky {
         if local.y < 0.0 { self.ground } else { self.daylight.sky(local) }
     }
 
-    fn light(&self, local: Vec3, direction: Vec3) -> LightSample {
-        let (mut radiance, mut sun_pdf) = (self.backdrop(local), 0.0);
+    #[inline]
+    fn radiance(&self, local: Vec3) -> Color {
+        let mut radiance = self.backdrop(local);
         if self.disc.contains(local) {
             radiance += self.daylight.sun_irradiance / self.disc.projected_area();
-            sun_pdf = self.disc.pdf();
         }
+        radiance * self.intensity
+    }
+
+    fn light(&self, local: Vec3, direction: Vec3) -> LightSample {
+        let sun_pdf = if self.disc.contains(local) { self.disc.pdf() } else { 0.0 };
         let pdf = lerp(self.dome.pdf(uv_of(local)), sun_pdf, self.sun_share);
-        LightSample::new(direction, f32::INFINITY, radiance * self.intensity, pdf)
+        LightSample::new(direction, f32::INFINITY, self.radiance(local), pdf)
     }
 }
 
@@ -100,6 +105,14 @@ impl Light for SunSky {
 
     fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
         Ok(Some(self.light(turn_of(query.to_world()).transpose() * direction, direction)))
+    }
+
+    fn radiances(&self, query: &LightQuery, directions: &[Vec3], radiances: &mut [Color]) -> bool {
+        let to_local = turn_of(query.to_world()).transpose();
+        for (radiance, &direction) in radiances.iter_mut().zip(directions) {
+            *radiance = self.radiance(to_local * direction);
+        }
+        true
     }
 
     fn casts_shadows(&self) -> bool {

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use scene_core::RayKind;
-use scene_core::glam::Vec4;
+use scene_core::glam::{Affine2, Vec4};
 use scene_core::prelude::*;
 
 use crate::inputs::{Channel, UvMap};
@@ -51,6 +51,9 @@ pub struct Image {
     wrap_u: Wrap,
     /// What lies beyond the top and bottom edges.
     wrap_v: Wrap,
+    /// Whether V runs from the middle of the bottom row to that of the top row, and not from edge
+    /// to edge. Mitsuba reads a panorama so.
+    centered_rows: bool,
     /// How texels are blended.
     #[param(default = Filter::Bilinear)]
     filter: Filter,
@@ -89,11 +92,17 @@ impl Image {
             ColorSpace::Auto | ColorSpace::Color => !picture.is_float(),
             space => space == ColorSpace::Srgb,
         };
+        if self.centered_rows {
+            let row = picture.base.size().y.recip();
+            let (scale, offset) = (Vec2::new(1.0, 1.0 - row), Vec2::new(0.0, 0.5 * row));
+            self.map.append(Affine2::from_scale_angle_translation(scale, 0.0, offset));
+        }
         self.picture = Some((picture, Lookup { wrap: [self.wrap_u, self.wrap_v], is_srgb }));
         Ok(())
     }
 
     /// In texels.
+    #[inline]
     pub fn size(&self) -> Vec2 {
         self.picture.as_ref().map_or(Vec2::ONE, |(picture, _)| picture.base.size())
     }
@@ -109,7 +118,18 @@ impl Image {
         self.read(self.map.apply(uv), false, false, || 0.0)
     }
 
-    #[inline]
+    /// [`Self::at`] for each of `uvs`, which it overwrites.
+    pub fn each_at(&self, uvs: &mut [Vec2], colors: &mut [Color]) {
+        uvs.iter_mut().for_each(|uv| *uv = self.map.apply(*uv));
+        if let Some((picture, _)) = &self.picture {
+            picture.base.prefetch(uvs);
+        }
+        for (color, &uv) in colors.iter_mut().zip(&*uvs) {
+            *color = self.read(uv, false, false, || 0.0);
+        }
+    }
+
+    #[inline(always)]
     fn read(
         &self,
         uv: Vec2,

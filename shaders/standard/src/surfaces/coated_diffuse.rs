@@ -44,4 +44,8 @@ impl Surface for CoatedDiffuse {
         lobes.add(Lobe::under_coat(normal, self.color.eval(state)?, ior, facets, self.nonlinear));
         Ok(())
     }
+
+    fn is_uniform(&self) -> bool {
+        self.normal.is_own()
+    }
 }

@@ -55,4 +55,8 @@ impl Surface for Conductor {
         ));
         Ok(())
     }
+
+    fn is_uniform(&self) -> bool {
+        self.normal.is_own()
+    }
 }

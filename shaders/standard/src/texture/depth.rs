@@ -3,13 +3,23 @@
 use std::sync::LazyLock;
 
 use exr::prelude::f16;
+use scene_core::glam::Vec4;
 use scene_core::{Color, Vec3};
 
 /// The type of one channel of a texel.
 pub trait Depth: Copy {
+    /// An alpha of one.
+    const OPAQUE: Self;
+
     /// Makes the function that gives linear values.
     fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32;
     fn encode(linear: f32, is_srgb: bool) -> Self;
+
+    #[inline(always)]
+    fn decode([r, g, b, a]: [Self; 4], is_srgb: bool) -> Vec4 {
+        let color = Self::decoder(is_srgb);
+        Vec4::new(color(r), color(g), color(b), Self::decoder(false)(a))
+    }
 }
 
 fn decoding_table(top: u32, is_srgb: bool) -> impl Iterator<Item = f32> {
@@ -18,6 +28,8 @@ fn decoding_table(top: u32, is_srgb: bool) -> impl Iterator<Item = f32> {
 }
 
 impl Depth for u8 {
+    const OPAQUE: Self = Self::MAX;
+
     #[inline]
     fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32 {
         static TABLES: LazyLock<[[f32; 256]; 2]> = LazyLock::new(|| {
@@ -46,6 +58,8 @@ impl Depth for u8 {
 }
 
 impl Depth for u16 {
+    const OPAQUE: Self = Self::MAX;
+
     #[inline]
     fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32 {
         static SRGB: LazyLock<Vec<f32>> = LazyLock::new(|| decoding_table(65535, true).collect());
@@ -59,6 +73,16 @@ impl Depth for u16 {
 }
 
 impl Depth for f16 {
+    const OPAQUE: Self = Self::ONE;
+
+    /// Without a branch, since a picture holds no NaN or infinity once it is loaded.
+    #[inline(always)]
+    fn decode(texel: [Self; 4], is_srgb: bool) -> Vec4 {
+        let bits = texel.map(|it| (i32::from(it.to_bits() as i16) << 13) as u32 & 0x8fff_ffff);
+        let rgba = Vec4::from(bits.map(f32::from_bits)) * 2f32.powi(112);
+        f32::decode(rgba.to_array(), is_srgb)
+    }
+
     #[inline]
     fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32 {
         // This conversion is inlined, while the processor's own costs a call and a test.
@@ -72,6 +96,8 @@ impl Depth for f16 {
 }
 
 impl Depth for f32 {
+    const OPAQUE: Self = 1.0;
+
     #[inline]
     fn decoder(is_srgb: bool) -> impl Fn(Self) -> f32 {
         move |value| if is_srgb { Color::decode_srgb(value) } else { value }

@@ -21,6 +21,16 @@ pub enum Wrap {
 }
 
 impl Wrap {
+    /// The same place of a picture that repeats, but within its first copy.
+    #[inline(always)]
+    fn fold(self, coordinate: f32) -> f32 {
+        if self == Self::Repeat && !(0.0..=1.0).contains(&coordinate) {
+            split(coordinate).1
+        } else {
+            coordinate
+        }
+    }
+
     #[inline]
     fn apply(self, index: i32, size: i32) -> usize {
         let inside = match self {
@@ -77,7 +87,80 @@ impl Level {
     /// Linear RGBA between the four texels nearest to `uv`.
     #[inline]
     pub fn bilinear(&self, uv: Vec2, lookup: Lookup) -> Vec4 {
-        let position = Vec2::new(uv.x, 1.0 - uv.y) * self.size() - 0.5;
+        let position = Vec2::new(lookup.wrap[0].fold(uv.x), 1.0 - lookup.wrap[1].fold(uv.y))
+            * self.size()
+            - 0.5;
+        let (last, is_srgb) = (self.size() - 1.0, lookup.is_srgb);
+        if position.cmpge(Vec2::ZERO).all() && position.cmplt(last).all() {
+            let inner = match &self.texels {
+                Texels::Bytes(texels) => self.inner(texels, position, is_srgb),
+                Texels::Halves(texels) if !is_srgb => self.inner(texels, position, false),
+                Texels::Floats(texels) if !is_srgb => self.inner(texels, position, false),
+                Texels::Rgbe(texels) if !is_srgb => self.inner_rgbe(texels, position),
+                _ => None,
+            };
+            if let Some(rgba) = inner {
+                return rgba;
+            }
+        }
+        self.bilinear_anywhere(position, lookup)
+    }
+
+    /// The usual case, in few instructions: a colour picture, away from its edges.
+    #[inline(always)]
+    fn inner<T: Depth>(&self, texels: &[T], position: Vec2, is_srgb: bool) -> Option<Vec4> {
+        let whole = position.as_ivec2();
+        let (past, channels) = (position - whole.as_vec2(), self.channels);
+        let start = (whole.y as usize * self.width as usize + whole.x as usize) * channels;
+        let row = |start: usize| {
+            let [left, right] = match *texels.get(start..start + 2 * channels)? {
+                [r, g, b, x, y, z] => [[r, g, b, T::OPAQUE], [x, y, z, T::OPAQUE]],
+                [r, g, b, a, x, y, z, w] => [[r, g, b, a], [x, y, z, w]],
+                _ => return None,
+            };
+            Some(T::decode(left, is_srgb).lerp(T::decode(right, is_srgb), past.x))
+        };
+        Some(row(start)?.lerp(row(start + self.width as usize * channels)?, past.y))
+    }
+
+    #[inline(always)]
+    fn inner_rgbe(&self, texels: &[Rgbe], position: Vec2) -> Option<Vec4> {
+        let (whole, width) = (position.as_ivec2(), self.width as usize);
+        let (past, start) =
+            (position - whole.as_vec2(), whole.y as usize * width + whole.x as usize);
+        let row = |start: usize| {
+            let [left, right] =
+                texels.get(start..)?.first_chunk()?.map(|texel| texel.color().extend(1.0));
+            Some(left.lerp(right, past.x))
+        };
+        Some(row(start)?.lerp(row(start + width)?, past.y))
+    }
+
+    /// Brings the texels around each of `uvs` into the cache. In so short a loop the waits overlap.
+    pub fn prefetch(&self, uvs: &[Vec2]) {
+        match &self.texels {
+            Texels::Bytes(texels) => self.touch(texels, self.channels, uvs),
+            Texels::Words(texels) => self.touch(texels, self.channels, uvs),
+            Texels::Halves(texels) => self.touch(texels, self.channels, uvs),
+            Texels::Floats(texels) => self.touch(texels, self.channels, uvs),
+            Texels::Rgbe(texels) => self.touch(texels, 1, uvs),
+        }
+    }
+
+    fn touch<T: Copy>(&self, texels: &[T], each: usize, uvs: &[Vec2]) {
+        let (size, row) = (self.size(), self.width as usize * each);
+        for uv in uvs {
+            let position = (Vec2::new(uv.x, 1.0 - uv.y) * size - 0.5).as_uvec2();
+            let start =
+                (position.y as usize).wrapping_mul(row).wrapping_add(position.x as usize * each);
+            std::hint::black_box(
+                [start, start.wrapping_add(row)].map(|at| texels.get(at).copied()),
+            );
+        }
+    }
+
+    #[inline(never)]
+    fn bilinear_anywhere(&self, position: Vec2, lookup: Lookup) -> Vec4 {
         let taps = |(index, past): (i32, f32)| [(index, 1.0 - past), (index + 1, past)];
         self.blend(taps(split(position.x)), taps(split(position.y)), lookup)
     }

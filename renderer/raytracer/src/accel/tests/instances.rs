@@ -20,15 +20,15 @@ fn instances_agree_with_their_copies_in_world_space() {
     all.extend(&loose);
 
     let tree = Arc::new(TriangleTree::build(&Soup(&[&mesh])).unwrap());
-    let scenery = Scenery {
+    let bvh = TopLevelBvh {
         flat: flat(&[&loose]).flat,
         flat_holders: vec![60],
         ..instanced(Prototype::Triangles(tree), 2.0, &transforms)
     };
-    on_each_path(scenery, |scenery| {
+    on_each_path(bvh, |bvh| {
         let mut on_instances = 0;
         for _ in 0..500 {
-            if let Some((index, hit)) = assert_agrees(scenery, &all, &random.ray(1.0), 0.0) {
+            if let Some((index, hit)) = assert_agrees(bvh, &all, &random.ray(1.0), 0.0) {
                 assert_eq!(hit.holder * 40 + hit.primitive, index as u32);
                 on_instances += usize::from(hit.holder < 60);
             }

@@ -1,11 +1,13 @@
 //! The kernels against brute force in doubles, on each instruction set that this processor has.
 
 mod instances;
+mod many_rays;
 mod round;
 mod triangles;
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use scene_core::glam::{DVec3, Vec3A};
 use scene_core::{Ray, Transform, Vec3};
 
@@ -68,20 +70,32 @@ impl Motion for Still {
     }
 }
 
-fn on_each_path(mut scenery: Scenery, mut check: impl FnMut(&Scenery)) {
-    for instructions in [InstructionSet::default(), InstructionSet::PORTABLE] {
-        scenery.instructions = instructions;
-        check(&scenery);
+fn on_each_path(mut bvh: TopLevelBvh, mut check: impl FnMut(&TopLevelBvh)) {
+    for level in [Level::new(), Level::baseline()] {
+        bvh.level = level;
+        check(&bvh);
     }
 }
 
-fn flat(keys: &[&[Triangle]]) -> Scenery {
+fn empty() -> TopLevelBvh {
+    let (flat_holders, instances, prototypes) = Default::default();
+    TopLevelBvh {
+        flat: None,
+        flat_holders,
+        upper: None,
+        instances,
+        prototypes,
+        level: Level::new(),
+    }
+}
+
+fn flat(keys: &[&[Triangle]]) -> TopLevelBvh {
     let flat = TriangleTree::build(&Soup(keys)).map(Arc::new);
-    Scenery { flat, flat_holders: vec![7], ..Scenery::default() }
+    TopLevelBvh { flat, flat_holders: vec![7], ..empty() }
 }
 
 /// Copies of `prototype`, which lies within `radius` of its origin. Holders count from 0.
-fn instanced(prototype: Prototype, radius: f32, transforms: &[Transform]) -> Scenery {
+fn instanced(prototype: Prototype, radius: f32, transforms: &[Transform]) -> TopLevelBvh {
     let own = Aabb::at(Vec3A::ZERO).grown(radius);
     let boxes = transforms.iter().map(|transform| own.transformed(transform)).collect();
     let instance = |(holder, transform): (u32, &Transform)| Instance {
@@ -89,11 +103,11 @@ fn instanced(prototype: Prototype, radius: f32, transforms: &[Transform]) -> Sce
         prototype: 0,
         holder,
     };
-    Scenery {
+    TopLevelBvh {
         upper: InstanceTree::build(vec![boxes]).map(Arc::new),
         instances: (0..).zip(transforms).map(instance).collect(),
         prototypes: vec![prototype],
-        ..Scenery::default()
+        ..empty()
     }
 }
 
@@ -118,7 +132,7 @@ fn crossing(triangle: &Triangle, ray: &Ray) -> (f64, f64) {
 /// Holds all three queries to brute force, unless rounding could decide the answer.
 /// Returns the triangle that the ray hits, with the hit.
 fn assert_agrees(
-    scenery: &Scenery,
+    bvh: &TopLevelBvh,
     all: &[Triangle],
     ray: &Ray,
     time: f32,
@@ -135,21 +149,24 @@ fn assert_agrees(
     }
     expected.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut seen = Vec::new();
-    let stopped = scenery.any_that(&Still, ray, time, f32::INFINITY, &mut |hit| {
+    let stopped = bvh.any_that(&Still, &RaySegment::new(*ray, time, f32::INFINITY), &mut |hit| {
         seen.push(hit.distance);
         false
     });
     assert!(!stopped);
     assert_eq!(seen.len(), expected.len(), "{ray:?} saw {seen:?}, not {expected:?}");
 
-    let hit = scenery.closest(&Still, ray, time, f32::INFINITY);
-    assert_eq!(scenery.any(&Still, ray, time, f32::INFINITY).is_some(), hit.is_some());
+    let hit = bvh.closest(&Still, &RaySegment::new(*ray, time, f32::INFINITY));
+    assert_eq!(
+        bvh.any(&Still, &RaySegment::new(*ray, time, f32::INFINITY)).is_some(),
+        hit.is_some()
+    );
     assert_eq!(hit.is_some(), !expected.is_empty(), "{ray:?}");
     let (hit, (distance, index)) = (hit?, expected[0]);
     let slack = 1e-3 * distance.max(1.0);
     assert!((hit.distance - distance).abs() < slack, "{hit:?} is not at {distance}");
-    assert!(scenery.any(&Still, ray, time, distance + slack).is_some());
-    assert!(scenery.any(&Still, ray, time, distance - slack).is_none());
-    assert_eq!(scenery.closest(&Still, ray, time, distance - slack), None);
+    assert!(bvh.any(&Still, &RaySegment::new(*ray, time, distance + slack)).is_some());
+    assert!(bvh.any(&Still, &RaySegment::new(*ray, time, distance - slack)).is_none());
+    assert_eq!(bvh.closest(&Still, &RaySegment::new(*ray, time, distance - slack)), None);
     expected.get(1).is_none_or(|next| next.0 > distance + slack).then_some((index, hit))
 }

@@ -6,10 +6,10 @@ use super::*;
 #[test]
 fn a_sphere_is_crossed_twice_from_outside_and_once_from_inside() {
     let place = Transform::from_parts(Vec3::splat(2.0), Quat::IDENTITY, Vec3::Z * 10.0);
-    on_each_path(instanced(Prototype::UnitSphere, 1.0, &[place]), |scenery| {
+    on_each_path(instanced(Prototype::UnitSphere, 1.0, &[place]), |bvh| {
         for (start, expected) in [(0.0, &[8.4, 11.6][..]), (10.0, &[1.6]), (12.0, &[])] {
             let (ray, mut seen) = (Ray::new(Point::new(1.2, 0.0, start), Vec3::Z), Vec::new());
-            scenery.any_that(&Still, &ray, 0.0, f32::INFINITY, &mut |hit| {
+            bvh.any_that(&Still, &RaySegment::new(ray, 0.0, f32::INFINITY), &mut |hit| {
                 let on_sphere = place.point(hit.outward.into());
                 assert!(on_sphere.distance(ray.at(hit.distance)) < 1e-5);
                 seen.push((hit.distance * 1e4).round() / 1e4);
@@ -23,10 +23,13 @@ fn a_sphere_is_crossed_twice_from_outside_and_once_from_inside() {
 #[test]
 fn a_tiny_far_sphere_keeps_its_outline() {
     let place = Transform::from_parts(Vec3::splat(1e-3), Quat::IDENTITY, Vec3::Z * 100.0);
-    on_each_path(instanced(Prototype::UnitSphere, 1.0, &[place]), |scenery| {
+    on_each_path(instanced(Prototype::UnitSphere, 1.0, &[place]), |bvh| {
         for (height, is_hit) in [(0.99e-3, true), (1.01e-3, false)] {
             let ray = Ray::new(Point::ORIGIN, Vec3::new(0.0, height, 100.0).normalize());
-            assert_eq!(scenery.any(&Still, &ray, 0.0, f32::INFINITY).is_some(), is_hit);
+            assert_eq!(
+                bvh.any(&Still, &RaySegment::new(ray, 0.0, f32::INFINITY)).is_some(),
+                is_hit
+            );
         }
     });
 }
@@ -61,7 +64,7 @@ fn curves_agree_with_the_balls_that_they_sweep() {
     for shifts in [&[Vec4::ZERO][..], &[-shift, shift]] {
         let at = |key: usize, index: usize| segments[index].map(|end| end + shifts[key]);
         let tree = Arc::new(CurveTree::build(shifts.len(), segments.len(), at).unwrap());
-        on_each_path(instanced(Prototype::Curves(tree), 3.0, &[Transform::IDENTITY]), |scenery| {
+        on_each_path(instanced(Prototype::Curves(tree), 3.0, &[Transform::IDENTITY]), |bvh| {
             let mut hits = 0;
             for index in 0..160 {
                 let [start, end] = segments[index % 40].map(Vec4::truncate);
@@ -73,7 +76,7 @@ fn curves_agree_with_the_balls_that_they_sweep() {
                     continue;
                 }
                 let expected = entries.iter().fold(f64::INFINITY, |least, it| least.min(it.0));
-                let hit = scenery.closest(&Still, &ray, 0.5, f32::INFINITY);
+                let hit = bvh.closest(&Still, &RaySegment::new(ray, 0.5, f32::INFINITY));
                 assert_eq!(hit.is_some(), expected.is_finite(), "{ray:?}");
                 let Some(hit) = hit else { continue };
                 assert!((f64::from(hit.distance) - expected).abs() < 1e-3, "{hit:?}: {expected}");

@@ -9,13 +9,13 @@ fn trees_of_any_size_agree_with_brute_force() {
     let mut random = Random(1);
     for count in [1, 2, 3, 8, 9, 65, 600, 5000] {
         let triangles = scattered(&mut random, count);
-        on_each_path(flat(&[&triangles]), |scenery| {
+        on_each_path(flat(&[&triangles]), |bvh| {
             let mut checked = 0;
             for _ in 0..150 {
                 let origin = random.vector() * 1.5;
                 let aim = triangles[(random.next() * count as f32) as usize].iter().sum::<Vec3>();
                 let ray = Ray::new(origin.into(), (aim / 3.0 - origin).normalize());
-                let Some((index, hit)) = assert_agrees(scenery, &triangles, &ray, 0.0) else {
+                let Some((index, hit)) = assert_agrees(bvh, &triangles, &ray, 0.0) else {
                     continue;
                 };
                 assert_eq!((hit.holder, hit.primitive), (7, index as u32));
@@ -34,8 +34,10 @@ fn both_instruction_sets_find_the_same_triangles() {
     let mut random = Random(2);
     let rays: Vec<Ray> = (0..5000).map(|_| random.ray(1.0)).collect();
     let mut found = Vec::new();
-    on_each_path(flat(&[&scattered(&mut random, 3000)]), |scenery| {
-        let trace = |ray| Some(scenery.closest(&Still, ray, 0.0, f32::INFINITY)?.primitive);
+    on_each_path(flat(&[&scattered(&mut random, 3000)]), |bvh| {
+        let trace = |ray: &Ray| {
+            Some(bvh.closest(&Still, &RaySegment::new(*ray, 0.0, f32::INFINITY))?.primitive)
+        };
         found.push(rays.iter().map(trace).collect::<Vec<_>>());
     });
     assert!(found[0].iter().flatten().count() > 2500);
@@ -68,14 +70,20 @@ fn no_ray_slips_through_an_edge_or_a_corner() {
             Quat::from_axis_angle(random.direction(), if distance > 0.0 { 1.0 } else { 0.0 });
         let place = Transform::from_parts(Vec3::splat(size), turn, random.direction() * distance);
         let triangles = closed_ball(place);
-        on_each_path(flat(&[&triangles]), |scenery| {
+        on_each_path(flat(&[&triangles]), |bvh| {
             for (index, [a, b, c]) in triangles.iter().enumerate() {
                 let spread = if index % 2 == 0 { 0.0 } else { 0.5 };
                 let origin = place.point((random.vector() * spread).into());
                 for target in [*a, a.lerp(*b, random.next()), a.lerp(*c, random.next())] {
                     let ray = Ray::new(origin, (target - origin.to_vec()).normalize());
-                    assert!(scenery.closest(&Still, &ray, 0.0, f32::INFINITY).is_some(), "{ray:?}");
-                    assert!(scenery.any(&Still, &ray, 0.0, f32::INFINITY).is_some(), "{ray:?}");
+                    assert!(
+                        bvh.closest(&Still, &RaySegment::new(ray, 0.0, f32::INFINITY)).is_some(),
+                        "{ray:?}"
+                    );
+                    assert!(
+                        bvh.any(&Still, &RaySegment::new(ray, 0.0, f32::INFINITY)).is_some(),
+                        "{ray:?}"
+                    );
                 }
             }
         });
@@ -93,15 +101,17 @@ fn rays_along_an_axis_hit_a_grid_on_its_lines() {
             [[low, vertex(x + 1, y), high], [low, high, vertex(x, y + 1)]]
         };
         let triangles: Vec<Triangle> = cells.clone().flat_map(quad).collect();
-        on_each_path(flat(&[&triangles]), |scenery| {
+        on_each_path(flat(&[&triangles]), |bvh| {
             for ((x, y), side) in cells.clone().flat_map(|cell| [(cell, 1.0), (cell, -1.0)]) {
                 // On one side the zeros of the direction are negative.
                 let direction = turn(Vec3::Z) * side;
                 let ray = Ray::new((vertex(x, y) - direction * 3.0).into(), direction);
-                let hit = scenery.closest(&Still, &ray, 0.0, f32::INFINITY);
+                let hit = bvh.closest(&Still, &RaySegment::new(ray, 0.0, f32::INFINITY));
                 assert_eq!(hit.map(|hit| hit.distance), Some(3.0), "{ray:?}");
                 let in_the_plane = Ray::new(vertex(x, y).into(), turn(Vec3::X) * side);
-                assert!(scenery.any(&Still, &in_the_plane, 0.0, f32::INFINITY).is_none());
+                assert!(
+                    bvh.any(&Still, &RaySegment::new(in_the_plane, 0.0, f32::INFINITY)).is_none()
+                );
             }
         });
     }
@@ -117,13 +127,12 @@ fn degenerate_huge_and_coincident_triangles_do_no_harm() {
     triangles.extend([[point; 3]; 50]);
     triangles.extend([[Vec3::ZERO, Vec3::X, Vec3::Y]; 300]);
     let floor = [(-1.0, -1.0), (1.0, -1.0), (0.0, 1.0)].map(|(x, z)| Vec3::new(x, 0.0, z));
-    on_each_path(flat(&[&triangles]), |scenery| {
-        let told =
-            (0..300).filter_map(|_| assert_agrees(scenery, &triangles, &random.ray(1.0), 0.0));
+    on_each_path(flat(&[&triangles]), |bvh| {
+        let told = (0..300).filter_map(|_| assert_agrees(bvh, &triangles, &random.ray(1.0), 0.0));
         assert!(told.count() > 30);
         let stack = Ray::new(Point::new(0.3, 0.3, 5.0), Vec3::NEG_Z);
         let mut copies = 0;
-        scenery.any_that(&Still, &stack, 0.0, f32::INFINITY, &mut |hit| {
+        bvh.any_that(&Still, &RaySegment::new(stack, 0.0, f32::INFINITY), &mut |hit| {
             copies += usize::from(hit.primitive >= 250);
             false
         });
@@ -131,12 +140,12 @@ fn degenerate_huge_and_coincident_triangles_do_no_harm() {
     });
 
     triangles.push(floor.map(|corner| corner * MAX_COORDINATE - Vec3::Y * 5.0));
-    on_each_path(flat(&[&triangles]), |scenery| {
+    on_each_path(flat(&[&triangles]), |bvh| {
         let down = |x| Ray::new(Point::new(x, 10.0, 0.0), Vec3::NEG_Y);
-        let hit = scenery.closest(&Still, &down(1e6), 0.0, f32::INFINITY).unwrap();
+        let hit = bvh.closest(&Still, &RaySegment::new(down(1e6), 0.0, f32::INFINITY)).unwrap();
         assert!(hit.primitive == 550 && (hit.distance - 15.0).abs() < 1e-4, "{hit:?}");
         let at_the_stack = Ray::new(Point::new(0.3, 0.3, 1e-3), Vec3::NEG_Z);
-        assert!(scenery.any(&Still, &at_the_stack, 0.0, 2e-3).is_some());
+        assert!(bvh.any(&Still, &RaySegment::new(at_the_stack, 0.0, 2e-3)).is_some());
     });
 }
 
@@ -149,10 +158,13 @@ fn a_lopsided_scene_stays_within_the_stack() {
             .map(|corner| corner * size)
     };
     let triangles: Vec<Triangle> = (0..1100).map(shell).collect();
-    on_each_path(flat(&[&triangles]), |scenery| {
+    on_each_path(flat(&[&triangles]), |bvh| {
         let (ray, mut count) = (Ray::new(Point::ORIGIN, Vec3::Z), 0);
-        assert_eq!(scenery.closest(&Still, &ray, 0.0, f32::INFINITY).unwrap().primitive, 0);
-        scenery.any_that(&Still, &ray, 0.0, f32::INFINITY, &mut |_| {
+        assert_eq!(
+            bvh.closest(&Still, &RaySegment::new(ray, 0.0, f32::INFINITY)).unwrap().primitive,
+            0
+        );
+        bvh.any_that(&Still, &RaySegment::new(ray, 0.0, f32::INFINITY), &mut |_| {
             count += 1;
             false
         });
@@ -162,7 +174,7 @@ fn a_lopsided_scene_stays_within_the_stack() {
 
 #[test]
 fn unsound_rays_hit_nothing() {
-    on_each_path(flat(&[&closed_ball(Transform::IDENTITY)]), |scenery| {
+    on_each_path(flat(&[&closed_ball(Transform::IDENTITY)]), |bvh| {
         for (origin, direction, reach) in [
             (Vec3::NAN, Vec3::X, 9.0),
             (Vec3::ZERO, Vec3::NAN, 9.0),
@@ -172,8 +184,8 @@ fn unsound_rays_hit_nothing() {
             (Vec3::ZERO, Vec3::X, -1.0),
         ] {
             let ray = Ray::new(origin.into(), direction);
-            assert_eq!(scenery.closest(&Still, &ray, 0.0, reach), None);
-            assert!(scenery.any(&Still, &ray, 0.0, reach).is_none());
+            assert_eq!(bvh.closest(&Still, &RaySegment::new(ray, 0.0, reach)), None);
+            assert!(bvh.any(&Still, &RaySegment::new(ray, 0.0, reach)).is_none());
         }
     });
 }
@@ -186,13 +198,12 @@ fn a_deforming_mesh_is_the_blend_of_its_keys() {
         let moved = keys[0].iter().map(|it| it.map(|at| at + Vec3::X + random.vector() * 0.1));
         keys.push(moved.collect());
     }
-    on_each_path(flat(&[&keys[0], &keys[1], &keys[2]]), |scenery| {
+    on_each_path(flat(&[&keys[0], &keys[1], &keys[2]]), |bvh| {
         for (time, from, weight) in [(0.0, 0, 0.0), (0.2, 0, 0.4), (0.85, 1, 0.7), (1.0, 1, 1.0)] {
             let blend =
                 |(a, b): (&Triangle, &Triangle)| [0, 1, 2].map(|at| a[at].lerp(b[at], weight));
             let posed: Vec<Triangle> = keys[from].iter().zip(&keys[from + 1]).map(blend).collect();
-            let told =
-                (0..200).filter_map(|_| assert_agrees(scenery, &posed, &random.ray(1.0), time));
+            let told = (0..200).filter_map(|_| assert_agrees(bvh, &posed, &random.ray(1.0), time));
             assert!(told.count() > 15);
         }
     });

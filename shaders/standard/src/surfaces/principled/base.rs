@@ -167,6 +167,11 @@ impl Base {
         Ok(())
     }
 
+    /// Whether none of it is glass, so that it has no inside.
+    pub fn is_opaque(&self) -> bool {
+        self.transmission.constant() == Some(0.0)
+    }
+
     fn facets(&self, state: &State) -> ShadeResult<Microfacets> {
         let alpha = self.roughness.share(state)?.powi(2);
         let facets = Microfacets::ggx(alpha).with_multiple_scattering(true);

@@ -80,4 +80,8 @@ impl Surface for Principled {
         let traits = traits.with_emission_behind(self.emission_two_sided);
         self.holes().traits(traits.with_transparency(self.base.may_be_clear_pane()))
     }
+
+    fn is_uniform(&self) -> bool {
+        self.normal.is_own() && self.base.is_opaque() && self.traits() == SurfaceTraits::new()
+    }
 }

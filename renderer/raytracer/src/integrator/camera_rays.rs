@@ -1,0 +1,96 @@
+//! Where paths start.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use scene_core::{Error, FaultKind, Point, Ray, Vec2, Vec3};
+
+use super::context::Context;
+use super::path::{CameraSample, PathState, RayDifferentials, fork};
+use crate::sampling::Sampler;
+
+const MIDDLE: Vec2 = Vec2::splat(0.5);
+
+/// The surface at the centre of a pixel.
+pub(crate) struct PixelHit {
+    pub holder: u32,
+    pub id: u64,
+    pub point: Point,
+    pub distance: f32,
+    /// Along the camera's axis.
+    pub depth: f32,
+}
+
+/// A sample in the middle of the shutter.
+fn central(pixel: (u32, u32), differentials: RayDifferentials) -> CameraSample {
+    CameraSample { pixel, sampler: Sampler::new(0, 0), time: 0.5, differentials }
+}
+
+impl Context<'_> {
+    #[inline(always)]
+    pub fn camera_sample(
+        &self,
+        pixel: (u32, u32),
+        sampler: Sampler,
+        differentials: RayDifferentials,
+    ) -> CameraSample {
+        let is_instant = self.setup.contents.view.shutter().is_instant();
+        let time = if is_instant { 0.0 } else { sampler.fork(fork::TIME).number() };
+        CameraSample { pixel, sampler, time, differentials }
+    }
+
+    /// The ray through a place within the sample's pixel, and one on the lens.
+    #[inline(always)]
+    pub(super) fn camera_ray(&self, sample: &CameraSample, film: Vec2, lens: Vec2) -> Option<Ray> {
+        let (camera, pixel) = (self.setup.camera, sample.pixel);
+        let to_world = camera.to_world(&self.setup.contents.view, sample.time);
+        let place = Vec2::new(pixel.0 as f32, pixel.1 as f32) + film;
+        let report =
+            |kind, message: &str| self.report(pixel, camera.block.instance(), kind, message);
+        match catch_unwind(AssertUnwindSafe(|| camera.ray(&to_world, place, lens))) {
+            Ok(Some(ray)) if !(ray.origin.to_vec() + ray.direction).is_finite() => {
+                report(FaultKind::NotFinite, "gave a ray that is NaN or infinite");
+            }
+            Ok(ray) => return ray,
+            Err(panic) => report(FaultKind::Panicked, Error::from_panic(&*panic).message()),
+        }
+        None
+    }
+
+    /// Measured at one pixel, to serve for those around it too.
+    pub fn differentials(&self, pixel: (u32, u32)) -> RayDifferentials {
+        let sample = central(pixel, RayDifferentials::default());
+        let differences = [Vec2::X, Vec2::Y].map(|axis| {
+            let [from, to] =
+                [-0.25, 0.25].map(|step| self.camera_ray(&sample, MIDDLE + axis * step, MIDDLE));
+            let difference = |(from, to): (Ray, Ray)| {
+                (2.0 * (to.origin - from.origin), 2.0 * (to.direction - from.direction))
+            };
+            from.zip(to).map(difference).unwrap_or_default()
+        });
+        RayDifferentials {
+            origins: differences.map(|it| it.0),
+            directions: differences.map(|it| it.1),
+        }
+    }
+
+    /// The first surface that is more solid than hole, at the centre of a pixel and of the shutter.
+    pub fn pixel_hit(
+        &self,
+        pixel: (u32, u32),
+        differentials: RayDifferentials,
+    ) -> Option<PixelHit> {
+        let sample = central(pixel, differentials);
+        let ray = self.camera_ray(&sample, MIDDLE, MIDDLE)?;
+        let surface = self.first_solid(ray, &PathState::start(&sample, false))?.surface;
+        let view = &self.setup.contents.view;
+        let to_world = self.setup.camera.to_world(view, sample.time);
+        Some(PixelHit {
+            holder: surface.holder,
+            id: view.holder(surface.holder as usize).id(),
+            point: surface.point,
+            distance: surface.point.distance(ray.origin),
+            depth: (surface.point.to_vec() - to_world.translation())
+                .dot(to_world.normal(Vec3::NEG_Z)),
+        })
+    }
+}

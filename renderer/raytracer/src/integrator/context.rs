@@ -1,0 +1,124 @@
+//! What one thread needs in order to follow paths.
+
+use std::cell::{Cell, RefCell};
+
+use lobes::Scattering;
+use scene_core::lobe::Lobes;
+use scene_core::{Color, Error, ErrorKind, FaultKind, Input, Instance, Memo};
+
+use super::path::{LONGEST_PATH, PathState};
+use crate::camera::RenderCamera;
+use crate::contents::Contents;
+use crate::fault::Faults;
+use crate::materials::MaterialRecord;
+use crate::world::World;
+
+/// What stays the same throughout a pass.
+#[derive(Clone, Copy)]
+pub(crate) struct PassSetup<'a> {
+    pub contents: &'a Contents,
+    pub camera: &'a RenderCamera,
+    pub max_depth: u32,
+    /// Whether the albedo and the normal are wanted.
+    pub wants_features: bool,
+    /// Evaluated at the first surface.
+    pub shaders: &'a [Input<Color>],
+}
+
+impl<'a> PassSetup<'a> {
+    /// With no limit on depth and no layers.
+    pub fn plain(contents: &'a Contents, camera: &'a RenderCamera) -> Self {
+        Self { contents, camera, max_depth: LONGEST_PATH, wants_features: false, shaders: &[] }
+    }
+}
+
+/// Room to shade one point.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub lobes: Lobes,
+    /// The share of light that goes straight through, by holes and by polished panes.
+    pub passed: Color,
+    pub memo: Memo,
+    pub bsdf: Scattering,
+}
+
+/// One thread's tools. Shaders call back into it, so all that changes is in cells.
+pub(crate) struct Context<'a> {
+    pub(super) setup: PassSetup<'a>,
+    /// How many more rays may be traced for shaders that were themselves reached by such rays.
+    pub(super) allowance: Cell<u32>,
+    /// Boxed, since they are large and taken out for each use.
+    spare_scratch: RefCell<Vec<Box<Scratch>>>,
+    pub(super) light_memo: Memo,
+    pub rays: Cell<u64>,
+    pub shadow_rays: Cell<u64>,
+    pub faults: RefCell<Faults>,
+    pub panic: RefCell<Option<Error>>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(setup: PassSetup<'a>) -> Self {
+        Self {
+            setup,
+            allowance: Cell::default(),
+            spare_scratch: RefCell::default(),
+            light_memo: Memo::default(),
+            rays: Cell::default(),
+            shadow_rays: Cell::default(),
+            faults: RefCell::default(),
+            panic: RefCell::default(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn world(&self) -> &'a World {
+        &self.setup.contents.world
+    }
+
+    #[inline(always)]
+    pub(super) fn material(&self, holder: u32) -> &'a MaterialRecord {
+        self.setup.contents.materials.of(holder)
+    }
+
+    #[inline(always)]
+    pub(super) fn with_scratch<R>(&self, work: impl FnOnce(&mut Scratch) -> R) -> R {
+        #[cold]
+        #[inline(never)]
+        fn fresh() -> Box<Scratch> {
+            Box::default()
+        }
+        let mut scratch = self.spare_scratch.borrow_mut().pop().unwrap_or_else(fresh);
+        let result = work(&mut scratch);
+        self.spare_scratch.borrow_mut().push(scratch);
+        result
+    }
+
+    /// How many more rays may follow one that comes after `depth` bounces.
+    #[inline(always)]
+    pub(super) fn rays_left(&self, depth: u32) -> u32 {
+        self.setup.max_depth.saturating_sub(depth + 1)
+    }
+
+    #[inline]
+    pub(super) fn seconds(&self, path: &PathState) -> f32 {
+        self.setup.contents.view.shutter().time_at(path.time()) as f32
+    }
+
+    #[cold]
+    pub(super) fn report(
+        &self,
+        pixel: (u32, u32),
+        block: &Instance,
+        kind: FaultKind,
+        message: &str,
+    ) {
+        if kind != FaultKind::Panicked {
+            return self.faults.borrow_mut().add(block, message, pixel);
+        }
+        let message = format!("{message} (at pixel {},{})", pixel.0, pixel.1);
+        let error = Error::new(ErrorKind::Panic, message)
+            .with_block(block)
+            .with_place(block.place().cloned());
+        self.panic.borrow_mut().get_or_insert(error);
+    }
+}

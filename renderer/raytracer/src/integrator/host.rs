@@ -1,0 +1,228 @@
+//! What shaders can ask of the renderer.
+
+use std::cell::Cell;
+
+use scene_core::{
+    Channels, Color, FaultKind, Head, Host, Illumination, Instance, Memo, Point, Ray, RayKind,
+    Tangents, Transform, Vec2, Vec3,
+};
+
+use super::context::Context;
+use super::interaction::SurfaceInteraction;
+use super::normals::RaySpawner;
+use super::path::{PathState, fork};
+use super::result::SampleResult;
+use super::shadow::ShadowRay;
+use crate::lights::LightSampleContext;
+use crate::sampling::Sampler;
+use crate::world::RaySegment;
+
+/// How many shaders can be waiting, one on another, for rays that they traced.
+const DEEPEST_NESTING: u8 = 8;
+
+pub(super) struct SurfaceHost<'h, 'a> {
+    context: &'h Context<'a>,
+    interaction: &'h SurfaceInteraction<'h>,
+    path: &'h PathState<'h>,
+    memo: &'h Memo,
+    draws: Cell<u32>,
+}
+
+impl<'h, 'a> SurfaceHost<'h, 'a> {
+    #[inline]
+    pub fn new(
+        context: &'h Context<'a>,
+        interaction: &'h SurfaceInteraction<'h>,
+        path: &'h PathState<'h>,
+        memo: &'h Memo,
+    ) -> Self {
+        memo.clear();
+        Self { context, interaction, path, memo, draws: Cell::new(0) }
+    }
+
+    fn draw(&self) -> Sampler {
+        let draw = self.draws.replace(self.draws.get().wrapping_add(1));
+        self.path.sampler.fork(fork::SHADERS).fork(draw)
+    }
+
+    /// The history of a ray that the shader sends, unless shaders have sent too many already.
+    fn nested(&self) -> Option<PathState<'h>> {
+        let (path, allowance) = (self.path, &self.context.allowance);
+        if path.nesting > 0 {
+            allowance.set(allowance.get().checked_sub(1)?);
+        }
+        (path.nesting < DEEPEST_NESTING).then(|| PathState {
+            sampler: self.draw(),
+            throughput: Color::WHITE,
+            travelled: path.travelled + self.interaction.distance,
+            depth: path.depth + 1,
+            nesting: path.nesting + 1,
+            kind: RayKind::Traced,
+            wants_features: false,
+            ..*path
+        })
+    }
+
+    fn fits_normals(&self) -> bool {
+        self.context.material(self.interaction.surface.holder).fits_normals
+    }
+
+    /// A shader's ray with a unit direction, lifted off the surface if it starts on it.
+    fn leaving(&self, head: &Head, ray: Ray) -> Option<Ray> {
+        /// A ray whose cosine with the one that came is this or more goes straight on.
+        const STRAIGHT: f32 = 0.9999;
+        let (surface, direction) = (&self.interaction.surface, ray.direction.try_normalize()?);
+        let is_scattered =
+            ray.origin == surface.point && -self.interaction.view.dot(direction) < STRAIGHT;
+        let origin = if is_scattered && self.fits_normals() {
+            // The shader takes all that is above its own normal for reflection.
+            let spawner = RaySpawner::new(self.interaction, true);
+            let is_above = spawner.is_above(direction) || head.normal.dot(direction) > 0.0;
+            let world = self.context.world();
+            spawner.start_on_side(is_above, world, direction, self.path.time()).point
+        } else {
+            surface.ray_offset().origin_towards(direction) + (ray.origin - surface.point)
+        };
+        origin.is_finite().then_some(Ray::new(origin, direction))
+    }
+}
+
+impl Host for SurfaceHost<'_, '_> {
+    fn geometric_normal(&self, _: &Head) -> Vec3 {
+        self.interaction.surface.geometric_normal
+            * if self.interaction.is_front { 1.0 } else { -1.0 }
+    }
+
+    fn view(&self, _: &Head) -> Vec3 {
+        self.interaction.view
+    }
+
+    fn is_front(&self) -> bool {
+        self.interaction.is_front
+    }
+
+    fn ray_kind(&self) -> RayKind {
+        self.path.kind
+    }
+
+    fn ray_depth(&self) -> u32 {
+        self.path.depth
+    }
+
+    fn ray_length(&self) -> f32 {
+        self.interaction.distance
+    }
+
+    fn tangents(&self, uv_set: &str) -> Option<Tangents> {
+        self.interaction.surface.tangents(uv_set, self.fits_normals())
+    }
+
+    fn attribute(&self, name: &str) -> Option<Channels> {
+        self.interaction.surface.attribute(name)
+    }
+
+    fn triangle(&self) -> Option<[Point; 3]> {
+        self.interaction.surface.corners()
+    }
+
+    fn object_id(&self) -> u64 {
+        let holder =
+            self.context.setup.contents.view.holder(self.interaction.surface.holder as usize);
+        holder.original().id()
+    }
+
+    fn instance_id(&self) -> u64 {
+        self.context.setup.contents.view.holder(self.interaction.surface.holder as usize).id()
+    }
+
+    fn object_to_world(&self) -> Transform {
+        self.interaction.surface.object_to_world()
+    }
+
+    fn camera_to_world(&self) -> Transform {
+        self.context.setup.camera.to_world(&self.context.setup.contents.view, self.path.time())
+    }
+
+    /// One part for each group of the light tree, so up to sixteen lights are each met by itself.
+    fn illumination(&self, head: &Head, index: u32) -> Option<Illumination> {
+        // A shadow ray wants only the opacity, and lighting what it crosses would multiply the work.
+        if index as usize >= self.context.setup.contents.lights.tree.groups()
+            || self.path.kind == RayKind::Shadow
+        {
+            return None;
+        }
+        let path = self.nested()?;
+        let from = LightSampleContext { point: head.point, normal: Vec3::ZERO };
+        let (random, choice) = (path.sampler.pair(), path.sampler.number());
+        let lit = || {
+            let sample = self.context.sample_group(index as usize, &from, choice, random, &path)?;
+            let ray = self.leaving(head, Ray::new(head.point, sample.direction))?;
+            let passed = self.context.transmittance(&sample.shadow_ray(ray.origin, &path), &path);
+            let color = sample.radiance * passed / sample.pdf;
+            Some(Illumination { direction: sample.direction, color })
+        };
+        Some(lit().unwrap_or(Illumination { direction: head.normal, color: Color::BLACK }))
+    }
+
+    fn trace(&self, head: &Head, ray: Ray) -> Color {
+        let traced = self.leaving(head, ray).zip(self.nested());
+        traced.map_or(Color::BLACK, |(ray, path)| {
+            let mut result = SampleResult::default();
+            self.context.follow_path(ray, path, &mut result, &mut []);
+            result.total()
+        })
+    }
+
+    fn visibility(&self, head: &Head, ray: Ray, distance: f32) -> Color {
+        let traced = self.leaving(head, ray).filter(|_| distance > 0.0).zip(self.nested());
+        traced.map_or(Color::WHITE, |(ray, path)| {
+            self.context
+                .transmittance(&ShadowRay::new(RaySegment::new(ray, path.time(), distance)), &path)
+        })
+    }
+
+    fn random(&self) -> Vec2 {
+        self.draw().pair()
+    }
+
+    fn memo(&self) -> Option<&Memo> {
+        Some(self.memo)
+    }
+
+    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
+        self.context.report(self.path.camera.pixel, block, kind, message);
+    }
+}
+
+/// The host of the shaders on a light block's inputs, which have no surface and trace no rays.
+pub(super) struct LightHost<'h, 'a> {
+    pub context: &'h Context<'a>,
+    pub to_world: &'h Transform,
+    pub path: &'h PathState<'h>,
+}
+
+impl Host for LightHost<'_, '_> {
+    fn ray_kind(&self) -> RayKind {
+        self.path.kind
+    }
+
+    fn ray_depth(&self) -> u32 {
+        self.path.depth
+    }
+
+    fn object_to_world(&self) -> Transform {
+        *self.to_world
+    }
+
+    fn camera_to_world(&self) -> Transform {
+        self.context.setup.camera.to_world(&self.context.setup.contents.view, self.path.time())
+    }
+
+    fn memo(&self) -> Option<&Memo> {
+        Some(&self.context.light_memo)
+    }
+
+    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
+        self.context.report(self.path.camera.pixel, block, kind, message);
+    }
+}

@@ -1,0 +1,83 @@
+//! A ray at a surface, and its way on through those that are transparent.
+
+use scene_core::{Ray, Vec3};
+
+use crate::world::{RaySegment, SurfacePoint};
+
+/// A ray ends after passing through this many transparent surfaces.
+pub(super) const MOST_CROSSINGS: u32 = 1024;
+
+/// What else lies in the place of a hit.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Coincidence {
+    /// Whether the ray has yet to meet another face here.
+    pub has_next: bool,
+    /// Whether this face and another are where two bodies of glass touch.
+    pub is_touching: bool,
+}
+
+pub(super) struct SurfaceInteraction<'w> {
+    pub surface: SurfacePoint<'w>,
+    /// The unit vector back along the ray.
+    pub view: Vec3,
+    /// From the last vertex.
+    pub distance: f32,
+    pub is_front: bool,
+    /// The smooth normal on the viewer's side.
+    pub normal: Vec3,
+    pub coincidence: Coincidence,
+}
+
+impl<'w> SurfaceInteraction<'w> {
+    #[inline(always)]
+    pub fn new(surface: SurfacePoint<'w>, view: Vec3, distance: f32) -> Self {
+        let is_front = surface.geometric_normal.dot(view) > 0.0;
+        let agrees = surface.normal.dot(surface.geometric_normal) >= 0.0;
+        let normal = surface.normal * if is_front == agrees { 1.0 } else { -1.0 };
+        Self { surface, view, distance, is_front, normal, coincidence: Coincidence::default() }
+    }
+
+    /// The distance up to which all that `ray` meets lies in this surface or before it.
+    #[inline]
+    pub fn far_side(&self, ray: &Ray) -> f32 {
+        self.distance + self.surface.thickness_along(ray, self.distance)
+    }
+}
+
+/// A ray from one vertex to the next. Passing through a transparent surface is not a bounce.
+#[derive(Clone, Copy)]
+pub(super) struct Flight {
+    /// From the vertex.
+    pub first: Ray,
+    /// From the last surface that it passed.
+    pub ray: Ray,
+    /// From the vertex to that surface.
+    pub distance: f32,
+    pub crossings: u32,
+    /// How many faces it has passed in the place where it meets the next.
+    pub layer: u8,
+}
+
+impl Flight {
+    #[inline(always)]
+    pub fn new(ray: Ray, layer: u8) -> Self {
+        Self { first: ray, ray, distance: 0.0, crossings: 0, layer }
+    }
+
+    #[inline(always)]
+    pub fn segment(&self, time: f32) -> RaySegment {
+        RaySegment::new(self.ray, time, f32::INFINITY)
+    }
+
+    /// Goes straight through a surface. False if the ray has passed too many.
+    pub fn cross(&mut self, interaction: &SurfaceInteraction) -> bool {
+        if interaction.coincidence.has_next {
+            self.layer += 1;
+        } else {
+            (self.layer, self.distance) = (0, interaction.far_side(&self.ray));
+            self.ray = interaction.surface.ray_offset().spawn(self.ray.direction);
+        }
+        self.crossings += 1;
+        self.crossings < MOST_CROSSINGS
+    }
+}

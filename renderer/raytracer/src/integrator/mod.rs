@@ -1,0 +1,25 @@
+//! What one sample of one pixel sees. docs/integrator.md puts the estimator on one page.
+//!
+//! Start with [`reference`], which follows one path from top to bottom. [`wavefront`] estimates the
+//! same integral, many paths at a time. The other files are the steps that both take.
+
+mod camera_rays;
+mod context;
+mod coplanar;
+mod emitted;
+mod features;
+mod host;
+mod interaction;
+mod light_sampling;
+mod normals;
+mod path;
+mod reference;
+mod result;
+mod shade;
+mod shadow;
+mod wavefront;
+
+pub(crate) use context::{Context, PassSetup};
+pub(crate) use path::{CameraSample, LONGEST_PATH, RayDifferentials};
+pub(crate) use result::{SampleResult, SampleResults};
+pub(crate) use wavefront::{Learning, MOST_SPLITS, PixelEstimate, SequencePlaces, WAVE, Wavefront};

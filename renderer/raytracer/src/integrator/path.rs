@@ -1,0 +1,113 @@
+//! The state of a path, and the rules for ending one.
+
+use scene_core::{Color, RayKind, Vec3};
+
+use crate::lights::LightSampler;
+use crate::sampling::Sampler;
+use crate::simd::*;
+
+/// Roulette lets one in 40,000 of the longest paths get this far.
+pub(crate) const LONGEST_PATH: u32 = 256;
+/// From this depth on roulette always takes a toll, so that no path lasts for ever.
+pub(super) const LONG_PATH: u32 = 48;
+pub(super) const LONG_PATH_SURVIVAL: f32 = 0.95;
+/// Where nothing has been learned, roulette starts at this depth. A path then survives with this
+/// multiple of its throughput, and with at least this probability.
+pub(super) const ROULETTE_DEPTH: u32 = 2;
+pub(super) const ROULETTE_GAIN: f32 = 3.0;
+pub(super) const ROULETTE_FLOOR: f32 = 0.3;
+/// A bounce off a lobe of at least this width makes a diffuse ray. Narrower lobes are glossy.
+pub(super) const DIFFUSE_ROUGHNESS: f32 = 0.5;
+
+/// The forks of a sampler, one for each use of random numbers.
+pub(super) mod fork {
+    pub const FILM: u32 = 0;
+    pub const LENS: u32 = 1;
+    pub const TIME: u32 = 2;
+    pub const PATH: u32 = 3;
+    pub const LIGHT: u32 = 4;
+    pub const BSDF: u32 = 5;
+    pub const COAT: u32 = 6;
+    pub const ROULETTE: u32 = 7;
+    pub const SHADERS: u32 = 8;
+    /// Followed by one for each further transparent surface.
+    pub const CROSSING: u32 = 9;
+}
+
+/// How a camera ray changes for one pixel to the right, and one down.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RayDifferentials {
+    pub(super) origins: [Vec3; 2],
+    pub(super) directions: [Vec3; 2],
+}
+
+/// One path to start.
+#[derive(Clone, Copy)]
+pub(crate) struct CameraSample {
+    pub pixel: (u32, u32),
+    pub sampler: Sampler,
+    /// The fraction of the shutter at which it is taken.
+    pub time: f32,
+    pub differentials: RayDifferentials,
+}
+
+/// A ray's history.
+#[derive(Clone, Copy)]
+pub(super) struct PathState<'p> {
+    pub camera: &'p CameraSample,
+    pub sampler: Sampler,
+    pub throughput: Color,
+    /// The length of the path up to the ray's origin.
+    pub travelled: f32,
+    /// Bounces so far.
+    pub depth: u32,
+    /// How many shaders are waiting for this ray.
+    pub nesting: u8,
+    pub kind: RayKind,
+    /// Whether the albedo and the normal are wanted, and only mirrors and glass lie behind it.
+    pub wants_features: bool,
+}
+
+impl<'p> PathState<'p> {
+    #[inline]
+    pub fn start(camera: &'p CameraSample, wants_features: bool) -> Self {
+        Self {
+            camera,
+            sampler: camera.sampler.fork(fork::PATH),
+            throughput: Color::WHITE,
+            travelled: 0.0,
+            depth: 0,
+            nesting: 0,
+            kind: RayKind::Camera,
+            wants_features,
+        }
+    }
+
+    #[inline(always)]
+    pub fn time(&self) -> f32 {
+        self.camera.time
+    }
+}
+
+/// The vertex that a ray left, if sampling a light there could have given the same direction.
+#[derive(Clone, Copy)]
+pub(super) struct PreviousVertex<'a> {
+    pub lights: LightSampler<'a>,
+    /// With which the BSDF would draw the ray's direction.
+    pub pdf: f32,
+}
+
+/// Veach's power heuristic: the weight of a sample drawn with density `own`.
+#[inline(always)]
+pub(super) fn power_heuristic(own: f32, other: f32) -> f32 {
+    let ratio = other / own;
+    // NaN, from two infinite densities, becomes zero.
+    (1.0 + ratio * ratio).recip().max(0.0)
+}
+
+/// [`power_heuristic`] in each lane.
+#[inline(always)]
+pub(super) fn power_heuristic_each<S: Simd>(own: Float<S>, other: Float<S>) -> Float<S> {
+    let ratio = other / own;
+    (1.0 / ratio.mul_add(ratio, 1.0)).max_precise(0.0)
+}

@@ -1,0 +1,204 @@
+//! Running a surface's shaders.
+
+use lobes::{BsdfFault, Scattering, Situation, pane_transmittance};
+use scene_core::lobe::{Lobe, Lobes};
+use scene_core::{Color, FaultKind, Head, Instance, Memo, RayKind, State, Vec2, Vec3};
+
+use super::context::{Context, Scratch};
+use super::host::SurfaceHost;
+use super::interaction::SurfaceInteraction;
+use super::path::{PathState, fork};
+use super::result::SampleResult;
+use crate::materials::MaterialRecord;
+
+/// Bounds the work of shaders that trace rays to shaders that trace rays.
+const NESTED_RAYS: u32 = 1024;
+
+impl<'a> Context<'a> {
+    /// Fills the lobes of `scratch`. A surface that fails is black.
+    #[inline(always)]
+    pub(super) fn shade(
+        &self,
+        interaction: &SurfaceInteraction,
+        path: &PathState,
+        scratch: &mut Scratch,
+    ) {
+        let material = self.material(interaction.surface.holder);
+        scratch.lobes.clear();
+        scratch.passed = Color::BLACK;
+        if !(interaction.is_front || material.is_two_sided) {
+            return;
+        }
+        match material.lambertian {
+            Some(color) => scratch.lobes.add(Lobe::diffuse(interaction.normal, color)),
+            None => self.run_surface(material, interaction, path, scratch),
+        }
+    }
+
+    #[inline(never)]
+    fn run_surface(
+        &self,
+        material: &MaterialRecord,
+        interaction: &SurfaceInteraction,
+        path: &PathState,
+        scratch: &mut Scratch,
+    ) {
+        let Some(surface) = &material.surface else { return };
+        let Scratch { lobes, passed, memo, .. } = scratch;
+        lobes.set_seed(path.sampler.seed() ^ u64::from(interaction.distance.to_bits()));
+        let host = self.host(interaction, path, memo);
+        let head =
+            self.head(interaction, path, material.is_textured || path.kind == RayKind::Camera);
+        if surface.scatter(&State::new(head, &host), lobes).is_err() {
+            lobes.clear();
+        }
+        if material.traits.is_transparent() {
+            *passed = lobes.transparency() + pane_transmittance(lobes, interaction.view);
+        }
+    }
+
+    #[inline(always)]
+    fn host<'h>(
+        &'h self,
+        interaction: &'h SurfaceInteraction,
+        path: &'h PathState,
+        memo: &'h Memo,
+    ) -> SurfaceHost<'h, 'a> {
+        if path.nesting == 0 {
+            self.allowance.set(NESTED_RAYS);
+        }
+        SurfaceHost::new(self, interaction, path, memo)
+    }
+
+    /// How much light passes straight through a surface.
+    pub(super) fn transparency(&self, interaction: &SurfaceInteraction, path: &PathState) -> Color {
+        if !self.material(interaction.surface.holder).traits.is_transparent() {
+            return Color::BLACK;
+        }
+        self.with_scratch(|scratch| {
+            self.shade(interaction, path, scratch);
+            scratch.passed
+        })
+    }
+
+    /// Makes the lobes of a surface ready for its viewer.
+    #[inline(always)]
+    pub(super) fn prepare_bsdf(
+        &self,
+        interaction: &SurfaceInteraction,
+        lobes: &Lobes,
+        bsdf: &mut Scattering,
+    ) {
+        let material = self.material(interaction.surface.holder);
+        let situation = Situation::new(interaction.view)
+            .with_horizon(material.fits_normals.then_some(interaction.normal))
+            .with_panes_passed(material.traits.is_transparent());
+        bsdf.prepare_in(lobes, &situation);
+    }
+
+    /// Notes how much of what the camera sees is covered by a surface that was just shaded.
+    #[inline(always)]
+    pub(super) fn cover(
+        &self,
+        interaction: &SurfaceInteraction,
+        path: &PathState,
+        scratch: &Scratch,
+        (result, shader_values): (&mut SampleResult, &mut [Color]),
+    ) {
+        let share = path.throughput.average() * (1.0 - scratch.passed.average()).max(0.0);
+        result.coverage += share;
+        for (shader, sum) in self.setup.shaders.iter().zip(shader_values) {
+            let host = self.host(interaction, path, &scratch.memo);
+            let value = shader.eval(&State::new(self.head(interaction, path, true), &host));
+            *sum += value.unwrap_or_default() * share;
+        }
+    }
+
+    #[inline(always)]
+    fn head(
+        &self,
+        interaction: &SurfaceInteraction,
+        path: &PathState,
+        wants_footprint: bool,
+    ) -> Head {
+        let mut head =
+            Head::new(interaction.surface.point, interaction.normal, interaction.surface.uv);
+        head.time = self.seconds(path);
+        if wants_footprint {
+            (head.point_derivatives, head.uv_derivatives) = self.footprint(interaction, path);
+        }
+        head
+    }
+
+    /// After Igehy, "Tracing Ray Differentials" (1999). Past the first surface the beam is taken
+    /// to be round and to widen as it did from the camera, as it does behind a flat mirror.
+    fn footprint(
+        &self,
+        interaction: &SurfaceInteraction,
+        path: &PathState,
+    ) -> ([Vec3; 2], [Vec2; 2]) {
+        let (beam, distance) = (&path.camera.differentials, path.travelled + interaction.distance);
+        let mut offsets = [0, 1].map(|axis| beam.origins[axis] + beam.directions[axis] * distance);
+        if path.kind != RayKind::Camera {
+            let (width, (across, along)) =
+                (offsets[0].length(), interaction.view.any_orthonormal_pair());
+            offsets = [across * width, along * width];
+        }
+        let normal = interaction.surface.geometric_normal;
+        let cosine = normal.dot(interaction.view);
+        let slide = interaction.view * cosine.abs().max(1e-3).copysign(cosine).recip();
+        let steps = offsets.map(|offset| offset - slide * normal.dot(offset));
+        let (dpdu, dpdv) = interaction.surface.derivatives();
+        let (for_u, for_v) = (dpdv.cross(normal), normal.cross(dpdu));
+        let scale = Some(for_u.dot(dpdu).recip()).filter(|scale| scale.is_finite()).unwrap_or(0.0);
+        (steps, steps.map(|step| Vec2::new(for_u.dot(step), for_v.dot(step)) * scale))
+    }
+
+    /// Names the block whose own BSDF went wrong on a holder's surface.
+    #[cold]
+    pub(super) fn report_bsdf(&self, fault: BsdfFault, holder: u32, pixel: (u32, u32)) {
+        let surface = self.material(holder).surface.as_ref();
+        let Some(top) = surface.and_then(|surface| surface.block()) else { return };
+        let (kind, message) = match fault.panicked {
+            true => (FaultKind::Panicked, "its BSDF panicked"),
+            false => {
+                (FaultKind::NotFinite, "its BSDF gave a value that is NaN, infinite or negative")
+            }
+        };
+        self.report(pixel, find_block(top, fault.owner).unwrap_or(top), kind, message);
+    }
+}
+
+/// What a ray does at a surface that may be transparent, and the weight of that choice.
+pub(super) enum Passage {
+    Through(Color),
+    Stopped(f32),
+}
+
+impl Scratch {
+    /// Decides for a ray that has passed so many `crossings` before this surface.
+    #[inline(always)]
+    pub fn passage(&self, path: &PathState, crossings: u32) -> Passage {
+        if self.passed.is_black() {
+            return Passage::Stopped(1.0);
+        }
+        let chance =
+            if self.lobes.is_empty() { 1.0 } else { self.passed.average().clamp(0.02, 0.98) };
+        match chance == 1.0 || path.sampler.fork(fork::CROSSING + crossings).number() < chance {
+            true => Passage::Through(self.passed / chance),
+            false => Passage::Stopped((1.0 - chance).recip()),
+        }
+    }
+}
+
+#[cold]
+fn find_block(top: &Instance, serial: u64) -> Option<&Instance> {
+    let (mut waiting, mut seen) = (vec![top], std::collections::HashSet::new());
+    while let Some(block) = waiting.pop() {
+        if block.serial() == serial {
+            return Some(block);
+        }
+        waiting.extend(block.dependencies().iter().filter(|below| seen.insert(below.serial())));
+    }
+    None
+}

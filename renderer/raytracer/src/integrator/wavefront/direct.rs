@@ -1,0 +1,232 @@
+//! Next-event estimation: the light that vertices take straight from the emitters.
+
+use bytemuck::Zeroable;
+use scene_core::{Color, Point, Ray, RayKind, Vec3};
+
+use super::bsdf::Bsdfs;
+use super::escapes::Radiances;
+use super::lights::LightSamples;
+use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, flag_where};
+use super::spawn::Starts;
+use super::training::{SHADOW_COST, TrainingLog};
+use crate::guide::{LightRecord, TINY_LIGHT_PDF};
+use crate::integrator::path::{PathState, power_heuristic_each};
+use crate::integrator::result::SampleResults;
+use crate::integrator::shadow::ShadowRay;
+use crate::simd::*;
+use crate::world::{Any, RaySegment, RayStream, rounding_along_each};
+
+/// So many light samples are traced together.
+const BATCH: usize = 512;
+
+/// Light that will reach a vertex unless something is in the way.
+#[derive(Zeroable)]
+struct ShadowColumns {
+    len: usize,
+    vertex: Column<u32>,
+    /// Its place in the queue of light samples.
+    sample: Column<u32>,
+    origin: Column3<Point>,
+    direction: Column3<Vec3>,
+    reach: Column<f32>,
+    /// See [`ShadowRay`].
+    sure_until: Column<f32>,
+    /// The estimate before shadows.
+    value: Column3<Color>,
+    /// Not zero if the value still lacks the environment's radiance.
+    is_environment: Column<u32>,
+    /// Those that nothing opaque surely stops, and those of them that go to the environment.
+    open: PlaceList,
+    open_to_environment: PlaceList,
+}
+
+pub(super) struct ShadowQueue {
+    columns: Box<ShadowColumns>,
+    segments: Vec<RaySegment>,
+    answers: Vec<Any>,
+}
+
+impl ShadowQueue {
+    pub fn new() -> Self {
+        Self {
+            columns: bytemuck::zeroed_box(),
+            segments: Vec::with_capacity(BATCH),
+            answers: Vec::with_capacity(BATCH),
+        }
+    }
+}
+
+impl ShadowColumns {
+    #[inline(always)]
+    fn scale(&mut self, shadow: usize, factor: Color) {
+        self.value.set(shadow, self.value.get(shadow) * factor);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Stage<'s, 'w, 'a> {
+    wave: &'s Wave<'w, 'a>,
+    rays: &'s RayQueue,
+    vertices: &'s VertexQueue,
+    queue: &'s SampleQueue,
+}
+
+pub(super) fn sample_lights(
+    wave: &Wave,
+    (rays, vertices, queue): (&RayQueue, &VertexQueue, &SampleQueue),
+    (shadows, stream, radiances): (&mut ShadowQueue, &mut RayStream, &mut Radiances),
+    results: &mut SampleResults,
+    log: &mut TrainingLog,
+) {
+    let stage = Stage { wave, rays, vertices, queue };
+    for start in (0..queue.len).step_by(BATCH) {
+        // Sample the lights, and weight each against the BSDF.
+        shadows.columns.len = 0;
+        vectorized!(simd => for first in (start..queue.len.min(start + BATCH)).step_by(LANES) {
+            stage.sample_lanes(simd, first, &mut shadows.columns, log);
+        });
+
+        // Trace the shadow rays, and ask the environment only about those that get through.
+        stage.trace(shadows, stream, results, log);
+        stage.ask_environment(&mut shadows.columns, radiances);
+
+        // Add their light.
+        stage.add_light(&shadows.columns, results, log);
+    }
+}
+
+impl Stage<'_, '_, '_> {
+    #[inline(always)]
+    fn sample_lanes<S: Simd>(
+        self,
+        simd: S,
+        first: usize,
+        shadows: &mut ShadowColumns,
+        log: &mut TrainingLog,
+    ) {
+        let Self { wave, rays, vertices, queue } = self;
+        let (places, sampler, wanted) = queue.load(simd, first);
+        let lights = LightSamples::new(wave, (rays, vertices), &places, sampler, wanted);
+        if log.is_recording() {
+            let is_tiny = lights.is_hittable() & lights.pdf.simd_gt(TINY_LIGHT_PDF);
+            for lane in lanes_of(wanted & queue.number.load(simd, first).simd_eq(0)) {
+                log.note(places.at(lane), |segment| {
+                    segment.light =
+                        LightRecord { is_tiny: is_tiny.test(lane).into(), ..lights.choices[lane] }
+                });
+            }
+        }
+
+        let bsdfs = Bsdfs::gather(rays, vertices, &places, wanted);
+        let is_found = lights.pdf.simd_gt(0.0) & bsdfs.is_open(lights.direction);
+        let (main, coat) =
+            (bsdfs.eval(lights.direction, is_found), bsdfs.eval_coat(lights.direction, is_found));
+        // The weights leave the guide out, which then learns to find what sampling the lights does not.
+        let light_pdf = lights.is_hittable().select(lights.pdf, splat(simd, f32::INFINITY));
+        let weighted = main.value * power_heuristic_each(light_pdf, main.pdf)
+            + coat.value * power_heuristic_each(light_pdf, coat.pdf);
+        let value = weighted * lights.radiance * (1.0 / lights.pdf);
+        let kept = is_found & value.average().simd_gt(0.0);
+
+        let origin = Starts::new(
+            wave,
+            (rays, vertices),
+            &places,
+            (bsdfs.normal, bsdfs.flags),
+            lights.direction,
+            kept,
+        )
+        .point;
+        let (direction, reach) = lights.shadow_rays(origin);
+        let [head_on, grazing] = rounding_along_each(origin, reach.min(f32::MAX));
+        let at = shadows.len;
+        shadows.len += count(kept);
+        shadows.vertex.compress(at, kept, queue.vertex.load(simd, first));
+        shadows.sample.compress(at, kept, lane_numbers(simd) + first as u32);
+        shadows.origin.compress(at, kept, origin);
+        shadows.direction.compress(at, kept, direction);
+        shadows.reach.compress(at, kept, reach - head_on);
+        shadows.sure_until.compress(at, kept, reach - grazing);
+        shadows.value.compress(at, kept, value);
+        shadows.is_environment.compress(at, kept, flag_where(lights.is_environment, 1));
+    }
+
+    /// Lists the shadow rays that are open, and dims those that pass what is transparent.
+    fn trace(
+        self,
+        ShadowQueue { columns, segments, answers }: &mut ShadowQueue,
+        stream: &mut RayStream,
+        results: &mut SampleResults,
+        log: &mut TrainingLog,
+    ) {
+        let (Self { wave, rays, .. }, context) = (self, self.wave.context);
+        segments.clear();
+        segments.extend((0..columns.len).map(|at| {
+            let (vertex, ray) = (
+                columns.vertex[at] as usize,
+                Ray::new(columns.origin.get(at), columns.direction.get(at)),
+            );
+            results.list[rays.columns.sample[vertex] as usize].cost += SHADOW_COST;
+            log.note(vertex, |segment| segment.cost += SHADOW_COST);
+            RaySegment::new(ray, rays.time(wave, vertex), columns.reach[at])
+        }));
+        context.shadow_rays.update(|count| count + segments.len() as u64);
+        context.world().occluder_of_each(segments, stream, answers);
+
+        columns.open.clear();
+        columns.open_to_environment.clear();
+        for (at, answer) in answers.iter().enumerate() {
+            let (mut is_open, occluder) =
+                (answer.occluder.is_none(), answer.occluder.unwrap_or_default());
+            if !is_open & !context.surely_blocks(occluder, columns.sure_until[at]) {
+                let shadow =
+                    ShadowRay { segment: segments[at], sure_until: columns.sure_until[at] };
+                let passed = context
+                    .filtered_transmittance(&shadow, &rays.path(wave, columns.vertex[at] as usize));
+                columns.scale(at, passed);
+                is_open = !passed.is_black();
+            }
+            columns.open.offer(at, is_open);
+            columns.open_to_environment.offer(at, is_open & (columns.is_environment[at] != 0));
+        }
+    }
+
+    fn ask_environment(
+        self,
+        shadows: &mut ShadowColumns,
+        Radiances { directions, values }: &mut Radiances,
+    ) {
+        let Some(environment) = &self.wave.context.setup.contents.lights.environment else {
+            return;
+        };
+        directions.clear();
+        directions.extend(shadows.open_to_environment.iter().map(|at| shadows.direction.get(at)));
+        let ray_of = |at: usize| {
+            let vertex = shadows.vertex[shadows.open_to_environment.get(at)] as usize;
+            let path = PathState { kind: RayKind::Emission, ..self.rays.path(self.wave, vertex) };
+            (self.vertices.columns.point.get(vertex), path)
+        };
+        self.wave.context.environment_radiances(environment.emitter, directions, &ray_of, values);
+        for (at, &radiance) in values.iter().enumerate() {
+            shadows.scale(shadows.open_to_environment.get(at), radiance);
+        }
+    }
+
+    fn add_light(
+        self,
+        shadows: &ShadowColumns,
+        results: &mut SampleResults,
+        log: &mut TrainingLog,
+    ) {
+        let (rays, queue) = (&*self.rays.columns, self.queue);
+        for at in shadows.open.iter() {
+            let (vertex, sample, light) =
+                (shadows.vertex[at] as usize, shadows.sample[at] as usize, shadows.value.get(at));
+            results.list[rays.sample[vertex] as usize].add(
+                self.rays.depth + 1,
+                rays.throughput.get(vertex) * light * queue.weight[sample],
+            );
+            log.note(vertex, |segment| segment.add_direct(light, queue.number[sample] == 0));
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! What the stages hand to each other. Each field of a queue is a column.
+
+use bytemuck::Zeroable;
+use lobes::{Glossy, Scattering};
+use scene_core::{Color, Point, Ray, RayKind, Vec3};
+
+use crate::guide::Guide;
+use crate::integrator::context::Context;
+use crate::integrator::path::{CameraSample, PathState, PreviousVertex};
+use crate::lights::{LightSampleContext, LightSampler};
+use crate::sampling::Sampler;
+use crate::simd::*;
+use crate::world::Facet;
+
+/// The most samples that start together.
+pub(crate) const WAVE: usize = 256;
+/// A sample splits into no more paths than this, so every queue fits its columns.
+pub(super) const MOST_BRANCHES: usize = CAPACITY / WAVE;
+/// The most lights, and the most rays, that one vertex samples.
+pub(crate) const MOST_SPLITS: u32 = LANES as u32;
+
+/// What every stage reads.
+#[derive(Clone, Copy)]
+pub(super) struct Wave<'w, 'a> {
+    pub context: &'w Context<'a>,
+    pub samples: &'w [CameraSample],
+    pub guide: &'w Guide,
+}
+
+impl<'w> Wave<'w, '_> {
+    /// The choice among lights at a point in a `cell`.
+    #[inline(always)]
+    pub fn light_sampler(&self, context: LightSampleContext, cell: u32) -> LightSampler<'w> {
+        let learned = self.guide.distribution(cell).map(|it| &it.light_choices);
+        LightSampler { lights: &self.context.setup.contents.lights, context, learned }
+    }
+}
+
+/// The bits of [`RayColumns::flags`].
+pub(super) mod ray_flag {
+    pub const DIFFUSE: u32 = 1;
+    pub const WANTS_FEATURES: u32 = 2;
+}
+
+#[derive(Zeroable)]
+pub(super) struct RayColumns {
+    pub origin: Column3<Point>,
+    pub direction: Column3<Vec3>,
+    /// Which of the wave's samples it serves.
+    pub sample: Column<u32>,
+    pub key: Column<u32>,
+    pub index: Column<u32>,
+    pub throughput: Column3<Color>,
+    /// What refraction has divided the throughput by.
+    pub eta_scale: Column<f32>,
+    pub travelled: Column<f32>,
+    pub flags: Column<u32>,
+    /// Turns the path's light into the samples that it is worth. Zero until that has been estimated.
+    pub worth: Column<f32>,
+    /// Into how many paths it may yet split.
+    pub branches: Column<f32>,
+    /// How many faces it skips in the place where it first meets any.
+    pub layer: Column<u32>,
+    /// With which the BSDF would draw its direction. Zero if sampling a light could not have given it.
+    pub pdf: Column<f32>,
+    /// The normal and the cell by which the vertex that it left chose among lights.
+    pub parent_normal: Column3<Vec3>,
+    pub parent_cell: Column<u32>,
+}
+
+/// One generation of rays, and the paths that they end.
+pub(super) struct RayQueue {
+    pub columns: Box<RayColumns>,
+    pub len: usize,
+    /// How many bounces lie behind each of them.
+    pub depth: u32,
+}
+
+impl RayQueue {
+    pub fn new() -> Self {
+        Self { columns: bytemuck::zeroed_box(), len: 0, depth: 0 }
+    }
+
+    #[inline(always)]
+    pub fn ray(&self, ray: usize) -> Ray {
+        Ray::new(self.columns.origin.get(ray), self.columns.direction.get(ray))
+    }
+
+    /// The fraction of the shutter at which its sample is taken.
+    #[inline(always)]
+    pub fn time(&self, wave: &Wave, ray: usize) -> f32 {
+        wave.samples[self.columns.sample[ray] as usize].time
+    }
+
+    #[inline(always)]
+    pub fn path<'w>(&self, wave: &Wave<'w, '_>, ray: usize) -> PathState<'w> {
+        let (columns, flags) = (&*self.columns, self.columns.flags[ray]);
+        PathState {
+            camera: &wave.samples[columns.sample[ray] as usize],
+            sampler: Sampler { key: columns.key[ray], index: columns.index[ray] },
+            throughput: columns.throughput.get(ray),
+            travelled: columns.travelled[ray],
+            depth: self.depth,
+            nesting: 0,
+            kind: match (self.depth, flags & ray_flag::DIFFUSE) {
+                (0, _) => RayKind::Camera,
+                (_, 0) => RayKind::Specular,
+                _ => RayKind::Diffuse,
+            },
+            wants_features: flags & ray_flag::WANTS_FEATURES != 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn previous<'w>(&self, wave: &Wave<'w, '_>, ray: usize) -> Option<PreviousVertex<'w>> {
+        let (columns, point) = (&*self.columns, self.columns.origin.get(ray));
+        let context = LightSampleContext { point, normal: columns.parent_normal.get(ray) };
+        let lights = wave.light_sampler(context, columns.parent_cell[ray]);
+        (columns.pdf[ray] > 0.0).then_some(PreviousVertex { lights, pdf: columns.pdf[ray] })
+    }
+}
+
+/// The bits of [`VertexColumns::flags`]. With neither of the first two, a vertex is Lambertian.
+pub(super) mod vertex_flag {
+    /// Its BSDF is in [`VertexQueue::glossy`](super::VertexQueue::glossy).
+    pub const GLOSSY: u32 = 1;
+    /// Its BSDF is in [`VertexQueue::general`](super::VertexQueue::general).
+    pub const GENERAL: u32 = 2;
+    /// Some lobe is not a delta.
+    pub const SMOOTH: u32 = 4;
+    /// Such a lobe takes light from behind.
+    pub const SMOOTH_TRANSMISSION: u32 = 8;
+    /// No lobe takes light from behind.
+    pub const OPAQUE: u32 = 16;
+    /// Its lobes are narrower on average than those that make a diffuse ray.
+    pub const NARROW: u32 = 32;
+    /// Its reflection is a coat, with samples of its own: it is glossy and has a base, or is polished glass.
+    pub const COATED: u32 = 64;
+    /// The viewer is on the front.
+    pub const FRONT: u32 = 128;
+    /// Its smooth normal was turned to the viewer's side.
+    pub const TURNED: u32 = 256;
+    /// Its material has `fit_normals`.
+    pub const FITS_NORMALS: u32 = 512;
+    /// Its face lies where two bodies of glass touch.
+    pub const TOUCHING: u32 = 1024;
+    /// It is glossy, and its reflection is a mirror.
+    pub const POLISHED: u32 = 2048;
+    /// The bits that tell of its place and not of its BSDF.
+    pub const GEOMETRY: u32 = FRONT | TURNED | FITS_NORMALS | TOUCHING;
+}
+
+/// `bit` in the `lanes`, and zero in the others.
+#[inline(always)]
+pub(super) fn flag_where<S: Simd>(lanes: Mask<S>, bit: u32) -> Uint<S> {
+    lanes.to_vector().cast_unsigned() & bit
+}
+
+/// The lanes whose `flags` have this `bit`.
+#[inline(always)]
+pub(super) fn has<S: Simd>(flags: Uint<S>, bit: u32) -> Mask<S> {
+    (flags & bit).simd_eq(bit)
+}
+
+/// A vertex lies at the same place as the ray that met it.
+#[derive(Zeroable)]
+pub(super) struct VertexColumns {
+    pub point: Column3<Point>,
+    /// The smooth normal on the viewer's side.
+    pub normal: Column3<Vec3>,
+    /// The geometric normal on that side, and how far along it a ray has to start.
+    pub face: Column3<Vec3>,
+    pub clearance: Column<f32>,
+    /// Without that of a coat.
+    pub albedo: Column3<Color>,
+    pub coat_albedo: Column<f32>,
+    pub flags: Column<u32>,
+    /// Its place among the BSDFs of its kind.
+    pub bsdf: Column<u32>,
+    /// The probability that its BSDF samples a lobe that is not a delta.
+    pub smooth_share: Column<f32>,
+    pub cell: Column<u32>,
+    /// The probability that a direction is drawn from the guide.
+    pub guided: Column<f32>,
+    /// Into how many paths each ray of its coat may yet split.
+    pub coat_branches: Column<f32>,
+    /// The places of the vertices, sorted by kind so that most vectors hold one kind.
+    pub order: PlaceList,
+}
+
+/// The points where a generation of rays scatters.
+pub(super) struct VertexQueue {
+    pub columns: Box<VertexColumns>,
+    /// For each ray.
+    pub facets: Vec<Facet>,
+    pub glossy: Vec<Glossy>,
+    /// Those in use, and spare ones, which are too large to make afresh.
+    pub general: Vec<Scattering>,
+}
+
+impl VertexQueue {
+    pub fn new() -> Self {
+        let (facets, glossy) = (Vec::with_capacity(CAPACITY), Vec::with_capacity(CAPACITY));
+        Self { columns: bytemuck::zeroed_box(), facets, glossy, general: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn light_sampler<'w>(&self, wave: &Wave<'w, '_>, vertex: usize) -> LightSampler<'w> {
+        let columns = &*self.columns;
+        let is_one_sided = columns.flags[vertex] & vertex_flag::SMOOTH_TRANSMISSION == 0;
+        let normal = if is_one_sided { columns.normal.get(vertex) } else { Vec3::ZERO };
+        wave.light_sampler(
+            LightSampleContext { point: columns.point.get(vertex), normal },
+            columns.cell[vertex],
+        )
+    }
+}
+
+/// The kinds of sample that a vertex takes. Each has a [`SampleQueue`].
+pub(super) mod technique {
+    pub const LIGHT: usize = 0;
+    /// A direction from its BSDF or from the guide.
+    pub const BSDF: usize = 1;
+    /// A direction from its coat, if it has one.
+    pub const COAT: usize = 2;
+    pub const COUNT: usize = 3;
+}
+
+/// The samples of one [`technique`] that vertices take after roulette and splitting.
+#[derive(Zeroable)]
+pub(super) struct SampleQueue {
+    pub len: usize,
+    pub vertex: Column<u32>,
+    pub key: Column<u32>,
+    pub index: Column<u32>,
+    /// Counted from zero at each vertex.
+    pub number: Column<u32>,
+    /// One over the number of them that its vertex takes on average.
+    pub weight: Column<f32>,
+}
+
+impl SampleQueue {
+    /// Adds `count` samples, at most [`MOST_SPLITS`], that follow each other in a sequence.
+    #[inline(always)]
+    pub fn push<S: Simd>(
+        &mut self,
+        simd: S,
+        vertex: usize,
+        first: Sampler,
+        count: u32,
+        weight: f32,
+    ) {
+        self.vertex.store(self.len, Uint::splat(simd, vertex as u32));
+        self.key.store(self.len, Uint::splat(simd, first.key));
+        self.index.store(self.len, lane_numbers(simd) + first.index);
+        self.number.store(self.len, lane_numbers(simd));
+        self.weight.store(self.len, splat(simd, weight));
+        self.len += count as usize;
+    }
+
+    /// The vertices and samplers of the eight from `first` on, and which lanes hold one.
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S, first: usize) -> (Indices, Sampler<Uint<S>>, Mask<S>) {
+        let sampler =
+            Sampler { key: self.key.load(simd, first), index: self.index.load(simd, first) };
+        (Indices::new(self.vertex.load(simd, first)), sampler, first_lanes(simd, self.len - first))
+    }
+}

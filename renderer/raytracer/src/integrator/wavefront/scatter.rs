@@ -1,0 +1,214 @@
+//! The rays that vertices scatter, by their BSDF or by the guide.
+
+use super::bsdf::{BsdfSamples, BsdfValues, Bsdfs};
+use super::queues::{
+    RayQueue, SampleQueue, VertexQueue, Wave, flag_where, has, ray_flag, technique, vertex_flag,
+};
+use super::spawn::Starts;
+use super::training::TrainingLog;
+use crate::guide::{ChosenLobes, ScatterRecord};
+use crate::sampling::{BELOW_ONE, Sampler};
+use crate::simd::*;
+
+#[derive(Clone, Copy)]
+struct Stage<'s, 'w, 'a> {
+    wave: &'s Wave<'w, 'a>,
+    rays: &'s RayQueue,
+    vertices: &'s VertexQueue,
+    queue: &'s SampleQueue,
+    /// Whether the queue is that of the coats, which the guide leaves alone.
+    of_coats: bool,
+}
+
+/// Eight bounces.
+struct Bounces<S: Simd> {
+    /// Their vertices.
+    places: Indices,
+    sampler: Sampler<Uint<S>>,
+    samples: BsdfSamples<S>,
+    /// The BSDF times the cosine, over the density.
+    weight: Vector<S>,
+    /// Of the BSDF and the guide together. Zero for a delta.
+    pdf: Float<S>,
+    /// The lanes that carry light.
+    kept: Mask<S>,
+}
+
+/// Fills `next` with the next generation.
+pub(super) fn scatter(
+    wave: &Wave,
+    (rays, vertices, queues): (&RayQueue, &VertexQueue, &[SampleQueue; technique::COUNT]),
+    next: &mut RayQueue,
+    log: &mut TrainingLog,
+) {
+    (next.len, next.depth) = (0, rays.depth + 1);
+    vectorized!(simd => for (kind, queue) in queues.iter().enumerate().skip(technique::BSDF) {
+        let stage = Stage { wave, rays, vertices, queue, of_coats: kind == technique::COAT };
+        for first in (0..stage.queue.len).step_by(LANES) {
+            let (places, sampler, wanted) = stage.queue.load(simd, first);
+            let bsdfs = Bsdfs::gather(rays, vertices, &places, wanted);
+            let bounces = stage.sample(&bsdfs, places, sampler, wanted);
+            stage.push(&bounces, &bsdfs, first, next);
+            if log.is_recording() {
+                stage.record(&bounces, first, log);
+            }
+        }
+    });
+}
+
+impl Stage<'_, '_, '_> {
+    #[inline(always)]
+    fn sample<S: Simd>(
+        self,
+        bsdfs: &Bsdfs<S>,
+        places: Indices,
+        sampler: Sampler<Uint<S>>,
+        wanted: Mask<S>,
+    ) -> Bounces<S> {
+        let (simd, columns) = (wanted.token(), &*self.vertices.columns);
+
+        // Choose between the guide and the BSDF by the first number, and keep what is left of that.
+        let guided =
+            if self.of_coats { splat(simd, 0.0) } else { columns.guided.gather(simd, &places) };
+        let [x, y] = sampler.pairs();
+        let is_guided = wanted & x.simd_lt(guided);
+        let x = (is_guided.select(x, x - guided) / is_guided.select(guided, 1.0 - guided))
+            .min(BELOW_ONE);
+
+        // Draw a direction from the one that was chosen.
+        let choice =
+            if has(bsdfs.flags, vertex_flag::GENERAL).any_true() { sampler.numbers() } else { x };
+        let mut samples = bsdfs.sample([x, y], choice, wanted & !is_guided, self.of_coats);
+        if is_guided.any_true() {
+            let mut lobes = ChosenLobes::new(simd);
+            for lane in lanes_of(is_guided) {
+                let vertex = places.at(lane);
+                if let Some(guide) = self.wave.guide.distribution(columns.cell[vertex]) {
+                    guide.choose_lobe(&mut lobes, lane, columns.point.get(vertex), x[lane]);
+                }
+            }
+            samples.direction = Vector::select(is_guided, lobes.sample(y), samples.direction);
+            samples.is_diffuse &= !(is_guided & has(bsdfs.flags, vertex_flag::NARROW));
+        }
+
+        // Evaluate the BSDF, and the density of both together.
+        let (direction, rest) = (samples.direction, wanted & !samples.is_evaluated);
+        let values = if self.of_coats {
+            bsdfs.eval_coat(direction, rest)
+        } else {
+            bsdfs.eval(direction, rest)
+        };
+        samples.values = BsdfValues::select(samples.is_evaluated, samples.values, values);
+        let BsdfValues { value, mut pdf } = samples.values;
+        let is_lit = wanted & value.average().simd_gt(0.0) & bsdfs.is_open(direction);
+        if !self.of_coats {
+            pdf = self.guided_pdf(guided, &places, direction, pdf, is_lit & !samples.is_delta);
+        }
+        let (weight, kept) = (value * (1.0 / pdf), is_lit & pdf.simd_gt(1e-20));
+        Bounces {
+            places,
+            sampler,
+            weight,
+            pdf: samples.is_delta.select(splat(simd, 0.0), pdf),
+            kept,
+            samples,
+        }
+    }
+
+    /// The density with which the vertices at `places` scatter a ray in `direction`, given that of
+    /// their BSDFs. The guide is asked only in the `wanted` lanes.
+    #[inline(always)]
+    fn guided_pdf<S: Simd>(
+        self,
+        guided: Float<S>,
+        places: &Indices,
+        direction: Vector<S>,
+        bsdf_pdf: Float<S>,
+        wanted: Mask<S>,
+    ) -> Float<S> {
+        let (simd, columns) = (bsdf_pdf.simd, &*self.vertices.columns);
+        let mut pdfs = [0.0; LANES];
+        for lane in lanes_of(wanted & guided.simd_gt(0.0)) {
+            let vertex = places.at(lane);
+            if let Some(guide) = self.wave.guide.distribution(columns.cell[vertex]) {
+                pdfs[lane] = guide.pdf(simd, columns.point.get(vertex), direction.get(lane));
+            }
+        }
+        bsdf_pdf + guided * (Float::load_array(simd, pdfs) - bsdf_pdf)
+    }
+
+    /// Adds the bounces that are kept to the `next` generation.
+    #[inline(always)]
+    fn push<S: Simd>(
+        self,
+        bounces: &Bounces<S>,
+        bsdfs: &Bsdfs<S>,
+        first: usize,
+        next: &mut RayQueue,
+    ) {
+        let Bounces { places, sampler, samples, kept, .. } = bounces;
+        let (simd, rays, kept) = (kept.token(), &*self.rays.columns, *kept);
+        let at = next.len;
+        next.len += count(kept);
+        let next = &mut *next.columns;
+        let throughput = rays.throughput.gather(simd, places)
+            * bounces.weight
+            * self.queue.weight.load(simd, first);
+        let eta_scale = rays.eta_scale.gather(simd, places) * samples.eta * samples.eta;
+        let (sample, mut flags) =
+            (rays.sample.gather(simd, places), flag_where(samples.is_diffuse, ray_flag::DIFFUSE));
+        if self.wave.context.setup.wants_features {
+            let wanted = has(rays.flags.gather(simd, places), ray_flag::WANTS_FEATURES);
+            flags |= flag_where(
+                wanted & !has(bsdfs.flags, vertex_flag::SMOOTH),
+                ray_flag::WANTS_FEATURES,
+            );
+        }
+        let transmits = has(bsdfs.flags, vertex_flag::SMOOTH_TRANSMISSION);
+        let starts = Starts::new(
+            self.wave,
+            (self.rays, self.vertices),
+            places,
+            (bsdfs.normal, bsdfs.flags),
+            samples.direction,
+            kept,
+        );
+        next.origin.compress(at, kept, starts.point);
+        next.layer.compress(at, kept, starts.layer);
+        next.direction.compress(at, kept, samples.direction);
+        next.sample.compress(at, kept, sample);
+        next.key.compress(at, kept, sampler.key);
+        next.index.compress(at, kept, sampler.index);
+        next.throughput.compress(at, kept, throughput);
+        next.eta_scale.compress(at, kept, eta_scale);
+        next.travelled.compress(at, kept, rays.travelled.gather(simd, places));
+        next.flags.compress(at, kept, flags);
+        next.worth.compress(at, kept, rays.worth.gather(simd, places));
+        let branches =
+            if self.of_coats { &self.vertices.columns.coat_branches } else { &rays.branches };
+        next.branches.compress(at, kept, branches.gather(simd, places));
+        next.pdf.compress(at, kept, samples.is_delta.select(splat(simd, 0.0), samples.values.pdf));
+        next.parent_normal.compress(
+            at,
+            kept,
+            Vector::select(transmits, Vector::zero(simd), bsdfs.normal),
+        );
+        next.parent_cell.compress(at, kept, self.vertices.columns.cell.gather(simd, places));
+    }
+
+    #[inline(always)]
+    fn record<S: Simd>(self, bounces: &Bounces<S>, first: usize, log: &mut TrainingLog) {
+        for lane in lanes_of(bounces.kept) {
+            let (direction, pdf) = (bounces.samples.direction.get(lane), bounces.pdf[lane]);
+            let bsdf_pdf =
+                if pdf > 0.0 && !self.of_coats { bounces.samples.values.pdf[lane] } else { 0.0 };
+            let drawn = ScatterRecord { direction, pdf, bsdf_pdf, ..ScatterRecord::default() };
+            log.branch(
+                bounces.places.at(lane),
+                (self.of_coats, self.queue.number[first + lane] == 0),
+                bounces.weight.get(lane),
+                drawn,
+            );
+        }
+    }
+}

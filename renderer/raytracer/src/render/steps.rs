@@ -1,0 +1,387 @@
+//! A render, a step at a time.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+use scene_core::__private::memory;
+use scene_core::{Color, Error, ErrorKind, Input, Result};
+
+use super::adaptive::{self, PixelNoise};
+use super::channel::Channel;
+use super::film::{Film, TILE_PIXELS, most_samples};
+use super::schedule::Pass;
+use super::worker::{BLOCK_TILES, Block, Notes, Worker, Workspace};
+use crate::camera::RenderCamera;
+use crate::fault::{Fault, Faults};
+use crate::guide::Guide;
+use crate::integrator::{Context, LONGEST_PATH, PassSetup, WAVE};
+use crate::layer::Layer;
+use crate::options::{Options, Region};
+use crate::picture::Picture;
+use crate::stage::Stage;
+
+/// Fewer samples say too little about a tile's noise for it to stop.
+const LEAST_ADAPTIVE_SAMPLES: u32 = 16;
+
+/// Why [`Render::step`] returned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// There is more to do.
+    Running,
+    /// The sample count, the noise level or the time limit has been reached.
+    Finished,
+    /// The flag was set. The render can be saved, or stepped again.
+    Cancelled,
+}
+
+/// How far a [`Render`] has got.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// From 0 to 1, towards whichever limit is nearest.
+    pub fraction: f32,
+    /// How many samples every pixel has that is still being sampled.
+    pub samples: u32,
+    /// The time spent in steps.
+    pub elapsed: Duration,
+}
+
+/// The work that a [`Render`] has done since it was made or resumed.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct RenderStats {
+    /// The samples of all pixels.
+    pub samples: u64,
+    /// Rays that looked for the nearest surface.
+    pub rays: u64,
+    /// Rays that only asked whether anything is in the way.
+    pub shadow_rays: u64,
+    /// Spent on paths.
+    pub trace_time: Duration,
+    /// Spent between passes.
+    pub learn_time: Duration,
+}
+
+/// A picture in the making. It works on the current rayon pool, and gives the same bits on any
+/// number of threads, however it is stepped, cancelled, saved and resumed.
+pub struct Render {
+    pub(super) stage: Stage,
+    pub(super) options: Options,
+    camera: RenderCamera,
+    shaders: Vec<Input<Color>>,
+    pub(super) film: Film,
+    /// For each block.
+    pub(super) notes: Vec<Notes>,
+    /// For each pixel of the film, or empty if each sample has always been one path.
+    pub(super) noise: Vec<PixelNoise>,
+    pub(super) pass: Pass,
+    pub(super) guide: Guide,
+    pub(super) faults: Faults,
+    workspaces: Mutex<Vec<Workspace>>,
+    panic: Option<Error>,
+    stats: RenderStats,
+}
+
+impl Render {
+    /// Refuses `options` that no machine could render. It takes no memory for the picture.
+    pub fn check(stage: &Stage, options: &Options) -> Result<()> {
+        options.check()?;
+        let Region { x, y, .. } = options.region();
+        Self::new(stage, options.clone().with_region(Region { x, y, width: 1, height: 1 }))
+            .map(drop)
+    }
+
+    /// Checks `options`, and starts with a black picture.
+    pub fn new(stage: &Stage, options: Options) -> Result<Self> {
+        options.check()?;
+        let (Region { width, height, .. }, layers) = (options.region(), options.layers().len());
+        let what = format_args!("a picture of {width}x{height} pixels with {layers} passes");
+        let noisy_pixels = if options.is_adaptive() { TILE_PIXELS } else { 0 };
+        let beside_each_tile =
+            size_of::<Notes>() / BLOCK_TILES + noisy_pixels * adaptive::PIXEL_BYTES;
+        memory::claim(Film::bytes(&options, beside_each_tile), what)?;
+        let names = options
+            .layers()
+            .iter()
+            .filter_map(|layer| if let Layer::Shader(name) = layer { Some(name) } else { None });
+        let (camera, shaders) = (
+            RenderCamera::new(stage.view(), &options)?,
+            names.map(|name| find_shader(stage, name)).collect::<Result<_>>()?,
+        );
+        let (film, region) = (Film::new(&options), options.region());
+        Ok(Self {
+            stage: stage.clone(),
+            camera,
+            shaders,
+            notes: vec![
+                Notes::new(options.sample_range().start);
+                film.tiles.len().div_ceil(BLOCK_TILES)
+            ],
+            noise: vec![PixelNoise::default(); film.tiles.len() * noisy_pixels],
+            film,
+            pass: Pass::first(0, u64::from(region.width) * u64::from(region.height)),
+            guide: Guide::new(),
+            workspaces: Mutex::default(),
+            faults: Faults::default(),
+            panic: None,
+            stats: RenderStats::default(),
+            options,
+        })
+    }
+
+    /// Renders to the end of a pass, of the step time, or until `cancel` is set.
+    ///
+    /// # Errors
+    /// If a block panicked. Every later step gives the same error.
+    pub fn step(&mut self, cancel: &AtomicBool) -> Result<Status> {
+        let is_cancelled = || cancel.load(Ordering::Relaxed);
+        if self.panic.is_none() && !self.is_finished() && !is_cancelled() {
+            if self.least_samples().is_some_and(|least| least >= self.pass.end()) {
+                self.end_pass();
+            }
+            self.trace(cancel);
+            if self.is_finished() && self.has_gaps() {
+                self.film.fill_gaps();
+            }
+        }
+        Error::all(self.panic.clone())?;
+        Ok(match () {
+            () if self.is_finished() => Status::Finished,
+            () if is_cancelled() => Status::Cancelled,
+            () => Status::Running,
+        })
+    }
+
+    /// Steps until the render is finished.
+    pub fn finish(&mut self) -> Result<()> {
+        while self.step(&AtomicBool::new(false))? == Status::Running {}
+        Ok(())
+    }
+
+    /// How far it has got.
+    pub fn progress(&self) -> Progress {
+        let (tiles, wanted) = (&self.film.tiles, self.options.samples());
+        let done: u64 = tiles
+            .iter()
+            .map(|tile| u64::from(if tile.settled == 0 { tile.samples } else { wanted }))
+            .sum();
+        let by_samples = done as f32 / (tiles.len() as f32 * wanted as f32);
+        let by_time =
+            self.options.time_limit().map_or(0.0, |limit| self.elapsed().div_duration_f32(limit));
+        Progress {
+            fraction: if self.is_finished() { 1.0 } else { by_samples.max(by_time).min(1.0) },
+            samples: self.least_samples().unwrap_or(self.pass.start),
+            elapsed: self.elapsed(),
+        }
+    }
+
+    /// The picture so far.
+    pub fn picture(&self) -> Picture {
+        self.film.picture(&self.options, self.stage.named_files())
+    }
+
+    /// The channels of the picture so far, without a copy of them: each with its layer, unless it is
+    /// one of `R`, `G`, `B` and `A`, and its name.
+    pub fn channels(&self) -> impl Iterator<Item = (Option<&Layer>, &'static str, Channel<'_>)> {
+        Channel::all(&self.film, self.options.layers())
+    }
+
+    /// How many samples each pixel has taken.
+    pub fn sample_counts(&self) -> Channel<'_> {
+        Channel::of_samples(&self.film)
+    }
+
+    /// The most samples that any pixel has taken.
+    pub fn most_samples(&self) -> u32 {
+        most_samples(&self.film.tiles)
+    }
+
+    /// Whether some pixels have no sample. If the time limit leaves it so, they show the colours
+    /// of those around them.
+    pub fn has_gaps(&self) -> bool {
+        self.least_samples() == Some(0)
+    }
+
+    /// What it was asked for.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The blocks that have failed so far, each once.
+    pub fn faults(&self) -> Vec<Fault> {
+        self.faults.0.clone()
+    }
+
+    /// The work done so far.
+    pub fn stats(&self) -> RenderStats {
+        self.stats
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.stats.trace_time + self.stats.learn_time
+    }
+
+    /// The fewest samples of any tile that has not settled.
+    pub(super) fn least_samples(&self) -> Option<u32> {
+        self.film.tiles.iter().filter(|tile| tile.settled == 0).map(|tile| tile.samples).min()
+    }
+
+    fn is_finished(&self) -> bool {
+        let is_late = self.options.time_limit().is_some_and(|limit| self.elapsed() >= limit);
+        self.least_samples().is_none_or(|least| least >= self.options.samples())
+            || is_late && self.most_samples() > 0
+    }
+
+    fn end_pass(&mut self) {
+        let start = Instant::now();
+        if self.options.is_learning() {
+            let records: Vec<_> = self.notes.iter().map(|notes| notes.records.as_slice()).collect();
+            self.guide.train(&records, &self.stage.contents.lights);
+        }
+        let is_whole = self.film.tiles.iter().all(|tile| tile.settled == 0);
+        if let Some(level) =
+            self.options.noise().filter(|_| self.pass.end() >= LEAST_ADAPTIVE_SAMPLES)
+        {
+            self.film.settle(level, self.pass.darkness);
+        }
+        let unsettled = self.film.tiles.iter().enumerate().filter(|(_, tile)| tile.settled == 0);
+        let pixels = unsettled.map(|(index, _)| self.film.grid.pixel_count(index)).sum();
+        // Tiles that are clean from the start should stop before their samples grow dear.
+        let plain_samples = if self.options.noise().is_some() { LEAST_ADAPTIVE_SAMPLES } else { 0 };
+        let tallies = self.notes.iter().map(|notes| &notes.tally);
+        self.pass =
+            self.pass.next(
+                tallies,
+                pixels,
+                is_whole,
+                self.options.is_learning(),
+                |next| match self.noise.is_empty() {
+                    true => 1.0,
+                    false => adaptive::allocate(
+                        &mut self.noise,
+                        &self.film,
+                        next.darkness,
+                        next.wanted_paths(plain_samples),
+                    ),
+                },
+            );
+        for notes in &mut self.notes {
+            notes.tally = Default::default();
+            notes.records.clear();
+        }
+        self.stats.learn_time += start.elapsed();
+    }
+
+    fn trace(&mut self, cancel: &AtomicBool) {
+        let (start, options) = (Instant::now(), &self.options);
+        let time_left = options
+            .time_limit()
+            .map_or(Duration::MAX, |limit| limit.saturating_sub(self.elapsed()));
+        let limit = options.step_time.min(time_left);
+        let setup = PassSetup {
+            max_depth: options.max_depth().unwrap_or(u32::MAX).min(LONGEST_PATH),
+            wants_features: options
+                .layers()
+                .iter()
+                .any(|layer| matches!(layer, Layer::Albedo | Layer::Normal)),
+            shaders: &self.shaders,
+            ..PassSetup::plain(&self.stage.contents, &self.camera)
+        };
+        let (grid, channels, pass, guide) =
+            (self.film.grid, self.film.channels, self.pass, &self.guide);
+        let wanted = pass.end().min(options.samples());
+        // Time may run out within the first sample, and what is done by then should cover the picture.
+        let is_spread = options.time_limit().is_some() && self.has_gaps();
+        let mut blocks = blocks(&mut self.film, &mut self.notes, &mut self.noise);
+        blocks.retain(|block| block.next_sample(wanted).is_some());
+        if is_spread {
+            let coarseness = |block: &Block| {
+                (0..block.tiles.len()).map(|tile| grid.coarseness(block.first_tile + tile)).max()
+            };
+            blocks.sort_by_key(|block| Reverse(coarseness(block)));
+        }
+        let threads = rayon::current_num_threads().min(blocks.len());
+        let (blocks, has_panicked) = (Mutex::new(blocks.into_iter()), AtomicBool::new(false));
+        // However short the step, it must get somewhere.
+        let may_go_on = |taken: u64| {
+            !cancel.load(Ordering::Relaxed)
+                && !has_panicked.load(Ordering::Relaxed)
+                && (taken == 0 || start.elapsed() < limit)
+        };
+
+        let work = |_| {
+            let (context, workspace) = (Context::new(setup), locked(&self.workspaces).pop());
+            let workspace = workspace.unwrap_or_else(Workspace::new);
+            let mut worker =
+                Worker { context, workspace, options, guide, grid, channels, pass, taken: 0 };
+            let next_block = || locked(&blocks).next();
+            while let Some(mut block) = next_block()
+                && worker.fill(&mut block, wanted, may_go_on)
+            {}
+            let Worker { context, workspace, taken, .. } = worker;
+            has_panicked.fetch_or(context.panic.borrow().is_some(), Ordering::Relaxed);
+            locked(&self.workspaces).push(workspace);
+            (
+                taken,
+                [context.rays.get(), context.shadow_rays.get()],
+                context.faults.take(),
+                context.panic.take(),
+            )
+        };
+        for (taken, rays, faults, panic) in
+            (0..threads).into_par_iter().with_max_len(1).map(work).collect::<Vec<_>>()
+        {
+            self.stats.samples += taken;
+            self.stats.rays += rays[0];
+            self.stats.shadow_rays += rays[1];
+            faults.0.into_iter().for_each(|fault| self.faults.insert(fault));
+            self.panic = self.panic.take().or(panic);
+        }
+        self.stats.trace_time += start.elapsed();
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn blocks<'b>(
+    film: &'b mut Film,
+    notes: &'b mut [Notes],
+    noise: &'b mut [PixelNoise],
+) -> Vec<Block<'b>> {
+    let (stride, mut noise) = (film.stride(), noise.chunks_mut(WAVE));
+    let parts = film
+        .tiles
+        .chunks_mut(BLOCK_TILES)
+        .zip(film.values.chunks_mut(BLOCK_TILES * stride))
+        .zip(notes);
+    let block = |(index, ((tiles, values), notes))| Block {
+        first_tile: index * BLOCK_TILES,
+        tiles,
+        values,
+        notes,
+        noise: noise.next().unwrap_or_default(),
+    };
+    parts.enumerate().map(block).collect()
+}
+
+fn find_shader(stage: &Stage, name: &str) -> Result<Input<Color>> {
+    let help = "a layer is alpha, albedo, normal, depth, object_id, emission, direct, indirect or the name of a shader block";
+    let Some(block) = stage.view().snapshot().find(name) else {
+        return Err(Error::new(
+            ErrorKind::UnknownName,
+            format!("there is no layer or block called `{name}`"),
+        )
+        .with_help(help));
+    };
+    let refusal = || {
+        Error::new(ErrorKind::WrongType, format!("{block} gives no number, colour or vector"))
+            .with_help(help)
+    };
+    Input::connect(block).ok_or_else(refusal)
+}
