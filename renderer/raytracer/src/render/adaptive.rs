@@ -11,7 +11,7 @@ use super::film::{Film, TILE_PIXELS, brightness};
 /// A pixel takes at most so many times the mean.
 const MOST_OVER_MEAN: f32 = 16.0;
 /// A pixel's variance counts up to so many times the typical one.
-const OUTLIER: f32 = 1000.0;
+const OUTLIER: f32 = 200.0;
 /// How far its nearest neighbours count against its wider surroundings.
 const NEAR_SHARE: f32 = 0.3;
 /// Each pixel is taken to have this much of the typical variance besides, from paths not yet seen.

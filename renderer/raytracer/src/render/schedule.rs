@@ -10,7 +10,7 @@ const RECORDS: RangeInclusive<f32> = 300_000.0..=1_000_000.0;
 const PASSES_PER_DOUBLING: u32 = 8;
 /// Where pixels may differ, a sample gains a path after each so many samples, up to so many paths.
 const SAMPLES_PER_PATH: u32 = 4;
-const MOST_PATHS: u32 = 8;
+const MOST_PATHS: u32 = 4;
 /// The efficiency until the picture's noise has been measured. With less, roulette would drop the
 /// lights of surfaces in plain view, and a simple scene would start far noisier than it need be.
 const FIRST_EFFICIENCY: f32 = 2.7;
@@ -54,7 +54,7 @@ pub(super) struct Pass {
     /// What its samples count for. Those taken before much was learned count for less.
     pub weight: f32,
     /// How many paths a sample is on average.
-    paths: f32,
+    pub paths: f32,
     /// The relative variance of a path when the weight was last raised, or zero.
     variance: f32,
     /// See [`crate::integrator::Learning`].

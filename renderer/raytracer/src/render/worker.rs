@@ -140,8 +140,12 @@ impl Worker<'_> {
                 let (paths, extra) =
                     block.noise.get(slot).map_or((1, 0), |it| (it.paths(), it.extra_paths));
                 let brightness = brightness(&block.values[slot * self.channels..]);
-                let estimate =
-                    PixelEstimate { slot, brightness, samples: earlier as f32 + extra as f32 };
+                let estimate = PixelEstimate {
+                    slot,
+                    brightness,
+                    samples: earlier as f32 + extra as f32,
+                    path_weight: self.pass.paths / paths as f32,
+                };
                 for path in 0..paths {
                     let sampler = Sampler::new(key, number.wrapping_add(extra).wrapping_add(path));
                     self.workspace.samples.push(self.context.camera_sample(

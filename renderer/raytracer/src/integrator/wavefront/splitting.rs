@@ -40,6 +40,8 @@ pub(crate) struct PixelEstimate {
     pub brightness: f32,
     /// How many samples the brightness rests on.
     pub samples: f32,
+    /// What each of its paths counts for, beside those of the average pixel.
+    pub path_weight: f32,
 }
 
 /// How far a pixel's first vertices have got in its sequence for each technique. All
@@ -178,8 +180,10 @@ impl<'w> Stage<'_, 'w, '_, '_> {
                 *factor = cells.is_trained.select(learned, *factor);
             }
         }
-        if is_coated.any_true() {
-            factors[COAT] = self.caustic_factor(&lanes, &cells, flags, &factors);
+        let speckles = self.speckles(&lanes, &cells, flags);
+        if speckles.any_true() {
+            factors[COAT] =
+                speckles.select(lanes.coat_share() * factors[BSDF].min(1.0), factors[COAT]);
         }
         let branches = rays.branches.gather(simd, &places);
         let factors = self.limited(factors, &lanes, branches);
@@ -217,6 +221,7 @@ impl<'w> Stage<'_, 'w, '_, '_> {
             [1.0 / factors[LIGHT].max(1e-9), 1.0 / factors[BSDF], 1.0 / factors[COAT].max(1e-9)];
         if self.log.is_recording() {
             let class = RayClass::new(self.wave.context.rays_left(self.rays.depth));
+            let weights = [weights[LIGHT], weights[BSDF], speckles.select(zero, weights[COAT])];
             for lane in 0..count {
                 let samples = [LIGHT, BSDF, COAT]
                     .map(|technique| (counts[technique][lane], weights[technique][lane]));
@@ -340,7 +345,10 @@ impl<'w> Stage<'_, 'w, '_, '_> {
             let brightness = guess + (measured - guess) * samples / (samples + GUESS_SAMPLES);
             let scale =
                 brightness.mul_add(brightness, learning.darkness * learning.darkness).sqrt();
-            *worth = is_new.select(learning.efficiency / scale, *worth);
+            *worth = is_new.select(
+                learning.efficiency * gather(simd, |lane| pixel(lane).path_weight) / scale,
+                *worth,
+            );
         }
         // What the camera sees is sampled more surely.
         let [least, least_of_coat] =
@@ -356,23 +364,20 @@ impl<'w> Stage<'_, 'w, '_, '_> {
         factors
     }
 
-    /// A polished coat behind a diffuse bounce gives a caustic. That of a tiny light is a few speckles,
-    /// to which more samples only add, so the coat gets just its share by albedo, as in the reference.
+    /// The polished coats that may throw the caustic of a tiny light back along a diffuse ray.
+    ///
+    /// Such a caustic is a few speckles, to which more samples only add. So the coat gets just its
+    /// share by albedo, as in the reference, and the guide is not told what it finds.
     #[inline(always)]
-    fn caustic_factor<S: Simd>(
-        &self,
-        lanes: &Lanes<S>,
-        cells: &Cells<S>,
-        flags: Uint<S>,
-        factors: &Factors<S>,
-    ) -> Float<S> {
-        let (simd, rays) = (flags.simd, &*self.rays.columns);
-        let is_caustic = has(rays.flags.gather(simd, &lanes.places), ray_flag::DIFFUSE)
-            & has(flags, vertex_flag::POLISHED);
-        let may_speckle =
-            !cells.is_trained | lanes_where(simd, |lane| cells.distributions[lane].is_lit_by_tiny);
-        (is_caustic & may_speckle)
-            .select(lanes.coat_share() * factors[BSDF].min(1.0), factors[COAT])
+    fn speckles<S: Simd>(&self, lanes: &Lanes<S>, cells: &Cells<S>, flags: Uint<S>) -> Mask<S> {
+        let (simd, is_polished) = (flags.simd, lanes.is_coated & has(flags, vertex_flag::POLISHED));
+        if !is_polished.any_true() {
+            return is_polished;
+        }
+        let is_diffuse =
+            has(self.rays.columns.flags.gather(simd, &lanes.places), ray_flag::DIFFUSE);
+        let is_lit_by_tiny = lanes_where(simd, |lane| cells.distributions[lane].is_lit_by_tiny);
+        is_polished & is_diffuse & (is_lit_by_tiny | !cells.is_trained)
     }
 
     /// Leaves out the techniques that a vertex lacks, and keeps a path within its `branches`.
