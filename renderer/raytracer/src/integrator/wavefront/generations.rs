@@ -4,11 +4,11 @@ use bytemuck::zeroed_box;
 
 use super::direct::{self, ShadowQueue};
 use super::escapes::{self, Radiances};
+use super::factors::Learning;
 use super::geometry::{self, SortedRays};
 use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, technique};
-use super::splitting::{self, Learning};
 use super::training::TrainingLog;
-use super::{camera, scatter, surfaces};
+use super::{camera, scatter, splitting, surfaces};
 use crate::guide::{Guide, Record};
 use crate::integrator::context::Context;
 use crate::integrator::path::CameraSample;

@@ -7,6 +7,7 @@ mod bsdf;
 mod camera;
 mod direct;
 mod escapes;
+mod factors;
 mod generations;
 mod geometry;
 mod lights;
@@ -17,6 +18,6 @@ mod splitting;
 mod surfaces;
 mod training;
 
+pub(crate) use factors::{Learning, PixelEstimate, SequencePlaces};
 pub(crate) use generations::Wavefront;
 pub(crate) use queues::{MOST_SPLITS, WAVE};
-pub(crate) use splitting::{Learning, PixelEstimate, SequencePlaces};
