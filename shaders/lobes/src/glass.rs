@@ -35,8 +35,8 @@ impl Glass {
         }
         let (reflection, transmission) = (unit(glass.reflection), unit(glass.transmission));
         let mut made = Self { interface, reflection, transmission, is_thin, albedo: Color::BLACK };
-        let fresnel = made.fresnel(interface.view.z);
-        made.albedo = fresnel * reflection + (1.0 - fresnel) * transmission;
+        let [reflected, transmitted] = made.polished_albedos();
+        made.albedo = reflected + transmitted;
         if interface.distribution.is_smooth() {
             return made;
         }
@@ -59,31 +59,30 @@ impl Glass {
 
     /// Leaves a polished boundary only its reflection, and gives the share that it transmitted.
     pub fn take_transmission(&mut self) -> Color {
-        let fresnel = self.fresnel(self.interface.view.z);
-        self.albedo = fresnel * self.reflection;
-        (1.0 - fresnel) * std::mem::take(&mut self.transmission)
+        let [reflected, transmitted] = self.polished_albedos();
+        (self.albedo, self.transmission) = (reflected, Color::BLACK);
+        transmitted
     }
 
     /// The shares of its albedo that a polished boundary reflects and transmits.
     #[inline]
     pub fn polished_albedos(&self) -> [Color; 2] {
-        let fresnel = self.fresnel(self.interface.view.z);
-        [fresnel * self.reflection, (1.0 - fresnel) * self.transmission]
+        self.facet_albedos(self.interface.view.z)
     }
 
+    /// What a facet that is seen at this `cosine` reflects and transmits.
     #[inline]
-    fn fresnel(&self, cosine: f32) -> Color {
+    fn facet_albedos(&self, cosine: f32) -> [Color; 2] {
         let face = self.interface.reflectance.at(cosine);
         // The sum over all the bounces between a pane's two faces.
-        if self.is_thin { 2.0 * face / (1.0 + face) } else { face }
+        let fresnel = if self.is_thin { 2.0 * face / (1.0 + face) } else { face };
+        [fresnel * self.reflection, (1.0 - fresnel) * self.transmission]
     }
 
     /// What a facet reflects and transmits, each with the chance that sampling goes that way.
     #[inline]
     fn ways(&self, cosine: f32) -> [Eval; 2] {
-        let fresnel = self.fresnel(cosine);
-        let (reflected, transmitted) =
-            (fresnel * self.reflection, (1.0 - fresnel) * self.transmission);
+        let [reflected, transmitted] = self.facet_albedos(cosine);
         let mut chance = reflected.average() / (reflected + transmitted).average().max(1e-20);
         if self.interface.distribution.is_smooth() && chance > 1e-3 {
             chance = chance.max(LEAST_MIRROR_CHANCE);
