@@ -45,6 +45,34 @@ fn a_render_resumed_after_every_short_step_has_the_same_bits() {
     }
 }
 
+/// A thread's queues keep what its last wave left, and a resumed render starts with empty ones.
+#[test]
+fn what_earlier_waves_left_in_the_queues_changes_no_bit() {
+    // Coated and Lambertian vertices share some vectors, and some cells of the guide.
+    let stage = stage(&[
+        "eye = { type = 'node', object = { type = 'perspective_camera', fov = 18 }, \
+         transform = { translate = [0, -11, 4.5], look_at = [0, 0, 0.8] } }",
+        "sun = { type = 'sun_light', direction = [0.9, 0.5, -0.8], angle = 5 }",
+        "sky = { type = 'environment_light', color = 0.3 }",
+        FLOOR,
+        &node(
+            "box",
+            "'cube'",
+            "{ type = 'principled' }",
+            "translate = [0.3, 0, 1], rotate = [20, 10, 0]",
+        ),
+    ]);
+    let options = options(8, 24).with_size(39, 21);
+    let hurried = options.clone().with_step_time(Duration::ZERO);
+    ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
+        let mut render = Render::new(&stage, hurried.clone()).unwrap();
+        while render.step(&AtomicBool::new(false)).unwrap() == Status::Running {
+            render = Render::resume(&stage, hurried.clone(), &render.save()).unwrap();
+        }
+        assert!(render.picture() == picture(&stage, options));
+    });
+}
+
 #[test]
 fn a_finished_render_can_be_made_longer() {
     let stage = stage(&[ROOM]);

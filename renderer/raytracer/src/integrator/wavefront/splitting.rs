@@ -82,7 +82,9 @@ impl<'w> Stage<'_, 'w, '_, '_> {
             is_coated,
             weight: throughput * vertices.albedo.gather(simd, &places),
             coat_weight: if is_coated.any_true() {
-                throughput.average() * vertices.coat_albedo.gather(simd, &places)
+                // The column is stale at a vertex that has no coat.
+                let albedo = is_coated.select(vertices.coat_albedo.gather(simd, &places), zero);
+                throughput.average() * albedo
             } else {
                 zero
             },
