@@ -1,62 +1,93 @@
 //! Reads the attributes into the model.
 
-use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
-use syn::{
-    Attribute, Data, DeriveInput, Expr, ExprLit, Fields, Ident, Lit, LitStr, Meta, Token, Type,
-};
+use syn::spanned::Spanned;
+use syn::{Attribute, Data, DeriveInput, Expr, ExprLit, Fields, Ident, Lit, LitStr, Token};
 
-use crate::model::{Block, Container, Errors, Member};
+use crate::model::{Block, Container, Errors, Field, Keys, Options, Variant};
+use crate::options::{Known, each_option};
 
-/// Each option with an example of it, for the messages.
-type Options = &'static [(&'static str, &'static str)];
+const INIT: (&str, &str) = ("init", "init = Self::prepare");
+const EXIT: (&str, &str) = ("exit", "exit = Self::finish");
+const CRATE: (&str, &str) = ("crate", "crate = my_core");
+const WITH: (&str, &str) = ("with", "with = Text");
+const RENAME: (&str, &str) = ("rename", "rename = \"name\"");
+const ALIAS: (&str, &str) = ("alias", "alias = \"name\"");
+const LABEL: (&str, &str) = ("label", "label = \"Base colour\"");
+const HIDDEN: (&str, &str) = ("hidden", "hidden");
+const METADATA: (&str, &str) = ("metadata", "metadata(widget = \"dial\")");
 
-const CONFIGURABLE: Options = &[
-    ("init", "init = Self::prepare"),
-    ("exit", "exit = Self::finish"),
-    ("crate", "crate = my_core"),
+const CONFIGURABLE: Known = &[
+    INIT,
+    EXIT,
+    CRATE,
+    ("transparent", "transparent"),
+    WITH,
+    ("default", "default = Self::FIRST"),
+    ("serde", "serde"),
 ];
-const BLOCK: Options = &[
+const BLOCK: Known = &[
     ("name", "name = \"my_shader\""),
     ("role", "role = Shader<Color>"),
     ("version", "version = 1"),
+    ("migrate", "migrate = Self::migrate"),
     ("category", "category = \"filter\""),
     ("aa", "aa = 0x1f2e3d4c"),
     ("bb", "bb = 0x5b6a7988"),
-    CONFIGURABLE[0],
-    CONFIGURABLE[1],
-    CONFIGURABLE[2],
+    INIT,
+    EXIT,
+    CRATE,
 ];
-const FIELD: Options = &[
+const FIELD: Known = &[
     ("default", "default = 0.5"),
     ("min", "min = 0.0"),
     ("max", "max = 1.0"),
-    ("rename", "rename = \"name\""),
-    ("alias", "alias = \"name\""),
+    ("soft_min", "soft_min = 0.0"),
+    ("soft_max", "soft_max = 1.0"),
+    ("check", "check = is_even"),
+    WITH,
+    RENAME,
+    ALIAS,
     ("unit", "unit = \"m\""),
+    LABEL,
+    ("group", "group = \"Coat\""),
+    HIDDEN,
+    ("condition", "condition = coat > 0"),
+    METADATA,
     ("create", "create = \"transform\""),
     ("uniform", "uniform"),
     ("holds", "holds"),
     ("flatten", "flatten"),
     ("skip", "skip"),
 ];
-const VARIANT: Options = &[FIELD[3]];
-const REPEATABLE: [&str; 2] = ["role", "alias"];
+const VARIANT: Known = &[RENAME, ALIAS, LABEL, HIDDEN, METADATA];
 
 pub fn read<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Container<'a> {
-    let members = members(input, errors);
     let mut container = Container {
         input,
         doc: doc(&input.attrs),
+        keys: Keys::default(),
         core: None,
         init: None,
         exit: None,
+        with: None,
+        default: None,
         block: None,
-        members,
+        fields: Vec::new(),
+        variants: Vec::new(),
     };
-    let mut keys = Vec::new();
+    match &input.data {
+        Data::Struct(data) => container.fields = fields(&data.fields, errors),
+        Data::Enum(data) => {
+            container.variants = data.variants.iter().map(|it| variant(it, errors)).collect()
+        }
+        Data::Union(data) => {
+            errors.at(data.union_token, "a union cannot be configured: use a struct")
+        }
+    }
+    let mut keys = Keys::default();
     for attribute in &input.attrs {
         if attribute.path().is_ident("param") {
             errors.at(
@@ -81,74 +112,55 @@ pub fn read<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Container<'a> {
         let example = snake_case(&input.ident);
         errors.at(&block.attribute, format!("a block needs a name: add `name = \"{example}\"`"));
     }
-    container
+    Container { keys, ..container }
 }
 
-fn members<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Vec<Member<'a>> {
-    let mut members = Vec::new();
-    match &input.data {
-        Data::Struct(data) if matches!(data.fields, Fields::Unnamed(_)) => {
-            errors.at(&data.fields, "parameters are set by name: give the fields names");
-        }
-        Data::Struct(data) => {
-            let named = data.fields.iter().filter_map(|field| Some((field.ident.as_ref()?, field)));
-            members.extend(
-                named.map(|(ident, field)| member(ident, Some(&field.ty), &field.attrs, errors)),
-            );
-        }
-        Data::Enum(data) => {
-            for variant in &data.variants {
-                if !matches!(variant.fields, Fields::Unit) {
-                    errors.at(
-                        &variant.fields,
-                        "a variant is set by its name alone: move its data to fields of the struct",
-                    );
-                }
-                members.push(member(&variant.ident, None, &variant.attrs, errors));
-            }
-        }
-        Data::Union(data) => {
-            errors.at(data.union_token, "a union cannot be configured: use a struct")
-        }
+fn variant<'a>(variant: &'a syn::Variant, errors: &mut Errors) -> Variant<'a> {
+    let name = LitStr::new(&snake_case(&variant.ident), variant.ident.span());
+    Variant {
+        ident: &variant.ident,
+        is_default: variant.attrs.iter().any(|attribute| attribute.path().is_ident("default")),
+        options: options(name, &variant.attrs, VARIANT, errors),
+        fields: fields(&variant.fields, errors),
     }
-    members
 }
 
-fn member<'a>(
-    ident: &'a Ident,
-    ty: Option<&'a Type>,
-    attributes: &[Attribute],
-    errors: &mut Errors,
-) -> Member<'a> {
-    let (name, options) = if ty.is_some() {
-        (ident.unraw().to_string(), FIELD)
-    } else {
-        (snake_case(ident), VARIANT)
+fn fields<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Field<'a>> {
+    let field = |(field, member): (&'a syn::Field, _)| {
+        let name = match &field.ident {
+            Some(ident) => LitStr::new(&ident.unraw().to_string(), ident.span()),
+            None => LitStr::new("value", field.ty.span()),
+        };
+        Field { member, ty: &field.ty, options: options(name, &field.attrs, FIELD, errors) }
     };
-    let mut member = Member {
-        ident,
-        ty,
-        name: LitStr::new(&name, ident.span()),
+    fields.iter().zip(fields.members()).map(field).collect()
+}
+
+fn options(name: LitStr, attributes: &[Attribute], known: Known, errors: &mut Errors) -> Options {
+    let mut options = Options {
+        name,
         doc: doc(attributes),
-        keys: Vec::new(),
+        keys: Keys::default(),
         aliases: Vec::new(),
         default: None,
-        min: None,
-        max: None,
-        unit: None,
-        create: None,
+        bounds: Vec::new(),
+        texts: Vec::new(),
+        condition: None,
+        check: None,
+        with: None,
+        metadata: Vec::new(),
     };
-    let mut keys = Vec::new();
+    let mut keys = Keys::default();
     for attribute in attributes {
         if attribute.path().is_ident("param") {
-            each_option(attribute, options, &mut keys, errors, |key, value| {
-                member.read_option(key, value)
+            each_option(attribute, known, &mut keys, errors, |key, value| {
+                options.read_option(key, value)
             });
         } else if attribute.path().is_ident("block") || attribute.path().is_ident("configurable") {
             errors.at(attribute, "this attribute goes on the type; a field takes `#[param]`");
         }
     }
-    Member { keys, ..member }
+    Options { keys, ..options }
 }
 
 impl Container<'_> {
@@ -156,6 +168,8 @@ impl Container<'_> {
         match key {
             "init" => self.init = Some(unquoted(value)?),
             "exit" => self.exit = Some(unquoted(value)?),
+            "with" => self.with = Some(unquoted(value)?),
+            "default" => self.default = Some(value.parse()?),
             "crate" if value.peek(LitStr) => self.core = Some(value.parse::<LitStr>()?.parse()?),
             "crate" => self.core = Some(value.parse()?),
             _ => {}
@@ -172,6 +186,7 @@ impl Block {
             name: None,
             category: None,
             version: None,
+            migrate: None,
             aa: None,
             bb: None,
             roles: Vec::new(),
@@ -183,6 +198,7 @@ impl Block {
             "name" => self.name = Some(value.parse()?),
             "category" => self.category = Some(value.parse()?),
             "version" => self.version = Some(value.parse()?),
+            "migrate" => self.migrate = Some(unquoted(value)?),
             "aa" => self.aa = Some(value.parse()?),
             "bb" => self.bb = Some(value.parse()?),
             "role" => {
@@ -195,97 +211,48 @@ impl Block {
     }
 }
 
-impl Member<'_> {
+impl Options {
     fn read_option(&mut self, key: &str, value: ParseStream) -> syn::Result<()> {
         match key {
             "default" => self.default = Some(value.parse()?),
-            "min" => self.min = Some(unquoted(value)?),
-            "max" => self.max = Some(unquoted(value)?),
+            "min" | "max" | "soft_min" | "soft_max" => {
+                self.bounds.push((key.into(), unquoted(value)?))
+            }
+            "unit" | "create" | "label" | "group" => self.texts.push((key.into(), value.parse()?)),
             "rename" => self.name = value.parse()?,
             "alias" => self.aliases.push(value.parse()?),
-            "unit" => self.unit = Some(value.parse()?),
-            "create" => self.create = Some(value.parse()?),
+            "condition" => self.condition = Some(unquoted(value)?),
+            "check" => self.check = Some(unquoted(value)?),
+            "with" => self.with = Some(unquoted(value)?),
+            "metadata" => {
+                let entries;
+                syn::parenthesized!(entries in value);
+                // What a mistake leaves unread would be reported a second time.
+                let entries: proc_macro2::TokenStream = entries.parse()?;
+                let parse = |all: ParseStream| all.parse_terminated(metadata_entry, Token![,]);
+                self.metadata.extend(syn::parse::Parser::parse2(parse, entries)?);
+            }
             _ => {}
         }
         Ok(())
     }
 }
 
+fn metadata_entry(input: ParseStream) -> syn::Result<(LitStr, Expr)> {
+    let key = match input.parse::<Option<LitStr>>()? {
+        Some(quoted) => quoted,
+        None => {
+            Ident::parse_any(input).map(|key| LitStr::new(&key.unraw().to_string(), key.span()))?
+        }
+    };
+    input
+        .parse::<Token![=]>()
+        .map_err(|_| syn::Error::new(key.span(), "expected `=` and a value after this"))?;
+    Ok((key, input.parse()?))
+}
+
 fn unquoted<T: Parse>(value: ParseStream) -> syn::Result<T> {
     if value.peek(LitStr) { Err(value.error("expected no quotes")) } else { value.parse() }
-}
-
-/// Hands each option's key and value to `read`, and goes on to the next after a mistake.
-fn each_option(
-    attribute: &Attribute,
-    options: Options,
-    keys: &mut Vec<Ident>,
-    errors: &mut Errors,
-    mut read: impl FnMut(&str, ParseStream) -> syn::Result<()>,
-) {
-    let Meta::List(list) = &attribute.meta else {
-        let name = attribute.path().to_token_stream();
-        return errors
-            .at(attribute, format!("expected options in brackets: `#[{name}({})]`", options[0].1));
-    };
-    let parsed = list.parse_args_with(|input: ParseStream| {
-        while !input.is_empty() {
-            errors.take(one_option(input, options, keys, &mut read));
-            while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
-                input.parse::<TokenTree>()?;
-            }
-        }
-        Ok(())
-    });
-    errors.take(parsed);
-}
-
-fn one_option(
-    input: ParseStream,
-    options: Options,
-    keys: &mut Vec<Ident>,
-    read: &mut impl FnMut(&str, ParseStream) -> syn::Result<()>,
-) -> syn::Result<()> {
-    let expected_option = |error: syn::Error| {
-        syn::Error::new(error.span(), format!("expected an option, such as `{}`", options[0].1))
-    };
-    let key = Ident::parse_any(input).map_err(expected_option)?;
-    let Some(&(name, example)) = options.iter().find(|(name, _)| key == name) else {
-        return Err(unknown_option(&key, options));
-    };
-    if keys.contains(&key) && !REPEATABLE.contains(&name) {
-        return Err(syn::Error::new(key.span(), format!("`{name}` is given twice: remove one")));
-    }
-    keys.push(key.clone());
-    let is_at_end = || input.is_empty() || input.peek(Token![,]);
-    let takes_value = example != name;
-    let has_value = input.parse::<Option<Token![=]>>()?.is_some();
-    if takes_value != has_value || takes_value == is_at_end() {
-        let needs = if takes_value { "needs a value" } else { "takes no value" };
-        return Err(syn::Error::new(
-            key.span(),
-            format!("`{name}` {needs}: write it as `{example}`"),
-        ));
-    }
-    let with_example = |error: syn::Error| {
-        syn::Error::new(error.span(), format!("{error}: write it as `{example}`"))
-    };
-    read(name, input).map_err(with_example)?;
-    if is_at_end() { Ok(()) } else { Err(input.error("expected a comma between options")) }
-}
-
-fn unknown_option(key: &Ident, options: Options) -> syn::Error {
-    let written = key.to_string();
-    let likeness = |name: &str| strsim::jaro_winkler(&written, name);
-    let nearest = options.iter().max_by(|a, b| likeness(a.0).total_cmp(&likeness(b.0)));
-    let advice = match nearest.filter(|(name, _)| likeness(name) > 0.8) {
-        Some((name, _)) => format!("did you mean `{name}`?"),
-        None => format!(
-            "use `{}`",
-            options.iter().map(|(name, _)| *name).collect::<Vec<_>>().join("`, `")
-        ),
-    };
-    syn::Error::new(key.span(), format!("there is no option `{key}` here: {advice}"))
 }
 
 /// The doc comment, with the lines of each paragraph joined.

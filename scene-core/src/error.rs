@@ -48,6 +48,8 @@ struct Details {
     param: Option<String>,
     help: Option<String>,
     others: Vec<Error>,
+    /// The cause, if it is the failure of a file that the message does not name.
+    nameless_cause: Option<std::io::ErrorKind>,
 }
 
 /// One or more failures. It displays each with its place and the text at fault.
@@ -66,6 +68,7 @@ impl Error {
             param: None,
             help: None,
             others: Vec::new(),
+            nameless_cause: None,
         }))
     }
 
@@ -76,6 +79,12 @@ impl Error {
 
     /// A failure to do `action`, such as "cannot read", to the file at `path`.
     pub fn io(action: &str, path: &Path, cause: &std::io::Error) -> Self {
+        if path.as_os_str().is_empty() {
+            let mut error =
+                Self::new(ErrorKind::Io, format!("{action} a file, since no path is given"));
+            error.0.nameless_cause = Some(std::io::ErrorKind::NotFound);
+            return error;
+        }
         Self::new(ErrorKind::Io, format!("{action} {}: {cause}", path.display()))
     }
 
@@ -112,6 +121,20 @@ impl Error {
     /// Names the parameter at fault. An `init` that does so gets that value's place in its file.
     pub fn with_param(self, name: &str) -> Self {
         self.edit_each(|details| _ = details.param.get_or_insert_with(|| name.to_owned()))
+    }
+
+    /// Puts `outer` before the parameter of each failure that is not some block's, or else names it.
+    pub(crate) fn within(self, outer: &str) -> Self {
+        self.edit_each(|details| {
+            if !outer.is_empty() && details.block.is_none() {
+                let inner = details.param.as_ref().map(|inner| format!("{outer}.{inner}"));
+                details.param = inner.or_else(|| Some(outer.to_owned()));
+            }
+        })
+    }
+
+    pub(crate) fn nameless_cause(&self) -> Option<std::io::ErrorKind> {
+        self.0.nameless_cause.filter(|_| self.0.others.is_empty())
     }
 
     /// Adds advice on how to mend it.
@@ -201,6 +224,15 @@ impl fmt::Debug for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// From an `init`, it is given the path at fault where that can be told. [`Error::io`] always has it.
+impl From<std::io::Error> for Error {
+    fn from(cause: std::io::Error) -> Self {
+        let mut error = Self::new(ErrorKind::Io, cause.to_string());
+        error.0.nameless_cause = Some(cause.kind());
+        error
+    }
+}
 
 /// Something that a user should know, although the work goes on.
 #[derive(Clone, Debug)]

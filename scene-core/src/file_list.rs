@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::config::Value;
+use crate::config::{Param, Value};
 
 /// Files in a fixed order, each once. Clones share it.
 #[derive(Clone, Debug, Default)]
@@ -37,9 +37,9 @@ impl FileList {
         Self::new(lists.iter().flat_map(|it| &*it.read), lists.iter().flat_map(|it| &*it.unread))
     }
 
-    /// The paths among `values`, as unread.
-    pub(crate) fn named_by<'a>(values: impl Iterator<Item = &'a Value>) -> Self {
-        Self::new([], &paths_in(values))
+    /// The paths among `leaves`, as unread.
+    pub(crate) fn named_by<'a>(leaves: impl Iterator<Item = (&'a Param, &'a Value)>) -> Self {
+        Self::new([], &paths_in(leaves))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -47,10 +47,10 @@ impl FileList {
     }
 }
 
-pub(crate) fn paths_in<'a>(values: impl Iterator<Item = &'a Value>) -> Vec<PathBuf> {
-    let path = |value: &Value| match value {
+pub(crate) fn paths_in<'a>(leaves: impl Iterator<Item = (&'a Param, &'a Value)>) -> Vec<PathBuf> {
+    let path = |(_, value): (_, &Value)| match value {
         Value::Path(path) if !path.as_os_str().is_empty() => Some(path.to_path_buf()),
         _ => None,
     };
-    values.flat_map(Value::elements).filter_map(path).collect()
+    leaves.filter_map(path).collect()
 }

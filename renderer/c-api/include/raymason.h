@@ -108,6 +108,9 @@ enum RmValueKind
     RM_VALUE_LIST = 6,
     // An array of `count` elements.
     RM_VALUE_ARRAY = 7,
+    // A struct, a map, or a variant with data whose name is `text`. It has `count` parts that are
+    // set, which `rm_get_key` names, and which are read as "param.key".
+    RM_VALUE_TABLE = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -156,7 +159,7 @@ typedef struct RmParamInfo {
     const char *name;
     const char *doc;
     const char *unit;
-    // Its type as `raymason info` gives it: "float", "input<color>", "array<point>" and so on.
+    // Its type as `raymason info` gives it: "float", "input<color>", "array<point>", "struct" and so on.
     const char *kind;
     // The names that a "choice" takes, with a space between them.
     const char *choices;
@@ -170,6 +173,18 @@ typedef struct RmParamInfo {
     double min;
     double max;
     struct RmValue default_value;
+    // What a page calls it, and the heading that it shows it under.
+    const char *label;
+    const char *group;
+    // When it has an effect, such as "coat > 0". Empty for always.
+    const char *condition;
+    // Where a slider starts and ends: `min` and `max`, unless the type says otherwise.
+    double soft_min;
+    double soft_max;
+    // The length that a list always has, or else zero.
+    size_t fixed_length;
+    // Whether pages leave it out.
+    bool is_hidden;
 } RmParamInfo;
 
 // A graph of blocks.
@@ -228,6 +243,10 @@ RmStatus rm_param_info(RmRegistry registry,
                        size_t index,
                        struct RmParamInfo *info);
 
+// A block type as `raymason info TYPE --json` gives it, with the fields of its structs, its
+// variants and its metadata. The text lasts as long as the library.
+RmStatus rm_type_json(RmRegistry registry, const char *type_name, const char **json);
+
 // Makes a scene that has only the block "settings".
 RmStatus rm_scene_new(RmRegistry registry, RmScene *scene);
 
@@ -270,8 +289,10 @@ RmStatus rm_block_remove(RmBlock block);
 
 // Sets a number.
 //
-// `param` may be a path, such as "transform.translate" or "input.2", here and in the calls below.
-RmStatus rm_set_float(RmBlock block, const char *param, double value);
+// `param` may be a path, such as "transform.translate" or "layers.2.weight", here and in the calls below.
+RmStatus rm_set_float(RmBlock block,
+                      const char *param,
+                      double value);
 
 // Sets a switch.
 RmStatus rm_set_bool(RmBlock block, const char *param, bool value);
@@ -304,10 +325,15 @@ RmStatus rm_set_array(RmBlock block,
                       const void *elements,
                       size_t count);
 
-// Puts a parameter back to its default, which disconnects it.
+// Sets a value of any shape from its text in a scene file, such as `{ type = "power", exponent = 3 }`.
+RmStatus rm_set_toml(RmBlock block,
+                     const char *param,
+                     const char *value);
+
+// Puts a parameter back to its default, which disconnects it, or takes an entry out of a map.
 RmStatus rm_reset(RmBlock block, const char *param);
 
-// Empties a list.
+// Empties a list or a map.
 RmStatus rm_clear(RmBlock block, const char *param);
 
 // Adds to a list what `rm_set_float` sets.
@@ -337,9 +363,16 @@ RmStatus rm_push_numbers(RmBlock block, const char *param, const double *values,
 // Adds to a list what `rm_set_block` sets.
 RmStatus rm_push_block(RmBlock block, const char *param, RmBlock source);
 
+// Adds to a list what `rm_set_toml` sets. "{}" adds a struct with its defaults.
+RmStatus rm_push_toml(RmBlock block, const char *param, const char *value);
+
 // What a parameter was set to, or else its default. Text in it is valid until this thread's next
 // call of this function.
 RmStatus rm_get(RmBlock block, const char *param, struct RmValue *value);
+
+// The key of a part of an RM_VALUE_TABLE, as it is written in a path. It is valid until this
+// thread's next call of this function.
+RmStatus rm_get_key(RmBlock block, const char *param, size_t index, const char **key);
 
 // Renders a scene as its block "settings" says, and returns when that is done.
 //

@@ -141,6 +141,11 @@ typedef struct RmList {
 /* A parameter's flags: numbers below `min`, or above `max`, are refused. */
 #define RM_HAS_MIN 1U
 #define RM_HAS_MAX 2U
+/* Its `soft_min`, or its `soft_max`, counts. */
+#define RM_HAS_SOFT_MIN 4U
+#define RM_HAS_SOFT_MAX 8U
+/* Pages and listings leave it out. */
+#define RM_HIDDEN 16U
 
 /* One row of a parameter table. Start it with RM_PARAM or RM_LIST_PARAM. The rest may be zero. */
 typedef struct RmParam {
@@ -156,6 +161,10 @@ typedef struct RmParam {
     double min, max;
     /* For the help, such as "m". */
     const char *unit;
+    /* What a page calls it, and the heading that it shows it under. */
+    const char *label, *group;
+    /* Where a slider starts and ends. A number past them can still be typed. */
+    double soft_min, soft_max;
 } RmParam;
 
 /* A parameter with the name and the type of a field. */
@@ -166,6 +175,8 @@ typedef struct RmParam {
     RM_ROW(Struct, field, RM_LIST | (item_kind), help)
 
 /* Shaders. */
+
+typedef struct RmStored RmStored;
 
 /* A shader's flag: it only passes the state to its inputs, so constant inputs make it constant. */
 #define RM_IGNORES_STATE 1U
@@ -191,6 +202,9 @@ typedef struct RmShader {
     const char *(*init)(void *self);
     /* Runs once for each block that `init` did not refuse, on any thread. */
     void (*exit)(void *self);
+    /* Brings the values that a file has for an earlier version up to this one, with the
+     * rm_stored_ functions. It returns null, or static text to refuse. */
+    const char *(*migrate)(const RmStored *stored);
 } RmShader;
 
 /* The number of rows of a table. */
@@ -252,6 +266,17 @@ typedef struct RmHost {
     void (*fail)(const RmState *, RmText);
 } RmHost;
 
+struct RmStored {
+    size_t size;
+    uint32_t version;
+    void *context;
+    void (*move_value)(void *, RmText, RmText);
+    void (*drop_value)(void *, RmText);
+    void (*scale)(void *, RmText, double);
+    bool (*get_number)(void *, RmText, double *);
+    void (*set_number)(void *, RmText, double);
+};
+
 static inline RmText rm_text(const char *string) {
     RmText text = {string, string ? strlen(string) : 0};
     return text;
@@ -283,6 +308,34 @@ constexpr uint32_t rm_kind_of(RmVectorInput *) { return RM_VECTOR_INPUT; }
     RmVectorInput *: RM_VECTOR_INPUT)
 #endif
 /* clang-format on */
+
+/* What `migrate` can do. Only the values that were set are there, and the others are passed over. */
+
+/* The version that wrote the values. */
+static inline uint32_t rm_stored_version(const RmStored *stored) { return stored->version; }
+
+static inline void rm_stored_rename(const RmStored *stored, const char *from, const char *to) {
+    stored->move_value(stored->context, rm_text(from), rm_text(to));
+}
+
+static inline void rm_stored_remove(const RmStored *stored, const char *name) {
+    stored->drop_value(stored->context, rm_text(name));
+}
+
+/* Multiplies each number of a value. If it is connected, the file is refused with the reason. */
+static inline void rm_stored_scale(const RmStored *stored, const char *name, double factor) {
+    stored->scale(stored->context, rm_text(name), factor);
+}
+
+/* False unless it was set to one number. */
+static inline bool rm_stored_get(double *result, const RmStored *stored, const char *name) {
+    return stored->get_number(stored->context, rm_text(name), result);
+}
+
+/* Sets a value, whether or not it was there. */
+static inline void rm_stored_set(const RmStored *stored, const char *name, double number) {
+    stored->set_number(stored->context, rm_text(name), number);
+}
 
 /* What a main callback can ask. */
 

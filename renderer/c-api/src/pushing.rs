@@ -2,11 +2,11 @@
 
 use std::ffi::c_char;
 
-use scene_core::{Color, Point, Scene, Vec3};
+use scene_core::{Color, Point, Scene, Value, Vec3};
 
 use crate::handles::{BLOCKS, RmBlock};
 use crate::pointers::{array, text};
-use crate::setting::edit;
+use crate::setting::{edit, source};
 use crate::status::RmStatus;
 
 /// Adds to a list what `rm_set_float` sets.
@@ -111,4 +111,18 @@ pub unsafe extern "C" fn rm_push_block(
 ) -> RmStatus {
     // SAFETY: the host promises its pointers.
     unsafe { edit(Scene::push, block, param, || Ok(BLOCKS.get(source)?.1.into())) }
+}
+
+/// Adds to a list what `rm_set_toml` sets. "{}" adds a struct with its defaults.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rm_push_toml(
+    block: RmBlock,
+    param: *const c_char,
+    value: *const c_char,
+) -> RmStatus {
+    let push = |scene: &mut Scene, id, path: &str, text: Value| {
+        scene.push(id, path, scene.read_element(id, path, &source(path, &text))?)
+    };
+    // SAFETY: the host promises its pointers.
+    unsafe { edit(push, block, param, || Ok(text(value, "value")?.into())) }
 }

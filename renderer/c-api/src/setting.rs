@@ -2,7 +2,9 @@
 
 use std::ffi::{c_char, c_void};
 
-use scene_core::{AnyArray, BlockId, Color, ElementKind, Point, Result, Scene, Value, Vec3};
+use scene_core::{
+    AnyArray, BlockId, Color, ElementKind, Point, Result, Scene, Source, Value, Vec3,
+};
 
 use crate::handles::{BLOCKS, RmBlock, with_block};
 use crate::pointers::{array, bad_argument, text};
@@ -42,7 +44,7 @@ pub unsafe fn edit(
 
 /// Sets a number.
 ///
-/// `param` may be a path, such as "transform.translate" or "input.2", here and in the calls below.
+/// `param` may be a path, such as "transform.translate" or "layers.2.weight", here and in the calls below.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rm_set_float(
     block: RmBlock,
@@ -175,7 +177,25 @@ pub unsafe extern "C" fn rm_set_array(
     unsafe { edit(Scene::set, block, param, copy) }
 }
 
-/// Puts a parameter back to its default, which disconnects it.
+/// Sets a value of any shape from its text in a scene file, such as `{ type = "power", exponent = 3 }`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rm_set_toml(
+    block: RmBlock,
+    param: *const c_char,
+    value: *const c_char,
+) -> RmStatus {
+    let set = |scene: &mut Scene, id, path: &str, text: Value| {
+        scene.set(id, path, scene.read_value(id, path, &source(path, &text))?)
+    };
+    // SAFETY: the host promises its pointers.
+    unsafe { edit(set, block, param, || Ok(text(value, "value")?.into())) }
+}
+
+pub fn source(path: &str, text: &Value) -> Source {
+    Source::new(path, text.as_str().unwrap_or_default().trim())
+}
+
+/// Puts a parameter back to its default, which disconnects it, or takes an entry out of a map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rm_reset(block: RmBlock, param: *const c_char) -> RmStatus {
     guard(|| {
@@ -185,7 +205,7 @@ pub unsafe extern "C" fn rm_reset(block: RmBlock, param: *const c_char) -> RmSta
     })
 }
 
-/// Empties a list.
+/// Empties a list or a map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rm_clear(block: RmBlock, param: *const c_char) -> RmStatus {
     guard(|| {

@@ -5,7 +5,7 @@ use std::ffi::{CString, c_char};
 use std::mem::offset_of;
 use std::sync::Mutex;
 
-use scene_core::{BlockFactory, Error, ErrorKind, Kind};
+use scene_core::{BlockFactory, Error, ErrorKind, Kind, Param, describe};
 
 use crate::handles::{self, RmRegistry, lock};
 use crate::pointers::{out, text};
@@ -38,7 +38,7 @@ pub struct RmParamInfo {
     pub name: *const c_char,
     pub doc: *const c_char,
     pub unit: *const c_char,
-    /// Its type as `raymason info` gives it: "float", "input<color>", "array<point>" and so on.
+    /// Its type as `raymason info` gives it: "float", "input<color>", "array<point>", "struct" and so on.
     pub kind: *const c_char,
     /// The names that a "choice" takes, with a space between them.
     pub choices: *const c_char,
@@ -52,6 +52,18 @@ pub struct RmParamInfo {
     pub min: f64,
     pub max: f64,
     pub default_value: RmValue,
+    /// What a page calls it, and the heading that it shows it under.
+    pub label: *const c_char,
+    pub group: *const c_char,
+    /// When it has an effect, such as "coat > 0". Empty for always.
+    pub condition: *const c_char,
+    /// Where a slider starts and ends: `min` and `max`, unless the type says otherwise.
+    pub soft_min: f64,
+    pub soft_max: f64,
+    /// The length that a list always has, or else zero.
+    pub fixed_length: usize,
+    /// Whether pages leave it out.
+    pub is_hidden: bool,
 }
 
 impl Growing for RmTypeInfo {
@@ -86,7 +98,7 @@ pub fn describe_type(factory: &BlockFactory) -> RmTypeInfo {
     }
 }
 
-fn past_the_end(index: usize, count: usize) -> Failure {
+pub fn past_the_end(index: usize, count: usize) -> Failure {
     Error::new(ErrorKind::OutOfRange, format!("the index {index} is not below {count}")).into()
 }
 
@@ -133,21 +145,50 @@ pub unsafe extern "C" fn rm_param_info(
         let registry = handles::registry(registry)?;
         let params = registry.factory(type_name)?.params();
         let param = params.get(index).ok_or_else(|| past_the_end(index, params.len()))?;
-        let choices = if let Kind::Choice(names) = param.kind() { &names[..] } else { &[] };
-        info.write(RmParamInfo {
-            size: size_of::<RmParamInfo>(),
-            name: lasting(param.name()),
-            doc: lasting(param.doc()),
-            unit: lasting(param.unit().unwrap_or_default()),
-            kind: lasting(&param.kind().to_string()),
-            choices: lasting(&choices.join(" ")),
-            is_list: param.is_list(),
-            is_required: param.is_required(),
-            is_connectable: param.kind().is_connectable(),
-            min: param.min().unwrap_or(f64::NEG_INFINITY),
-            max: param.max().unwrap_or(f64::INFINITY),
-            default_value: RmValue::constant(param.default_value(), lasting),
-        });
+        info.write(describe_param(param));
+        Ok(())
+    })
+}
+
+fn describe_param(param: &Param) -> RmParamInfo {
+    let each = param.element().filter(|_| param.is_list()).unwrap_or(param);
+    let (min, max) =
+        (param.min().unwrap_or(f64::NEG_INFINITY), param.max().unwrap_or(f64::INFINITY));
+    RmParamInfo {
+        size: size_of::<RmParamInfo>(),
+        name: lasting(param.name()),
+        doc: lasting(param.doc()),
+        unit: lasting(param.unit().unwrap_or_default()),
+        kind: lasting(&each.kind().to_string()),
+        choices: lasting(&Vec::from_iter(each.variants().iter().map(Param::name)).join(" ")),
+        is_list: param.is_list(),
+        is_required: param.is_required(),
+        is_connectable: each.kind().is_connectable(),
+        min,
+        max,
+        default_value: RmValue::constant(param, param.default_value(), lasting),
+        label: lasting(&param.label()),
+        group: lasting(param.group().unwrap_or_default()),
+        condition: lasting(&param.condition().map(ToString::to_string).unwrap_or_default()),
+        soft_min: param.soft_min().unwrap_or(min),
+        soft_max: param.soft_max().unwrap_or(max),
+        fixed_length: if let Kind::List(_, Some(length)) = *param.kind() { length } else { 0 },
+        is_hidden: param.is_hidden(),
+    }
+}
+
+/// A block type as `raymason info TYPE --json` gives it, with the fields of its structs, its
+/// variants and its metadata. The text lasts as long as the library.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rm_type_json(
+    registry: RmRegistry,
+    type_name: *const c_char,
+    json: *mut *const c_char,
+) -> RmStatus {
+    guard(|| {
+        // SAFETY: the host promises its pointers.
+        let (type_name, json) = unsafe { (text(type_name, "type_name")?, out(json, "json")?) };
+        json.write(lasting(&describe::json([handles::registry(registry)?.factory(type_name)?])));
         Ok(())
     })
 }

@@ -3,11 +3,12 @@
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 
-use scene_core::Value;
+use scene_core::{Param, Value};
 
 use crate::handles::{RmBlock, with_block};
 use crate::pointers::{out, text};
 use crate::status::{RmStatus, guard, keep};
+use crate::tables::past_the_end;
 
 /// Which fields of an `RmValue` count. Later versions may add to these.
 #[repr(i32)]
@@ -29,6 +30,9 @@ pub enum RmValueKind {
     RM_VALUE_LIST = 6,
     /// An array of `count` elements.
     RM_VALUE_ARRAY = 7,
+    /// A struct, a map, or a variant with data whose name is `text`. It has `count` parts that are
+    /// set, which `rm_get_key` names, and which are read as "param.key".
+    RM_VALUE_TABLE = 8,
 }
 
 /// The value of a parameter. The fields that its kind does not use are zero.
@@ -53,7 +57,11 @@ impl RmValue {
     }
 
     /// Any value but a connection. `store` finds a home for text.
-    pub fn constant(value: &Value, store: impl FnOnce(&str) -> *const c_char) -> Self {
+    pub fn constant(
+        param: &Param,
+        value: &Value,
+        store: impl FnOnce(&str) -> *const c_char,
+    ) -> Self {
         use RmValueKind::*;
         match value {
             &Value::Bool(switch) => Self { integer: switch.into(), ..Self::of_kind(RM_VALUE_BOOL) },
@@ -65,6 +73,14 @@ impl RmValue {
                 Self { text: store(&path.to_string_lossy()), ..Self::of_kind(RM_VALUE_TEXT) }
             }
             Value::List(list) => Self { count: list.len(), ..Self::of_kind(RM_VALUE_LIST) },
+            Value::Table(_) => Self {
+                count: param.parts(value).len(),
+                text: value
+                    .variant()
+                    .filter(|_| !param.variants().is_empty())
+                    .map_or(std::ptr::null(), store),
+                ..Self::of_kind(RM_VALUE_TABLE)
+            },
             Value::Array(array) => Self { count: array.len(), ..Self::of_kind(RM_VALUE_ARRAY) },
             other => other
                 .as_channels()
@@ -91,8 +107,33 @@ pub unsafe extern "C" fn rm_get(
                     block: open.handle_of(source),
                     ..RmValue::of_kind(RmValueKind::RM_VALUE_BLOCK)
                 },
-                constant => RmValue::constant(&constant, |text| keep(&TEXT, text)),
+                constant => RmValue::constant(&open.scene.param(id, param)?, &constant, |text| {
+                    keep(&TEXT, text)
+                }),
             })
+        })?);
+        Ok(())
+    })
+}
+
+/// The key of a part of an RM_VALUE_TABLE, as it is written in a path. It is valid until this
+/// thread's next call of this function.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rm_get_key(
+    block: RmBlock,
+    param: *const c_char,
+    index: usize,
+    key: *mut *const c_char,
+) -> RmStatus {
+    thread_local!(static KEY: RefCell<CString> = RefCell::default());
+    guard(|| {
+        // SAFETY: the host promises its pointers.
+        let (path, key) = unsafe { (text(param, "param")?, out(key, "key")?) };
+        key.write(with_block(block, |open, id| {
+            let (param, value) = (open.scene.param(id, path)?, open.scene.get(id, path)?);
+            let parts = param.parts(&value);
+            let (key, ..) = parts.get(index).ok_or_else(|| past_the_end(index, parts.len()))?;
+            Ok(keep(&KEY, &key.to_string()))
         })?);
         Ok(())
     })

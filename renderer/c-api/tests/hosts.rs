@@ -10,7 +10,8 @@ const HEADERS: [&str; 2] = ["include", RELEASED];
 
 #[track_caller]
 fn run(command: &mut Command) -> String {
-    let output = deadline::output(command);
+    // Cargo's search path may lead to the library of an earlier `cargo build`.
+    let output = deadline::output(command.env_remove("LD_LIBRARY_PATH"));
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -47,4 +48,12 @@ fn every_call_works_and_refuses_misuse() {
         let mut host = Command::new(build("tests/calls.c", &["-lraymason"]));
         run(host.arg(plugin).arg(folder.path().join("saved.toml")));
     }
+}
+
+#[test]
+fn the_parts_of_a_plugins_parameters_are_set_and_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let plugin = std::env::current_exe().unwrap().with_file_name("libstack_plugin.so");
+    run(Command::new(compile("tests/parts.c", "include", &["-lraymason"], folder.path()))
+        .arg(plugin));
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use scene_core::{BlockId, Light, Result, Scene, Value};
+use scene_core::{BlockId, Key, Light, Param, Result, Scene, Value};
 
 /// The blocks of `scene` that are lights.
 pub(crate) fn all(scene: &Scene) -> Vec<BlockId> {
@@ -14,7 +14,7 @@ pub(crate) fn all(scene: &Scene) -> Vec<BlockId> {
 /// Disconnects `lights` from all that hold them, and removes them.
 pub(crate) fn remove(scene: &mut Scene, lights: &[BlockId]) -> Result<()> {
     let doomed: HashSet<_> = lights.iter().copied().collect();
-    let is_other = |value: &Value| value.as_link().is_none_or(|link| !doomed.contains(&link));
+    let is_doomed = |value: &Value| value.as_link().is_some_and(|link| doomed.contains(&link));
     let mut holders = BTreeSet::new();
     for &light in lights {
         holders.extend(scene.dependants(light)?);
@@ -23,19 +23,43 @@ pub(crate) fn remove(scene: &mut Scene, lights: &[BlockId]) -> Result<()> {
         let Ok(block) = scene.block(holder) else { continue };
         let holding: Vec<_> = block
             .values()
-            .filter(|(_, value)| !value.elements().iter().all(is_other))
-            .map(|(param, value)| (param.name().to_owned(), value.clone()))
+            .filter(|(param, value)| param.leaves(value).any(|(_, leaf)| is_doomed(leaf)))
+            .map(|(param, value)| (param.name().to_owned(), without(param, value, &is_doomed)))
             .collect();
         for (param, value) in holding {
             match value {
-                Value::List(items) => {
-                    scene.set(holder, &param, Vec::from_iter(items.into_iter().filter(is_other)))?
-                }
-                _ => scene.reset(holder, &param)?,
+                Some(value) => scene.set(holder, &param, value)?,
+                None => scene.reset(holder, &param)?,
             }
         }
     }
     lights
         .iter()
         .try_for_each(|&light| if scene.contains(light) { scene.remove(light) } else { Ok(()) })
+}
+
+/// What is left of `value` without its doomed connections. A struct that needs one goes with it.
+fn without(param: &Param, value: &Value, is_doomed: &impl Fn(&Value) -> bool) -> Option<Value> {
+    let parts = param
+        .parts(value)
+        .into_iter()
+        .map(|(key, param, it)| (key, param, without(param, it, is_doomed)));
+    match value {
+        Value::List(_) => Some(Value::List(parts.filter_map(|(.., kept)| kept).collect())),
+        Value::Table(entries) => {
+            let mut entries = entries.clone();
+            for (key, part, kept) in parts {
+                match (key, kept) {
+                    (Key::Field(_), None) if part.is_required() => return None,
+                    (Key::Field(name) | Key::Entry(name), Some(kept)) => {
+                        _ = entries.insert(name.into(), kept)
+                    }
+                    (Key::Field(name) | Key::Entry(name), None) => _ = entries.remove(&*name),
+                    (Key::Index(_), _) => {}
+                }
+            }
+            Some(Value::Table(entries))
+        }
+        leaf => (!is_doomed(leaf)).then(|| leaf.clone()),
+    }
 }

@@ -9,12 +9,14 @@ import { makeFolder, startViewer } from "./viewer.js";
  * A page on a copy of the demo, opened by a relative path. It all goes when the test ends.
  * @param {import("node:test").TestContext} context
  * @param {import("playwright-core").Browser} browser
+ * @param {string} [scene] Another scene than the demo, from the top of the project.
+ * @param {string[]} flags
  */
-export async function openDemo(context, browser) {
+export async function openDemo(context, browser, scene = "renderer/app/demo.toml", ...flags) {
   const [folder, page] = [await makeFolder(), await browser.newPage()];
   const file = join(folder, "demo.toml");
-  await copyFile(new URL("../../app/demo.toml", import.meta.url), file);
-  const start = () => startViewer(folder, "demo.toml", "--samples", "1", "--threads", "1");
+  await copyFile(new URL(`../../../${scene}`, import.meta.url), file);
+  const start = () => startViewer(folder, "demo.toml", "--samples", "1", "--threads", "1", ...flags);
   const demo = {
     page,
     file,

@@ -4,7 +4,7 @@ import { colorField } from "./color-field.js";
 import { clamp, html } from "./dom.js";
 import { numberField } from "./number-field.js";
 
-/** @import { Commit, Constant, Field, Param, Part } from "./types.js" */
+/** @import { Commit, Constant, Description, Entry, Field, Param, Part } from "./types.js" */
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
@@ -18,12 +18,12 @@ const NUMBERS = {
   transform: IDENTITY,
 };
 
-/** A value for a new element of a list. @param {Param} param @returns {Constant} */
-export function freshValue({ kind, choices, min, max, entries }) {
+/** A value for a new element, after these. @param {Description} param @param {Entry[]} entries @returns {Constant} */
+export function freshValue({ kind, choices, min, max }, entries) {
   const last = entries.findLast((entry) => entry.value !== null);
   const within = (/** @type {number} */ number) => clamp(number, min ?? -Infinity, max ?? Infinity);
   /** @type {Record<string, Constant>} */
-  const others = { bool: false, string: "", path: "", choice: choices[0] };
+  const others = { bool: false, string: "", path: "", choice: choices[0]?.name };
   return last?.value ?? NUMBERS[kind]?.map(within) ?? others[kind] ?? within(0);
 }
 
@@ -75,9 +75,12 @@ function switchField(label, commit) {
 }
 
 /** @param {Param} param @param {string} label @param {Commit<Constant>} commit @returns {Field} */
-function sliderField({ min, max, kind, default: usual }, label, commit) {
+function sliderField({ min, max, softMin, softMax, kind, default: usual }, label, commit) {
   const typical = typeof usual === "number" ? usual : 0;
-  const field = numberField({ label, min, max, typical, isInt: kind === "int", isSlider: true }, commit);
+  const field = numberField(
+    { label, min, max, softMin, softMax, typical, isInt: kind === "int", isSlider: true },
+    commit,
+  );
   return { elements: [field.element], show: (value) => field.show(typeof value === "number" ? value : null) };
 }
 
@@ -88,13 +91,26 @@ function sliderField({ min, max, kind, default: usual }, label, commit) {
  * @param {Commit<Part>} commitPart
  * @returns {Field}
  */
-function numbersField({ kind, min, max, unit, default: usual, isList }, label, commit, commitPart) {
+function numbersField(
+  { kind, min, max, softMin, softMax, unit, default: usual, isList },
+  label,
+  commit,
+  commitPart,
+) {
   let numbers = NUMBERS[kind];
   let isVacant = true;
   const names = kind === "color" ? ["red", "green", "blue"] : numbers.length <= 4 ? [..."xyzw"] : [];
   const typical = unit === "degrees" ? 90 : kind === "color" ? 0.5 : 1;
   const fields = numbers.map((_, index) => {
-    const options = { label: `${label} ${names[index] ?? index + 1}`, min, max, typical, digits: 3 };
+    const options = {
+      label: `${label} ${names[index] ?? index + 1}`,
+      min,
+      max,
+      softMin,
+      softMax,
+      typical,
+      digits: 3,
+    };
     const field = numberField(options, (typed, gesture) => {
       // An emptied box goes back to its own default or, where there is none, to what it had.
       const number = typed ?? (Array.isArray(usual) && !isList ? usual[index] : null);
@@ -120,7 +136,9 @@ function menuField({ choices }, label, commit) {
   const menu = html(
     "select",
     { "aria-label": label },
-    ...choices.map((choice) => new Option(choice, choice)),
+    ...choices.map(({ name, label, doc, isHidden }) =>
+      Object.assign(new Option(label, name), { title: doc, hidden: isHidden }),
+    ),
   );
   menu.addEventListener("change", () => commit(menu.value));
   return { elements: [menu], show: (value) => (menu.value = String(value ?? "")) };

@@ -9,6 +9,8 @@ import { clamp, drag, html } from "./dom.js";
  * @property {string} label
  * @property {number | null} [min]
  * @property {number | null} [max]
+ * @property {number | null} [softMin] A drag stops at these two, unless the value is already past one.
+ * @property {number | null} [softMax]
  * @property {boolean} [isInt]
  * @property {boolean} [isSlider] Whether it shows its share of the range.
  * @property {number} [typical] A value of the usual size, for a range with an open end.
@@ -28,7 +30,8 @@ export function shortNumber(value, digits) {
  * @param {NumberOptions} options
  * @param {Commit<number | string | null>} commit Text that is no number is passed on, to be refused.
  */
-export function numberField({ label, min, max, isInt, isSlider, typical = 0, digits = 6 }, commit) {
+export function numberField(options, commit) {
+  const { label, min, max, softMin, softMax, isInt, isSlider, typical = 0, digits = 6 } = options;
   const attributes = {
     class: "number",
     role: "spinbutton",
@@ -43,6 +46,7 @@ export function numberField({ label, min, max, isInt, isSlider, typical = 0, dig
     "aria-valuemax": max,
   });
   const [least, most] = [min ?? -Infinity, max ?? Infinity];
+  const [start, end] = [softMin ?? least, softMax ?? most];
   /** @type {number | null} */
   let value = null;
   /** The span of the slider, which stays the same throughout a drag. @type {number | null} */
@@ -50,7 +54,7 @@ export function numberField({ label, min, max, isInt, isSlider, typical = 0, dig
   let keyGesture = crypto.randomUUID();
 
   const span = () => {
-    if (most - least <= WIDEST_SLIDER) return most - least;
+    if (end - start <= (softMax == null ? WIDEST_SLIDER : Number.MAX_VALUE)) return end - start;
     const size = Math.max(Math.abs(value ?? 0), Math.abs(typical)) || 1;
     return heldSpan ?? Math.max(10 ** Math.ceil(Math.log10(size * 1.001)), isInt ? 10 : 0);
   };
@@ -60,7 +64,7 @@ export function numberField({ label, min, max, isInt, isSlider, typical = 0, dig
     const isFocused = document.activeElement === input;
     input.value = value === null ? "" : isFocused ? String(value) : shortNumber(value, digits);
     input.ariaValueNow = value === null ? null : String(value);
-    const share = isSlider && value !== null && min != null ? (value - min) / span() : 0;
+    const share = isSlider && value !== null && start > -Infinity ? (value - start) / span() : 0;
     input.style.setProperty("--share", `${clamp(share, 0, 1) * 100}%`);
     delete input.dataset.typed;
   };
@@ -85,18 +89,19 @@ export function numberField({ label, min, max, isInt, isSlider, typical = 0, dig
     commit(text === "" ? null : Number.isFinite(number) ? number : text);
   };
 
-  input.addEventListener("pointerdown", (start) => {
-    if (start.button !== 0 || "typed" in input.dataset) return;
-    start.preventDefault();
+  input.addEventListener("pointerdown", (press) => {
+    if (press.button !== 0 || "typed" in input.dataset) return;
+    press.preventDefault();
     const gesture = crypto.randomUUID();
     const perPixel = (heldSpan = span()) / Math.max(input.clientWidth, 180);
     let exact = value ?? typical;
+    const [lowest, highest] = [exact < start ? least : start, exact > end ? most : end];
     const slide = (/** @type {PointerEvent} */ event, /** @type {number} */ x) => {
       const step = perPixel * (event.shiftKey ? 0.1 : 1);
-      exact = clamp(exact + x * step, least, most);
+      exact = clamp(exact + x * step, lowest, highest);
       move(exact, step, gesture);
     };
-    drag(input, start, slide, (hasMoved) => {
+    drag(input, press, slide, (hasMoved) => {
       heldSpan = null;
       draw();
       if (hasMoved) return;

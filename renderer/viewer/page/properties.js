@@ -13,23 +13,45 @@ const container = find("#properties");
 
 /** What calls for new rows. Other changes are shown in place, so that a drag or typing goes on. @param {Page} page @returns {unknown[]} */
 function shapeOf({ address, type, params }) {
-  const shapes = params?.map(({ name, kind, doc, min, max, choices, length, entries }) => [
-    [name, kind, doc, min, max, choices, length],
-    entries.map(({ link }) => link && shapeOf(link)),
-  ]);
-  return [address, type, shapes];
+  return [address, type, params?.map(shapeOfParam)];
+}
+
+/** @param {Param} param @returns {unknown[]} */
+function shapeOfParam({
+  name,
+  label,
+  group,
+  kind,
+  doc,
+  min,
+  max,
+  softMin,
+  softMax,
+  choices,
+  length,
+  entries,
+}) {
+  return [
+    [name, label, group, kind, doc, min, max, softMin, softMax, choices, length],
+    entries.map(({ link, params }) => [link && shapeOf(link), params.map(shapeOfParam)]),
+  ];
 }
 
 /** @param {Param} param */
-function explain({ name, doc, unit, kind, min, max, default: usual }) {
+function explain({ name, doc, unit, kind, min, max, condition, default: usual }) {
   const range =
     min !== null && max !== null
       ? `${min} to ${max}`
       : min !== null
         ? `at least ${min}`
         : max !== null && `at most ${max}`;
-  const hasDefault = usual !== null && usual !== "" && kind !== "array";
-  const facts = [unit, range, hasDefault && `default ${[usual].flat().join(", ")}`]
+  const hasDefault = usual !== null && usual !== "" && !["array", "struct", "map"].includes(kind);
+  const facts = [
+    unit,
+    range,
+    hasDefault && `default ${[usual].flat().join(", ")}`,
+    condition && `used if ${condition}`,
+  ]
     .filter(Boolean)
     .join(" · ");
   find("#help").replaceChildren(
@@ -196,19 +218,21 @@ export class Properties {
       /** @type {Entry | undefined} */ entry = undefined,
     ) => this.#watchers.get(keyOf(address))?.forEach((update) => update(param, entry));
     const visit = (/** @type {Page} */ { address, params = [], refusals = [] }) => {
-      for (const { param, message, help } of refusals) {
+      for (const { param, path, message, help } of refusals) {
         const name = params.find(({ name }) => name === param)?.name ?? "";
         reasons.set(
           keyOf({ ...address, path: [...address.path, [name, null]] }),
-          [message, help].filter(Boolean).join("\n"),
+          [path === param ? message : `${path}: ${message}`, help].filter(Boolean).join("\n"),
         );
       }
-      for (const param of params) {
-        if (param.isList) tell(param.address, param);
-        for (const entry of param.entries) {
-          if (!isBehind(entry.address)) tell(entry.address, param, entry);
-          if (entry.link) visit(entry.link);
-        }
+      params.forEach(visitParam);
+    };
+    const visitParam = (/** @type {Param} */ param) => {
+      if (param.isList) tell(param.address, param);
+      for (const entry of param.entries) {
+        if (!isBehind(entry.address)) tell(entry.address, param, entry);
+        if (entry.link) visit(entry.link);
+        entry.params.forEach(visitParam);
       }
     };
     visit(top);

@@ -3,9 +3,10 @@
 import { html, keyOf, labels } from "./dom.js";
 import { fieldFor, freshValue } from "./fields.js";
 import { badge, icon } from "./icons.js";
+import { say } from "./messages.js";
 import { pickBlock } from "./picker.js";
 
-/** @import { Address, Commit, Constant, Entry, Input, Page, Param } from "./types.js" */
+/** @import { Address, Commit, Constant, Description, Entry, Input, Page, Param } from "./types.js" */
 
 /**
  * What the rows need from the page that holds them.
@@ -15,7 +16,7 @@ import { pickBlock } from "./picker.js";
  * @property {(address: Address) => HTMLElement} refusalLine
  * @property {(param: Param) => void} explain
  * @property {(address: Address) => void} select
- * @property {Map<string, boolean>} folds Whether each page that the user has toggled is open.
+ * @property {Map<string, boolean>} folds Whether each page or group that the user has toggled is open.
  */
 
 /** @param {string} name @param {string} label @param {string} className @param {(button: HTMLElement) => unknown} act */
@@ -31,10 +32,36 @@ function smallButton(name, label, className, act) {
 
 /** @param {Sheet} sheet @param {Page} page @returns {HTMLElement[]} */
 export function rowsOf(sheet, page) {
-  const rows = (page.params ?? []).flatMap((param) =>
-    param.isList ? listRows(sheet, param) : entryRows(sheet, param, param.entries[0], param.name),
-  );
-  return [sheet.refusalLine({ ...page.address, path: [...page.address.path, ["", null]] }), ...rows];
+  const refusal = sheet.refusalLine({ ...page.address, path: [...page.address.path, ["", null]] });
+  return [refusal, ...groupedRows(sheet, page.address, page.params ?? [], "")];
+}
+
+/**
+ * Those in no group come first.
+ * @param {Sheet} sheet @param {Address} owner @param {Param[]} params
+ * @param {string} outer What the controls' labels start with, since the fields of two structs have the same names.
+ * @returns {HTMLElement[]}
+ */
+function groupedRows(sheet, owner, params, outer) {
+  const rowsIn = (/** @type {string | null} */ group) =>
+    params
+      .filter((param) => param.group === group)
+      .flatMap((param) => {
+        // A list within a list has the name of the outer one.
+        const label = param.address.path.at(-1)?.[0] ? `${outer}${param.name}` : outer.trim();
+        return param.isList
+          ? listRows(sheet, param, label)
+          : entryRows(sheet, param, param.entries[0], param.label, label);
+      });
+  const groups = [...new Set(params.flatMap(({ group }) => group ?? []))].map((group) => {
+    const key = `${keyOf(owner)} ${group}`;
+    const summary = html("summary", {}, icon("twist"), group);
+    const details = html("details", { class: "group" }, summary, ...rowsIn(group));
+    details.open = sheet.folds.get(key) ?? true;
+    details.addEventListener("toggle", () => sheet.folds.set(key, details.open));
+    return details;
+  });
+  return [...rowsIn(null), ...groups];
 }
 
 /** @param {Sheet} sheet @param {Param} param @param {Address} address @param {string} name @param {HTMLElement[]} cells */
@@ -46,23 +73,41 @@ function row(sheet, param, address, name, cells) {
     ...cells,
   );
   for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, () => sheet.explain(param));
-  sheet.watch(address, ({ isSet }) =>
-    element.classList.toggle("set", isSet || (address !== param.address && param.isList)),
-  );
+  const isElement = address !== param.address && param.isList;
+  sheet.watch(address, ({ isSet, isEntry, applies }) => {
+    element.classList.toggle("set", isSet || isElement || Boolean(isEntry));
+    element.classList.toggle("idle", !applies);
+  });
   return [element, sheet.refusalLine(address)];
 }
 
-/** @param {Sheet} sheet @param {Param} param */
-function resetButton(sheet, { address, name }) {
-  return smallButton("reset", `Reset ${name}`, "reset", () => sheet.edit(address, "reset", {}));
+/** @param {Sheet} sheet @param {Param} param @param {string} label */
+function resetButton(sheet, { address, isEntry }, label) {
+  const reset = () => sheet.edit(address, "reset", {});
+  if (!address.path.at(-1)?.[0]) return html("span");
+  return smallButton(
+    isEntry ? "remove" : "reset",
+    `${isEntry ? "Remove" : "Reset"} ${label}`,
+    "reset",
+    reset,
+  );
 }
 
-/** @param {Sheet} sheet @param {Param} param */
-function listRows(sheet, param) {
-  const { address, name, length, entries } = param;
+/**
+ * What a new element starts as. Nothing if the user had to pick a block, and did not.
+ * @param {Description} each @param {Address} address @param {Entry[]} entries @param {HTMLElement} button
+ * @returns {Promise<Input | "disconnect" | null>}
+ */
+async function newElement(each, address, entries, button) {
+  if (each.kind === "ref") return pickBlock(address, button, false);
+  return ["struct", "map", "list"].includes(each.kind) ? "fresh" : { constant: freshValue(each, entries) };
+}
+
+/** @param {Sheet} sheet @param {Param} param @param {string} label @returns {HTMLElement[]} */
+function listRows(sheet, param, label) {
+  const { address, length, entries } = param;
   const add = async (/** @type {HTMLElement} */ button) => {
-    const to =
-      param.kind === "ref" ? await pickBlock(address, button, false) : { constant: freshValue(param) };
+    const to = await newElement(param, address, entries, button);
     if (to) await sheet.edit(address, "push", { to });
   };
   const count =
@@ -72,32 +117,60 @@ function listRows(sheet, param) {
         ? "1 item"
         : `${length} items`;
   const control = html("div", { class: "control" }, html("span", { class: "type" }, count));
-  const elements = entries.flatMap((entry, index) => entryRows(sheet, param, entry, String(index)));
+  const elements = entries.flatMap((entry, index) =>
+    entryRows(sheet, param, entry, String(index), `${label} ${index}`),
+  );
   return [
-    ...row(sheet, param, address, name, [
+    ...row(sheet, param, address, address.path.at(-1)?.[0] ? param.label : "", [
       control,
-      smallButton("add", `Add to ${name}`, "", add),
-      resetButton(sheet, param),
+      param.isFixed ? html("span") : smallButton("add", `Add to ${label}`, "", add),
+      resetButton(sheet, param, label),
     ]),
     ...(length ? [html("div", { class: "inner" }, ...elements)] : []),
   ];
 }
 
-/** @param {Sheet} sheet @param {Param} param @param {Entry} entry @param {string} name */
-function entryRows(sheet, param, { address, link }, name) {
-  const label = param.isList ? `${param.name} ${name}` : name;
+/** Takes the key of a map's new entry. @param {Sheet} sheet @param {Description} each @param {Entry} map @param {string} label */
+function keyField(sheet, each, { address, params }, label) {
+  const input = html("input", {
+    "aria-label": `New key of ${label}`,
+    placeholder: "new key",
+    spellcheck: false,
+  });
+  input.addEventListener("keydown", async ({ key, isComposing }) => {
+    const name = input.value.trim();
+    if (key !== "Enter" || isComposing || !name) return;
+    if (params.some((entry) => entry.name === name)) return say(`${label} has ${name} already`, true);
+    const written = /^[\w-]+$/.test(name) ? name : `"${name.replace(/["\\]/g, "\\$&")}"`;
+    /** @type {Address} */
+    const at = { ...address, path: [...address.path, [written, null]] };
+    const to = each.isList ? "fresh" : await newElement(each, at, [], input);
+    if (to) await sheet.edit(at, "set", { to });
+  });
+  return input;
+}
+
+/**
+ * @param {Sheet} sheet @param {Param} param @param {Entry} entry @param {string} name @param {string} label
+ * @returns {HTMLElement[]}
+ */
+function entryRows(sheet, param, entry, name, label) {
+  const { address, link } = entry;
   const remove = () => sheet.edit(address, "remove", {});
   const set = (/** @type {Input} */ to, /** @type {string | undefined} */ gesture = undefined) =>
     sheet.edit(address, "set", { to, gesture });
   const disconnect = () => {
     if (param.isList && param.kind === "ref") return remove();
-    return sheet.edit(address, "disconnect", { to: param.isList ? { constant: freshValue(param) } : null });
+    const hasDefault = !(param.isList || param.isEntry) || param.kind === "ref";
+    return sheet.edit(address, "disconnect", {
+      to: hasDefault ? null : { constant: freshValue(param, param.entries) },
+    });
   };
   const connect = async (/** @type {HTMLElement} */ button) => {
     const answer = await pickBlock(address, button, socket.classList.contains("connected"));
     if (answer === "disconnect") return disconnect();
     if (!answer) return;
-    sheet.folds.set(keyOf(address), "new" in answer);
+    sheet.folds.set(keyOf(address), typeof answer === "object" && "new" in answer);
     await set(answer);
   };
 
@@ -118,19 +191,31 @@ function entryRows(sheet, param, { address, link }, name) {
     const vacant = html("button", { class: "link vacant", "aria-label": `${label}: nothing` }, "nothing");
     vacant.addEventListener("click", () => connect(vacant));
     control.append(vacant);
-  } else {
+  } else if (param.kind === "map" && param.element) {
+    control.append(keyField(sheet, param.element, entry, label));
+  } else if (param.kind === "struct") {
+    const vacant = html("button", { class: "link vacant", "aria-label": `${label}: nothing` }, "nothing");
+    vacant.addEventListener("click", () => set("fresh"));
+    control.append(vacant);
+    sheet.watch(address, (_, entry) => (vacant.hidden = entry?.value !== null));
+  } else if (param.kind !== "list") {
     /** @type {Commit<Constant>} */
     const commit = (constant, gesture) => {
-      if (constant === null && !param.isList) sheet.edit(address, "reset", {});
+      if (constant === null && !param.isList && !param.isEntry) sheet.edit(address, "reset", {});
       else set({ constant }, gesture);
     };
     const field = fieldFor(param, label, commit, (part, gesture) => set({ part }, gesture));
     control.append(...field.elements);
     sheet.watch(address, (_, entry) => field.show(entry?.value ?? null));
   }
-  const last = param.isList
-    ? smallButton("remove", `Remove ${label}`, "reset", remove)
-    : resetButton(sheet, param);
+  if (entry.params.length) {
+    inner.push(html("div", { class: "inner" }, ...groupedRows(sheet, address, entry.params, `${label} `)));
+  }
+  const last = !param.isList
+    ? resetButton(sheet, param, label)
+    : param.isFixed
+      ? html("span")
+      : smallButton("remove", `Remove ${label}`, "reset", remove);
   return [...row(sheet, param, address, name, [control, socket, last]), ...inner];
 }
 

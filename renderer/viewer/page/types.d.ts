@@ -27,7 +27,7 @@ export interface Page extends Summary {
   place?: string | null;
   users?: number;
   isImplied?: boolean;
-  refusals?: { param: string | null; message: string; help: string | null }[];
+  refusals?: { param: string | null; path: string | null; message: string; help: string | null }[];
 }
 
 /** The page of the selected block. */
@@ -38,28 +38,48 @@ export interface TopPage extends Page {
   layout: number;
 }
 
-export interface Param {
-  address: Address;
+/** What is known of a parameter whatever its value. That of a list is mostly of each element. */
+export interface Description {
   name: string;
+  label: string;
+  group: string | null;
   doc: string;
   unit: string | null;
   kind: string;
-  choices: string[];
+  choices: { name: string; label: string; doc: string; isHidden: boolean }[];
+  /** Of a map, or of a list within a list. */
+  element: Description | null;
   min: number | null;
   max: number | null;
+  softMin: number | null;
+  softMax: number | null;
+  condition: string | null;
   default: Constant;
   isList: boolean;
-  isSet: boolean;
+  /** Whether it is a list that always has the same length. */
+  isFixed: boolean;
   isInput: boolean;
   isAnimatable: boolean;
+}
+
+export interface Param extends Description {
+  address: Address;
+  /** Whether its condition holds. */
+  applies: boolean;
+  isSet: boolean;
+  /** Whether it is an entry of a map. */
+  isEntry?: boolean;
   length: number;
   entries: Entry[];
 }
 
 export interface Entry {
   address: Address;
+  /** For a struct or a map, how many parts it has. */
   value: Constant;
   link: Page | null;
+  /** The fields of a struct or a variant, the entries of a map, or a list within a list. */
+  params: Param[];
 }
 
 export interface TreeNode extends Summary {
@@ -79,7 +99,7 @@ export interface Part {
   numbers: (number | string)[];
 }
 
-export type Input = { constant: Constant } | { part: Part } | { block: string } | { new: string };
+export type Input = { constant: Constant } | { part: Part } | { block: string } | { new: string } | "fresh";
 
 /** Edits that an earlier viewer left unsaved. */
 export interface Offer {

@@ -10,7 +10,7 @@ use super::factory::{BlockFactory, Settled};
 use super::id::{BlockId, unique_number};
 use super::instance::{Animation, Built, Instance, Label, Notes};
 use super::registry::Registry;
-use crate::config::{Init, Value};
+use crate::config::{Init, Param, Params, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::file_list::{FileList, paths_in};
 use crate::place::Place;
@@ -50,34 +50,39 @@ impl Recipe {
         self.build_from(values)
     }
 
+    /// Lets `visit` change each of its values that has no parts.
+    pub fn edit_leaves(
+        &mut self,
+        visit: &mut dyn FnMut(&Param, &mut Value) -> Result<()>,
+    ) -> Result<()> {
+        edit_leaves(self.identity.factory.params(), &mut self.values, visit)
+    }
+
     /// The values with each controller replaced by what it gives at that time.
     pub(super) fn values_at(&self, seconds: f64) -> Result<Settled> {
         let mut values = self.values.clone();
-        for (row, value) in &mut values {
-            let param = &self.identity.factory.params()[*row];
-            for element in value.elements_mut() {
-                if let Value::Instance(linked) = element
+        let driven =
+            edit_leaves(self.identity.factory.params(), &mut values, &mut |param, leaf| {
+                if let Value::Instance(linked) = leaf
                     && param.is_driven_by(linked.factory())
                     && let Some(controller) = linked.role::<dyn Controller>()
                 {
                     let channels = catch_unwind(AssertUnwindSafe(|| controller.value(seconds)));
                     let channels = channels
                         .map_err(|panic| Error::from_panic(&*panic).with_block(&*linked))?;
-                    let help = format!(
-                        "{linked} gives this value at {seconds} s",
-                        linked = controller.instance()
-                    );
-                    *element = param
-                        .accept_channels(channels)
-                        .map_err(|error| self.locate(error.with_help(help)))?;
+                    let help =
+                        || format!("{} gives this value at {seconds} s", controller.instance());
+                    *leaf =
+                        param.accept_channels(channels).map_err(|error| error.with_help(help()))?;
                 }
-            }
-        }
-        Ok(values)
+                Ok(())
+            });
+        driven.map(|()| values).map_err(|error| self.locate(error))
     }
 
     pub(super) fn build_from(self, values: Settled) -> Result<Instance> {
         let factory = &self.identity.factory;
+        let instances = |values| instances(factory.params(), values);
         let dependencies: Box<[Instance]> = instances(&self.values).cloned().collect();
         let is_driven = dependencies.len() != instances(&values).count();
         let is_animated = is_driven || dependencies.iter().any(Instance::is_animated);
@@ -109,7 +114,7 @@ impl Recipe {
     }
 
     fn notes(&self, init: Init) -> Option<Notes> {
-        let named = paths_in(self.values.iter().map(|(_, value)| value));
+        let named = paths_in(leaves(self.identity.factory.params(), &self.values));
         let files = match init.shared_files {
             Some(shared) if init.files.is_empty() => shared,
             Some(shared) => FileList::union([&FileList::new(&init.files, &named), &shared]),
@@ -126,13 +131,12 @@ impl Recipe {
     }
 
     fn check_required(&self, values: &Settled) -> Result<()> {
-        let is_set = |row| values.iter().any(|(set, _)| *set == row);
-        let params = self.identity.factory.params().iter().enumerate();
-        Error::all(
-            params
-                .filter(|&(row, param)| param.is_required() && !is_set(row))
-                .map(|(_, param)| param.missing()),
-        )
+        let mut set = values.iter().peekable();
+        Error::all(self.identity.factory.params().iter().enumerate().filter_map(|(row, param)| {
+            let value =
+                set.next_if(|(at, _)| *at == row).map_or(param.default_value(), |(_, value)| value);
+            param.check_required(param.name(), value).err()
+        }))
     }
 
     /// These blocks call one another while they work, so their depth is stack depth.
@@ -153,7 +157,9 @@ impl Recipe {
     /// Says which block failed, and where the value at fault or else the block was written.
     fn locate(&self, error: Error) -> Error {
         error.map_each(|error| {
-            let row = error.param().and_then(|name| self.identity.factory.params().position(name));
+            let row = error
+                .param()
+                .and_then(|name| Some(self.identity.factory.params().split(name).ok()?.0));
             let of_value =
                 self.places.iter().find(|(at, _)| Some(*at) == row).map(|(_, place)| place);
             let place = of_value.or(self.identity.place.as_ref()).cloned();
@@ -162,9 +168,25 @@ impl Recipe {
     }
 }
 
-fn instances(values: &Settled) -> impl Iterator<Item = &Instance> {
-    let elements = values.iter().flat_map(|(_, value)| value.elements());
-    elements.filter_map(
-        |element| if let Value::Instance(linked) = element { Some(linked) } else { None },
-    )
+fn leaves<'a>(
+    params: &'a Params,
+    values: &'a Settled,
+) -> impl Iterator<Item = (&'a Param, &'a Value)> {
+    values.iter().flat_map(|(row, value)| params[*row].leaves(value))
+}
+
+fn edit_leaves(
+    params: &Params,
+    values: &mut Settled,
+    visit: &mut dyn FnMut(&Param, &mut Value) -> Result<()>,
+) -> Result<()> {
+    values
+        .iter_mut()
+        .try_for_each(|(row, value)| params[*row].edit_leaves(params[*row].name(), value, visit))
+}
+
+fn instances<'a>(params: &'a Params, values: &'a Settled) -> impl Iterator<Item = &'a Instance> {
+    leaves(params, values).filter_map(|(_, leaf)| {
+        if let Value::Instance(linked) = leaf { Some(linked) } else { None }
+    })
 }

@@ -1,100 +1,86 @@
 //! Reads a parameter path one block at a time, and checks an edit before it is made.
 
+use std::borrow::Cow;
+
+use super::factory::BlockFactory;
+use super::registry::Registry;
 use super::stored::Block;
-use crate::config::{Param, Value};
-use crate::error::{Error, ErrorKind, Result};
+use crate::config::{Change, Edit, Kind, Param, Reading, Route, Value};
+use crate::error::Result;
 use crate::place::Place;
-
-/// What a caller asks for.
-pub(crate) enum Edit {
-    Set(Value),
-    Push(Value),
-    Reset,
-}
-
-/// An edit of one row that can no longer be refused by its parameter.
-pub(crate) enum Change {
-    Whole(Value),
-    Element(usize, Value),
-    Append(Value),
-    Remove,
-}
-
-impl Change {
-    pub fn value_mut(&mut self) -> Option<&mut Value> {
-        match self {
-            Self::Whole(value) | Self::Element(_, value) | Self::Append(value) => Some(value),
-            Self::Remove => None,
-        }
-    }
-}
 
 /// The part of a path that concerns one block.
 pub(crate) struct Step<'a> {
     pub row: usize,
-    pub element: Option<usize>,
+    pub route: Route<'a>,
+}
+
+impl Step<'_> {
     /// The path within the connected block.
-    pub rest: Option<std::borrow::Cow<'a, str>>,
+    pub fn rest(&self) -> Option<&str> {
+        self.route.rest.as_deref()
+    }
+
+    /// What it leads to in `block`, which is of the type `factory`.
+    pub fn param<'f>(&self, factory: &'f BlockFactory, block: &Block) -> &'f Param {
+        self.route.param(&factory.params()[self.row], block.row_value(self.row))
+    }
+
+    /// What messages call that.
+    pub fn name<'f>(&self, factory: &'f BlockFactory) -> Cow<'f, str> {
+        self.route.name(factory.params()[self.row].name())
+    }
+}
+
+impl Registry {
+    /// The type of a block that is connected to `param` and does not say: the one that `param`
+    /// creates, or the only one that fits it.
+    pub fn implied_type<'a>(&'a self, param: &'a Param) -> Option<&'a str> {
+        let is_ref = matches!(param.kind(), Kind::Ref(_));
+        let mut fitting = self.factories().filter(|factory| is_ref && param.connects_to(factory));
+        param
+            .creates()
+            .or_else(|| fitting.next().filter(|_| fitting.next().is_none()).map(BlockFactory::name))
+    }
+
+    /// The list that stands for `param` when it creates a block that is nothing but that list.
+    pub(crate) fn implied_list(&self, param: &Param) -> Option<&Param> {
+        match &**self.factory(param.creates()?).ok()?.params() {
+            [only] if only.is_list() => Some(only),
+            _ => None,
+        }
+    }
 }
 
 impl Block {
     pub(crate) fn step<'a>(&self, path: &'a str, edit: Option<&Edit>) -> Result<Step<'a>> {
-        let params = self.factory().params();
-        // A nested struct's parameters have dots in their own names.
-        let splits = path.match_indices('.').map(|(dot, _)| (&path[..dot], Some(&path[dot + 1..])));
-        let (row, mut rest) = std::iter::once((path, None))
-            .chain(splits)
-            .find_map(|(name, rest)| Some((params.position(name)?, rest)))
-            .ok_or_else(|| {
-                params.unknown(path).with_block(format!("`{}`", self.factory().name()))
-            })?;
-        let param = &params[row];
-        let mut element = None;
-        if let Some(path) = rest.filter(|_| param.is_list()) {
-            let (index, inner) =
-                path.split_once('.').map_or((path, None), |(index, inner)| (index, Some(inner)));
-            let no_index = || {
-                Error::new(ErrorKind::UnknownName, format!("is a list, and `{index}` is no index"))
-            };
-            element = Some(index.parse().map_err(|_| no_index().with_param(param.name()))?);
-            rest = inner;
+        let (factory, params) = (self.factory(), self.factory().params());
+        let (row, rest) = params
+            .split(path)
+            .map_err(|error| error.with_block(format!("`{}`", factory.name())))?;
+        let mut step = Step {
+            row,
+            route: Route::new(&params[row], params[row].name(), self.row_value(row), rest)?,
+        };
+        if step.rest().is_none() && matches!(edit, Some(Edit::Push(_) | Edit::Set(Value::List(_))))
+        {
+            let list = self.registry().implied_list(step.param(factory, self));
+            step.route.rest = list.map(|list| list.name().to_owned().into());
         }
-        let wants_list = matches!(edit, Some(Edit::Push(_) | Edit::Set(Value::List(_))));
-        let implied =
-            || self.implied_list(param).filter(|_| wants_list).map(|name| name.to_owned().into());
-        Ok(Step { row, element, rest: rest.map(Into::into).or_else(implied) })
+        Ok(step)
     }
 
-    /// The list that stands for `param` when it creates a block that is nothing but that list.
-    pub(crate) fn implied_list(&self, param: &Param) -> Option<&str> {
-        match &**self.registry().factory(param.creates()?).ok()?.params() {
-            [only] if only.is_list() => Some(only.name()),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn value_at(&self, step: &Step) -> Result<&Value> {
-        let value = self.row_value(step.row);
-        let Some(index) = step.element else { return Ok(value) };
-        value.elements().get(index).ok_or_else(|| {
-            let message =
-                format!("has no element {index}: the list has {}", value.elements().len());
-            Error::new(ErrorKind::OutOfRange, message)
-                .with_param(self.factory().params()[step.row].name())
-        })
+    /// What was set there, or else its default.
+    pub(crate) fn value_at(&self, step: &Step) -> &Value {
+        step.route.value(&self.factory().params()[step.row], self.row_value(step.row))
     }
 
     /// The dependency that a path goes on into, where none is connected yet.
     pub(crate) fn create_for(&self, step: &Step) -> Result<Block> {
-        let param = &self.factory().params()[step.row];
-        match (param.creates(), self.value_at(step)?) {
-            (Some(created), Value::None) => self.registry().create_bare(created),
-            (_, value) => {
-                let rest = step.rest.as_deref().unwrap_or_default();
-                let message =
-                    format!("has no parameter `{rest}`, since it holds {}", value.description());
-                Err(Error::new(ErrorKind::UnknownName, message).with_param(param.name()))
-            }
+        let root = &self.factory().params()[step.row];
+        match self.registry().implied_type(step.param(self.factory(), self)) {
+            Some(implied) if self.value_at(step).is_none() => self.registry().create_bare(implied),
+            _ => Err(step.route.dead_end(root, root.name(), self.row_value(step.row))),
         }
     }
 
@@ -103,30 +89,19 @@ impl Block {
         step: &Step,
         mut edit: Edit,
         place: &Option<Place>,
+        reading: Reading,
     ) -> Result<Change> {
-        self.value_at(step)?;
-        if let Some(rest) = &step.rest {
+        if let Some(rest) = step.rest() {
             let mut created = self.create_for(step)?;
             let is_reset = matches!(edit, Edit::Reset);
-            created.edit(rest, edit, place.clone())?;
+            created.edit(rest, edit, place.clone(), reading)?;
             // What is not there is at its defaults already.
             if is_reset {
-                return Ok(Change::Remove);
+                return Ok(Change::Nothing);
             }
             edit = Edit::Set(created.into());
         }
-        let param = &self.factory().params()[step.row];
-        match (edit, step.element) {
-            (Edit::Set(value), None) => param.accept(value).map(Change::Whole),
-            (Edit::Push(value), None) => param.accept_pushed(value).map(Change::Append),
-            (Edit::Reset, None) => Ok(Change::Remove),
-            (Edit::Set(value), Some(index)) => {
-                Ok(Change::Element(index, param.accept_element(value)?))
-            }
-            (_, Some(_)) => {
-                Err(Error::new(ErrorKind::WrongType, "an element of a list can only be set")
-                    .with_param(param.name()))
-            }
-        }
+        let root = &self.factory().params()[step.row];
+        step.route.prepare((root, root.name(), self.row_value(step.row)), edit, reading)
     }
 }

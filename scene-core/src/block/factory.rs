@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use super::block_type::BlockType;
 use super::conduct::{Conduct, Controller, Object};
+use super::migration::{Migration, Stored};
 use crate::config::{
-    AnyRole, Configurable, Init, InputKind, Kind, Param, Params, RoleId, Table, Value, is_word,
+    AnyRole, Configurable, Init, Kind, Param, Params, RoleId, Rows, Value, is_word,
 };
 use crate::error::{Error, ErrorKind, Result};
 
-/// Values that their parameters have accepted, each with its row in the table.
+/// Values that their parameters have accepted, each with its row in the table, in the order of the rows.
 pub(crate) type Settled = Vec<(usize, Value)>;
 type Make = Box<dyn Fn(Settled, &mut Init) -> Result<Arc<AnyRole>> + Send + Sync>;
 type Cast<R> = Box<dyn Fn(Arc<AnyRole>) -> Option<Arc<R>> + Send + Sync>;
@@ -37,6 +38,7 @@ pub struct BlockFactory {
     conduct: Vec<Conduct>,
     flaw: Option<Error>,
     library: Option<Arc<Path>>,
+    pub(super) migration: Option<Migration>,
     pub(crate) make: Make,
     pub(super) exit: fn(&mut AnyRole),
 }
@@ -44,13 +46,11 @@ pub struct BlockFactory {
 impl BlockFactory {
     /// Starts to describe `T` by hand, as the block type called `name`.
     pub fn builder<T: Configurable + Send + Sync>(name: &str) -> FactoryBuilder<T> {
-        let table = Table::<T>::shared();
+        let table = Rows::of::<T>();
         let make = move |values: Settled, init: &mut Init| {
             let mut object = T::with_defaults();
-            values
-                .into_iter()
-                .try_for_each(|(index, value)| table.store(&mut object, index, value))?;
-            table.run_init(&mut object, init).map(|()| object)
+            table.store(&mut object, values)?;
+            table.init(&mut object, init).map(|()| object)
         };
         let exit = |object: &mut AnyRole| object.downcast_mut().map_or((), T::exit);
         let mut builder = FactoryBuilder::new(name, table.params().clone(), make, exit);
@@ -170,9 +170,9 @@ impl fmt::Debug for BlockFactory {
 }
 
 impl Param {
-    /// Whether a block of this type can be connected here.
+    /// Whether a block of this type can be connected here, or to the elements of this list or map.
     pub fn connects_to(&self, factory: &BlockFactory) -> bool {
-        self.is_driven_by(factory) || self.takes_as_block(factory)
+        self.innermost().is_driven_by(factory) || self.innermost().takes_as_block(factory)
     }
 
     /// Whether a block of this type would act here as a controller.
@@ -185,21 +185,19 @@ impl Param {
     fn takes_as_block(&self, factory: &BlockFactory) -> bool {
         match self.kind() {
             Kind::Ref(role) => factory.plays_role(*role),
-            Kind::Input(InputKind::Float | InputKind::Color | InputKind::Vector) => {
-                factory.is_shader()
-            }
+            Kind::Input(_) => factory.is_shader(),
             Kind::SurfacePort => factory.fits_surface_port(),
             _ => false,
         }
     }
 
     pub(crate) fn check_connection(&self, factory: &BlockFactory) -> Result<()> {
-        if self.connects_to(factory) {
+        if self.is_driven_by(factory) || self.takes_as_block(factory) {
             return Ok(());
         }
         let (expected, category) = (self.kind().expectation(), factory.block_type.category());
         let message = format!("expected {expected}, found a `{}` ({category})", factory.name);
-        let error = Error::new(ErrorKind::WrongType, message).with_param(self.name());
+        let error = Error::new(ErrorKind::WrongType, message);
         if let Kind::Ref(role) = self.kind()
             && factory.roles.iter().any(|(played, _)| played.is_namesake_of(role))
         {
@@ -246,6 +244,7 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
             declared_roles: 0,
             conduct: Vec::new(),
             library: None,
+            migration: None,
             make: Box::new(move |values, init| Ok(Arc::new(make(values, init)?))),
             exit,
         };
@@ -274,6 +273,15 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
     /// Gives the code a version other than 1.
     pub fn with_version(mut self, version: u32) -> Self {
         self.factory.version = version;
+        self
+    }
+
+    /// Gives the function that brings the [`Stored`] values of any earlier version up to this one.
+    pub fn with_migration(
+        mut self,
+        migrate: impl Fn(&mut Stored) -> Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.factory.migration = Some(Box::new(migrate));
         self
     }
 

@@ -11,7 +11,7 @@ use super::factory::{BlockFactory, Settled};
 use super::id::BlockId;
 use super::reference::Ref;
 use super::retime::Retimer;
-use crate::config::{AnyRole, Init, Value};
+use crate::config::{AnyRole, Init, Route, Value};
 use crate::error::{Result, Warning};
 use crate::file_list::FileList;
 use crate::place::Place;
@@ -113,20 +113,25 @@ impl Instance {
         }
     }
 
-    /// The controllers that drive the parameter `name`, or elements of it.
-    pub fn controllers(&self, name: &str) -> Vec<Ref<dyn Controller>> {
+    /// The controllers that drive the parameter at `path`, or parts of it.
+    pub fn controllers(&self, path: &str) -> Vec<Ref<dyn Controller>> {
         if let Some(original) = self.original() {
-            return original.controllers(name);
+            return original.controllers(path);
         }
-        let row = self.factory().params().position(name);
-        let values = self.0.animation.iter().flat_map(|animation| &animation.recipe.values);
-        let elements =
-            values.filter(|(at, _)| Some(*at) == row).flat_map(|(_, value)| value.elements());
-        elements
-            .filter_map(
-                |element| if let Value::Instance(linked) = element { linked.role() } else { None },
-            )
-            .collect()
+        let find = || {
+            let (params, values) =
+                (self.factory().params(), &self.0.animation.as_ref()?.recipe.values);
+            let (row, rest) = params.split(path).ok()?;
+            let (root, (_, value)) = (&params[row], values.iter().find(|(at, _)| *at == row)?);
+            let route =
+                Route::new(root, "", value, rest).ok().filter(|route| route.rest.is_none())?;
+            let leaves = route.param(root, value).leaves(route.stored(value)?);
+            let role = |(_, leaf): (_, &Value)| {
+                if let Value::Instance(it) = leaf { it.role() } else { None }
+            };
+            Some(leaves.filter_map(role).collect())
+        };
+        find().unwrap_or_default()
     }
 
     /// What its `init` warned of.

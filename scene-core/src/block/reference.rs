@@ -3,7 +3,8 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::instance::Instance;
-use crate::config::{Field, Kind, RoleId, Single, Value};
+use crate::config::{Field, Kind, Param, RoleId, Value, mismatch};
+use crate::error::Result;
 
 /// A connection to a block that plays the role `R`: a `dyn Trait`, or a block's own struct.
 ///
@@ -50,28 +51,24 @@ impl<R: ?Sized> fmt::Debug for Ref<R> {
     }
 }
 
-impl<R: ?Sized + 'static> Single for Ref<R> {
-    fn kind() -> Kind {
-        Kind::Ref(RoleId::of::<R>())
+impl<R: ?Sized + 'static> Field for Ref<R> {
+    fn initial() -> Self {
+        Self(None)
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn describe(param: Param) -> Param {
+        Param { kind: Kind::Ref(RoleId::of::<R>()), ..param }
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
         match value {
-            Value::Instance(instance) => instance.role(),
-            Value::None => Some(Self(None)),
-            _ => None,
+            Value::Instance(instance) => instance.role().ok_or_else(mismatch),
+            Value::None => Ok(Self(None)),
+            _ => Err(mismatch()),
         }
     }
 
     fn to_value(&self) -> Value {
         self.0.as_ref().map(|(_, instance)| instance.clone()).into()
     }
-}
-
-impl<R: ?Sized + 'static> Field for Ref<R> {
-    fn initial() -> Self {
-        Self(None)
-    }
-
-    crate::__register_as!(Self);
 }

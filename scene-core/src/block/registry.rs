@@ -107,9 +107,14 @@ impl Registry {
         self.0.get(name).map(Arc::as_ref)
     }
 
-    pub(crate) fn find_id(&self, aa: u32, bb: u32) -> Option<&BlockFactory> {
+    fn find_id(&self, aa: u32, bb: u32) -> Option<&BlockFactory> {
         self.factories()
             .find(|factory| (factory.block_type().aa(), factory.block_type().bb()) == (aa, bb))
+    }
+
+    /// The type that a file's `[types]` means by this name, or else by these two integers.
+    pub fn saved_type(&self, name: &str, id: Option<(u32, u32)>) -> Option<&BlockFactory> {
+        self.find(name).or_else(|| id.and_then(|(aa, bb)| self.find_id(aa, bb)))
     }
 
     /// The factory of the type called `name`.

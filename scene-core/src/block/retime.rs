@@ -38,11 +38,12 @@ impl Retimer {
     fn rebuild(&self, instance: &Instance) -> Result<Instance> {
         let Some(animation) = &instance.0.animation else { return Ok(instance.clone()) };
         let mut recipe = animation.recipe.clone();
-        for element in recipe.values.iter_mut().flat_map(|(_, value)| value.elements_mut()) {
-            if let Value::Instance(linked) = element {
+        recipe.edit_leaves(&mut |_, leaf| {
+            if let Value::Instance(linked) = leaf {
                 *linked = self.current(linked).clone();
             }
-        }
+            Ok(())
+        })?;
         let values = recipe.values_at(self.seconds)?;
         if values == animation.values {
             return Ok(instance.clone());

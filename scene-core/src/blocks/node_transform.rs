@@ -15,6 +15,7 @@ pub struct NodeTransform {
     /// A point for -Z to face, in place of `rotate`.
     look_at: Option<Point>,
     /// The way that +Y leans with `look_at`. Straight up if left out.
+    #[param(condition = look_at)]
     up: Option<Vec3>,
     /// Stretches along each axis. One number stands for all three.
     #[param(default = Vec3::ONE, uniform)]

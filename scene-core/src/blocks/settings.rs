@@ -7,13 +7,13 @@ use crate::{AnyRole, ErrorKind, Instance};
 #[block(name = "settings", category = "settings", init = Self::check_camera)]
 pub struct Settings {
     /// The width of the picture.
-    #[param(default = 640, min = 1, max = 65536, unit = "pixels")]
+    #[param(default = 640, min = 1, max = 65536, unit = "pixels", soft_max = 4096)]
     width: u32,
     /// The height of the picture.
-    #[param(default = 480, min = 1, max = 65536, unit = "pixels")]
+    #[param(default = 480, min = 1, max = 65536, unit = "pixels", soft_max = 4096)]
     height: u32,
     /// How many samples each pixel gets.
-    #[param(default = 64, min = 1, max = 16777216)]
+    #[param(default = 64, min = 1, max = 16777216, soft_max = 1024)]
     samples: u32,
     /// Another seed gives other noise.
     seed: u32,
@@ -22,13 +22,21 @@ pub struct Settings {
     /// The camera, or the node that holds it. The first camera by name if left out.
     camera: Option<Ref<AnyRole>>,
     /// Frames in a second. Frame 1 is at time 0.
-    #[param(default = 24.0, min = 0.001, max = 1000000.0)]
+    #[param(
+        default = 24.0,
+        min = 0.001,
+        max = 1000000.0,
+        soft_min = 1.0,
+        soft_max = 120.0,
+        label = "Frames a second",
+        group = "Motion"
+    )]
     fps: f64,
     /// For how much of a frame the shutter is open. At 0 nothing blurs.
-    #[param(min = 0.0, max = 100.0, unit = "frames")]
+    #[param(min = 0.0, max = 100.0, unit = "frames", soft_max = 1.0, group = "Motion")]
     shutter: f64,
     /// How many times within the shutter a deforming shape is taken.
-    #[param(default = 3, min = 2, max = 65)]
+    #[param(default = 3, min = 2, max = 65, soft_max = 9, group = "Motion", condition = shutter > 0)]
     motion_steps: u32,
     /// The layers that are rendered. All of them if empty.
     layers: Vec<u32>,

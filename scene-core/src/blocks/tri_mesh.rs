@@ -12,6 +12,7 @@ struct TriMesh {
     /// The shading normal of each vertex. Left out, the mesh is flat unless it is `smooth`.
     normals: Array<Vec3>,
     /// The texture coordinates of each vertex.
+    #[param(label = "UVs")]
     uvs: Array<Vec2>,
     /// The tangent of each vertex.
     tangents: Array<Vec3>,
@@ -22,6 +23,7 @@ struct TriMesh {
     /// Further attributes, such as vertex colours and more texture coordinates.
     tables: Vec<Ref<DataTable>>,
     /// Computes normals, if none are given.
+    #[param(condition = !normals)]
     smooth: bool,
     /// Swaps front and back.
     flip_normals: bool,

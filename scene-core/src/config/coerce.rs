@@ -1,4 +1,4 @@
-//! Turns what a caller gives into the value that a parameter stores, or says why it cannot.
+//! Turns what a caller gives into the value that a parameter with no parts stores, or says why it cannot.
 
 use std::path::Path;
 
@@ -6,49 +6,13 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::kind::Kind;
 use super::param::Param;
-use super::suggest::with_suggestion;
 use super::value::Value;
 use crate::array::{AnyArray, Array, ElementKind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Channels, Color, Point, Transform};
 
 impl Param {
-    /// The value that `set` would store for `value`, or its refusal.
-    pub fn accept(&self, value: Value) -> Result<Value> {
-        match value {
-            Value::None if self.is_optional => Ok(Value::None),
-            Value::List(elements) if self.is_list => {
-                self.refuse_ambiguous_colors(&elements)?;
-                let accepted = elements.into_iter().map(|element| self.accept_element(element));
-                accepted.collect::<Result<_>>().map(Value::List)
-            }
-            other if self.is_list => Err(self
-                .wrong_type("a list", &other)
-                .with_help("write `[...]` around it, or `push` it")),
-            other => self.accept_element(other),
-        }
-    }
-
-    /// The element that `push` would add for `value`, or its refusal.
-    pub(crate) fn accept_pushed(&self, value: Value) -> Result<Value> {
-        if self.is_list {
-            return self.accept_element(value);
-        }
-        let message = format!("takes {}, not a list", self.kind.expectation());
-        let error = Error::new(ErrorKind::WrongType, message).with_param(&self.name);
-        Err(error.with_help("use `set` in place of `push`"))
-    }
-
-    pub(crate) fn refuse_ambiguous_colors(&self, elements: &[Value]) -> Result<()> {
-        if *self.kind.constant() == Kind::Color && elements.len() == 3 && all_numbers(elements) {
-            let message = "three bare numbers could be one colour or three greys";
-            let error = Error::new(ErrorKind::WrongType, message).with_param(&self.name);
-            return Err(error.with_help("write each colour as three numbers: `[[r, g, b]]`"));
-        }
-        Ok(())
-    }
-
-    pub(crate) fn accept_element(&self, value: Value) -> Result<Value> {
+    pub(crate) fn accept_leaf(&self, value: Value) -> Result<Value> {
         let linked = match &value {
             Value::Block(block) => Some(block.factory()),
             Value::Instance(instance) => Some(instance.factory()),
@@ -59,29 +23,31 @@ impl Param {
         }
         match &value {
             Value::Link(_) if self.kind.is_connectable() || self.kind.is_animatable() => Ok(value),
-            Value::String(name) if self.kind.is_connectable() && !name.starts_with('#') => {
-                Ok(value)
-            }
+            _ if self.takes_as_name(&value) => Ok(value),
             _ => self.accept_constant(value),
         }
     }
 
+    /// Whether `value` would here be the name of a block.
+    pub(super) fn takes_as_name(&self, value: &Value) -> bool {
+        self.kind.is_connectable() && value.as_str().is_some_and(|name| !name.starts_with('#'))
+    }
+
     fn accept_constant(&self, value: Value) -> Result<Value> {
-        let converted = self.convert(&value)?;
-        let converted =
-            converted.ok_or_else(|| self.wrong_type(&self.kind.expectation(), &value))?;
+        let converted = self.convert(&value)?.ok_or_else(|| self.wrong_type(&value))?;
         self.check_numbers(&converted)?;
         Ok(converted)
     }
 
     /// The value that a controller's `channels` stand for here.
     pub(crate) fn accept_channels(&self, channels: Channels) -> Result<Value> {
-        self.accept_constant(match (self.kind.constant(), &*channels) {
+        let accepted = self.accept_constant(match (self.kind.constant(), &*channels) {
             (Kind::Bool, [number]) => Value::Bool(*number >= 0.5),
             (Kind::Int, [number]) if number.is_finite() => Value::Int(number.round() as i64),
             (_, [number]) => Value::from(*number),
             (_, several) => Value::from(several.to_vec()),
-        })
+        });
+        self.checked(accepted?)
     }
 
     /// `None` for the wrong type.
@@ -100,7 +66,6 @@ impl Param {
             (Kind::Double, &Value::Int(int)) => Value::Float(self.exactly(int, int as f64)?),
             (Kind::Path, Value::String(text)) => Value::from(Path::new(&**text)),
             (Kind::Rotation, Value::Rotation(rotation)) => self.rotation(*rotation)?,
-            (Kind::Choice(names), Value::String(name)) => self.choice(names, name)?,
             (Kind::Color, Value::String(text)) => return Ok(Color::from_hex(text).map(Value::from)),
             (Kind::Channels, Value::String(text)) => {
                 return Ok(
@@ -180,7 +145,7 @@ impl Param {
                 self.exactly(int, f64::from(int as f32)).map(|exact| Some(exact as f32))
             }
             Value::Float(wide) if wide.is_finite() && (wide as f32).is_infinite() => {
-                Err(self.out_of_range(format!("{wide:e} does not fit a 32-bit float")))
+                Err(out_of_range(format!("{wide:e} does not fit a 32-bit float")))
             }
             Value::Float(wide) => Ok(Some(wide as f32)),
             _ => Ok(None),
@@ -191,7 +156,7 @@ impl Param {
         if rounded as i128 == i128::from(int) {
             return Ok(rounded);
         }
-        let error = self.out_of_range(format!("the int {int} has no exact float"));
+        let error = out_of_range(format!("the int {int} has no exact float"));
         Err(error.with_help(format!("write `{int}.0` if it may be rounded")))
     }
 
@@ -203,17 +168,8 @@ impl Param {
         } else if length.is_normal() {
             Ok((rotation / length).into())
         } else {
-            Err(self.out_of_range("expected a quaternion of finite length above zero".into()))
+            Err(out_of_range("expected a quaternion of finite length above zero".into()))
         }
-    }
-
-    fn choice(&self, names: &[String], name: &str) -> Result<Value> {
-        if names.iter().any(|known| known == name) {
-            return Ok(name.into());
-        }
-        let error =
-            self.out_of_range(format!("expected {}, found {name:?}", self.kind.expectation()));
-        Err(with_suggestion(error, name, names.iter().map(String::as_str)))
     }
 
     fn check_numbers(&self, value: &Value) -> Result<()> {
@@ -229,7 +185,7 @@ impl Param {
                 if (least..=most).contains(&int) {
                     return Ok(());
                 }
-                Err(self.out_of_range(format!("expected {least} to {most}, found {int}")))
+                Err(out_of_range(format!("expected {least} to {most}, found {int}")))
             }
             &Value::Float(wide) if self.kind == Kind::Double => {
                 self.check(wide, self.min, self.max)
@@ -259,19 +215,20 @@ impl Param {
             (None, Some(max)) if is_finite => format!("at most {max}"),
             _ => "a finite number".to_owned(),
         };
-        Err(self.out_of_range(format!("expected {expected}, found {number}")))
+        Err(out_of_range(format!("expected {expected}, found {number}")))
     }
 
-    pub(crate) fn wrong_type(&self, expected: &str, found: &Value) -> Error {
-        let message = format!("expected {expected}, found {}", found.description());
-        Error::new(ErrorKind::WrongType, message).with_param(&self.name)
-    }
-
-    fn out_of_range(&self, message: String) -> Error {
-        Error::new(ErrorKind::OutOfRange, message).with_param(&self.name)
+    pub(super) fn wrong_type(&self, found: &Value) -> Error {
+        let message =
+            format!("expected {}, found {}", self.kind.expectation(), found.description());
+        Error::new(ErrorKind::WrongType, message)
     }
 }
 
-fn all_numbers(elements: &[Value]) -> bool {
+fn out_of_range(message: String) -> Error {
+    Error::new(ErrorKind::OutOfRange, message)
+}
+
+pub(super) fn all_numbers(elements: &[Value]) -> bool {
     elements.iter().all(|element| element.as_number().is_some())
 }

@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 
-use super::param::Params;
+use super::params::Params;
+use super::route::Edit;
+use super::rows::Rows;
 use super::table::Table;
 use super::value::Value;
 use crate::block::Registry;
@@ -9,7 +11,7 @@ use crate::file_list::FileList;
 
 /// A struct whose fields can be set by name. Derive it, or write the first two methods.
 ///
-/// A refused call changes nothing.
+/// A name may be a path, such as `layers.0.weight`. A refused call changes nothing.
 ///
 /// ```
 /// use scene_core::prelude::*;
@@ -60,7 +62,7 @@ pub trait Configurable: Sized + 'static {
 
     /// The rows of the regist table.
     fn params() -> &'static Params {
-        Table::<Self>::shared().params()
+        Rows::of::<Self>().params()
     }
 
     /// Sets a parameter, or the whole of a list.
@@ -72,61 +74,80 @@ pub trait Configurable: Sized + 'static {
             std::mem::forget(value);
             return Ok(());
         }
-        set_by_table(self, name, value)
+        Rows::of::<Self>().edit(self, name, Edit::Set(value))
     }
 
     /// Adds an element to the end of a list.
     fn push(&mut self, name: &str, value: impl Into<Value>) -> Result<()> {
-        let (table, index) = find::<Self>(name)?;
-        table.append(self, index, table.params()[index].accept_pushed(value.into())?)
+        Rows::of::<Self>().edit(self, name, Edit::Push(value.into()))
     }
 
     /// The value of a parameter.
     fn get(&self, name: &str) -> Result<Value> {
-        let (table, index) = find::<Self>(name)?;
-        Ok(table.load(self, index))
+        Rows::of::<Self>().get(self, name)
     }
 
-    /// Puts a parameter back to its default.
+    /// Puts a parameter back to its default, or takes an entry out of a map.
     fn reset(&mut self, name: &str) -> Result<()> {
-        let (table, index) = find::<Self>(name)?;
-        table.store(self, index, table.params()[index].default_value().clone())
+        Rows::of::<Self>().edit(self, name, Edit::Reset)
     }
 
-    /// Empties a list.
+    /// Empties a list or a map.
     fn clear(&mut self, name: &str) -> Result<()> {
-        set_by_table(self, name, Value::List(Vec::new()))
+        let empty = Rows::of::<Self>().param_at(self, name)?.empty_value();
+        Rows::of::<Self>().edit(self, name, Edit::Set(empty))
+    }
+
+    /// As [`set`](Self::set), from the text of a flag or an environment variable.
+    ///
+    /// The value is written as in TOML. A string needs no quotes, and a switch may also be `yes`,
+    /// `no`, `on`, `off`, `1` or `0`.
+    #[cfg(feature = "file")]
+    fn set_text(&mut self, name: &str, text: &str) -> Result<()> {
+        crate::file::edit_with_text(Rows::of::<Self>(), self, name, text, Edit::Set)
+    }
+
+    /// As [`set_text`](Self::set_text), adding an element to a list.
+    #[cfg(feature = "file")]
+    fn push_text(&mut self, name: &str, text: &str) -> Result<()> {
+        crate::file::edit_with_text(Rows::of::<Self>(), self, name, text, Edit::Push)
+    }
+
+    /// Sets each parameter that a TOML text has. The error holds all its mistakes, with their places.
+    ///
+    /// A path in it is relative to the source's.
+    #[cfg(feature = "file")]
+    fn set_from_toml(&mut self, source: &crate::Source) -> Result<()> {
+        crate::file::set_from_toml(Rows::of::<Self>(), self, &mut Self::with_defaults(), source)
+    }
+
+    /// The defaults, with what a TOML file sets. [`init`](Self::init) is still to be called.
+    #[cfg(feature = "file")]
+    fn from_toml_file(path: impl AsRef<Path>) -> Result<Self> {
+        let mut loaded = Self::with_defaults();
+        loaded.set_from_toml(&crate::file::read_source(path.as_ref())?)?;
+        Ok(loaded)
+    }
+
+    /// Refuses each value that `set` would have, in a struct that was filled in some other way.
+    fn check_values(&self) -> Result<()> {
+        Rows::of::<Self>().check_values(self)
     }
 
     /// Says that configuration is done: checks that required parameters are set, and runs the hooks.
     ///
     /// A scene does this for its blocks.
     fn init(&mut self) -> Result<Vec<Warning>> {
-        let table = Table::<Self>::shared();
-        let required = table.params().iter().enumerate().filter(|(_, param)| param.is_required());
-        let missing = required.filter(|&(index, _)| table.load(self, index) == Value::None);
-        Error::all(missing.map(|(_, param)| param.missing()))?;
-        let mut init = Init::new(Registry::new());
-        table.run_init(self, &mut init)?;
+        let (rows, mut init) = (Rows::of::<Self>(), Init::new(Registry::new()));
+        rows.check_required(self)?;
+        rows.init(self, &mut init)?;
         Ok(init.warnings)
     }
 
     /// Runs the exit hooks, to match an [`init`](Self::init) that succeeded.
     fn exit(&mut self) {
-        Table::<Self>::shared().run_exit(self);
+        Rows::of::<Self>().exit(self);
     }
-}
-
-fn find<T: Configurable>(name: &str) -> Result<(&'static Table<T>, usize)> {
-    let table = Table::<T>::shared();
-    table.check()?;
-    Ok((table, table.params().index_of(name)?))
-}
-
-#[inline(never)]
-fn set_by_table<T: Configurable>(owner: &mut T, name: &str, value: Value) -> Result<()> {
-    let (table, index) = find::<T>(name)?;
-    table.store(owner, index, table.params()[index].accept(value)?)
 }
 
 /// What an `init` hook can ask for and report.
@@ -156,6 +177,13 @@ impl Init {
     /// Records that the block read this file, so that a change to it is noticed.
     pub fn depends_on_file(&mut self, path: impl AsRef<Path>) {
         self.files.push(path.as_ref().to_owned());
+    }
+
+    /// Reads a whole file, and [depends on it](Self::depends_on_file). The error names the file.
+    pub fn read(&mut self, path: impl AsRef<Path>) -> Result<Vec<u8>> {
+        let path = path.as_ref();
+        self.depends_on_file(path);
+        std::fs::read(path).map_err(|cause| Error::io("cannot read", path, &cause))
     }
 
     /// Records all the block's files at once, in a list that many blocks may share.

@@ -1,5 +1,7 @@
 //! What `#[param(default = ...)]` accepts for each field type.
 
+use std::collections::{BTreeMap, HashMap};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::path::PathBuf;
 
 use crate::math::Color;
@@ -33,6 +35,20 @@ impl<T: DefaultFrom<Written>, Written, const N: usize> DefaultFrom<[Written; N]>
     }
 }
 
+macro_rules! maps {
+    ($($Map:ident),*) => {$(
+        impl<T: DefaultFrom<Written>, Written, const N: usize> DefaultFrom<[(&str, Written); N]>
+            for $Map<String, T>
+        {
+            fn default_from(written: [(&str, Written); N]) -> Self {
+                written.into_iter().map(|(key, it)| (key.to_owned(), T::default_from(it))).collect()
+            }
+        }
+    )*};
+}
+
+maps!(BTreeMap, HashMap);
+
 macro_rules! by_from {
     ($($Written:ty => $Type:ty),*) => {$(
         impl DefaultFrom<$Written> for $Type {
@@ -44,3 +60,22 @@ macro_rules! by_from {
 }
 
 by_from!(&str => String, &str => PathBuf, f32 => Color, i16 => f32, i32 => f64);
+by_from!(Ipv4Addr => IpAddr, Ipv6Addr => IpAddr);
+
+/// `Default`, with advice for a type that has a conversion and lacks it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no value to start from",
+    label = "not `Default`",
+    note = "add `default = ...` beside `with`, or implement `Default`"
+)]
+pub trait Initial {
+    /// Its value until it is set.
+    fn initial() -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default> Initial for T {
+    fn initial() -> Self {
+        Self::default()
+    }
+}

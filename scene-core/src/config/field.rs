@@ -1,32 +1,51 @@
-//! The Rust types that a parameter can have.
+//! The Rust types that a parameter can have, and those of them that have no parts.
 
+use std::any::Any;
 use std::path::PathBuf;
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::configurable::Configurable;
+use super::configurable::Init;
 use super::kind::Kind;
 use super::param::Param;
+use super::parts::Key;
 use super::table::Table;
 use super::value::Value;
 use crate::array::{Array, Element};
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Channels, Color, Point, Transform};
 
-/// A type that a field of a [`Configurable`] struct can have.
+/// A type that a field of a [`Configurable`](crate::Configurable) struct can have.
 ///
-/// These are numbers, `bool`, `String`, `PathBuf`, the value types of this crate, [`Array`],
-/// [`Input`](crate::Input), [`SurfacePort`](crate::SurfacePort), [`Ref`](crate::Ref) and derived
-/// unit enums, each alone, in an `Option` or in a `Vec`; and other configurable structs. The trait
-/// is not for implementing by hand.
+/// The [crate's page](crate#field-types) lists them. The trait is not for implementing by hand: a
+/// type of yours gets it from the derive, and that of another crate is used through a
+/// [conversion](crate::convert).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a parameter",
     label = "not a parameter type",
-    note = "derive `Configurable` for it, use one of the types listed at `Field`, or mark the field `#[param(skip)]`",
-    note = "an `Option` or `Vec` holds single values: for a list of structs use parallel lists, or `Vec<Ref<_>>`"
+    note = "a struct or an enum of your own needs the derive",
+    note = "for another crate's type, add `#[param(with = Text)]` or another conversion from `scene_core::convert`",
+    note = "the containers are `Option`, `Vec`, arrays, and `BTreeMap` or `HashMap` whose keys are `String`",
+    note = "if it is no parameter, mark the field `#[param(skip)]`"
 )]
 pub trait Field: Sized + 'static {
+    /// Whether it is or holds a struct, which may have hooks.
+    #[doc(hidden)]
+    const HAS_HOOKS: bool = false;
+
     #[doc(hidden)]
     fn initial() -> Self;
+
+    /// Gives `param` its kind, and the default that a new element of this type has.
+    #[doc(hidden)]
+    fn describe(param: Param) -> Param;
+
+    /// Takes a value that the parameter has accepted.
+    #[doc(hidden)]
+    fn from_value(value: Value) -> Result<Self>;
+
+    #[doc(hidden)]
+    fn to_value(&self) -> Value;
 
     #[doc(hidden)]
     fn register<T: 'static>(
@@ -34,7 +53,20 @@ pub trait Field: Sized + 'static {
         param: Param,
         read: fn(&T) -> &Self,
         write: fn(&mut T) -> &mut Self,
-    );
+    ) {
+        table.add_row(Self::describe(param), Self::HAS_HOOKS, read, write);
+    }
+
+    /// As `register`, for the one field of a variant that has no name for it.
+    #[doc(hidden)]
+    fn register_unnamed<T: 'static>(
+        table: &mut Table<T>,
+        param: Param,
+        read: fn(&T) -> &Self,
+        write: fn(&mut T) -> &mut Self,
+    ) {
+        Self::register(table, param, read, write);
+    }
 
     /// Stores a number that needs no conversion and no message. `false` leaves it to the table.
     #[doc(hidden)]
@@ -42,155 +74,108 @@ pub trait Field: Sized + 'static {
     fn set_number(&mut self, _value: &Value, _min: f64, _max: f64) -> bool {
         false
     }
-}
 
-/// A field type that is one value, and so can also be optional or in a list.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be in an `Option` or `Vec` parameter",
-    label = "not a single value",
-    note = "for a list of structs use parallel lists, or make the struct a block and use `Vec<Ref<_>>`"
-)]
-pub trait Single: Sized + 'static {
-    /// The ints that the type can hold.
-    const INT_RANGE: (i64, i64) = (i64::MIN, i64::MAX);
-    /// Its type in the table.
-    fn kind() -> Kind;
-    /// Takes a value that the parameter has accepted. `None` for a link that no scene resolved.
-    fn from_value(value: Value) -> Option<Self>;
-    /// What `get` gives.
-    fn to_value(&self) -> Value;
-}
-
-/// A field with its type erased. A `false` result means that nothing was stored.
-pub trait Storage {
-    /// The whole value.
-    fn load(&self) -> Value;
-    /// Replaces the whole value.
-    fn store(&mut self, value: Value) -> bool;
-    /// Adds to a list.
-    fn append(&mut self, _element: Value) -> bool {
-        false
+    /// The next three let a part be read or changed without the rest. Without them it all is.
+    #[doc(hidden)]
+    fn field_part(&self, _key: &Key) -> Option<&dyn Storage> {
+        None
     }
+
+    #[doc(hidden)]
+    fn field_part_mut(&mut self, _key: &Key) -> Option<&mut dyn Storage> {
+        None
+    }
+
+    /// Adds to the end of a list, or under a key to a map.
+    #[doc(hidden)]
+    fn add_element(&mut self, _key: Option<&str>, _element: &Value) -> Option<Result<()>> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn init_parts(&mut self, _init: &mut Init) -> Result<()> {
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    fn exit_parts(&mut self) {}
 }
 
-impl<S: Single> Storage for S {
+/// A field with its type erased. The methods are those of [`Field`].
+#[allow(missing_docs)]
+pub trait Storage: Any {
+    fn load(&self) -> Value;
+    fn store(&mut self, value: Value) -> Result<()>;
+    fn part(&self, _key: &Key) -> Option<&dyn Storage> {
+        None
+    }
+    fn part_mut(&mut self, _key: &Key) -> Option<&mut dyn Storage> {
+        None
+    }
+    fn add(&mut self, _key: Option<&str>, _element: &Value) -> Option<Result<()>> {
+        None
+    }
+    fn init(&mut self, _init: &mut Init) -> Result<()> {
+        Ok(())
+    }
+    fn exit(&mut self) {}
+}
+
+impl<F: Field> Storage for F {
     fn load(&self) -> Value {
         self.to_value()
     }
 
-    fn store(&mut self, value: Value) -> bool {
-        S::from_value(value).map(|single| *self = single).is_some()
+    fn store(&mut self, value: Value) -> Result<()> {
+        *self = F::from_value(value)?;
+        Ok(())
+    }
+
+    fn part(&self, key: &Key) -> Option<&dyn Storage> {
+        self.field_part(key)
+    }
+
+    fn part_mut(&mut self, key: &Key) -> Option<&mut dyn Storage> {
+        self.field_part_mut(key)
+    }
+
+    fn add(&mut self, key: Option<&str>, element: &Value) -> Option<Result<()>> {
+        self.add_element(key, element)
+    }
+
+    fn init(&mut self, init: &mut Init) -> Result<()> {
+        self.init_parts(init)
+    }
+
+    fn exit(&mut self) {
+        self.exit_parts();
     }
 }
 
-impl<S: Single> Storage for Option<S> {
-    fn load(&self) -> Value {
-        self.as_ref().map_or(Value::None, S::to_value)
-    }
-
-    fn store(&mut self, value: Value) -> bool {
-        let stored = if value == Value::None { Some(None) } else { S::from_value(value).map(Some) };
-        stored.map(|option| *self = option).is_some()
-    }
-}
-
-impl<S: Single> Storage for Vec<S> {
-    fn load(&self) -> Value {
-        Value::List(self.iter().map(S::to_value).collect())
-    }
-
-    fn store(&mut self, value: Value) -> bool {
-        let Value::List(elements) = value else { return false };
-        let elements: Option<Self> = elements.into_iter().map(S::from_value).collect();
-        elements.map(|elements| *self = elements).is_some()
-    }
-
-    fn append(&mut self, element: Value) -> bool {
-        S::from_value(element).map(|single| self.push(single)).is_some()
-    }
-}
-
-/// Adds a row for a field `F` that holds values of type `S`.
-pub fn register_single<S: Single, F: Storage + 'static, T: 'static>(
-    table: &mut Table<T>,
-    param: Param,
-    read: fn(&T) -> &F,
-    write: fn(&mut T) -> &mut F,
-) {
-    table.add_row(Param { kind: S::kind(), int_range: S::INT_RANGE, ..param }, read, write);
-}
-
-/// Writes [`Field::register`] for a type that holds values of the [`Single`] type given.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __register_as {
-    ($Single:ty $(, $flag:ident)?) => {
-        fn register<Owner: 'static>(
-            table: &mut $crate::Table<Owner>,
-            param: $crate::Param,
-            read: fn(&Owner) -> &Self,
-            write: fn(&mut Owner) -> &mut Self,
-        ) {
-            $(let param = $crate::Param { $flag: true, ..param };)?
-            $crate::__private::register_single::<$Single, Self, Owner>(table, param, read, write);
-        }
-    };
-}
-
-impl<S: Single> Field for Option<S> {
-    fn initial() -> Self {
-        None
-    }
-
-    __register_as!(S, is_optional);
-}
-
-impl<S: Single> Field for Vec<S> {
-    fn initial() -> Self {
-        Self::new()
-    }
-
-    __register_as!(S, is_list);
-}
-
-#[diagnostic::do_not_recommend]
-impl<C: Configurable> Field for C {
-    fn initial() -> Self {
-        C::with_defaults()
-    }
-
-    fn register<T: 'static>(
-        table: &mut Table<T>,
-        param: Param,
-        read: fn(&T) -> &Self,
-        write: fn(&mut T) -> &mut Self,
-    ) {
-        table.add_struct(Some(&param), read, write);
-    }
+/// The error for an accepted value that its field cannot hold, which is a link that no scene resolved.
+#[cold]
+pub fn mismatch() -> Error {
+    Error::new(ErrorKind::WrongType, "blocks can be connected only in a scene")
 }
 
 macro_rules! plain_fields {
     ($($Type:ty: $kind:ident, $pattern:pat => $unpacked:expr;)*) => {$(
-        impl Single for $Type {
-            fn kind() -> Kind {
-                Kind::$kind
-            }
-
-            fn from_value(value: Value) -> Option<Self> {
-                if let $pattern = value { Some($unpacked) } else { None }
-            }
-
-            fn to_value(&self) -> Value {
-                self.clone().into()
-            }
-        }
-
         impl Field for $Type {
             fn initial() -> Self {
                 Self::default()
             }
 
-            __register_as!(Self);
+            fn describe(param: Param) -> Param {
+                Param { kind: Kind::$kind, default: Self::initial().into(), ..param }
+            }
+
+            fn from_value(value: Value) -> Result<Self> {
+                if let $pattern = value { Ok($unpacked) } else { Err(mismatch()) }
+            }
+
+            fn to_value(&self) -> Value {
+                self.clone().into()
+            }
         }
     )*};
 }
@@ -210,28 +195,23 @@ plain_fields! {
 
 macro_rules! number_fields {
     ($($Type:ty: $kind:ident, $int_range:expr, $pattern:pat => $unpacked:expr;)*) => {$(
-        impl Single for $Type {
-            const INT_RANGE: (i64, i64) = $int_range;
-
-            fn kind() -> Kind {
-                Kind::$kind
-            }
-
-            fn from_value(value: Value) -> Option<Self> {
-                if let $pattern = value { $unpacked } else { None }
-            }
-
-            fn to_value(&self) -> Value {
-                (*self).into()
-            }
-        }
-
         impl Field for $Type {
             fn initial() -> Self {
                 Self::default()
             }
 
-            __register_as!(Self);
+            fn describe(param: Param) -> Param {
+                let default = Self::initial().into();
+                Param { kind: Kind::$kind, int_range: $int_range, default, ..param }
+            }
+
+            fn from_value(value: Value) -> Result<Self> {
+                if let $pattern = value { $unpacked } else { None }.ok_or_else(mismatch)
+            }
+
+            fn to_value(&self) -> Value {
+                (*self).into()
+            }
 
             #[inline]
             fn set_number(&mut self, value: &Value, min: f64, max: f64) -> bool {
@@ -260,24 +240,21 @@ number_fields! {
     usize: Int, (0, isize::MAX as i64), Value::Int(int) => int.try_into().ok();
 }
 
-impl<E: Element> Single for Array<E> {
-    fn kind() -> Kind {
-        Kind::Array(E::KIND)
-    }
-
-    fn from_value(value: Value) -> Option<Self> {
-        if let Value::Array(array) = value { array.of().cloned() } else { None }
-    }
-
-    fn to_value(&self) -> Value {
-        self.clone().into()
-    }
-}
-
 impl<E: Element> Field for Array<E> {
     fn initial() -> Self {
         Self::default()
     }
 
-    __register_as!(Self);
+    fn describe(param: Param) -> Param {
+        Param { kind: Kind::Array(E::KIND), default: Self::initial().into(), ..param }
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        if let Value::Array(array) = value { array.of().cloned() } else { None }
+            .ok_or_else(mismatch)
+    }
+
+    fn to_value(&self) -> Value {
+        self.clone().into()
+    }
 }

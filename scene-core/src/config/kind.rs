@@ -1,9 +1,12 @@
 use std::fmt;
+use std::sync::Arc;
 
+use super::param::Param;
+use super::params::Params;
 use super::role_id::{AnyRole, RoleId};
 use crate::array::ElementKind;
 
-/// The type of a parameter, or of each element of a list.
+/// The type of a parameter. The last four have parts, each with a [`Param`] of its own.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Kind {
@@ -33,8 +36,6 @@ pub enum Kind {
     Transform,
     /// The path of a file.
     Path,
-    /// One of these names.
-    Choice(Vec<String>),
     /// A shared buffer, set in one call.
     Array(ElementKind),
     /// A constant, or any shader.
@@ -43,6 +44,14 @@ pub enum Kind {
     SurfacePort,
     /// A block that plays this role.
     Ref(RoleId),
+    /// One of these variants. Each is described as a struct, which has no fields if it has no data.
+    Choice(Params),
+    /// These fields.
+    Struct(Params),
+    /// Any number of these elements, or exactly as many as are given.
+    List(Arc<Param>, Option<usize>),
+    /// Any number of these elements, each under a string.
+    Map(Arc<Param>),
 }
 
 /// The type that an input gives its shader.
@@ -55,6 +64,10 @@ pub enum InputKind {
     Color,
     /// A vector.
     Vector,
+    /// A 2D vector.
+    Vector2,
+    /// A switch.
+    Bool,
 }
 
 impl Kind {
@@ -64,6 +77,8 @@ impl Kind {
             Self::Input(InputKind::Float) => &Self::Float,
             Self::Input(InputKind::Color) | Self::SurfacePort => &Self::Color,
             Self::Input(InputKind::Vector) => &Self::Vector,
+            Self::Input(InputKind::Vector2) => &Self::Vector2,
+            Self::Input(InputKind::Bool) => &Self::Bool,
             other => other,
         }
     }
@@ -82,6 +97,14 @@ impl Kind {
         )
     }
 
+    /// Whether its values are made of others.
+    pub fn has_parts(&self) -> bool {
+        match self {
+            Self::Choice(variants) => variants.iter().any(|variant| !variant.fields().is_empty()),
+            other => matches!(other, Self::Struct(_) | Self::List(..) | Self::Map(_)),
+        }
+    }
+
     /// What it takes, to follow "expected" in a message.
     pub(crate) fn expectation(&self) -> String {
         match self {
@@ -97,7 +120,15 @@ impl Kind {
             Self::Channels => "one to four numbers".into(),
             Self::Transform => "a transform (16 numbers, row by row, ending 0, 0, 0, 1)".into(),
             Self::Path => "a path".into(),
-            Self::Choice(names) => format!("one of `{}`", names.join("`, `")),
+            Self::Choice(variants) => {
+                format!(
+                    "one of `{}`",
+                    Vec::from_iter(variants.iter().map(Param::name)).join("`, `")
+                )
+            }
+            Self::Struct(_) | Self::Map(_) => "a table".into(),
+            Self::List(_, None) => "a list".into(),
+            Self::List(_, Some(length)) => format!("a list of {length}"),
             Self::Array(element) => format!("an array of {}", element.name()),
             Self::Input(_) => format!("{} or a shader", self.constant().expectation()),
             Self::SurfacePort => "a surface, a shader or a colour".into(),
@@ -107,7 +138,7 @@ impl Kind {
     }
 }
 
-/// The short name in listings: `float`, `input<color>`, `ref<Light>`.
+/// The short name in listings: `float`, `input<color>`, `ref<Light>`, `list<float; 4>`.
 impl fmt::Display for Kind {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(match self {
@@ -126,6 +157,12 @@ impl fmt::Display for Kind {
             Self::Path => "path",
             Self::Choice(_) => "choice",
             Self::SurfacePort => "surface",
+            Self::Struct(_) => "struct",
+            Self::List(element, None) => return write!(out, "list<{}>", element.kind),
+            Self::List(element, Some(length)) => {
+                return write!(out, "list<{}; {length}>", element.kind);
+            }
+            Self::Map(element) => return write!(out, "map<{}>", element.kind),
             Self::Array(element) => return write!(out, "array<{}>", element.name()),
             Self::Input(_) => return write!(out, "input<{}>", self.constant()),
             Self::Ref(role) => return write!(out, "ref<{role}>"),

@@ -1,28 +1,41 @@
-use std::ops::Deref;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use super::check::Check;
+use super::condition::Condition;
 use super::kind::Kind;
-use super::suggest::with_suggestion;
 use super::value::Value;
-use crate::error::{Error, ErrorKind, Result};
 
-/// One row of a regist table: all that is known about a parameter.
+/// All that is known about a parameter: a row of a regist table, or a part of one.
+///
+/// What is said of the numbers or blocks of a list or a map is kept with its elements, and is the
+/// same whichever of the two is asked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Param {
     pub(crate) name: String,
     pub(crate) aliases: Vec<String>,
     pub(crate) doc: String,
-    pub(crate) unit: Option<String>,
     pub(crate) kind: Kind,
-    pub(crate) is_list: bool,
     pub(crate) is_optional: bool,
     pub(crate) default: Value,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) creates: Option<String>,
+    pub(crate) holds: bool,
+    pub(crate) is_uniform: bool,
+    pub(crate) unit: Option<String>,
     pub(crate) min: Option<f64>,
     pub(crate) max: Option<f64>,
     /// The range of the Rust type of an int.
     pub(crate) int_range: (i64, i64),
-    pub(crate) creates: Option<String>,
-    pub(crate) holds: bool,
-    pub(crate) is_uniform: bool,
+    pub(crate) soft_min: Option<f64>,
+    pub(crate) soft_max: Option<f64>,
+    pub(crate) label: Option<String>,
+    pub(crate) group: Option<String>,
+    pub(crate) is_hidden: bool,
+    pub(crate) condition: Option<Condition>,
+    pub(crate) metadata: BTreeMap<String, Value>,
+    /// A mistake in the declaration that shows nowhere else.
+    pub(crate) flaw: Option<String>,
 }
 
 impl Param {
@@ -32,17 +45,25 @@ impl Param {
             name: name.to_owned(),
             aliases: Vec::new(),
             doc: String::new(),
-            unit: None,
             kind: Kind::Float,
-            is_list: false,
             is_optional: false,
             default: Value::None,
-            min: None,
-            max: None,
-            int_range: (i64::MIN, i64::MAX),
+            checks: Vec::new(),
             creates: None,
             holds: false,
             is_uniform: false,
+            unit: None,
+            min: None,
+            max: None,
+            int_range: (i64::MIN, i64::MAX),
+            soft_min: None,
+            soft_max: None,
+            label: None,
+            group: None,
+            is_hidden: false,
+            condition: None,
+            metadata: BTreeMap::new(),
+            flaw: None,
         }
     }
 
@@ -72,6 +93,16 @@ impl Param {
         Self { max: Some(max), ..self }
     }
 
+    /// Says where a slider starts. A number below it can still be typed.
+    pub fn with_soft_min(self, soft_min: f64) -> Self {
+        Self { soft_min: Some(soft_min), ..self }
+    }
+
+    /// Says where a slider ends. A number above it can still be typed.
+    pub fn with_soft_max(self, soft_max: f64) -> Self {
+        Self { soft_max: Some(soft_max), ..self }
+    }
+
     /// Names the type of the dependency that is made for this reference.
     pub fn with_create(self, type_name: &str) -> Self {
         Self { creates: Some(type_name.to_owned()), ..self }
@@ -87,7 +118,33 @@ impl Param {
         Self { is_uniform: true, ..self }
     }
 
-    /// Its name. That of a nested struct's field has dots in it.
+    /// Gives what a page calls it, in place of its name in words.
+    pub fn with_label(self, label: &str) -> Self {
+        Self { label: Some(label.to_owned()), ..self }
+    }
+
+    /// Gives the heading that a page shows it under.
+    pub fn with_group(self, group: &str) -> Self {
+        Self { group: Some(group.to_owned()), ..self }
+    }
+
+    /// Keeps it off pages and listings. It can still be set.
+    pub fn with_hidden(self) -> Self {
+        Self { is_hidden: true, ..self }
+    }
+
+    /// Says when it has an effect.
+    pub fn with_condition(self, condition: Condition) -> Self {
+        Self { condition: Some(condition), ..self }
+    }
+
+    /// Adds a constant that only other tools read.
+    pub fn with_metadata(mut self, key: &str, value: impl Into<Value>) -> Self {
+        self.metadata.insert(key.to_owned(), value.into());
+        self
+    }
+
+    /// Its name. That of a nested struct's field has dots in it, and an element has its list's.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -104,17 +161,17 @@ impl Param {
 
     /// Its unit.
     pub fn unit(&self) -> Option<&str> {
-        self.unit.as_deref()
+        self.innermost().unit.as_deref()
     }
 
-    /// Its type, or that of each element if it is a list.
+    /// Its type.
     pub fn kind(&self) -> &Kind {
         &self.kind
     }
 
-    /// Whether it takes `push`.
+    /// Whether it is a list, of any length or of a fixed one.
     pub fn is_list(&self) -> bool {
-        self.is_list
+        matches!(self.kind, Kind::List(..))
     }
 
     /// Whether it may be [`Value::None`].
@@ -124,7 +181,7 @@ impl Param {
 
     /// Whether it has no default and must be set.
     pub fn is_required(&self) -> bool {
-        !self.is_optional && self.default == Value::None
+        !self.is_optional && self.default.is_none()
     }
 
     /// Its value until it is set.
@@ -134,12 +191,24 @@ impl Param {
 
     /// The least value of each of its numbers.
     pub fn min(&self) -> Option<f64> {
-        self.min.or(narrow(self.int_range.0))
+        let innermost = self.innermost();
+        innermost.min.or(narrow(innermost.int_range.0))
     }
 
     /// The greatest value of each of its numbers.
     pub fn max(&self) -> Option<f64> {
-        self.max.or(narrow(self.int_range.1))
+        let innermost = self.innermost();
+        innermost.max.or(narrow(innermost.int_range.1))
+    }
+
+    /// Where a slider starts, if that is not at [`min`](Self::min).
+    pub fn soft_min(&self) -> Option<f64> {
+        self.innermost().soft_min
+    }
+
+    /// Where a slider ends, if that is not at [`max`](Self::max).
+    pub fn soft_max(&self) -> Option<f64> {
+        self.innermost().soft_max
     }
 
     /// The type of the dependency that is made for it.
@@ -149,99 +218,101 @@ impl Param {
 
     /// Whether it places its target, which then no longer stands by itself.
     pub fn holds(&self) -> bool {
-        self.holds
+        self.innermost().holds
     }
 
     /// Whether one number may stand for every axis.
     pub fn is_uniform(&self) -> bool {
-        self.is_uniform
+        self.innermost().is_uniform
+    }
+
+    /// What a page calls it. Without a label of its own, `base_color` is "Base color".
+    pub fn label(&self) -> String {
+        self.label.clone().unwrap_or_else(|| {
+            let words = self.name.replace(['_', '.'], " ");
+            let mut letters = words.trim().chars();
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        })
+    }
+
+    /// The heading that a page shows it under.
+    pub fn group(&self) -> Option<&str> {
+        self.group.as_deref()
+    }
+
+    /// Whether pages and listings leave it out.
+    pub fn is_hidden(&self) -> bool {
+        self.is_hidden
+    }
+
+    /// When it has an effect, if that is not always.
+    pub fn condition(&self) -> Option<&Condition> {
+        self.condition.as_ref()
+    }
+
+    /// Whether code of the type's own may refuse a value that is in range.
+    pub fn has_check(&self) -> bool {
+        !self.checks.is_empty()
+    }
+
+    /// The constants that it carries for other tools.
+    pub fn metadata(&self) -> &BTreeMap<String, Value> {
+        &self.metadata
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }
 
-    pub(crate) fn missing(&self) -> Error {
-        Error::invalid(format!("must be set to {}", self.kind.expectation())).with_param(&self.name)
+    /// Makes it a list or a map of what `describe` says, and hands that its ranges and the like.
+    pub(crate) fn containing(
+        mut self,
+        describe: impl FnOnce(Self) -> Self,
+        kind: impl FnOnce(Arc<Self>) -> Kind,
+    ) -> Self {
+        let element = describe(Self {
+            unit: self.unit.take(),
+            min: self.min.take(),
+            max: self.max.take(),
+            soft_min: self.soft_min.take(),
+            soft_max: self.soft_max.take(),
+            holds: std::mem::take(&mut self.holds),
+            is_uniform: std::mem::take(&mut self.is_uniform),
+            ..Self::new(&self.name)
+        });
+        Self { kind: kind(Arc::new(element)), ..self }
     }
 
-    /// Why the declaration cannot work, if it cannot.
-    fn flaw(&self) -> Option<String> {
-        let has_range = self.min.is_some() || self.max.is_some();
-        let has_numbers = match self.kind {
-            Kind::Bool => false,
-            Kind::Array(_) | Kind::Channels => true,
-            _ => self.kind.is_animatable(),
+    /// Adds what a type says of its `own` values to what a field of that type says. Both ranges hold.
+    #[doc(hidden)]
+    pub fn within(mut self, own: Self) -> Self {
+        let narrower = |a: Option<f64>, b: Option<f64>, of: fn(f64, f64) -> f64| {
+            a.into_iter().chain(b).reduce(of)
         };
-        let is_ref = matches!(self.kind, Kind::Ref(_));
-        let is_vector = matches!(self.kind.constant(), Kind::Vector | Kind::Vector2);
-        if self.names().any(|name| name == "type" || name.split('.').any(|part| !is_word(part))) {
-            Some("its names must be words of letters, digits and `_`, and not `type`".into())
-        } else if has_range && !has_numbers {
-            Some("it has a range but holds no number".into())
-        } else if self.creates.is_some() && (!is_ref || self.is_list) {
-            Some("only a single `Ref` can have `create`".into())
-        } else if self.holds && !is_ref {
-            Some("only a `Ref` can have `holds`".into())
-        } else if self.is_uniform && !is_vector {
-            Some("only a vector can be `uniform`".into())
-        } else if self.is_required() {
-            None
-        } else {
-            let refusal = self.accept(self.default.clone()).err()?;
-            Some(format!("its default is refused: {}", refusal.message()))
+        self.checks.splice(0..0, own.checks);
+        Self {
+            doc: if self.doc.is_empty() { own.doc } else { self.doc },
+            unit: self.unit.or(own.unit),
+            min: narrower(self.min, own.min, f64::max),
+            max: narrower(self.max, own.max, f64::min),
+            soft_min: self.soft_min.or(own.soft_min),
+            soft_max: self.soft_max.or(own.soft_max),
+            creates: self.creates.or(own.creates),
+            holds: self.holds || own.holds,
+            is_uniform: self.is_uniform || own.is_uniform,
+            metadata: own.metadata.into_iter().chain(self.metadata).collect(),
+            ..self
         }
+    }
+
+    /// Gives the value that a new element of its type starts as.
+    #[doc(hidden)]
+    pub fn starting_as(self, default: Value) -> Self {
+        Self { default, ..self }
     }
 }
 
 /// A limit of an int's Rust type, if it is near enough to be worth showing.
 fn narrow(limit: i64) -> Option<f64> {
     (limit.unsigned_abs() <= u16::MAX.into()).then_some(limit as f64)
-}
-
-/// Whether `text` can name a parameter or a block type.
-pub(crate) fn is_word(text: &str) -> bool {
-    text.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
-        && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
-}
-
-/// The rows of a regist table, in the order of their declaration.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Params(pub(crate) Vec<Param>);
-
-impl Params {
-    /// The index of the parameter with this name or alias.
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.iter().position(|param| param.names().any(|known| known == name))
-    }
-
-    /// The parameter with this name or alias. The error suggests the nearest.
-    pub fn named(&self, name: &str) -> Result<&Param> {
-        self.index_of(name).map(|index| &self[index])
-    }
-
-    pub(crate) fn index_of(&self, name: &str) -> Result<usize> {
-        self.position(name).ok_or_else(|| self.unknown(name))
-    }
-
-    pub(crate) fn unknown(&self, name: &str) -> Error {
-        let error = Error::new(ErrorKind::UnknownName, format!("there is no parameter `{name}`"));
-        with_suggestion(error, name, self.iter().flat_map(Param::names))
-    }
-
-    /// Refuses the mistakes in a declaration that the compiler cannot see.
-    pub(crate) fn check(&self) -> Result<()> {
-        Error::all(self.iter().enumerate().filter_map(|(index, param)| {
-            let shadowed = param.names().find(|name| self.position(name) != Some(index));
-            let flaw = shadowed.map(|name| format!("the name `{name}` is declared twice"));
-            Some(Error::invalid(flaw.or_else(|| param.flaw())?).with_param(&param.name))
-        }))
-    }
-}
-
-impl Deref for Params {
-    type Target = [Param];
-    fn deref(&self) -> &[Param] {
-        &self.0
-    }
 }

@@ -1,19 +1,37 @@
 use crate::error::Error;
 
-/// The one of `candidates` that looks most like `name`, for "did you mean" messages.
+/// The one of `candidates` that `name` is likely a slip for, if there is one.
 pub fn nearest_name<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
     // Comparing is quadratic in length, and no real name is long.
-    let name: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
-    let likeness = |candidate: &str| {
-        let candidate = candidate.to_lowercase();
-        let is_part = candidate.contains(&name) || name.contains(&candidate);
-        strsim::normalized_damerau_levenshtein(&name, &candidate) + if is_part { 0.2 } else { 0.0 }
-    };
-    let scored = candidates.into_iter().map(|candidate| (likeness(candidate), candidate));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(a.1))).map(|(_, nearest)| nearest)
+    let folded =
+        |text: &str| text.chars().take(64).flat_map(char::to_lowercase).collect::<String>();
+    let name = folded(name);
+    let scored =
+        candidates.into_iter().filter_map(|it| Some((unlikeness(&name, &folded(it))?, it)));
+    scored.min().map(|(_, nearest)| nearest)
+}
+
+/// A slip of the fingers comes before a word too many or too few. `None` if it is neither.
+fn unlikeness(name: &str, candidate: &str) -> Option<(bool, usize)> {
+    let edits = strsim::osa_distance(name, candidate);
+    let length = name.chars().count().max(candidate.chars().count());
+    let is_slip = edits <= ((length + 1) / 4).min(3);
+    let is_part = starts_word_of(name, candidate, false) || starts_word_of(candidate, name, true);
+    (is_slip || is_part).then_some((!is_slip, edits))
+}
+
+/// Whether `whole` has `part` at the start of a word, as `base_color` has `color`.
+fn starts_word_of(part: &str, whole: &str, must_end_word: bool) -> bool {
+    let is_break = |letter: Option<char>| letter.is_none_or(|letter| !letter.is_alphabetic());
+    part.len() >= 3
+        && whole.match_indices(part).any(|(start, _)| {
+            let (before, after) = (&whole[..start], &whole[start + part.len()..]);
+            is_break(before.chars().next_back())
+                && (!must_end_word || is_break(after.chars().next()))
+        })
 }
 
 pub(crate) fn with_suggestion<'a>(

@@ -1,11 +1,17 @@
+use std::collections::{BTreeMap, HashMap};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::{Quat, Vec2, Vec3};
 
 use crate::array::{AnyArray, Array, Element};
 use crate::block::{Block, BlockId, Instance};
 use crate::math::{Channels, Color, Point, Transform};
+
+/// The key that names the variant in the table of an enum, as it does the type in that of a block.
+pub(crate) const TYPE_KEY: &str = "type";
 
 /// What `set` and `push` take, and `get` gives.
 ///
@@ -45,6 +51,9 @@ pub enum Value {
     Array(AnyArray),
     /// The whole of a list, or bare numbers.
     List(Vec<Value>),
+    /// The fields of a struct that are set, or the entries of a map. A variant with data has its
+    /// name under `type`.
+    Table(BTreeMap<String, Value>),
     /// A connection to a block of the scene.
     Link(BlockId),
     /// A block that joins the scene, without a name, together with its dependant.
@@ -54,6 +63,29 @@ pub enum Value {
 }
 
 impl Value {
+    /// A table with these entries.
+    ///
+    /// ```
+    /// # use scene_core::Value;
+    /// let power = Value::table([("type", "power".into()), ("exponent", 3.into())]);
+    /// assert_eq!(power.variant(), Some("power"));
+    /// ```
+    pub fn table<'a>(entries: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
+        Self::Table(entries.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+    }
+
+    /// The name of the variant, if this is the value of an enum.
+    pub fn variant(&self) -> Option<&str> {
+        match self {
+            Self::Table(fields) => fields.get(TYPE_KEY)?.as_str(),
+            other => other.as_str(),
+        }
+    }
+
+    pub(crate) fn is_none(&self) -> bool {
+        matches!(self, Self::None)
+    }
+
     /// The number, if this is a float or an int.
     pub fn as_number(&self) -> Option<f64> {
         match *self {
@@ -91,10 +123,6 @@ impl Value {
         if let Self::List(elements) = self { elements } else { std::slice::from_ref(self) }
     }
 
-    pub(crate) fn elements_mut(&mut self) -> &mut [Self] {
-        if let Self::List(elements) = self { elements } else { std::slice::from_mut(self) }
-    }
-
     /// What this is, to follow "found" in a message.
     pub(crate) fn description(&self) -> String {
         match self {
@@ -113,6 +141,7 @@ impl Value {
             Self::Path(_) => "a path".into(),
             Self::Array(array) => format!("an array of {}", array.kind().name()),
             Self::List(elements) => format!("a list of {}", elements.len()),
+            Self::Table(_) => "a table".into(),
             Self::Link(_) | Self::Block(_) | Self::Instance(_) => "a block".into(),
         }
     }
@@ -182,3 +211,33 @@ impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
         Self::List(elements.into_iter().map(Into::into).collect())
     }
 }
+
+impl<T: Into<Value>> From<BTreeMap<String, T>> for Value {
+    fn from(entries: BTreeMap<String, T>) -> Self {
+        Self::Table(entries.into_iter().map(|(key, value)| (key, value.into())).collect())
+    }
+}
+
+impl<T: Into<Value>, S> From<HashMap<String, T, S>> for Value {
+    fn from(entries: HashMap<String, T, S>) -> Self {
+        BTreeMap::from_iter(entries).into()
+    }
+}
+
+impl From<Duration> for Value {
+    fn from(duration: Duration) -> Self {
+        Self::Float(duration.as_secs_f64())
+    }
+}
+
+macro_rules! as_text {
+    ($($Type:ty),*) => {$(
+        impl From<$Type> for Value {
+            fn from(value: $Type) -> Self {
+                value.to_string().into()
+            }
+        }
+    )*};
+}
+
+as_text!(IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr);

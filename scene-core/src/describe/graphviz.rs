@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use crate::config::Key;
 use crate::graph::Scene;
 
 impl Scene {
@@ -15,12 +16,15 @@ impl Scene {
                 }
                 None => format!("  b{number} [label = \"{type_name}\", style = dashed];\n"),
             };
-            for (param, target) in block.links() {
-                dot += &format!(
-                    "  b{} -> b{number} [label = \"{}\"];\n",
-                    numbers[&target],
-                    param.name()
-                );
+            for (param, value) in block.values() {
+                param.visit_leaves(value, &mut |keys, _, leaf| {
+                    let Some(target) = leaf.as_link() else { return };
+                    // The elements of a plain list go by its name.
+                    let keys = if let [Key::Index(_)] = keys { &[] } else { keys };
+                    let label = escaped(&Key::path(param.name(), keys));
+                    dot +=
+                        &format!("  b{} -> b{number} [label = \"{label}\"];\n", numbers[&target]);
+                });
             }
         }
         dot + "}\n"

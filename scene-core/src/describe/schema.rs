@@ -2,7 +2,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::json::value_json;
 use crate::block::{BlockFactory, Registry};
-use crate::config::{Kind, Param, Value};
+use crate::config::{Kind, Param, Params, Value};
 use crate::file::FORMAT;
 
 /// A JSON Schema (draft 7) of scene files with these types, for editors to complete and check them.
@@ -48,11 +48,16 @@ fn reference(definition: &str) -> Json {
 }
 
 fn block(factory: &BlockFactory, registry: &Registry) -> Json {
+    let mut schema = table(factory.doc(), factory.params(), registry);
+    schema["properties"]["type"] = json!({ "const": factory.name() });
+    schema
+}
+
+fn table(doc: &str, fields: &Params, registry: &Registry) -> Json {
     let closed = || json!({ "type": "object", "additionalProperties": false, "properties": {} });
     let mut schema = closed();
-    schema["description"] = json!(factory.doc());
-    schema["properties"]["type"] = json!({ "const": factory.name() });
-    for param in factory.params().iter() {
+    schema["description"] = json!(doc);
+    for param in fields.iter() {
         for name in param.names() {
             let slot = name.split('.').fold(&mut schema, |group, key| {
                 if group.is_null() {
@@ -67,20 +72,44 @@ fn block(factory: &BlockFactory, registry: &Registry) -> Json {
 }
 
 fn whole(param: &Param, registry: &Registry) -> Json {
-    let mut forms = element_forms(param, registry);
-    if param.is_list() {
-        forms = vec![json!({ "type": "array", "items": { "anyOf": forms } })];
-    }
-    let mut schema = json!({ "description": param.doc() });
+    let mut schema = json!({ "title": param.label(), "description": param.doc(), "anyOf": forms(param, registry) });
     if *param.default_value() != Value::None {
-        schema["default"] = value_json(param.kind(), param.default_value());
-        forms.extend(param.is_optional().then(|| json!({ "const": { "none": true } })));
+        schema["default"] = value_json(param, param.default_value());
     }
-    schema["anyOf"] = json!(forms);
     schema
 }
 
-fn element_forms(param: &Param, registry: &Registry) -> Vec<Json> {
+/// Each way to write it.
+fn forms(param: &Param, registry: &Registry) -> Vec<Json> {
+    let of_each = |element| json!({ "anyOf": forms(element, registry) });
+    let mut forms = match param.kind() {
+        Kind::List(element, None) => vec![json!({ "type": "array", "items": of_each(element) })],
+        Kind::List(element, Some(length)) => {
+            vec![
+                json!({ "type": "array", "items": of_each(element), "minItems": length, "maxItems": length }),
+            ]
+        }
+        Kind::Map(element) => {
+            vec![json!({ "type": "object", "additionalProperties": of_each(element) })]
+        }
+        Kind::Struct(fields) => vec![table(param.doc(), fields, registry)],
+        Kind::Choice(variants) => {
+            variants.iter().flat_map(|variant| variant_forms(variant, registry)).collect()
+        }
+        _ => leaf_forms(param, registry),
+    };
+    forms.extend(param.is_optional().then(|| json!({ "const": { "none": true } })));
+    forms
+}
+
+fn variant_forms(variant: &Param, registry: &Registry) -> [Json; 2] {
+    let name = json!({ "enum": Json::from_iter(variant.names()), "description": variant.doc() });
+    let mut with_fields = table(variant.doc(), variant.fields(), registry);
+    (with_fields["properties"]["type"], with_fields["required"]) = (name.clone(), json!(["type"]));
+    [name, with_fields]
+}
+
+fn leaf_forms(param: &Param, registry: &Registry) -> Vec<Json> {
     let mut forms = constant_forms(param);
     if param.kind().is_connectable() || param.kind().is_animatable() {
         let types: Json = registry
@@ -93,14 +122,8 @@ fn element_forms(param: &Param, registry: &Registry) -> Vec<Json> {
         );
         forms.push(json!({ "allOf": [reference("block"), { "properties": { "type": { "enum": types } } }] }));
     }
-    if let Some(created) = param.creates().and_then(|name| registry.factory(name).ok()) {
-        forms.push(reference(&format!("type.{}", created.name())));
-        if let [only] = &created.params()[..]
-            && only.is_list()
-        {
-            forms.push(whole(only, registry));
-        }
-    }
+    forms.extend(registry.implied_type(param).map(|implied| reference(&format!("type.{implied}"))));
+    forms.extend(registry.implied_list(param).map(|list| whole(list, registry)));
     forms
 }
 
@@ -123,12 +146,11 @@ fn constant_forms(param: &Param) -> Vec<Json> {
         Kind::Rotation => vec![numbers(4, 4)],
         Kind::Channels => vec![numbers(1, 4), ranged("number"), hex],
         Kind::Transform => vec![numbers(16, 16), reference("type.transform")],
-        Kind::Choice(names) => vec![json!({ "enum": names })],
         Kind::Array(_) => vec![
             json!({ "type": "array" }),
             json!({ "type": "object", "required": ["file", "offset", "count"] }),
         ],
-        Kind::Input(_) | Kind::SurfacePort | Kind::Ref(_) => Vec::new(),
+        _ => Vec::new(),
     };
     forms.extend(param.is_uniform().then(|| ranged("number")));
     forms

@@ -2,7 +2,7 @@ use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::block::BlockFactory;
-use crate::config::{Kind, Param, Value};
+use crate::config::{Field, Kind, Param, Value};
 use crate::file::float_text;
 use crate::roles::Shader;
 
@@ -50,7 +50,18 @@ fn parameter(name: &str, direction: &str, lines: &[String]) -> String {
     format!("    Parameter \"{name}\" {direction}\n    {{\n{lines}    }}\n")
 }
 
+/// The type of an array or a struct with these parts.
+fn compound<'a>(form: &str, parts: impl IntoIterator<Item = (&'a str, &'a Param)>) -> Vec<String> {
+    let part = |(name, param): (&str, &Param)| {
+        let name = quotable(&name.replace('.', "_"));
+        format!("Parameter \"{name}\" input {{ {}; }} ", properties(param)[0])
+    };
+    vec![format!("type = {form} {{ {}}}", String::from_iter(parts.into_iter().map(part)))]
+}
+
+/// Its type comes first.
 fn properties(param: &Param) -> Vec<String> {
+    let key = String::describe(Param::new("key"));
     let element = match param.kind().constant() {
         Kind::Bool => "boolean",
         Kind::Int => "integer",
@@ -60,15 +71,24 @@ fn properties(param: &Param) -> Vec<String> {
         Kind::Vector | Kind::Point => "vector",
         Kind::Rotation | Kind::Channels => "vector4",
         Kind::Transform => "matrix",
+        Kind::List(element, _) => return compound("array", [("item", &**element)]),
+        Kind::Map(element) => {
+            let entry = compound("struct", [("key", &key), ("value", &**element)]).concat();
+            return vec![format!("type = array {{ Parameter \"item\" input {{ {entry}; }} }}")];
+        }
+        Kind::Struct(fields) => return compound("struct", fields.iter().map(|it| (it.name(), it))),
+        // SPDL has no unions, so each variant's fields lie beside its name.
+        Kind::Choice(variants) if param.kind().has_parts() => {
+            let with_data = variants.iter().filter(|variant| !variant.fields().is_empty());
+            return compound(
+                "struct",
+                [("type", &key)].into_iter().chain(with_data.map(|it| (it.name(), it))),
+            );
+        }
         Kind::String | Kind::Path | Kind::Choice(_) => "string",
         Kind::Array(_) => "data",
         Kind::Input(_) | Kind::SurfacePort | Kind::Ref(_) => "reference",
     };
-    if param.is_list() {
-        return vec![format!(
-            "type = array {{ Parameter \"item\" input {{ type = {element}; }} }}"
-        )];
-    }
     let default = match param.default_value() {
         Value::Bool(switch) => Some(if *switch { "on" } else { "off" }.to_owned()),
         Value::Int(int) => Some(int.to_string()),

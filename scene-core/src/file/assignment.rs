@@ -1,15 +1,15 @@
 //! Edits written as `BLOCK.PARAM=VALUE`.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use toml::Spanned;
 use toml::de::DeValue;
 
 use super::documents::{Item, Origin};
-use super::read::{Local, Reader, Shared};
-use crate::block::{Block, BlockId, Edit};
-use crate::config::{Kind, Value};
+use super::local::Local;
+use super::read::{Reader, Shared, is_none};
+use crate::block::BlockId;
+use crate::config::{Kind, Param, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Scene;
 use crate::place::Source;
@@ -19,29 +19,43 @@ impl Scene {
     ///
     /// A string needs no quotes, which a shell would take. A path is relative to the current folder.
     pub fn set_text(&mut self, assignment: &str) -> Result<()> {
-        let (id, path, value) = self.read_assignment(assignment, &Edit::Set(Value::None))?;
-        self.set(id, path, value)
+        let (id, path, source) = self.split_assignment(assignment)?;
+        self.set(id, path, self.read_value(id, path, &source)?)
     }
 
     /// As [`set_text`](Self::set_text), adding an element to a list.
     pub fn push_text(&mut self, assignment: &str) -> Result<()> {
-        let (id, path, value) = self.read_assignment(assignment, &Edit::Push(Value::None))?;
-        self.push(id, path, value)
+        let (id, path, source) = self.split_assignment(assignment)?;
+        self.push(id, path, self.read_element(id, path, &source)?)
     }
 
-    fn read_assignment<'a>(
-        &self,
-        assignment: &'a str,
-        edit: &Edit,
-    ) -> Result<(BlockId, &'a str, Value)> {
+    /// What `source` stands for as the value of a parameter. It is read as in [`set_text`](Self::set_text).
+    pub fn read_value(&self, id: BlockId, path: &str, source: &Source) -> Result<Value> {
+        read_text(self, &self.param(id, path)?, path, &Origin::new(source, Path::new(""))?)
+    }
+
+    /// As [`read_value`](Self::read_value), for an element to push.
+    pub fn read_element(&self, id: BlockId, path: &str, source: &Source) -> Result<Value> {
+        let param = self.param(id, path)?;
+        let list = self.registry().implied_list(&param).unwrap_or(&param);
+        let element = list.pushed().map_err(|error| error.with_param(path))?;
+        read_text(self, element, path, &Origin::new(source, Path::new(""))?)
+    }
+
+    fn split_assignment<'a>(&self, assignment: &'a str) -> Result<(BlockId, &'a str, Source)> {
         let malformed = || {
             Error::new(
                 ErrorKind::Syntax,
                 format!("expected BLOCK.PARAM=VALUE, found {assignment:?}"),
             )
         };
-        let (target, text) = assignment.split_once('=').ok_or_else(malformed)?;
-        let target = target.trim();
+        // The key of a map may have `=` within its quotes.
+        let is_unquoted = |&(at, _): &(usize, _)| {
+            assignment[..at].replace("\\\"", "").matches('"').count().is_multiple_of(2)
+        };
+        let equals = assignment.match_indices('=').take(64).find(is_unquoted).map(|(at, _)| at);
+        let equals = equals.or(assignment.find('=')).ok_or_else(malformed)?;
+        let (target, text) = (assignment[..equals].trim(), assignment[equals + 1..].trim());
         // A block's name may have dots in it, so the longest name wins.
         let mut splits =
             target.rmatch_indices('.').map(|(dot, _)| (&target[..dot], &target[dot + 1..]));
@@ -49,64 +63,39 @@ impl Scene {
             .find(|(name, _)| self.has_name(name))
             .or(target.split_once('.'))
             .ok_or_else(malformed)?;
-        let id = self.find(name)?;
-
-        let (owner, row, is_element) = self.owner_of(id, path, edit)?;
-        let param = &owner.factory().params()[row];
-        let source = Source::new(target, text.trim());
-        let origin = Origin::new(&source, Path::new(""))?;
-        let item = parse_value(&origin, param.kind())?;
-        let mut shared = Shared::default();
-        let mut reader =
-            Reader { scene: self, origin: &origin, local: &Local::default(), shared: &mut shared };
-        let value = if is_element {
-            reader.element(param, &item)
-        } else {
-            reader.whole(&owner, param, &item)
-        };
-        Error::all(shared.errors)?;
-        Ok((id, path, value.ok_or_else(malformed)?))
+        Ok((self.find(name)?, path, Source::new(target, text)))
     }
+}
 
-    /// The block and row that a path ends at, and whether it means one element there.
-    pub(super) fn owner_of(
-        &self,
-        id: BlockId,
-        path: &str,
-        edit: &Edit,
-    ) -> Result<(Cow<'_, Block>, usize, bool)> {
-        let (mut block, mut path) = (Cow::Borrowed(self.block(id)?), path.to_owned());
-        loop {
-            let step = block.step(&path, Some(edit))?;
-            let Some(rest) = step.rest.as_deref() else {
-                return Ok((
-                    block,
-                    step.row,
-                    step.element.is_some() || matches!(edit, Edit::Push(_)),
-                ));
-            };
-            block = match block.value_at(&step)?.as_link() {
-                Some(linked) => Cow::Borrowed(self.block(linked)?),
-                None => Cow::Owned(block.create_for(&step)?),
-            };
-            path = rest.to_owned();
-        }
-    }
+/// The value that the whole text of `origin` gives for `param`, which messages call `name`.
+pub(super) fn read_text(
+    scene: &Scene,
+    param: &Param,
+    name: &str,
+    origin: &Origin,
+) -> Result<Value> {
+    let (item, mut shared) = (parse_value(origin, param.kind())?, Shared::default());
+    let value = Reader { scene, origin, local: &Local::default(), shared: &mut shared }
+        .value(param, name, &item);
+    shared.into_result().map(|()| value.unwrap_or_default())
 }
 
 fn parse_value<'a>(origin: &'a Origin, kind: &Kind) -> Result<Item<'a>> {
     let text = origin.source.text();
-    let is_plain = !text.starts_with(['[', '{', '"', '\'']);
-    let as_string = || Spanned::new(0..text.len(), DeValue::String(text.into()));
+    let as_string = || Ok(Spanned::new(0..text.len(), DeValue::String(text.into())));
+    let (is_quoted, is_bracketed) = (text.starts_with(['"', '\'']), text.starts_with(['[', '{']));
+    let is_text = matches!(kind, Kind::String | Kind::Path);
     match DeValue::parse(text) {
-        _ if is_plain
-            && (text.starts_with('#')
-                || matches!(kind, Kind::String | Kind::Path | Kind::Choice(_))) =>
+        Ok(item) if is_quoted || item.get_ref().as_table().is_some_and(is_none) => Ok(item),
+        // Such as the address `[::1]:80`.
+        _ if is_text && !is_quoted => as_string(),
+        _ if text.starts_with('#')
+            || (matches!(kind, Kind::Choice(_)) && !is_quoted && !is_bracketed) =>
         {
-            Ok(as_string())
+            as_string()
         }
         Ok(item) => Ok(item),
-        Err(_) if is_plain => Ok(as_string()),
-        Err(error) => Err(origin.syntax_error(&error)),
+        Err(error) if is_quoted || is_bracketed => Err(origin.syntax_error(&error)),
+        Err(_) => as_string(),
     }
 }

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use typed_arena::Arena;
 
 use super::FORMAT;
-use crate::config::with_suggestion;
+use crate::config::{Value, with_suggestion};
 use crate::error::{Error, ErrorKind, Result};
 use crate::place::{Place, Source};
 
@@ -68,6 +68,20 @@ impl Origin {
             Error::new(ErrorKind::OutOfRange, "the number is out of range")
                 .with_place(self.place(item.span()))
         })
+    }
+
+    /// A string, a switch or a number as it stands, with no parameter to give it a meaning.
+    pub fn scalar(&self, item: &Item) -> Result<Value> {
+        let not_a_number = || self.expected("a number", item);
+        match item.get_ref() {
+            DeValue::String(text) => Ok(Value::from(&**text)),
+            DeValue::Boolean(switch) => Ok(Value::Bool(*switch)),
+            DeValue::Integer(_) => self.integer(item).map(Value::Int),
+            DeValue::Float(float) => {
+                float.as_str().parse().map(Value::Float).map_err(|_| not_a_number())
+            }
+            _ => Err(not_a_number()),
+        }
     }
 
     /// Refuses each key of `table` that is not `known`.
@@ -183,6 +197,11 @@ fn identity(path: &Path) -> PathBuf {
 }
 
 fn parse(source: &Source) -> Result<Document<'_>> {
+    let document = parse_toml(source)?;
+    check_format(&document.origin, &document.root).map(|()| document)
+}
+
+pub(super) fn parse_toml(source: &Source) -> Result<Document<'_>> {
     let origin = Origin::new(source, source.path().parent().unwrap_or(Path::new("")))?;
     let (root, errors) = DeTable::parse_recoverable(source.text());
     let mut errors: Vec<_> = errors.iter().map(|error| origin.syntax_error(error)).collect();
@@ -190,9 +209,7 @@ fn parse(source: &Source) -> Result<Document<'_>> {
     errors.sort_by_key(|error| error.place().map(|place| place.bytes().start));
     errors.dedup_by_key(|error| error.place().map(Place::line));
     Error::all(errors.into_iter().take(MOST_ERRORS))?;
-    let root = root.into_inner();
-    check_format(&origin, &root)?;
-    Ok(Document { origin, root })
+    Ok(Document { origin, root: root.into_inner() })
 }
 
 fn check_format(origin: &Origin, root: &DeTable) -> Result<()> {

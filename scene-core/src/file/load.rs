@@ -5,10 +5,11 @@ use std::path::Path;
 use typed_arena::Arena;
 
 use super::LABEL_MARK;
-use super::documents::{Document, Item, MOST_ERRORS, MOST_FILE_BYTES, Origin, gather};
-use super::read::{Local, Reader, Shared};
+use super::documents::{Document, Item, MOST_FILE_BYTES, Origin, gather};
+use super::local::Local;
+use super::read::{Reader, Shared};
 use crate::block::{BlockId, Registry};
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Result, Warning};
 use crate::file_list::FileList;
 use crate::graph::Scene;
 use crate::place::Source;
@@ -30,28 +31,18 @@ impl Scene {
 
         let Loader { mut scene, mut shared, warnings } = loader;
         shared.note(scene.check_acyclic());
-        Error::all(in_reading_order(shared.errors))?;
+        let mut arrays: Vec<_> = shared.arrays.paths().cloned().collect();
+        shared.into_result()?;
+        arrays.sort();
         scene.sources = documents
             .iter()
             .rev()
             .map(|document| document.origin.source.path().to_owned())
+            .chain(arrays)
             .collect();
-        scene.sources.extend(shared.arrays.paths().cloned());
-        scene.sources[documents.len()..].sort();
         scene.origin = FileList::new(&scene.sources, []);
         Ok((scene, warnings))
     }
-}
-
-fn in_reading_order(mut errors: Vec<Error>) -> Vec<Error> {
-    errors.sort_by_cached_key(|error| {
-        error.place().map(|place| (place.source().path().to_owned(), place.bytes().start))
-    });
-    if errors.len() >= MOST_ERRORS {
-        errors.truncate(MOST_ERRORS);
-        errors.push(Error::new(ErrorKind::Limit, format!("stopped after {MOST_ERRORS} mistakes")));
-    }
-    errors
 }
 
 struct Loader {
@@ -82,8 +73,11 @@ impl Loader {
         self.shared.note(document.check_sections());
         let mut declared = Declared { local: Local::default(), blocks: Vec::new() };
         for (name, _, item) in self.section(document, "types") {
-            let compared = self.compare_type(origin, name, item, &mut declared.local);
-            self.shared.note(compared);
+            let warning = declared.local.declare_type(self.scene.registry(), origin, name, item);
+            let is_new =
+                |new: &Warning| self.warnings.iter().all(|it| it.message() != new.message());
+            let warning = self.shared.note(warning).flatten().filter(is_new);
+            self.warnings.extend(warning);
         }
         for (name, span, item) in self.section(document, "blocks") {
             if self.shared.has_seen_enough() {
@@ -120,45 +114,6 @@ impl Loader {
         })
     }
 
-    /// Compares what was saved of a type with what the registry has now.
-    fn compare_type(
-        &mut self,
-        origin: &Origin,
-        name: &str,
-        item: &Item,
-        local: &mut Local,
-    ) -> Result<()> {
-        let saved = origin.table(item)?;
-        origin.check_keys(saved, &["category", "aa", "bb", "version"])?;
-        let number = |key| saved.get(key).map(|item| origin.integer::<u32>(item)).transpose();
-        let (id, version) = (number("aa")?.zip(number("bb")?), number("version")?);
-        let category = saved.get("category").map(|item| origin.string(item)).transpose()?;
-        let registry = self.scene.registry();
-        let by_id = || id.and_then(|(aa, bb)| registry.find_id(aa, bb));
-        // A type that is unknown either way is reported where a block uses it.
-        let Some(factory) = registry.factory(name).ok().or_else(by_id) else { return Ok(()) };
-        local.renamed_types.insert(name.to_owned(), factory.name().to_owned());
-
-        let now = factory.block_type();
-        let is_another_type = id.is_some_and(|id| id != (now.aa(), now.bb()))
-            || category.is_some_and(|category| category != now.category());
-        let message = match version.filter(|&version| version != factory.version()) {
-            _ if is_another_type => format!(
-                "`{name}` was saved with another id than that of the type from `{}`",
-                factory.origin()
-            ),
-            Some(version) => format!(
-                "`{name}` was saved at version {version}, and its code is version {}",
-                factory.version()
-            ),
-            None => return Ok(()),
-        };
-        if self.warnings.iter().all(|warning| warning.message() != message) {
-            self.warnings.push(Warning::new(message).with_place(origin.place(item.span())));
-        }
-        Ok(())
-    }
-
     /// A later document's settings go over an earlier one's, so a file overrides what it includes.
     fn configure(&mut self, documents: &[Document], declared: &[Declared]) {
         let settings_id = self.scene.settings();
@@ -173,6 +128,10 @@ impl Loader {
             }
             if let Some(item) = root.get("settings") {
                 settings.set_place(origin.place(item.span()));
+                let factory = settings.shared_factory().clone();
+                settings.set_version(
+                    local.implied_version(factory.name()).unwrap_or(factory.version()),
+                );
                 self.read_into(&mut settings, origin, local, item);
             }
         }
@@ -181,8 +140,11 @@ impl Loader {
 
     fn read_into(&mut self, block: &mut crate::Block, origin: &Origin, local: &Local, item: &Item) {
         if let Some(table) = self.shared.note(origin.table(item)) {
-            Reader { scene: &self.scene, origin, local, shared: &mut self.shared }
-                .configure(block, table);
+            Reader { scene: &self.scene, origin, local, shared: &mut self.shared }.configure(
+                block,
+                table,
+                item.span(),
+            );
         }
     }
 }

@@ -1,16 +1,19 @@
 //! Turns TOML items into blocks and values, and gathers every mistake on the way.
 
-use std::collections::HashMap;
+use std::ops::Range;
 
 use toml::de::{DeTable, DeValue};
 
 use super::LABEL_MARK;
 use super::arrays::ArrayReader;
 use super::documents::{Item, MOST_ERRORS, Origin};
+use super::local::Local;
 use crate::array::ElementKind;
-use crate::block::{Block, BlockId};
+use crate::block::Block;
 use crate::blocks::NodeTransform;
-use crate::config::{Configurable, Kind, Param, Value, with_suggestion};
+use crate::config::{
+    Configurable, Found, Key, Kind, Param, Params, TYPE_KEY, Value, join, with_suggestion,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Scene;
 
@@ -31,43 +34,20 @@ impl Shared {
     pub fn has_seen_enough(&self) -> bool {
         self.errors.len() >= MOST_ERRORS
     }
-}
 
-/// What holds within one document only.
-#[derive(Default)]
-pub(super) struct Local {
-    pub labels: HashMap<String, BlockId>,
-    /// Today's name of each type that was saved under another.
-    pub renamed_types: HashMap<String, String>,
-}
-
-impl Local {
-    /// An empty block of the type that `item` gives, or else of the type `implied`.
-    pub fn create(
-        &self,
-        scene: &Scene,
-        origin: &Origin,
-        item: &Item,
-        implied: Option<&str>,
-    ) -> Result<Block> {
-        let (name, span) = match (origin.table(item)?.get("type"), implied) {
-            (Some(written), _) => (origin.string(written)?, written.span()),
-            (None, Some(implied)) => (implied, item.span()),
-            (None, None) => {
-                let error =
-                    Error::invalid("the block has no `type`").with_place(origin.place(item.span()));
-                return Err(
-                    error.with_help("add `type = \"NAME\"`; `raymason info` lists the types")
-                );
-            }
-        };
-        let name = self.renamed_types.get(name).map_or(name, String::as_str);
-        let mut block = scene
-            .registry()
-            .create_bare(name)
-            .map_err(|error| error.with_place(origin.place(span)))?;
-        block.set_place(origin.place(item.span()));
-        Ok(block)
+    /// All the mistakes, in the order of their places.
+    pub fn into_result(mut self) -> Result<()> {
+        self.errors.sort_by_cached_key(|error| {
+            error.place().map(|place| (place.source().path().to_owned(), place.bytes().start))
+        });
+        if self.has_seen_enough() {
+            self.errors.truncate(MOST_ERRORS);
+            self.errors.push(Error::new(
+                ErrorKind::Limit,
+                format!("stopped after {MOST_ERRORS} mistakes"),
+            ));
+        }
+        Error::all(self.errors)
     }
 }
 
@@ -78,100 +58,205 @@ pub(super) struct Reader<'a> {
     pub shared: &'a mut Shared,
 }
 
+/// What has the fields that a table sets.
+#[derive(Clone, Copy)]
+pub(super) enum Owner<'a> {
+    Block(&'a str),
+    /// With its path, which is empty for a whole file.
+    Struct(&'a str),
+    Variant(&'a str),
+}
+
+/// The fields of one table, as far as they have been read.
+struct Fields<'a> {
+    params: &'a Params,
+    owner: Owner<'a>,
+    given: Vec<usize>,
+    accepted: Vec<(usize, Value, Range<usize>)>,
+}
+
 impl Reader<'_> {
-    /// Sets each key of `table` on `block`.
-    pub fn configure(&mut self, block: &mut Block, table: &DeTable) {
-        self.configure_group(block, table, "", &mut Vec::new());
+    /// Sets each key of `table` on `block`, after its type's migration if it needs one.
+    pub fn configure(&mut self, block: &mut Block, table: &DeTable, span: Range<usize>) {
+        let (factory, texts) = (block.shared_factory().clone(), typed_arena::Arena::new());
+        let migrated;
+        let mut table = table;
+        if factory.migrates_from(block.version()) {
+            let outcome = super::migrate::migrate(self.origin, block, table, span, &texts);
+            let Some(outcome) = self.shared.note(outcome) else { return };
+            migrated = outcome;
+            table = &migrated;
+            block.set_version(factory.version());
+        }
+        let mistakes = self.shared.errors.len();
+        for (row, value, span) in self.fields(factory.params(), Owner::Block(factory.name()), table)
+        {
+            block.store(row, value, self.origin.place(span));
+        }
+        if let Some(first) = self.shared.errors.get_mut(mistakes).filter(|it| it.help().is_none())
+            && factory.migrates_from(0)
+            && self.local.implied_version(factory.name()).is_none()
+        {
+            let (name, version) = (factory.name(), factory.version());
+            *first = first.clone().with_help(format!(
+                "`{name}` is at version {version}. If this was written for an earlier one, add \
+                 `{name} = {{ version = N }}` under `[types]`, and it is migrated"
+            ));
+        }
     }
 
-    fn configure_group(
+    /// The row, the accepted value and the bytes of each key that has no mistake.
+    pub fn fields(
         &mut self,
-        block: &mut Block,
+        params: &Params,
+        owner: Owner,
         table: &DeTable,
-        prefix: &str,
-        given: &mut Vec<usize>,
-    ) {
-        let factory = block.shared_factory().clone();
-        let params = factory.params();
+    ) -> Vec<(usize, Value, Range<usize>)> {
+        let mut fields =
+            Fields { params, owner, given: Vec::new(), accepted: Vec::with_capacity(table.len()) };
+        self.group(&mut fields, table, "");
+        fields.accepted
+    }
+
+    fn group(&mut self, fields: &mut Fields, table: &DeTable, group: &str) {
+        let (outer, has_type) = match fields.owner {
+            Owner::Block(_) => ("", true),
+            Owner::Struct(path) => (path, false),
+            Owner::Variant(path) => (path, true),
+        };
         for (key, item) in table {
-            if self.shared.has_seen_enough() || (prefix.is_empty() && key.get_ref() == "type") {
+            if self.shared.has_seen_enough()
+                || (has_type && group.is_empty() && key.get_ref() == TYPE_KEY)
+            {
                 continue;
             }
-            let name = format!("{prefix}{}", key.get_ref());
-            let at_key = |error: Error| error.with_place(self.origin.place(key.span()));
-            let Some(row) = params.position(&name) else {
-                let group = format!("{name}.");
-                let is_group =
-                    params.iter().flat_map(Param::names).any(|known| known.starts_with(&group));
-                match item.get_ref().as_table().filter(|_| is_group) {
-                    Some(inner) => self.configure_group(block, inner, &group, given),
-                    None => self.shared.errors.push(at_key(
-                        params.unknown(&name).with_block(format!("`{}`", factory.name())),
-                    )),
+            let (name, inner) = (join(group, key.get_ref()), item.get_ref().as_table());
+            let found = match (fields.params.find(&name, inner.is_some()), fields.owner) {
+                (Ok(Found::Row(row)), _) => {
+                    fields.params.note_given(&mut fields.given, row, &name).map(|()| row)
                 }
-                continue;
+                (Ok(Found::Group), _) => {
+                    inner.into_iter().for_each(|inner| self.group(fields, inner, &name));
+                    continue;
+                }
+                // All that a migration has left of a nested struct that is gone.
+                (Err(_), _) if inner.is_some_and(DeTable::is_empty) && item.span().is_empty() => {
+                    continue;
+                }
+                (Err(error), Owner::Block(type_name)) => {
+                    Err(error.with_block(format!("`{type_name}`")))
+                }
+                (Err(error), _) => Err(error),
             };
-            if given.contains(&row) {
-                let error = Error::invalid(format!("is given again as `{name}`"))
-                    .with_param(params[row].name());
-                self.shared.errors.push(at_key(error));
-                continue;
-            }
-            given.push(row);
-            if let Some(value) = self.whole(block, &params[row], item) {
-                block.store(row, value, self.origin.place(item.span()));
-            }
+            let found = found
+                .map_err(|error| error.within(outer).with_place(self.origin.place(key.span())));
+            let Some(row) = self.shared.note(found) else { continue };
+            let param = &fields.params[row];
+            let value = self.value(param, &join(outer, param.name()), item);
+            fields.accepted.extend(value.map(|value| (row, value, item.span())));
         }
     }
 
-    /// The accepted value for `param` of `owner`. `None` once its mistakes are noted.
-    pub fn whole(&mut self, owner: &Block, param: &Param, item: &Item) -> Option<Value> {
-        match item.get_ref() {
-            DeValue::Table(table) if table.len() == 1 && is_true(table.get("none")) => {
-                self.placed(param.accept(Value::None), param, item)
-            }
-            DeValue::Array(items) if param.is_list() => {
-                if let Ok(bare) =
-                    items.iter().take(4).map(|item| self.bare(item)).collect::<Result<Vec<_>>>()
-                {
-                    self.placed(param.refuse_ambiguous_colors(&bare), param, item)?;
-                }
-                // Every element is read, so that each one's mistake is noted.
-                let elements: Vec<_> =
-                    items.iter().map(|element| self.element(param, element)).collect();
-                elements.into_iter().collect::<Option<_>>().map(Value::List)
-            }
-            DeValue::Array(_) if owner.implied_list(param).is_some() => {
-                let created = self.scene.registry().create_bare(param.creates()?);
-                let mut list = self.placed(created, param, item)?;
-                let value = self.whole(&list, &list.factory().params()[0], item)?;
-                list.set_place(self.origin.place(item.span()));
-                list.store(0, value, self.origin.place(item.span()));
-                Some(list.into())
-            }
-            _ if param.is_list() => {
-                let error =
-                    self.origin.expected("a list", item).with_help("write `[...]` around it");
-                self.placed(Err(error), param, item)
-            }
-            _ => self.element(param, item),
-        }
-    }
-
-    /// The accepted value for a single parameter, or for one element of a list.
-    pub fn element(&mut self, param: &Param, item: &Item) -> Option<Value> {
+    /// The accepted value for `param`, which messages call `name`. `None` once its mistakes are noted.
+    pub fn value(&mut self, param: &Param, name: &str, item: &Item) -> Option<Value> {
+        let mistakes = self.shared.errors.len();
         if self.shared.has_seen_enough() {
             return None;
         }
-        let kind = param.kind();
+        // A part with a mistake is left out, so that the others' are noted too.
+        let value = self.unchecked(param, name, item).transpose()?;
+        let value = match value {
+            Ok(value) if self.shared.errors.len() == mistakes => param.checked(value),
+            Ok(_) => return None,
+            refusal => refusal,
+        };
+        let origin = self.origin;
+        self.shared.note(
+            value.map_err(|error| error.with_param(name).with_place(origin.place(item.span()))),
+        )
+    }
+
+    fn unchecked(&mut self, param: &Param, name: &str, item: &Item) -> Result<Option<Value>> {
+        let mut part = |element: &Param, key: Key, item| {
+            self.value(element, &element.name_within(name, &key), item)
+        };
+        Ok(match (param.kind(), item.get_ref()) {
+            (kind, DeValue::Table(table))
+                if is_none(table) && (param.is_optional() || !kind.has_parts()) =>
+            {
+                Some(if param.is_optional() {
+                    Value::None
+                } else {
+                    param.accept_leaf(Value::None)?
+                })
+            }
+            (Kind::List(element, _), DeValue::Array(items)) => {
+                let all: Vec<_> = items
+                    .iter()
+                    .enumerate()
+                    .map(|(at, it)| part(element, Key::Index(at), it))
+                    .collect();
+                let first =
+                    items.iter().take(4).map(|item| self.bare(item)).collect::<Result<Vec<_>>>();
+                param.check_list(items.len(), &first.unwrap_or_default())?;
+                all.into_iter().collect::<Option<_>>().map(Value::List)
+            }
+            (kind @ Kind::List(..), _) => {
+                return Err(self
+                    .origin
+                    .expected(&kind.expectation(), item)
+                    .with_help("write `[...]` around it"));
+            }
+            (Kind::Map(element), DeValue::Table(table)) => {
+                let entry = |(key, item): (&toml::Spanned<std::borrow::Cow<str>>, _)| {
+                    Some((
+                        key.get_ref().to_string(),
+                        part(element, Key::Entry(key.get_ref().clone()), item)?,
+                    ))
+                };
+                Vec::from_iter(table.iter().map(entry))
+                    .into_iter()
+                    .collect::<Option<_>>()
+                    .map(Value::Table)
+            }
+            (Kind::Struct(params), DeValue::Table(table)) => {
+                let fields = self.fields(params, Owner::Struct(name), table);
+                Some(Value::Table(
+                    param.struct_value(fields.into_iter().map(|(row, it, _)| (row, it))),
+                ))
+            }
+            (Kind::Choice(_), DeValue::String(variant)) => {
+                Some(param.variant_named(variant)?.variant_value([]))
+            }
+            (Kind::Choice(_), DeValue::Table(table)) => {
+                let written = table.get(TYPE_KEY).ok_or_else(|| param.lacks_variant())?;
+                let variant = param.variant_named(self.origin.string(written)?);
+                let variant =
+                    variant.map_err(|error| error.with_place(self.origin.place(written.span())))?;
+                let fields = self.fields(variant.fields(), Owner::Variant(name), table);
+                Some(variant.variant_value(fields.into_iter().map(|(row, it, _)| (row, it))))
+            }
+            _ => self.leaf(param, item)?.map(|value| param.accept_leaf(value)).transpose()?,
+        })
+    }
+
+    /// `None` for the name of a block that could not be made.
+    fn leaf(&mut self, param: &Param, item: &Item) -> Result<Option<Value>> {
+        let (kind, registry) = (param.kind(), self.scene.registry());
         let takes_blocks = kind.is_connectable() || kind.is_animatable();
+        if let (DeValue::Array(_), Some(list)) = (item.get_ref(), registry.implied_list(param)) {
+            return self
+                .list_block(param.creates().unwrap_or_default(), list, item)
+                .map(|it| Some(it.into()));
+        }
         let value = match (item.get_ref(), kind) {
             (DeValue::Table(_), Kind::Array(element)) => self.stored_array(*element, item),
             (DeValue::Table(_), Kind::Transform) => self.transform(item),
-            (DeValue::Table(table), _)
-                if kind.is_connectable() || (takes_blocks && table.contains_key("type")) =>
-            {
-                self.inline_block(item, param.creates()).map(Value::from)
+            (DeValue::Table(table), _) if takes_blocks && table.contains_key(TYPE_KEY) => {
+                self.inline_block(item, None).map(Value::from)
+            }
+            (DeValue::Table(_), _) if kind.is_connectable() => {
+                self.inline_block(item, registry.implied_type(param)).map(Value::from)
             }
             (DeValue::Table(_) | DeValue::Datetime(_), _) => {
                 Err(self.origin.expected(&kind.expectation(), item))
@@ -179,22 +264,13 @@ impl Reader<'_> {
             (DeValue::String(path), Kind::Path) => Ok(self.origin.path(path).into()),
             (DeValue::String(name), _) if takes_blocks && !name.starts_with('#') => {
                 if self.shared.broken.iter().any(|broken| broken == name) {
-                    return None;
+                    return Ok(None);
                 }
                 self.link(param, name)
             }
             _ => self.bare(item),
         };
-        self.placed(value.and_then(|value| param.accept_element(value)), param, item)
-    }
-
-    fn placed<T>(&mut self, result: Result<T>, param: &Param, item: &Item) -> Option<T> {
-        let origin = self.origin;
-        self.shared.note(
-            result.map_err(|error| {
-                error.with_param(param.name()).with_place(origin.place(item.span()))
-            }),
-        )
+        value.map(Some)
     }
 
     fn link(&self, param: &Param, name: &str) -> Result<Value> {
@@ -221,7 +297,20 @@ impl Reader<'_> {
 
     fn inline_block(&mut self, item: &Item, implied: Option<&str>) -> Result<Block> {
         let mut block = self.local.create(self.scene, self.origin, item, implied)?;
-        self.configure(&mut block, self.origin.table(item)?);
+        self.configure(&mut block, self.origin.table(item)?, item.span());
+        Ok(block)
+    }
+
+    /// A block of the type `implied`, which is nothing but this `list`.
+    fn list_block(&mut self, implied: &str, list: &Param, item: &Item) -> Result<Block> {
+        let mut block = self.local.create_implied(self.scene, implied)?;
+        block.set_place(self.origin.place(item.span()));
+        if block.factory().migrates_from(block.version()) {
+            let key = toml::Spanned::new(item.span(), list.name().into());
+            self.configure(&mut block, &DeTable::from_iter([(key, item.clone())]), item.span());
+        } else if let Some(value) = self.value(list, list.name(), item) {
+            block.store(0, value, self.origin.place(item.span()));
+        }
         Ok(block)
     }
 
@@ -243,25 +332,23 @@ impl Reader<'_> {
         self.shared.arrays.array(path, kind, offset, count).map(Value::Array)
     }
 
-    /// An item as it stands, with no parameter to give it a meaning.
+    /// Numbers and the like, with no table among them.
     fn bare(&self, item: &Item) -> Result<Value> {
         match item.get_ref() {
-            DeValue::String(text) => Ok(Value::from(&**text)),
-            DeValue::Boolean(switch) => Ok(Value::Bool(*switch)),
-            DeValue::Integer(_) => self.origin.integer(item).map(Value::Int),
-            DeValue::Float(float) => float
-                .as_str()
-                .parse()
-                .map(Value::Float)
-                .map_err(|_| self.origin.expected("a number", item)),
             DeValue::Array(items) => {
                 items.iter().map(|item| self.bare(item)).collect::<Result<_>>().map(Value::List)
             }
-            DeValue::Table(_) | DeValue::Datetime(_) => Err(self.origin.expected("a number", item)),
+            _ => self.origin.scalar(item),
         }
     }
 }
 
-fn is_true(item: Option<&Item>) -> bool {
-    item.and_then(|item| item.get_ref().as_bool()) == Some(true)
+/// Whether it is `{ none = true }`. With quotes around `none`, that is a key like any other.
+pub(super) fn is_none(table: &DeTable) -> bool {
+    let is_bare_none = |(key, item): (&toml::Spanned<_>, &Item)| {
+        key.get_ref() == "none"
+            && key.span().len() == "none".len()
+            && item.get_ref().as_bool() == Some(true)
+    };
+    table.len() == 1 && table.iter().all(is_bare_none)
 }

@@ -8,7 +8,6 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::write::Writer;
 use crate::block::BlockId;
-use crate::config::Value;
 use crate::disk::Destination;
 use crate::error::{Error, ErrorKind, Result};
 use crate::file_list::FileList;
@@ -47,10 +46,9 @@ impl Scene {
     ///
     /// A big array is refused, and so is an unnamed block that is shared or deeply nested.
     pub fn text_of(&self, id: BlockId, path: &str, folder: &Path) -> Result<String> {
-        let (owner, row, _) = self.owner_of(id, path, &crate::block::Edit::Set(Value::None))?;
         let path_text = |path: &Path| text_for(path, Some(folder));
         let mut writer = Writer::new(self, &path_text);
-        let text = writer.value(&owner.factory().params()[row], &self.get(id, path)?, 0)?;
+        let text = writer.value(&self.param(id, path)?, &self.get(id, path)?, 0)?;
         if writer.is_self_contained() {
             return Ok(text);
         }

@@ -3,12 +3,18 @@
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use crate::array::AnyArray;
-use crate::config::{Kind, Value};
+use crate::config::{Key, Kind, Param, TYPE_KEY, Value};
+use crate::error::Result;
 
 const LINE_WIDTH: usize = 88;
 
 pub(crate) fn key_text(key: &str) -> String {
     key.to_toml_key()
+}
+
+/// The name of a parameter as a key, which is dotted for that of a nested struct.
+pub(crate) fn name_text(param: &Param) -> String {
+    param.name().split('.').map(key_text).collect::<Vec<_>>().join(".")
 }
 
 pub(super) fn string_text(text: &str) -> String {
@@ -37,8 +43,45 @@ fn floats_text(floats: &[f32]) -> String {
     list_text(floats.iter().copied().map(float_text))
 }
 
+/// A value of any shape. `leaf_text` writes the parts that have none of their own.
+pub(super) fn value_text(
+    param: &Param,
+    value: &Value,
+    leaf_text: &mut dyn FnMut(&Param, &Value) -> Result<String>,
+) -> Result<String> {
+    if !matches!(value, Value::List(_) | Value::Table(_)) {
+        return leaf_text(param, value);
+    }
+    let variant =
+        value.variant().filter(|_| matches!(param.kind(), Kind::Choice(_))).map(string_text);
+    let mut parts = Vec::from_iter(variant.iter().map(|name| format!("{TYPE_KEY} = {name}")));
+    for (key, part_param, part) in param.parts(value) {
+        let text = value_text(part_param, part, leaf_text)?;
+        parts.push(match key {
+            Key::Index(_) => text,
+            // In quotes, it cannot be taken for `{ none = true }`.
+            Key::Field(name) | Key::Entry(name) if name == "none" => format!("\"none\" = {text}"),
+            Key::Field(_) => format!("{} = {text}", name_text(part_param)),
+            Key::Entry(name) => format!("{} = {text}", key_text(&name)),
+        });
+    }
+    Ok(match (value, variant) {
+        (Value::List(_), _) => list_text(parts),
+        (_, Some(name)) if parts.len() == 1 => name,
+        _ if parts.is_empty() => "{}".into(),
+        _ => format!("{{ {} }}", parts.join(", ")),
+    })
+}
+
 /// A value that refers to nothing else. A path is written as it is.
-pub(crate) fn constant_text(kind: &Kind, value: &Value) -> String {
+#[cfg(feature = "describe")]
+pub(crate) fn constant_text(param: &Param, value: &Value) -> String {
+    value_text(param, value, &mut |param, leaf| Ok(scalar_text(param.kind(), leaf)))
+        .unwrap_or_default()
+}
+
+/// A constant that has no parts.
+pub(super) fn scalar_text(kind: &Kind, value: &Value) -> String {
     match value {
         Value::Bool(switch) => switch.to_string(),
         Value::Int(int) => int.to_string(),
@@ -54,9 +97,6 @@ pub(crate) fn constant_text(kind: &Kind, value: &Value) -> String {
         Value::Array(array) => {
             let width = array.kind().size() / size_of::<f32>();
             list_text(array.as_floats().unwrap_or_default().chunks(width).map(floats_text))
-        }
-        Value::List(elements) => {
-            list_text(elements.iter().map(|element| constant_text(kind, element)))
         }
         other => other
             .as_channels()

@@ -1,11 +1,12 @@
 //! Turns a scene into the text of its file.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::path::Path;
 
 use super::arrays::ArrayWriter;
-use super::text::{constant_text, key_text, list_text, string_text};
-use super::{FORMAT, LABEL_MARK};
+use super::text::{key_text, name_text, scalar_text, string_text, value_text};
+use super::{FORMAT, LABEL_MARK, VERSION_MARK};
 use crate::block::{Block, BlockFactory, BlockId};
 use crate::blocks::stands_alone;
 use crate::config::{Param, Value};
@@ -23,7 +24,10 @@ pub(super) struct Writer<'a> {
     scene: &'a Scene,
     path_text: &'a dyn Fn(&Path) -> Result<String>,
     pub arrays: ArrayWriter,
-    types: BTreeMap<&'a str, &'a BlockFactory>,
+    /// By the name that is written, each with the version of its blocks.
+    types: BTreeMap<Cow<'a, str>, (&'a BlockFactory, u32)>,
+    /// The types that have blocks of more than one version.
+    mixed_types: HashSet<&'a str>,
     labels: HashMap<BlockId, String>,
     unwritten: VecDeque<BlockId>,
 }
@@ -35,6 +39,7 @@ impl<'a> Writer<'a> {
             path_text,
             arrays: ArrayWriter::default(),
             types: BTreeMap::new(),
+            mixed_types: HashSet::new(),
             labels: HashMap::new(),
             unwritten: VecDeque::new(),
         }
@@ -43,6 +48,14 @@ impl<'a> Writer<'a> {
     /// The whole file, without the settings in `left_out`.
     pub fn document(&mut self, left_out: &[&str]) -> Result<String> {
         let scene = self.scene;
+        let blocks = || scene.blocks().filter_map(|id| scene.block(id).ok());
+        let outdated = blocks().filter(|block| block.version() != block.factory().version());
+        let versions: HashMap<_, _> =
+            outdated.map(|it| (it.factory().name(), it.version())).collect();
+        let differs = |it: &&Block| {
+            versions.get(it.factory().name()).is_some_and(|&other| other != it.version())
+        };
+        self.mixed_types = blocks().filter(differs).map(|block| block.factory().name()).collect();
         // First and in the scene's order, which is all that tells unnamed top-level objects apart.
         for id in scene.blocks() {
             let is_top_level = !scene.is_held(id)? && stands_alone(scene.block(id)?.factory());
@@ -67,8 +80,8 @@ impl<'a> Writer<'a> {
             self.table(&mut text, &label, id)?;
         }
         text += "\n[types]\n";
-        for (name, factory) in &self.types {
-            let (id, version) = (factory.block_type(), factory.version());
+        for (name, (factory, version)) in &self.types {
+            let id = factory.block_type();
             let (name, category, aa, bb) =
                 (key_text(name), string_text(id.category()), id.aa(), id.bb());
             text += &format!(
@@ -88,7 +101,7 @@ impl<'a> Writer<'a> {
         *text += &format!(
             "\n[blocks.{}]\ntype = {}\n",
             key_text(name),
-            string_text(block.factory().name())
+            string_text(&self.type_name(block))
         );
         for (key, value) in self.pairs(block, 0)? {
             *text += &format!("{key} = {value}\n");
@@ -105,18 +118,28 @@ impl<'a> Writer<'a> {
         label.clone()
     }
 
+    /// Where a type has blocks of several versions, each other than today's gets a name of its own
+    /// in `[types]`, by whose id it is found again.
+    fn type_name(&self, block: &'a Block) -> Cow<'a, str> {
+        let (name, version) = (block.factory().name(), block.version());
+        match version != block.factory().version() && self.mixed_types.contains(name) {
+            true => format!("{name}{VERSION_MARK}{version}").into(),
+            false => name.into(),
+        }
+    }
+
     /// The keys and values of a block. A dependency of the implied type adds dotted keys.
     fn pairs(&mut self, block: &'a Block, depth: usize) -> Result<Vec<(String, String)>> {
-        self.types.insert(block.factory().name(), block.factory());
+        self.types.insert(self.type_name(block), (block.factory(), block.version()));
         let mut pairs = Vec::new();
         for (param, value) in block.values() {
             if *value == Value::None && *param.default_value() == Value::None {
                 continue;
             }
-            let key = param.name().split('.').map(key_text).collect::<Vec<_>>().join(".");
+            let key = name_text(param);
             let inline = value.as_link().and_then(|id| self.inline(id, depth));
             let Some(implied) =
-                inline.filter(|inner| param.creates() == Some(inner.factory().name()))
+                inline.filter(|inner| param.creates() == Some(&self.type_name(inner)))
             else {
                 pairs.push((key, self.value(param, value, depth)?));
                 continue;
@@ -124,7 +147,7 @@ impl<'a> Writer<'a> {
             let inner = self.pairs(implied, depth + 1)?;
             match &inner[..] {
                 [] => pairs.push((key, "{}".to_owned())),
-                [(_, list)] if block.implied_list(param).is_some() => {
+                [(_, list)] if block.registry().implied_list(param).is_some() => {
                     pairs.push((key, list.clone()))
                 }
                 _ => pairs.extend(
@@ -143,13 +166,11 @@ impl<'a> Writer<'a> {
     }
 
     pub fn value(&mut self, param: &Param, value: &Value, depth: usize) -> Result<String> {
+        value_text(param, value, &mut |param, leaf| self.leaf(param, leaf, depth))
+    }
+
+    fn leaf(&mut self, param: &Param, value: &Value, depth: usize) -> Result<String> {
         Ok(match value {
-            Value::List(elements) => list_text(
-                elements
-                    .iter()
-                    .map(|element| self.value(param, element, depth))
-                    .collect::<Result<Vec<_>>>()?,
-            ),
             &Value::Link(id) => match (self.scene.name(id)?, self.inline(id, depth)) {
                 (Some(name), _) => string_text(name),
                 (None, None) => string_text(&self.label(id)),
@@ -157,7 +178,7 @@ impl<'a> Writer<'a> {
                     let pairs = self.pairs(block, depth + 1)?;
                     let pairs: String =
                         pairs.iter().map(|(key, value)| format!(", {key} = {value}")).collect();
-                    format!("{{ type = {}{pairs} }}", string_text(block.factory().name()))
+                    format!("{{ type = {}{pairs} }}", string_text(&self.type_name(block)))
                 }
             },
             Value::Path(path) if !path.as_os_str().is_empty() => string_text(
@@ -170,7 +191,7 @@ impl<'a> Writer<'a> {
                     array.len()
                 )
             }
-            constant => constant_text(param.kind(), constant),
+            constant => scalar_text(param.kind(), constant),
         })
     }
 }

@@ -1,9 +1,11 @@
 //! Brings values into the graph: first every check, and then the changes, which cannot fail.
 
+use std::borrow::Cow;
+
 use super::cycle::refuse_cycle;
 use super::entries::Entries;
-use crate::block::{Block, BlockId, Edit, MOST_SHADER_DEPTH};
-use crate::config::{Param, Value, with_suggestion};
+use crate::block::{Block, BlockId, MOST_SHADER_DEPTH};
+use crate::config::{Change, Edit, Param, Reading, Value, with_suggestion};
 use crate::error::{Error, ErrorKind, Result};
 
 impl Entries {
@@ -23,82 +25,78 @@ impl Entries {
     /// Gives its values to a block that has none yet. The caller has checked each link, and looks
     /// for cycles afterwards.
     pub fn fill_unchecked(&mut self, id: BlockId, mut block: Block) {
-        block.rows_mut().for_each(|(_, value)| self.adopt(value));
+        block.values_mut().for_each(|(param, value)| self.adopt(param, value));
         self.fill(id, block);
     }
 
-    pub fn edit(&mut self, id: BlockId, path: &str, mut edit: Edit) -> Result<()> {
-        let (mut id, mut path) = (id, path.to_owned());
-        let step = loop {
+    /// The last block of the scene that a path from `id` leads into, and the path from there.
+    pub fn last_on_path<'a>(
+        &self,
+        mut id: BlockId,
+        path: &'a str,
+        edit: Option<&Edit>,
+    ) -> Result<(BlockId, Cow<'a, str>)> {
+        let mut path = Cow::Borrowed(path);
+        loop {
             let block = &self.get(id)?.block;
-            let step = block.step(&path, Some(&edit))?;
-            match (step.rest.as_deref(), block.value_at(&step)?) {
-                (Some(rest), Value::Link(linked)) => (id, path) = (*linked, rest.to_owned()),
-                _ => break step,
+            let step = block.step(&path, edit)?;
+            match (step.rest(), block.value_at(&step)) {
+                (Some(rest), &Value::Link(linked)) => (id, path) = (linked, rest.to_owned().into()),
+                _ => return Ok((id, path)),
             }
-        };
-        let entry = &self[id.index()];
-        let factory = entry.block.shared_factory().clone();
-        let param = &factory.params()[step.row];
-        if let Edit::Set(value) | Edit::Push(value) = &mut edit
-            && step.rest.is_none()
-        {
-            self.link_named_controllers(param, value);
         }
-        let checked = entry.block.prepare(&step, edit, &None).and_then(|mut change| {
-            change.value_mut().map_or(Ok(()), |value| self.resolve(param, value, Some(id), 0))?;
-            Ok(change)
-        });
-        let mut change = checked.map_err(|error| error.with_block(entry.label()))?;
-
-        if let Some(value) = change.value_mut() {
-            self.adopt(value);
-            let targets = value.elements().iter().filter_map(Value::as_link);
-            targets.for_each(|target| self.link(id, target, param.holds()));
-        }
-        self.invalidate(id);
-        let replaced = self[id.index()].block.apply(step.row, change, None);
-        let released: Vec<_> = replaced.elements().iter().filter_map(Value::as_link).collect();
-        released.iter().for_each(|&target| self.unlink(id, target, param.holds()));
-        self.collect(released);
-        Ok(())
     }
 
-    /// A plain number takes no string, unless the string names a block.
-    fn link_named_controllers(&self, param: &Param, value: &mut Value) {
-        if param.kind().is_animatable() {
-            for element in value.elements_mut() {
-                if let Some(&id) = element.as_str().and_then(|name| self.names.get(name)) {
-                    *element = id.into();
-                }
+    pub fn edit(&mut self, id: BlockId, path: &str, edit: Edit) -> Result<()> {
+        let (id, path) = self.last_on_path(id, path, Some(&edit))?;
+        let entry = &self[id.index()];
+        let (factory, step) =
+            (entry.block.shared_factory().clone(), entry.block.step(&path, Some(&edit))?);
+        let param = step.param(&factory, &entry.block);
+        let reading =
+            Reading { block_named: &|name| self.names.get(name).copied(), is_lenient: false };
+        let checked = entry.block.prepare(&step, edit, &None, reading).and_then(|mut change| {
+            let given = if matches!(change, Change::Append(_)) { param.pushed()? } else { param };
+            if let Some(value) = change.value_mut() {
+                self.resolve(given, &step.name(&factory), value, Some(id), 0)?;
             }
+            Ok((given, change))
+        });
+        let (given, mut change) = checked.map_err(|error| error.with_block(entry.label()))?;
+
+        if let Some(value) = change.value_mut() {
+            self.adopt(given, value);
+            links(given, value).for_each(|(target, holds)| self.link(id, target, holds));
         }
+        self.invalidate(id);
+        let replaced = self[id.index()].block.apply(&step, change, None);
+        links(param, &replaced).for_each(|(target, holds)| self.unlink(id, target, holds));
+        self.collect(links(param, &replaced).map(|(target, _)| target).collect());
+        Ok(())
     }
 
     /// Turns names into links and checks each connection. `owner` is the block that will have them.
     fn resolve(
         &self,
         param: &Param,
+        name: &str,
         value: &mut Value,
         owner: Option<BlockId>,
         depth: u32,
     ) -> Result<()> {
-        let resolve_element = |element: &mut Value| {
-            match element {
+        param.edit_leaves(name, value, &mut |param, leaf| {
+            match leaf {
                 Value::String(name) if param.kind().is_connectable() => {
-                    *element = self.named(name)?.into()
+                    *leaf = self.named(name)?.into()
                 }
                 Value::Block(inner) => return self.resolve_block(inner, owner, depth + 1),
-                Value::Instance(instance) => *element = instance.id().into(),
+                Value::Instance(instance) => *leaf = instance.id().into(),
                 _ => {}
             }
-            let Some(target) = element.as_link() else { return Ok(()) };
+            let Some(target) = leaf.as_link() else { return Ok(()) };
             param.check_connection(self.get(target)?.block.factory())?;
             owner.map_or(Ok(()), |owner| refuse_cycle(self, owner, target))
-        };
-        let failures =
-            value.elements_mut().iter_mut().filter_map(|element| resolve_element(element).err());
-        Error::all(failures).map_err(|error| error.with_param(param.name()))
+        })
     }
 
     fn resolve_block(&self, block: &mut Block, owner: Option<BlockId>, depth: u32) -> Result<()> {
@@ -108,29 +106,34 @@ impl Entries {
                 Error::new(ErrorKind::Limit, message).with_help("add them to the scene one by one")
             );
         }
-        let factory = block.shared_factory().clone();
-        let failures: Vec<_> = block
-            .rows_mut()
-            .filter_map(|(row, value)| {
-                Some((row, self.resolve(&factory.params()[row], value, owner, depth).err()?))
-            })
-            .collect();
-        let place = |row| block.place_of_row(row).or(block.place()).cloned();
-        Error::all(failures.into_iter().map(|(row, error)| error.with_place(place(row))))
-            .map_err(|error| error.with_block(format_args!("`{}`", factory.name())))
+        let resolve = |(param, value): (&Param, _)| {
+            self.resolve(param, param.name(), value, owner, depth)
+                .err()
+                .map(|it| (param.name().to_owned(), it))
+        };
+        let failures: Vec<_> = block.values_mut().filter_map(resolve).collect();
+        let place = |name: &str| block.place_of(name).or(block.place()).cloned();
+        Error::all(failures.into_iter().map(|(name, error)| error.with_place(place(&name))))
+            .map_err(|error| error.with_block(format_args!("`{}`", block.factory().name())))
     }
 
-    fn adopt(&mut self, value: &mut Value) {
-        for element in value.elements_mut() {
-            *element = match std::mem::take(element) {
+    fn adopt(&mut self, param: &Param, value: &mut Value) {
+        _ = param.edit_leaves("", value, &mut |_, leaf| {
+            *leaf = match std::mem::take(leaf) {
                 Value::Block(inner) => self.adopt_block(*inner).into(),
                 other => other,
             };
-        }
+            Ok(())
+        });
     }
 
     fn adopt_block(&mut self, mut block: Block) -> BlockId {
-        block.rows_mut().for_each(|(_, value)| self.adopt(value));
+        block.values_mut().for_each(|(param, value)| self.adopt(param, value));
         self.insert(block)
     }
+}
+
+/// Each block that `value` connects to, and whether it holds it.
+fn links<'a>(param: &'a Param, value: &'a Value) -> impl Iterator<Item = (BlockId, bool)> {
+    param.leaves(value).filter_map(|(param, leaf)| Some((leaf.as_link()?, param.holds())))
 }

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry as MapEntry;
 
 use super::entries::Entries;
-use crate::block::BlockId;
+use crate::block::{Block, BlockId};
+use crate::config::Value;
 use crate::error::{Error, ErrorKind, Result};
+use crate::place::Place;
 
 /// Refuses to let `dependant` depend on `target` if `target` already depends on it.
 ///
@@ -53,7 +55,7 @@ pub(super) fn check_acyclic(entries: &Entries) -> Result<()> {
                     is_done[current] = Some(true);
                     path.pop();
                 }
-                Some((param, target)) if is_done[target.index()] == Some(false) => {
+                Some((_, target)) if is_done[target.index()] == Some(false) => {
                     let cycle = path
                         .iter()
                         .map(|(index, _)| *index)
@@ -61,7 +63,7 @@ pub(super) fn check_acyclic(entries: &Entries) -> Result<()> {
                     let labels = cycle
                         .chain([target.index()])
                         .map(|index| entries[index].label().to_string());
-                    let place = entries[current].block.place_of(param.name()).cloned();
+                    let place = place_of_link(&entries[current].block, target).cloned();
                     return Err(cycle_error(labels.collect()).with_place(place));
                 }
                 Some(_) => {}
@@ -69,6 +71,12 @@ pub(super) fn check_acyclic(entries: &Entries) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn place_of_link(block: &Block, target: BlockId) -> Option<&Place> {
+    let is_linked = |(_, leaf): (_, &Value)| leaf.as_link() == Some(target);
+    let (param, _) = block.values().find(|(param, value)| param.leaves(value).any(is_linked))?;
+    block.place_of(param.name())
 }
 
 /// The error for a path of blocks that ends where it began.

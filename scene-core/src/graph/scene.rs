@@ -3,9 +3,9 @@ use std::path::PathBuf;
 
 use super::entries::Entries;
 use super::snapshot::{Members, Snapshot};
-use crate::block::{Block, BlockId, Edit, Instance, Registry};
+use crate::block::{Block, BlockId, Instance, Registry};
 use crate::blocks;
-use crate::config::Value;
+use crate::config::{Edit, Param, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::file_list::FileList;
 use crate::named_files::NamedFiles;
@@ -80,8 +80,7 @@ impl Scene {
 
     pub(crate) fn files_of_blocks(&self) -> FileList {
         let instances = self.entries.iter().filter_map(|entry| entry.instance.as_ref());
-        let values = self.entries.iter().flat_map(|entry| entry.block.values());
-        let named = FileList::named_by(values.map(|(_, value)| value));
+        let named = FileList::named_by(self.entries.iter().flat_map(|entry| entry.block.leaves()));
         FileList::union(instances.filter_map(Instance::file_list).chain([&named]))
     }
 
@@ -148,28 +147,26 @@ impl Scene {
         self.entries.edit(id, path, Edit::Push(value.into()))
     }
 
-    /// Puts a parameter back to its default, which disconnects it.
+    /// Puts a parameter back to its default, which disconnects it, or takes an entry out of a map.
     pub fn reset(&mut self, id: BlockId, path: &str) -> Result<()> {
         self.entries.edit(id, path, Edit::Reset)
     }
 
-    /// Empties a list.
+    /// Empties a list or a map.
     pub fn clear(&mut self, id: BlockId, path: &str) -> Result<()> {
-        self.set(id, path, Value::List(Vec::new()))
+        self.set(id, path, self.param(id, path)?.empty_value())
     }
 
     /// The value of a parameter: what was set, or else its default.
     pub fn get(&self, id: BlockId, path: &str) -> Result<Value> {
-        let (mut block, mut path) = (self.block(id)?, path.to_owned());
-        loop {
-            let step = block.step(&path, None)?;
-            match (step.rest.as_deref(), block.value_at(&step)?) {
-                (Some(rest), Value::Link(linked)) => {
-                    (block, path) = (self.block(*linked)?, rest.to_owned())
-                }
-                _ => return block.get(&path),
-            }
-        }
+        let (id, path) = self.entries.last_on_path(id, path, None)?;
+        self.block(id)?.get(&path)
+    }
+
+    /// What a path leads to. Within an enum, that depends on the variant that is set.
+    pub fn param(&self, id: BlockId, path: &str) -> Result<Param> {
+        let (id, path) = self.entries.last_on_path(id, path, None)?;
+        self.block(id)?.param(&path)
     }
 
     /// Has a block initialised again although no value changed, as when a file that it read has.

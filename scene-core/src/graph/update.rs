@@ -37,13 +37,7 @@ impl Entries {
     /// `None` if a dependency has refused, which has been reported already.
     fn recipe(&self, entry: &Entry, round: u64) -> Option<Recipe> {
         let block = &entry.block;
-        let mut values: Vec<_> = block.rows().map(|(row, value)| (row, value.clone())).collect();
-        for element in values.iter_mut().flat_map(|(_, value)| value.elements_mut()) {
-            if let Value::Link(target) = element {
-                *element = self[target.index()].instance.clone()?.into();
-            }
-        }
-        Some(Recipe {
+        let mut recipe = Recipe {
             identity: Identity {
                 factory: block.shared_factory().clone(),
                 id: entry.id,
@@ -55,8 +49,17 @@ impl Entries {
                 .rows()
                 .filter_map(|(row, _)| Some((row, block.place_of_row(row)?.clone())))
                 .collect(),
-            values,
+            values: block.rows().map(|(row, value)| (row, value.clone())).collect(),
             round,
-        })
+        };
+        let mut is_whole = true;
+        let linked = recipe.edit_leaves(&mut |_, leaf| {
+            if let Value::Link(target) = leaf {
+                *leaf = self[target.index()].instance.clone().into();
+                is_whole &= !leaf.is_none();
+            }
+            Ok(())
+        });
+        linked.ok().filter(|()| is_whole).map(|()| recipe)
     }
 }

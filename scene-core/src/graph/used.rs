@@ -39,7 +39,7 @@ impl Scene {
             members.put(id.index(), entry.instance.clone(), entry.holders > 0);
         }
         let unused = self.entries.iter().filter(|entry| !uses.contains_key(&entry.id));
-        let values = unused.flat_map(|entry| entry.block.values()).map(|(_, value)| value);
+        let values = unused.flat_map(|entry| entry.block.leaves());
         let others = FileList::union([&self.origin, &FileList::named_by(values)]);
         Snapshot::new(members, self.settings(), self.with_registry(others), 0.0)
     }

@@ -99,6 +99,9 @@ pub const RM_LIST: u32 = 256;
 
 pub const RM_HAS_MIN: u32 = 1;
 pub const RM_HAS_MAX: u32 = 2;
+pub const RM_HAS_SOFT_MIN: u32 = 4;
+pub const RM_HAS_SOFT_MAX: u32 = 8;
+pub const RM_HIDDEN: u32 = 16;
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -113,6 +116,22 @@ pub struct RmParam {
     pub min: f64,
     pub max: f64,
     pub unit: *const c_char,
+    pub label: *const c_char,
+    pub group: *const c_char,
+    pub soft_min: f64,
+    pub soft_max: f64,
+}
+
+#[repr(C)]
+pub struct RmStored {
+    pub size: usize,
+    pub version: u32,
+    pub context: *mut c_void,
+    pub rename: unsafe extern "C" fn(*mut c_void, RmText, RmText),
+    pub remove: unsafe extern "C" fn(*mut c_void, RmText),
+    pub scale: unsafe extern "C" fn(*mut c_void, RmText, f64),
+    pub get_number: unsafe extern "C" fn(*mut c_void, RmText, *mut f64) -> bool,
+    pub set_number: unsafe extern "C" fn(*mut c_void, RmText, f64),
 }
 
 pub const RM_IGNORES_STATE: u32 = 1;
@@ -132,6 +151,7 @@ pub struct RmShader {
     pub version: Option<unsafe extern "C" fn() -> u32>,
     pub init: Option<unsafe extern "C" fn(*mut c_void) -> *const c_char>,
     pub exit: Option<unsafe extern "C" fn(*mut c_void)>,
+    pub migrate: Option<unsafe extern "C" fn(&RmStored) -> *const c_char>,
 }
 
 #[repr(C)]

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::c_abi::*;
 use super::parcel::unreadable;
-use crate::config::{InputKind, Kind, Param, Single, Value};
+use crate::config::{Field as _, InputKind, Kind, Param, Value};
 use crate::error::{Error, Result};
 use crate::math::{Color, Point};
 use crate::shading::{Input, ShaderOutput};
@@ -46,8 +46,9 @@ impl Field {
     /// The strings of `row` must be null or end in a zero.
     pub unsafe fn read(row: &RmParam) -> Result<Self> {
         // SAFETY: the caller promises the strings.
-        let [name, doc, initial_text, unit] =
-            [row.name, row.doc, row.initial_text, row.unit].map(|string| unsafe { text(string) });
+        let [name, doc, initial_text, unit, label, group] =
+            [row.name, row.doc, row.initial_text, row.unit, row.label, row.group]
+                .map(|string| unsafe { text(string) });
         let param = Param::new(&name?).with_doc(&doc?);
         let (kind, element_size) = match row.kind & !RM_LIST {
             RM_FLOAT => (Kind::Float, size_of::<f32>()),
@@ -65,10 +66,8 @@ impl Field {
                 return Err(Error::invalid(message).with_param(param.name()));
             }
         };
-        let is_list = row.kind & RM_LIST != 0;
         let numbers = row.initial.map(|number| number as f32);
         let default = match kind.constant() {
-            _ if is_list => Value::List(Vec::new()),
             Kind::Float => numbers[0].into(),
             Kind::Bool => (numbers[0] != 0.0).into(),
             Kind::Int => (row.initial[0] as i64).into(),
@@ -77,21 +76,34 @@ impl Field {
             Kind::Point => Point::from(numbers).into(),
             _ => initial_text?.into(),
         };
+        let given = |text: String| Some(text).filter(|text| !text.is_empty());
+        let bound = |flag: u32, bound| (row.flags & flag != 0).then_some(bound);
         let param = Param {
-            int_range: if kind == Kind::Int { i32::INT_RANGE } else { param.int_range },
-            min: (row.flags & RM_HAS_MIN != 0).then_some(row.min),
-            max: (row.flags & RM_HAS_MAX != 0).then_some(row.max),
-            unit: Some(unit?).filter(|unit| !unit.is_empty()),
-            kind,
-            is_list,
-            default,
+            min: bound(RM_HAS_MIN, row.min),
+            max: bound(RM_HAS_MAX, row.max),
+            soft_min: bound(RM_HAS_SOFT_MIN, row.soft_min),
+            soft_max: bound(RM_HAS_SOFT_MAX, row.soft_max),
+            unit: given(unit?),
+            label: given(label?),
+            group: given(group?),
+            is_hidden: row.flags & RM_HIDDEN != 0,
             ..param
+        };
+        let describe = |param| match kind {
+            Kind::Int => i32::describe(param).starting_as(default),
+            kind => Param { kind, default, ..param },
+        };
+        let param = match row.kind & RM_LIST {
+            0 => describe(param),
+            _ => param
+                .containing(describe, |it| Kind::List(it, None))
+                .starting_as(Value::List(Vec::new())),
         };
         Ok(Self { param, offset: row.offset, element_size })
     }
 
     fn end(&self) -> usize {
-        let size = if self.param.is_list { size_of::<RmList>() } else { self.element_size };
+        let size = if self.param.is_list() { size_of::<RmList>() } else { self.element_size };
         self.offset.saturating_add(size)
     }
 }
@@ -129,7 +141,7 @@ impl Struct {
     }
 
     pub fn store(&mut self, field: &Field, value: &Value) -> Result<()> {
-        let (kind, elements) = (field.param.kind(), value.elements());
+        let (kind, elements) = (field.param.innermost().kind(), value.elements());
         if !field.param.is_list() {
             return self.store_one(field.offset, kind, value);
         }
@@ -175,7 +187,7 @@ impl Struct {
         value: &Value,
         connect: fn(Input<T>) -> Connection,
     ) -> Result<()> {
-        let input = Input::<T>::from_value(value.clone()).ok_or_else(unreadable)?;
+        let input = Input::<T>::from_value(value.clone())?;
         if let Some(constant) = input.constant() {
             self.write(offset + size_of::<*const c_void>(), constant);
         } else {

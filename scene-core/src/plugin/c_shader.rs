@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::c_abi::{RM_IGNORES_STATE, RM_PLUGIN_ABI, RmParam, RmPlugin, RmShader, RmState, RmText};
 use super::c_params::{Connection, Field, Struct, check_layout, text};
 use crate::block::{BlockFactory, FactoryBuilder, Settled};
-use crate::config::{Init, Params};
+use crate::config::Init;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Color;
 use crate::roles::Shader;
@@ -104,7 +104,7 @@ unsafe fn builder(
         return Err(Error::invalid("it has no main callback"));
     }
     check_layout(&fields, shader.struct_size)?;
-    let params = Params(fields.iter().map(|field| field.param.clone()).collect());
+    let params = fields.iter().map(|field| field.param.clone()).collect();
     let make = move |values, _: &mut Init| CShader::new(shader, &fields, &values);
     let mut builder = FactoryBuilder::new(name, params, make, |_| {});
     if shader.main_float.is_some() {
@@ -115,6 +115,11 @@ unsafe fn builder(
     }
     if shader.main_vector.is_some() {
         builder = builder.with_role::<dyn Shader<Vec3>>(|block| block);
+    }
+    if let Some(migrate) = shader.migrate {
+        // SAFETY: the callback is in a library that stays loaded.
+        builder = builder
+            .with_migration(move |stored| unsafe { super::c_migration::run(migrate, stored) });
     }
     Ok(builder.with_doc(&doc).with_version(version))
 }

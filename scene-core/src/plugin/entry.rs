@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use super::c_abi::RmText;
-use super::description;
 use super::export::{Purpose, export};
 use super::fingerprint::{RUST_ABI, fingerprint};
 use super::handle::{Handle, Held, Out};
 use super::parcel::{Datum, Record, lend, record};
 use super::proxy::Proxy;
 use super::reply::{Reply, Status, ask, silence_panics};
+use super::{description, functions};
 use crate::block::{BlockFactory, Instance, Registry, Settled};
 use crate::config::{Init, Value};
 use crate::error::{Error, ErrorKind, Result, Warning};
@@ -42,13 +42,20 @@ pub struct RustPlugin {
     types: unsafe extern "C" fn(RmText, Reply) -> Status,
     /// Makes a block from its type's name and its values, and replies with its warnings and files.
     create: unsafe extern "C" fn(&Datum, Out<Handle>, Reply) -> Status,
+    /// Replies with what the function of this number gives.
+    call: unsafe extern "C" fn(usize, &Datum, Reply) -> Status,
 }
 
 // Here and not in the macro, where two linked crates would define it twice.
 #[unsafe(no_mangle)]
 extern "C" fn raymason_rust_plugin() -> &'static RustPlugin {
-    static PLUGIN: LazyLock<RustPlugin> =
-        LazyLock::new(|| RustPlugin { abi: RUST_ABI, fingerprint: fingerprint(), types, create });
+    static PLUGIN: LazyLock<RustPlugin> = LazyLock::new(|| RustPlugin {
+        abi: RUST_ABI,
+        fingerprint: fingerprint(),
+        types,
+        create,
+        call,
+    });
     &PLUGIN
 }
 
@@ -67,7 +74,9 @@ unsafe extern "C" fn types(library: RmText, reply: Reply) -> Status {
         let is_exported = |factory: &&BlockFactory| {
             factory.origin() == exporter.name() || exporter.dependencies.contains(&factory.origin())
         };
-        let described = registry.factories().filter(is_exported).map(description::describe);
+        let described = registry.factories().filter(is_exported).map(|factory| {
+            description::describe(registry.create_bare(factory.name())?.shared_factory())
+        });
         described.collect::<Result<_>>().map(Value::List)
     })
 }
@@ -108,6 +117,11 @@ unsafe extern "C" fn create(request: &Datum, out: Out<Handle>, reply: Reply) -> 
     })
 }
 
+unsafe extern "C" fn call(function: usize, argument: &Datum, reply: Reply) -> Status {
+    // SAFETY: the host lends the argument for the call.
+    reply.answer(|| functions::call(function, unsafe { argument.copy() }?))
+}
+
 impl RustPlugin {
     /// The table at `plugin`, unless it was built for another ABI.
     ///
@@ -134,11 +148,17 @@ impl RustPlugin {
     pub fn factories(&'static self, number: u64, library: &str) -> Result<Vec<BlockFactory>> {
         // SAFETY: the library is never unloaded, and the text outlives the call.
         let types = ask(|reply| unsafe { (self.types)(RmText::new(library), reply) })?;
-        let make = move |name: &str, values, init: &mut Init| self.make(name, values, init);
-        Record::each(types).map(|record| description::read(record, number, make)).collect()
+        Record::each(types).map(|record| description::read(record, self, number)).collect()
     }
 
-    fn make(&self, name: &str, values: Settled, init: &mut Init) -> Result<Proxy> {
+    /// Calls one of its checks or migrations.
+    pub fn call(&self, function: usize, argument: &Value) -> Result<Value> {
+        // SAFETY: the library is never unloaded, and the argument is lent for the call.
+        lend(argument, |argument| ask(|reply| unsafe { (self.call)(function, argument, reply) }))?
+    }
+
+    /// Makes a block of the type with this name.
+    pub fn make(&self, name: &str, values: Settled, init: &mut Init) -> Result<Proxy> {
         let values = Vec::from_iter(values.into_iter().map(|(row, value)| record![row, value]));
         let mut block = std::mem::MaybeUninit::uninit();
         // SAFETY: the library is never unloaded, and the request is lent for the call.

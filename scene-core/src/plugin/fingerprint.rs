@@ -2,6 +2,7 @@
 
 use super::entry::RustPlugin;
 use super::{core_blocks, description, reply, roles};
+use crate::config::Relation;
 use crate::layout::{Fingerprint, Layout};
 use crate::lobe::LobeFault;
 
@@ -17,6 +18,7 @@ pub fn fingerprint() -> u64 {
     let names = (roles::shared().into_iter().map(|role| role.to_string()))
         .chain(description::plain_kinds().map(|kind| kind.to_string()))
         .chain(reply::ERROR_KINDS.iter().map(|kind| format!("{kind:?}")))
+        .chain(Relation::ALL.map(|relation| relation.symbol().to_owned()))
         .chain(core_blocks::parameters());
     names.for_each(|name| fingerprint.word(&name));
     fingerprint.finish()

@@ -11,6 +11,7 @@
 #![allow(unsafe_code)]
 
 mod c_abi;
+mod c_migration;
 mod c_params;
 mod c_shader;
 mod copies;
@@ -19,6 +20,7 @@ mod description;
 mod entry;
 mod export;
 mod fingerprint;
+mod functions;
 mod handle;
 #[cfg(feature = "loader")]
 mod library;

@@ -1,12 +1,13 @@
 //! Carries a [`Value`] across. Whatever is not needed once a sample travels this way, as records:
 //! lists whose fields are known by position.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::handle::{Handle, Held};
 use super::stand_in;
 use crate::array::{AnyArray, ElementKind};
-use crate::config::{Single, Value};
+use crate::config::{Field, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::layout::Layout;
 use crate::math::Channels;
@@ -35,6 +36,8 @@ const TRANSFORM: u32 = 11;
 const PATH: u32 = 12;
 const LIST: u32 = 13;
 const BLOCK: u32 = 14;
+/// A list in which each value follows its key.
+const TABLE: u32 = 15;
 /// An array's tag is this plus its position in [`ELEMENTS`].
 const ARRAY: u32 = 256;
 
@@ -58,6 +61,12 @@ struct Wrapping {
 }
 
 impl Wrapping {
+    fn list(&mut self, tag: u32, list: Vec<Datum>) -> Datum {
+        let datum = Datum { tag, data: list.as_ptr().cast(), length: list.len() };
+        self.lists.push(list);
+        datum
+    }
+
     fn wrap(&mut self, value: &Value) -> Result<Datum> {
         use bytemuck::{bytes_of, cast_slice};
         let (tag, bytes) = match value {
@@ -79,11 +88,18 @@ impl Wrapping {
                 (ARRAY + position.ok_or_else(unreadable)? as u32, array.as_bytes())
             }
             Value::List(elements) => {
-                let list: Vec<_> =
-                    elements.iter().map(|one| self.wrap(one)).collect::<Result<_>>()?;
-                let datum = Datum { tag: LIST, data: list.as_ptr().cast(), length: list.len() };
-                self.lists.push(list);
-                return Ok(datum);
+                let list = elements.iter().map(|one| self.wrap(one)).collect::<Result<_>>()?;
+                return Ok(self.list(LIST, list));
+            }
+            Value::Table(entries) => {
+                let mut list = Vec::new();
+                for (key, value) in entries {
+                    list.extend([
+                        Datum { tag: STRING, data: key.as_ptr(), length: key.len() },
+                        self.wrap(value)?,
+                    ]);
+                }
+                return Ok(self.list(TABLE, list));
             }
             Value::Instance(instance) => {
                 let block = stand_in::send(instance);
@@ -112,6 +128,14 @@ impl Datum {
                 LIST => {
                     let elements = from_raw_parts(self.data.cast::<Self>(), self.length);
                     elements.iter().map(|one| one.copy()).collect::<Result<_>>().map(Value::List)
+                }
+                TABLE => {
+                    let (entries, _) =
+                        from_raw_parts(self.data.cast::<Self>(), self.length).as_chunks();
+                    let entry = |[key, value]: &[Self; 2]| {
+                        Ok((String::from_value(key.copy()?)?, value.copy()?))
+                    };
+                    entries.iter().map(entry).collect::<Result<_>>().map(Value::Table)
                 }
                 BLOCK => stand_in::receive(*self.data.cast()).map(Value::Instance),
                 tag => plain(tag, from_raw_parts(self.data, self.length)).ok_or_else(unreadable),
@@ -172,16 +196,20 @@ impl Record {
         self.0.next().unwrap_or_default()
     }
 
-    pub fn field<T: Single>(&mut self) -> Result<T> {
-        T::from_value(self.value()).ok_or_else(unreadable)
+    pub fn field<T: Field>(&mut self) -> Result<T> {
+        T::from_value(self.value()).map_err(|_| unreadable())
     }
 
-    pub fn optional<T: Single>(&mut self) -> Option<T> {
-        T::from_value(self.value())
+    pub fn optional<T: Field>(&mut self) -> Option<T> {
+        self.field::<Option<T>>().ok().flatten()
     }
 
-    pub fn list<T: Single>(&mut self) -> Result<Vec<T>> {
-        Self::new(self.value()).0.map(|one| T::from_value(one).ok_or_else(unreadable)).collect()
+    pub fn list<T: Field>(&mut self) -> Result<Vec<T>> {
+        self.field::<Option<Vec<T>>>().map(Option::unwrap_or_default)
+    }
+
+    pub fn table(&mut self) -> BTreeMap<String, Value> {
+        if let Value::Table(entries) = self.value() { entries } else { BTreeMap::new() }
     }
 
     /// The next field, which is a list of records.

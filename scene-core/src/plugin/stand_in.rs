@@ -15,7 +15,7 @@ use super::proxy::Proxy;
 use super::reply::{Failure, ask, fetch};
 use super::{core_blocks, roles};
 use crate::block::{BlockFactory, BlockId, FactoryBuilder, Identity, Instance, Original, Ref};
-use crate::config::{AnyRole, Init, Params, RoleId, Single, Value};
+use crate::config::{AnyRole, Field, Init, Params, RoleId, Value};
 use crate::error::Result;
 use crate::roles::Controller;
 
@@ -127,7 +127,7 @@ fn infallible<T>(result: Result<T>) -> T {
     result.unwrap_or_else(|error| Failure::from(error).raise())
 }
 
-fn blocks<T: Single>(list: Result<Value>) -> Vec<T> {
+fn blocks<T: Field>(list: Result<Value>) -> Vec<T> {
     infallible(list.and_then(|list| Record::new(record![list]).list()))
 }
 

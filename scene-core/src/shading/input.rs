@@ -1,13 +1,14 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::failure::{FaultKind, ShadeError, ShadeResult};
 use super::head::Head;
 use super::memo::MemoKey;
-use super::output::ShaderOutput;
+use super::output::{InputValue, ShaderOutput};
 use super::shader::Shader;
 use super::state::State;
 use crate::block::{Instance, Ref};
-use crate::config::{DefaultFrom, Field, Kind, Single, Value};
+use crate::config::{DefaultFrom, Field, InputKind, Kind, Param, Value, mismatch};
+use crate::error::Result;
 use crate::math::Color;
 
 /// A parameter that is a constant or any connected shader, evaluated only when asked for.
@@ -22,7 +23,7 @@ enum Source<T> {
     Vector(Ref<dyn Shader<Vec3>>),
 }
 
-impl<T: ShaderOutput> Input<T> {
+impl<T: InputValue> Input<T> {
     /// An input connected to `block`, if that is a shader. One that never varies becomes a constant.
     pub fn connect(block: &Instance) -> Option<Self> {
         let float = || block.role().map(Source::Float);
@@ -30,9 +31,9 @@ impl<T: ShaderOutput> Input<T> {
         let vector = || block.role().map(Source::Vector);
         // A shader that gives several types is asked for this input's own.
         let own = match T::KIND {
-            crate::InputKind::Float => float(),
-            crate::InputKind::Color => color(),
-            crate::InputKind::Vector => vector(),
+            InputKind::Float | InputKind::Bool => float(),
+            InputKind::Color => color(),
+            InputKind::Vector | InputKind::Vector2 => vector(),
         };
         let input = Self(own.or_else(color).or_else(vector).or_else(float)?);
         // One that fails stays connected, so that the render names it.
@@ -103,26 +104,30 @@ fn eval_guarded<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> 
     Err(state.report(shader.instance(), FaultKind::NotFinite, "gave NaN or an infinite number"))
 }
 
-impl<T: ShaderOutput> From<T> for Input<T> {
+impl<T: InputValue> From<T> for Input<T> {
     fn from(constant: T) -> Self {
         Self(Source::Constant(constant))
     }
 }
 
-impl<T: ShaderOutput> Default for Input<T> {
+impl<T: InputValue> Default for Input<T> {
     fn default() -> Self {
         Self::from(T::default())
     }
 }
 
-impl<T: ShaderOutput> Single for Input<T> {
-    fn kind() -> Kind {
-        Kind::Input(T::KIND)
+impl<T: InputValue> Field for Input<T> {
+    fn initial() -> Self {
+        Self::default()
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn describe(param: Param) -> Param {
+        Param { kind: Kind::Input(T::KIND), ..T::describe(param) }
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
         match value {
-            Value::Instance(block) => Self::connect(&block),
+            Value::Instance(block) => Self::connect(&block).ok_or_else(mismatch),
             constant => T::from_value(constant).map(Self::from),
         }
     }
@@ -130,14 +135,6 @@ impl<T: ShaderOutput> Single for Input<T> {
     fn to_value(&self) -> Value {
         self.constant().map_or_else(|| self.block().cloned().into(), |constant| constant.to_value())
     }
-}
-
-impl<T: ShaderOutput> Field for Input<T> {
-    fn initial() -> Self {
-        Self::default()
-    }
-
-    crate::__register_as!(Self);
 }
 
 macro_rules! constant_defaults {
@@ -151,3 +148,4 @@ macro_rules! constant_defaults {
 }
 
 constant_defaults!(f32 => f32, i16 => f32, f32 => Color, Color => Color, Vec3 => Vec3);
+constant_defaults!(Vec2 => Vec2, bool => bool);

@@ -16,7 +16,7 @@ pub use head::Head;
 pub use host::{Host, Illumination, RayKind, Tangents};
 pub use input::Input;
 pub use memo::Memo;
-pub use output::ShaderOutput;
+pub use output::{InputValue, ShaderOutput};
 pub use shader::Shader;
 pub use state::State;
 pub use surface::{Surface, SurfaceTraits};

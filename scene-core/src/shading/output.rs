@@ -1,13 +1,25 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
-use crate::config::{InputKind, Single};
+use crate::config::{Field, InputKind};
 use crate::math::Color;
 
-/// What a shader can give and an input can take: `f32`, [`Color`] or `Vec3`. Sealed.
+/// What an input can take: a [`ShaderOutput`], `Vec2` or `bool`. Sealed.
 ///
 /// A number becomes a grey, or a vector with that number on each axis. A colour becomes its
-/// luminance, and a vector the mean of its coordinates. Colours and vectors swap channel for axis.
-pub trait ShaderOutput: Copy + Default + Send + Sync + Single + Convert {}
+/// luminance, and a vector the mean of its coordinates. Colours and vectors swap channel for axis,
+/// and a 2D vector takes the first two. A switch is on where the number is a half or more.
+pub trait InputValue: Copy + Default + Send + Sync + Field + Convert {}
+
+impl<T: Copy + Default + Send + Sync + Field + Convert> InputValue for T {}
+
+/// What a shader can give: `f32`, [`Color`] or `Vec3`. Sealed.
+pub trait ShaderOutput: InputValue + Output {}
+
+pub trait Output {}
+
+impl Output for f32 {}
+impl Output for Color {}
+impl Output for Vec3 {}
 
 impl ShaderOutput for f32 {}
 impl ShaderOutput for Color {}
@@ -73,5 +85,41 @@ impl Convert for Vec3 {
     #[inline]
     fn to_number(self) -> f32 {
         (self / 3.0).element_sum()
+    }
+}
+
+impl Convert for Vec2 {
+    const KIND: InputKind = InputKind::Vector2;
+    #[inline]
+    fn spread(self) -> Vec3 {
+        self.extend(0.0)
+    }
+    #[inline]
+    fn unspread(spread: Vec3) -> Self {
+        spread.truncate()
+    }
+    #[inline]
+    fn to_number(self) -> f32 {
+        (self / 2.0).element_sum()
+    }
+}
+
+impl Convert for bool {
+    const KIND: InputKind = InputKind::Bool;
+    #[inline]
+    fn spread(self) -> Vec3 {
+        Vec3::splat(self.into())
+    }
+    #[inline]
+    fn unspread(spread: Vec3) -> Self {
+        spread.x >= 0.5
+    }
+    #[inline]
+    fn to_number(self) -> f32 {
+        self.into()
+    }
+    #[inline]
+    fn convert<S: Convert>(source: S) -> Self {
+        source.to_number() >= 0.5
     }
 }

@@ -4,7 +4,8 @@ use super::input::Input;
 use super::state::State;
 use super::surface::{Surface, SurfaceTraits};
 use crate::block::{Instance, Ref};
-use crate::config::{DefaultFrom, Field, Kind, Single, Value};
+use crate::config::{DefaultFrom, Field, Kind, Param, Value, mismatch};
+use crate::error::Result;
 use crate::lobe::raw::Model;
 use crate::lobe::{LobeFault, Lobes};
 use crate::math::Color;
@@ -126,14 +127,18 @@ impl DefaultFrom<Color> for SurfacePort {
     }
 }
 
-impl Single for SurfacePort {
-    fn kind() -> Kind {
-        Kind::SurfacePort
+impl Field for SurfacePort {
+    fn initial() -> Self {
+        Self::default()
     }
 
-    fn from_value(value: Value) -> Option<Self> {
+    fn describe(param: Param) -> Param {
+        Param { kind: Kind::SurfacePort, ..Color::describe(param) }
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
         match value {
-            Value::Instance(block) => Self::connect(&block),
+            Value::Instance(block) => Self::connect(&block).ok_or_else(mismatch),
             constant => Color::from_value(constant).map(Self::from),
         }
     }
@@ -144,12 +149,4 @@ impl Single for SurfacePort {
             Source::Surface(surface, _) => surface.to_value(),
         }
     }
-}
-
-impl Field for SurfacePort {
-    fn initial() -> Self {
-        Self::default()
-    }
-
-    crate::__register_as!(Self);
 }

@@ -157,8 +157,8 @@ fn the_table_tells_all_that_was_declared() {
     assert_eq!((power.name(), power.doc()), ("power", "How strong it is, at most."));
     assert_eq!((power.kind(), power.default_value()), (&Kind::Float, &Value::Float(1.0)));
     assert_eq!((power.min(), power.max(), power.unit()), (Some(0.0), Some(100.0), Some("W")));
-    let choices = ["nearest", "catmull_rom", "ewa"].map(String::from).to_vec();
-    assert_eq!(Everything::params().named("filter").unwrap().kind(), &Kind::Choice(choices));
+    let choices = Everything::params().named("filter").unwrap().variants().iter().map(Param::name);
+    assert_eq!(Vec::from_iter(choices), ["nearest", "catmull_rom", "ewa"]);
     assert_eq!(Everything::params().named("from").unwrap().name(), "position");
 }
 
@@ -282,12 +282,17 @@ fn setting_a_number_does_not_allocate() {
             ("color", Color::WHITE.into()),
         ]
     };
+    let mut shapes = crate::shapes::Shapes::with_defaults();
+    shapes.push("layers", Value::table([])).unwrap();
     // A block makes room for a value the first time that it is set.
     cases().into_iter().for_each(|(name, value)| block.set(name, value).unwrap());
     let before = ALLOCATIONS.get();
     for (name, value) in cases() {
         all.set(name, value.clone()).unwrap();
         block.set(name, value).unwrap();
+    }
+    for name in ["exposure", "corners.1", "layers.0.weight", "layers.0.shadow.bias", "timeout"] {
+        shapes.set(name, 0.5).unwrap();
     }
     assert_eq!(ALLOCATIONS.get(), before);
 }

@@ -29,7 +29,9 @@ fn the_schema_has_ranges_choices_groups_and_the_types_that_connect() {
         all["power"]["anyOf"][0],
         json!({ "type": "number", "minimum": 0.0, "maximum": 100.0 })
     );
-    assert_eq!(all["filter"]["anyOf"][0]["enum"], json!(["nearest", "catmull_rom", "ewa"]));
+    let choices =
+        all["filter"]["anyOf"].as_array().unwrap().iter().filter_map(|it| it["enum"][0].as_str());
+    assert_eq!(Vec::from_iter(choices), ["nearest", "catmull_rom", "ewa"]);
     assert_eq!(all["shadow"]["properties"]["bias"]["default"], json!(0.25));
     assert_eq!(
         all["power"]["anyOf"][2]["allOf"][1]["properties"]["type"]["enum"],

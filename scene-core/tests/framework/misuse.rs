@@ -59,8 +59,7 @@ fn compile(path: &Path) -> Vec<Reported> {
     errors.collect()
 }
 
-/// `is_ours` says that the derive itself reports, so there must be exactly one error a line.
-fn check(name: &str, is_ours: bool) {
+fn check(name: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/misuse").join(name);
     let source = std::fs::read_to_string(&path).unwrap();
     let errors = compile(&path);
@@ -74,10 +73,7 @@ fn check(name: &str, is_ours: bool) {
         let found: Vec<_> = here.iter().map(|error| (&error.text, &error.rendered)).collect();
         let is_right =
             here.iter().any(|error| error.text == text && error.rendered.contains(advice));
-        assert!(
-            is_right && (here.len() == 1 || !is_ours),
-            "{name}:{line} expects {note:?}, and gets {found:#?}"
-        );
+        assert!(is_right && here.len() == 1, "{name}:{line} expects {note:?}, and gets {found:#?}");
         marked.insert(line);
     }
     let stray: Vec<_> = errors
@@ -90,10 +86,10 @@ fn check(name: &str, is_ours: bool) {
 
 #[test]
 fn mistakes_in_attributes() {
-    check("attributes.rs", true);
+    check("attributes.rs");
 }
 
 #[test]
 fn mistakes_in_types() {
-    check("types.rs", false);
+    check("types.rs");
 }

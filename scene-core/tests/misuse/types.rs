@@ -1,3 +1,4 @@
+use scene_core::convert::Text;
 use scene_core::prelude::*;
 
 struct Plain;
@@ -10,7 +11,9 @@ struct Inner {
 #[derive(Configurable)]
 struct Fields {
     plain: Plain, //~ Plain ~ mark the field `#[param(skip)]`
-    structs: Vec<Inner>, //~ Vec<Inner> ~ use parallel lists
+    foreign: std::time::Instant, //~ std::time::Instant ~ add `#[param(with = Text)]`
+    within: Vec<Plain>, //~ Vec<Plain> ~ of your own needs the derive
+    keyed: std::collections::BTreeMap<u32, Inner>, //~ std::collections::BTreeMap<u32, Inner> ~ keys are `String`
     #[param(default = "red")] //~ "red" ~ write a value of the field's type
     color: Color,
     #[param(skip)]
@@ -26,6 +29,26 @@ struct Idle;
 #[derive(Configurable)]
 #[configurable(init = Self::prepare)] //~ Self::prepare ~ Init
 struct WrongHook;
+
+#[derive(Configurable)]
+struct Converted {
+    #[param(with = Text, default = Plain)] //~ Text ~ `Text` needs `FromStr` and `Display`
+    plain: Plain,
+    #[param(with = Text)] //~ Text ~ as in `with = Vec<Text>`
+    letters: Vec<char>,
+    #[param(with = Text)]
+    count: std::num::NonZeroU8, //~ std::num::NonZeroU8 ~ add `default = ...`
+    #[param(check = |number: &u32| *number > 1)] //~ | ~ give `Ok(())`
+    checked: u32,
+}
+
+#[derive(Configurable)]
+#[block(name = "aged", version = 2, migrate = Self::migrate)] //~ Self::migrate ~ Stored
+struct Aged;
+
+impl Aged {
+    fn migrate(&mut self) {}
+}
 
 impl WrongHook {
     fn prepare(&mut self) {}

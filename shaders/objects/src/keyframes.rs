@@ -38,8 +38,10 @@ struct Keyframes {
     interpolation: Interpolation,
     /// For cubic keys, the change per second on arriving at each. Left out, it is that of
     /// `out_tangents`, or else the slope between the key's neighbours and zero at both ends.
+    #[param(condition = interpolation == "cubic")]
     in_tangents: Vec<Channels>,
     /// For cubic keys, the change per second on leaving each. Left out, it is as on arriving.
+    #[param(condition = interpolation == "cubic")]
     out_tangents: Vec<Channels>,
     /// The values are quaternions (x, y, z, w), which turn the short way at a steady speed.
     quaternion: bool,

@@ -1,5 +1,6 @@
 //! Draws values from what a regist table declares.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use lobes::check::Random;
@@ -10,6 +11,9 @@ use crate::props;
 
 /// How many blocks deep a drawn connection goes.
 const DEEPEST: u32 = 2;
+
+/// The strings that are drawn, and the keys of maps.
+const KEYS: [&str; 3] = ["color", "uv1", "é \"1\""];
 
 #[derive(Clone, Copy)]
 pub enum End {
@@ -42,19 +46,41 @@ impl Drawer {
 
     /// A value for `param`, unless nothing can be connected to it.
     pub fn value(&mut self, param: &Param, depth: u32) -> Option<Value> {
-        if !param.is_list() {
-            return self.element(param, depth);
-        }
-        let mut elements = (0..self.list_length)
-            .map(|_| self.element(param, depth))
+        let element = match (param.kind(), param.element()) {
+            (_, Some(element)) => element,
+            (Kind::Struct(_), _) => return Some(Value::Table(self.fields(param, depth))),
+            (Kind::Choice(variants), _) => {
+                let variant = &variants[self.below(variants.len())];
+                let mut fields = self.fields(variant, depth);
+                fields.insert("type".into(), variant.name().into());
+                return Some(Value::Table(fields));
+            }
+            _ => return self.leaf(param, depth),
+        };
+        let fixed = if let Kind::List(_, length) = param.kind() { *length } else { None };
+        let mut elements = (0..fixed.unwrap_or(self.list_length))
+            .map(|_| self.value(element, depth))
             .collect::<Option<Vec<_>>>()?;
+        if !param.is_list() {
+            return Some(Value::Table(KEYS.map(String::from).into_iter().zip(elements).collect()));
+        }
         // Times and positions must rise, and other lists do not mind.
         elements
             .sort_by(|a, b| a.as_number().unwrap_or(0.0).total_cmp(&b.as_number().unwrap_or(0.0)));
         Some(Value::List(elements))
     }
 
-    fn element(&mut self, param: &Param, depth: u32) -> Option<Value> {
+    /// A field stays at its default now and then, and whenever its check refuses what was drawn.
+    fn fields(&mut self, owner: &Param, depth: u32) -> BTreeMap<String, Value> {
+        let field = |field: &Param| {
+            let is_drawn = field.is_required() || self.end.is_some() || self.chance(0.8);
+            let value = is_drawn.then(|| self.value(field, depth))??;
+            Some((field.name().to_owned(), field.accept(value).ok()?))
+        };
+        owner.fields().iter().filter_map(field).collect()
+    }
+
+    fn leaf(&mut self, param: &Param, depth: u32) -> Option<Value> {
         match param.kind() {
             Kind::SurfacePort if self.chance(0.8) => {
                 self.registry.create(props::MATTE).ok().map(Value::from)
@@ -68,7 +94,11 @@ impl Drawer {
     fn pattern(&mut self, param: &Param) -> Option<Value> {
         let mut pattern = self.registry.create(props::PATTERN).ok()?;
         for end in ["low", "high"] {
-            let constant = self.constant(param)?;
+            let constant = match self.constant(param)? {
+                Value::Bool(switch) => f32::from(switch).into(),
+                Value::Vector2(vector) => vector.extend(0.0).into(),
+                other => other,
+            };
             pattern
                 .set(
                     end,
@@ -94,7 +124,8 @@ impl Drawer {
         // The rest stay at their defaults, so that a fault in that type is not laid on this one.
         for inner in registry.factory(name).ok()?.params().iter() {
             if inner.is_required()
-                || (matches!(inner.kind(), Kind::Array(_) | Kind::String) && self.chance(0.3))
+                || (matches!(inner.innermost().kind(), Kind::Array(_) | Kind::String)
+                    && self.chance(0.3))
             {
                 block.set(inner.name(), self.value(inner, depth + 1)?).ok()?;
             }
@@ -114,9 +145,8 @@ impl Drawer {
             Kind::Rotation => rotation(&mut self.random).into(),
             Kind::Channels => Channels::from(self.float(param)).into(),
             Kind::Transform => placement(&mut self.random).into(),
-            Kind::String => self.one_of(&["color", "uv1", "é \"1\""])?.into(),
+            Kind::String => self.one_of(&KEYS)?.into(),
             Kind::Path => self.one_of(&self.files.clone())?.into(),
-            Kind::Choice(names) => self.one_of(names)?.into(),
             Kind::Array(element) => self.array(param, *element)?.into(),
             _ => return None,
         })

@@ -40,7 +40,8 @@ impl<'a> Search<'a> {
         let params = accepted.factory().params();
         let is_fixed = |row| {
             fixed.iter().any(|text| {
-                params.position(text.split('=').next().unwrap_or_default().trim()) == Some(row)
+                let path = text.split('=').next().unwrap_or_default().trim();
+                params.split(path).is_ok_and(|(fixed, _)| fixed == row)
             })
         };
         let rows =

@@ -23,7 +23,12 @@ typedef struct EveryKind {
 } EveryKind;
 
 static const RmParam every_param[] = {
+#ifdef RM_HAS_SOFT_MIN
+    {RM_PARAM(EveryKind, number, "A float."), .initial = {0.5}, .flags = RM_HAS_MAX | RM_HAS_SOFT_MIN,
+     .max = 2, .label = "A number", .group = "Plain", .soft_min = 0},
+#else
     {RM_PARAM(EveryKind, number, "A float."), .initial = {0.5}, .flags = RM_HAS_MAX, .max = 2},
+#endif
     {RM_PARAM(EveryKind, flag, "A bool."), .initial = {1}},
     {RM_PARAM(EveryKind, whole, "An int."), .initial = {10}},
     {RM_PARAM(EveryKind, text, "A string."), .initial_text = "four"},
@@ -77,6 +82,26 @@ static bool every_kind(RmColor *result, const RmState *state, const void *self) 
 
 static uint32_t version(void) { return 3; }
 
+/* The header of release 0.1 has neither soft ranges nor migrations. */
+#ifdef RM_HAS_SOFT_MIN
+static const char *migrate(const RmStored *stored) {
+    double half;
+    if (rm_stored_version(stored) < 3 && rm_stored_get(&half, stored, "half")) {
+        if (half < 0)
+            return "half is negative";
+        rm_stored_set(stored, "whole", 2 * half);
+    }
+    rm_stored_remove(stored, "half");
+    rm_stored_remove(stored, "gone");
+    rm_stored_rename(stored, "percent", "number");
+    rm_stored_scale(stored, "number", 0.01);
+    return NULL;
+}
+#define MIGRATION .migrate = migrate
+#else
+#define MIGRATION
+#endif
+
 typedef struct Shifted {
     RmVectorInput input;
 } Shifted;
@@ -98,7 +123,7 @@ static bool shifted(RmVector *result, const RmState *state, const void *self) {
 static const RmShader shaders[] = {
     {.name = "every_kind", .doc = "Sums its parameters.", .params = every_param,
      .param_count = RM_COUNT(every_param), .struct_size = sizeof(EveryKind),
-     .main_color = every_kind, .version = version, .init = init, .exit = finish},
+     .main_color = every_kind, .version = version, .init = init, .exit = finish, MIGRATION},
     {.name = SECOND_NAME, .doc = "Reads its input elsewhere.", .params = shifted_params,
      .param_count = 1, .struct_size = sizeof(Shifted), .main_vector = shifted},
 };

@@ -4,6 +4,7 @@
 mod crossing;
 mod in_c;
 mod in_rust;
+mod parts;
 mod refusals;
 
 use std::path::{Path, PathBuf};

@@ -56,19 +56,27 @@ fn entry(factory: &BlockFactory) -> String {
 fn row(param: &Param) -> String {
     let names: Vec<_> =
         std::iter::once(param.name()).chain(param.aliases().iter().map(String::as_str)).collect();
-    let kind = format!("{}`{}`", if param.is_list() { "list of " } else { "" }, param.kind());
+    let each = param.element().filter(|_| param.is_list()).unwrap_or(param);
+    let kind = format!("{}`{}`", if param.is_list() { "list of " } else { "" }, each.kind());
     let unset = if param.is_required() { "required" } else { "" };
     let default = describe::default_text(param).map_or(unset.into(), |text| format!("`{text}`"));
-    let range = match (param.kind(), param.min(), param.max()) {
-        (Kind::Choice(names), ..) => names.join(", "),
+    let range = match (each.kind(), param.min(), param.max()) {
+        (Kind::Choice(variants), ..) => Vec::from_iter(variants.iter().map(Param::name)).join(", "),
         (_, Some(min), Some(max)) => format!("{min} to {max}"),
         (_, Some(min), None) => format!("from {min}"),
         (_, None, Some(max)) => format!("up to {max}"),
         _ => String::new(),
     };
     let unit = param.unit().map(|unit| format!(" In {unit}.")).unwrap_or_default();
+    let condition = param
+        .condition()
+        .map(|it| format!(" Used if `{it}`.").replace('|', "\\|"))
+        .unwrap_or_default();
     let doc = param.doc().replace('|', "\\|").replace("\n\n", " ");
-    format!("| `{}` | {kind} | {default} | {range} | {doc}{unit} |\n", names.join("`, `"))
+    format!(
+        "| `{}` | {kind} | {default} | {range} | {doc}{unit}{condition} |\n",
+        names.join("`, `")
+    )
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use scene_core::{BlockFactory, Param, Registry, Result, describe};
+use scene_core::{BlockFactory, Registry, Result, describe};
 
 use super::context::Context;
 use crate::console;
@@ -78,38 +78,9 @@ fn table(factory: &BlockFactory) -> String {
     } else {
         "\nParameters\n"
     });
-    for param in factory.params().iter() {
-        _ = write!(
-            text,
-            "  {}: {}\n{}",
-            param.name(),
-            facts(param).join(", "),
-            indented(param.doc(), 6)
-        );
-    }
-    text
+    text + &describe::listing(factory.params())
 }
 
 fn indented(doc: &str, by: usize) -> String {
     doc.lines().map(|line| format!("{:by$}{line}", "").trim_end().to_owned() + "\n").collect()
-}
-
-fn facts(param: &Param) -> Vec<String> {
-    let kind = param.kind();
-    let kind = if param.is_list() { format!("list of {kind}") } else { kind.to_string() };
-    let default = match (param.creates(), describe::default_text(param)) {
-        (Some(made), _) => Some(format!("default a new {made}")),
-        _ if param.is_required() => Some("required".to_owned()),
-        (None, Some(text)) => (text != "[]").then(|| format!("default {text}")),
-        (None, None) => param.is_optional().then(|| "optional".to_owned()),
-    };
-    let range = match (param.min(), param.max()) {
-        (Some(min), Some(max)) => Some(format!("from {min} to {max}")),
-        (Some(min), None) => Some(format!("at least {min}")),
-        (None, Some(max)) => Some(format!("at most {max}")),
-        (None, None) => None,
-    };
-    let unit = param.unit().map(|unit| format!("in {unit}"));
-    let aliases = param.aliases().iter().map(|alias| format!("also called {alias}"));
-    [Some(kind), default, range, unit].into_iter().flatten().chain(aliases).collect()
 }

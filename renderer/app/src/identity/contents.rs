@@ -125,8 +125,8 @@ fn name_of(path: &Path) -> String {
 }
 
 fn paths_of<'a>(scene: &'a Scene, block: &Instance) -> impl Iterator<Item = PathBuf> + use<'a> {
-    let values = scene.block(block.id()).into_iter().flat_map(|block| block.values());
-    values.flat_map(|(_, value)| value.elements()).filter_map(|value| match value {
+    let leaves = scene.block(block.id()).into_iter().flat_map(|block| block.leaves());
+    leaves.filter_map(|(_, value)| match value {
         Value::Path(path) => Some(path.to_path_buf()),
         _ => None,
     })

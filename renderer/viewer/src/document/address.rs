@@ -5,7 +5,7 @@ use std::fmt;
 use scene_core::{Block, BlockId, Error, ErrorKind, Param, Result, Scene, Value};
 use serde::{Deserialize, Serialize};
 
-/// A block's name, and the way from it through unnamed blocks.
+/// A block's name, and the way from it through unnamed blocks and the parts of their parameters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Address {
     /// A name, or `@N` for the Nth unnamed block that nothing depends on.
@@ -14,21 +14,10 @@ pub struct Address {
     pub path: Vec<Key>,
 }
 
-/// A parameter, and an index if it is an element of a list that is meant.
+/// A parameter, a field or a map's key as in a path, and an index if an element of that is meant.
+/// A list within a list has no name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key(pub String, pub Option<usize>);
-
-/// What one key of an address leads through.
-#[derive(Clone)]
-pub struct Hop {
-    /// `None` if the block is yet to be made by the parameter before it.
-    pub owner: Option<BlockId>,
-    pub owner_type: String,
-    pub param: Param,
-    pub index: Option<usize>,
-    /// How many elements the parameter has.
-    pub length: usize,
-}
 
 /// The unnamed blocks that nothing depends on. No edit adds one or takes one away.
 pub fn strays(scene: &Scene) -> impl Iterator<Item = BlockId> {
@@ -45,25 +34,46 @@ pub fn stored<'a>(block: &'a Block, param: &Param) -> Option<&'a Value> {
     block.values().find(|(set, _)| set.name() == param.name()).map(|(_, value)| value)
 }
 
+/// Each value of `block` that has no parts, with the way to it.
+pub fn visit_leaves<'a>(block: &'a Block, mut visit: impl FnMut(Vec<Key>, &'a Param, &'a Value)) {
+    for (row, value) in block.values() {
+        row.visit_leaves(value, &mut |parts, param, leaf| {
+            let mut keys = vec![Key(row.name().to_owned(), None)];
+            for part in parts {
+                match (part, keys.last_mut()) {
+                    (&scene_core::Key::Index(index), Some(Key(_, vacant @ None))) => {
+                        *vacant = Some(index)
+                    }
+                    (&scene_core::Key::Index(index), _) => {
+                        keys.push(Key(String::new(), Some(index)))
+                    }
+                    (named, _) => keys.push(Key(named.to_string(), None)),
+                }
+            }
+            visit(keys, param, leaf);
+        });
+    }
+}
+
 /// Each connection of `block`.
-pub fn links(block: &Block) -> impl Iterator<Item = (&Param, Key, BlockId)> {
-    block.values().flat_map(|(param, value)| {
-        value.elements().iter().enumerate().filter_map(move |(index, element)| {
-            let target = element.as_link()?;
-            Some((param, Key(param.name().to_owned(), param.is_list().then_some(index)), target))
-        })
-    })
+pub fn links(block: &Block) -> Vec<(&Param, Vec<Key>, BlockId)> {
+    let mut links = Vec::new();
+    visit_leaves(block, |keys, param, leaf| {
+        links.extend(leaf.as_link().map(|target| (param, keys, target)))
+    });
+    links
+}
+
+/// The path that `keys` make, as a scene takes it.
+pub fn dotted(keys: &[Key]) -> String {
+    let segments = keys
+        .iter()
+        .flat_map(|Key(name, index)| [Some(name.clone()), index.map(|it| it.to_string())]);
+    Vec::from_iter(segments.flatten().filter(|segment| !segment.is_empty())).join(".")
 }
 
 pub fn gone() -> Error {
     Error::new(ErrorKind::StaleHandle, "the block is no longer there")
-}
-
-impl Hop {
-    /// The value of the whole parameter, if it was set.
-    pub fn stored<'a>(&self, scene: &'a Scene) -> Option<&'a Value> {
-        stored(scene.block(self.owner?).ok()?, &self.param)
-    }
 }
 
 impl Address {
@@ -89,9 +99,10 @@ impl Address {
         Self { root: self.root.clone(), path: self.path.iter().cloned().chain([key]).collect() }
     }
 
-    /// The address of the block `target`, which is connected at `key`.
-    pub fn follow(&self, scene: &Scene, key: Key, target: BlockId) -> Self {
-        name_of(scene, target).map_or_else(|| self.then(key), Self::named)
+    /// The address of the block `target`, which is connected where `keys` lead from here.
+    pub fn follow(&self, scene: &Scene, keys: &[Key], target: BlockId) -> Self {
+        let unnamed = || Self { root: self.root.clone(), path: [&self.path, keys].concat() };
+        name_of(scene, target).map_or_else(unnamed, Self::named)
     }
 
     /// The whole parameter that the first `count` keys lead to.
@@ -112,7 +123,7 @@ impl Address {
 
     /// The path as the scene takes it.
     pub fn dotted(&self) -> String {
-        self.path.iter().map(Key::to_string).collect::<Vec<_>>().join(".")
+        dotted(&self.path)
     }
 
     /// The block that it leads to.
@@ -125,55 +136,12 @@ impl Address {
         let root = self.root_id(scene)?;
         if self.path.is_empty() { Ok(Value::Link(root)) } else { scene.get(root, &self.dotted()) }
     }
-
-    /// The last of its [`hops`](Self::hops).
-    pub fn last_hop(&self, scene: &Scene) -> Result<Hop> {
-        self.hops(scene)?.pop().ok_or_else(gone)
-    }
-
-    /// The way to the value that it leads to. There is at least one hop.
-    pub fn hops(&self, scene: &Scene) -> Result<Vec<Hop>> {
-        let mut hops: Vec<Hop> = Vec::new();
-        let mut value = &Value::Link(self.root_id(scene)?);
-        for Key(name, index) in &self.path {
-            let created = hops.last().and_then(|hop| hop.param.creates());
-            let (owner, factory) = match (value, created) {
-                (&Value::Link(id), _) if hops.is_empty() || name_of(scene, id).is_none() => {
-                    (Some(id), scene.block(id)?.factory())
-                }
-                (Value::None, Some(created)) => (None, scene.registry().factory(created)?),
-                _ => return Err(gone()),
-            };
-            let param = factory.params().named(name)?;
-            let block = owner.map(|id| scene.block(id)).transpose()?;
-            value = block.and_then(|block| stored(block, param)).unwrap_or(param.default_value());
-            let (owner_type, length) = (factory.name().to_owned(), value.elements().len());
-            hops.push(Hop { owner, owner_type, param: param.clone(), index: *index, length });
-            if let Some(index) = *index {
-                let element = value.elements().get(index).filter(|_| param.is_list());
-                value = element
-                    .ok_or_else(|| Error::invalid(format!("`{name}` has no element {index}")))?;
-            }
-        }
-        if hops.is_empty() {
-            Err(Error::invalid("expected a parameter, found a block"))
-        } else {
-            Ok(hops)
-        }
-    }
-}
-
-impl fmt::Display for Key {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0)?;
-        self.1.map_or(Ok(()), |index| write!(out, ".{index}"))
-    }
 }
 
 /// As `--set` writes it.
 impl fmt::Display for Address {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(&self.root)?;
-        self.path.iter().try_for_each(|key| write!(out, ".{key}"))
+        if self.path.is_empty() { Ok(()) } else { write!(out, ".{}", self.dotted()) }
     }
 }

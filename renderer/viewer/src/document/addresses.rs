@@ -10,7 +10,7 @@ pub struct Addresses<'a> {
     scene: &'a Scene,
     strays: Option<HashMap<BlockId, usize>>,
     /// For each owner that has been met, its first connection to each block.
-    keys: HashMap<BlockId, HashMap<BlockId, Key>>,
+    keys: HashMap<BlockId, HashMap<BlockId, Vec<Key>>>,
 }
 
 impl<'a> Addresses<'a> {
@@ -32,10 +32,12 @@ impl<'a> Addresses<'a> {
             let block = scene.block(owner).ok()?;
             let keys = self.keys.entry(owner).or_insert_with(|| {
                 let mut keys = HashMap::new();
-                links(block).for_each(|(_, key, target)| _ = keys.entry(target).or_insert(key));
+                links(block)
+                    .into_iter()
+                    .for_each(|(_, key, target)| _ = keys.entry(target).or_insert(key));
                 keys
             });
-            path.push(keys.get(&id)?.clone());
+            path.extend(keys.get(&id)?.iter().rev().cloned());
             id = owner;
         };
         path.reverse();

@@ -3,7 +3,8 @@
 use scene_core::{Error, Result, Scene, Value};
 use serde::{Deserialize, Serialize};
 
-use super::address::{Address, Hop, Key, gone, strays};
+use super::address::{Address, Key, gone, strays};
+use super::hop::Hop;
 use super::likeness::{Likeness, Likenesses, combine};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -78,7 +79,7 @@ fn of_strays(scene: &Scene) -> Vec<Likeness> {
 }
 
 fn of_elements(scene: &Scene, hop: &Hop) -> Vec<Likeness> {
-    likenesses(scene, hop.stored(scene).unwrap_or(hop.param.default_value()).elements())
+    likenesses(scene, hop.value(scene).elements())
 }
 
 /// `None` for a name.
@@ -100,7 +101,9 @@ impl Bearings {
             Ok((hop.owner_type.clone(), mark.transpose()?))
         });
         let mut beside = Vec::new();
-        if let Some(last @ &Hop { owner: Some(owner), index: Some(index), .. }) = hops.last() {
+        if let Some(last @ &Hop { owner: Some(owner), index: Some(index), part: None, .. }) =
+            hops.last()
+        {
             for (param, value) in scene.block(owner)?.values() {
                 let is_other = param.is_list() && param.name() != last.param.name();
                 if is_other && value.elements().len() == last.length {

@@ -16,7 +16,7 @@ fn is_constant(draft: &Draft) -> bool {
     match draft {
         Draft::Constant(value) => *value != Value::None,
         Draft::List(numbers) => numbers.iter().all(is_constant),
-        Draft::Named(_) | Draft::Unnamed(_) => false,
+        Draft::Named(_) | Draft::Unnamed(_) | Draft::Table(_) => false,
     }
 }
 

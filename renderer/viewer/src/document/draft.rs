@@ -17,6 +17,7 @@ pub enum Draft {
     Named(String),
     Unnamed(Arc<Unnamed>),
     List(Vec<Draft>),
+    Table(Vec<(String, Draft)>),
 }
 
 pub struct Unnamed {
@@ -46,6 +47,7 @@ impl Draft {
             match draft {
                 Self::Named(name) => names.push(&**name),
                 Self::List(drafts) => pending.extend(drafts),
+                Self::Table(entries) => pending.extend(entries.iter().map(|(_, draft)| draft)),
                 Self::Unnamed(block) if seen.insert(Arc::as_ptr(block)) => {
                     pending.extend(block.values.iter().map(|(_, draft)| draft));
                 }
@@ -76,6 +78,12 @@ impl Draft {
                 let drafts =
                     elements.iter().map(|element| Self::copy(scene, element, copies, depth));
                 return drafts.collect::<Result<_>>().map(Self::List);
+            }
+            Value::Table(entries) => {
+                let drafts = entries
+                    .iter()
+                    .map(|(key, it)| Ok((key.clone(), Self::copy(scene, it, copies, depth)?)));
+                return drafts.collect::<Result<_>>().map(Self::Table);
             }
             constant => return Ok(Self::Constant(constant.clone())),
         };
@@ -122,6 +130,11 @@ impl Reviver {
                 .map(|draft| self.value(scene, draft))
                 .collect::<Result<_>>()
                 .map(Value::List),
+            Draft::Table(entries) => {
+                let values =
+                    entries.iter().map(|(key, it)| Ok((key.clone(), self.value(scene, it)?)));
+                values.collect::<Result<_>>().map(Value::Table)
+            }
             Draft::Unnamed(unnamed) => self.block(scene, unnamed).map(Value::Link),
         }
     }

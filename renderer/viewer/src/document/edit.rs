@@ -5,8 +5,9 @@ use std::path::Path;
 use scene_core::{Error, Result, Scene, Value};
 use serde::{Deserialize, Serialize};
 
-use super::address::{Address, Hop};
+use super::address::Address;
 use super::draft::{Draft, Reviver};
+use super::hop::Hop;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Edit {
@@ -34,6 +35,8 @@ pub struct Step {
     pub text: Option<String>,
     /// The whole parameter afterwards, as in a scene file. `None` if it is too big for that.
     pub after: Option<String>,
+    /// If that is a part of a block's parameter: how many hops lead to that one, and its text.
+    pub outer: Option<(usize, String)>,
 }
 
 impl Edit {
@@ -97,12 +100,19 @@ impl Edit {
         {
             key.1 = Some(hop.length);
         }
-        Ok(Step { text: text_at(scene, &written, folder), edit: self, inverse, hops, after })
+        let count = hops
+            .iter()
+            .rposition(|hop| hop.part.is_none())
+            .map(|at| at + 1)
+            .filter(|&it| it < hops.len());
+        let outer =
+            count.and_then(|count| Some((count, text_at(scene, &self.at.whole(count), folder)?)));
+        Ok(Step { text: text_at(scene, &written, folder), edit: self, inverse, hops, after, outer })
     }
 
-    /// Puts back the parameter of the last block on the way, since the edit makes those after it.
+    /// Puts back the first thing on the way that is not there, since the edit makes all after it.
     fn inverse(&self, scene: &Scene, hops: &[Hop]) -> Result<Self> {
-        let existing = hops.iter().take_while(|hop| hop.owner.is_some()).count();
+        let existing = hops.iter().position(|hop| !hop.is_filled).map_or(hops.len(), |at| at + 1);
         let is_one_element = existing == hops.len()
             && matches!(self.action, Action::Set(_))
             && hops[existing - 1].stored(scene).is_some();

@@ -30,6 +30,7 @@ enum Entry {
     Named(String),
     Unnamed(usize),
     List(Vec<Entry>),
+    Table(Vec<(String, Entry)>),
 }
 
 impl Entry {
@@ -45,6 +46,9 @@ impl Entry {
             Value::Path(path) => Self::Path(path.as_os_str().to_owned()),
             Value::Transform(transform) => floats(&transform.to_rows()),
             Value::List(elements) => Self::List(elements.iter().map(Self::of).collect()),
+            Value::Table(all) => {
+                Self::Table(all.iter().map(|(key, it)| (key.clone(), Self::of(it))).collect())
+            }
             Value::Array(AnyArray::Byte(bytes)) => Self::ints(bytes),
             Value::Array(AnyArray::Index(indices)) => Self::ints(indices),
             Value::Array(array) => floats(array.as_floats().unwrap_or_default()),
@@ -54,6 +58,13 @@ impl Entry {
 
     fn ints(ints: &[impl Copy + Into<i64>]) -> Self {
         Self::List(ints.iter().map(|&int| Self::Int(int.into())).collect())
+    }
+
+    fn drafts_of(
+        entries: Vec<(String, Self)>,
+        blocks: &[Draft],
+    ) -> Result<Vec<(String, Draft)>, &'static str> {
+        entries.into_iter().map(|(key, it)| Ok((key, it.into_draft(blocks)?))).collect()
     }
 
     fn into_draft(self, blocks: &[Draft]) -> Result<Draft, &'static str> {
@@ -70,23 +81,33 @@ impl Entry {
                 let drafts = entries.into_iter().map(|entry| entry.into_draft(blocks));
                 return drafts.collect::<Result<_, _>>().map(Draft::List);
             }
+            Self::Table(entries) => return Self::drafts_of(entries, blocks).map(Draft::Table),
         }))
     }
 }
 
+type Indexes = HashMap<*const Unnamed, usize>;
+
 impl Flat {
-    fn add(&mut self, draft: &Draft, indexes: &mut HashMap<*const Unnamed, usize>) -> Entry {
+    fn add_each(
+        &mut self,
+        drafts: &[(String, Draft)],
+        indexes: &mut Indexes,
+    ) -> Vec<(String, Entry)> {
+        drafts.iter().map(|(name, it)| (name.clone(), self.add(it, indexes))).collect()
+    }
+
+    fn add(&mut self, draft: &Draft, indexes: &mut Indexes) -> Entry {
         match draft {
             Draft::Constant(value) => Entry::of(value),
             Draft::Named(name) => Entry::Named(name.clone()),
             Draft::List(all) => Entry::List(all.iter().map(|it| self.add(it, indexes)).collect()),
+            Draft::Table(entries) => Entry::Table(self.add_each(entries, indexes)),
             Draft::Unnamed(block) => {
                 if let Some(&index) = indexes.get(&Arc::as_ptr(block)) {
                     return Entry::Unnamed(index);
                 }
-                let values = block.values.iter();
-                let values =
-                    values.map(|(name, it)| (name.clone(), self.add(it, indexes))).collect();
+                let values = self.add_each(&block.values, indexes);
                 indexes.insert(Arc::as_ptr(block), self.blocks.len());
                 self.blocks.push((block.type_name.clone(), values));
                 Entry::Unnamed(self.blocks.len() - 1)
@@ -109,8 +130,7 @@ impl TryFrom<Flat> for Draft {
     fn try_from(flat: Flat) -> Result<Self, Self::Error> {
         let mut blocks = Vec::new();
         for (type_name, values) in flat.blocks {
-            let values = values.into_iter().map(|(name, it)| Ok((name, it.into_draft(&blocks)?)));
-            let values = values.collect::<Result<_, Self::Error>>()?;
+            let values = Entry::drafts_of(values, &blocks)?;
             blocks.push(Self::new_block(type_name, values));
         }
         flat.value.into_draft(&blocks)

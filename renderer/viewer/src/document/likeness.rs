@@ -50,6 +50,11 @@ impl<'a> Likenesses<'a> {
                 return Likeness { kind: hash, whole: hash };
             }
             Value::List(elements) => combine(elements.iter().map(|it| self.value(it, depth).whole)),
+            Value::Table(entries) => {
+                combine(entries.iter().map(|(key, it)| {
+                    xxh3_64_with_seed(key.as_bytes(), self.value(it, depth).whole)
+                }))
+            }
             Value::Array(array) => {
                 let bytes = array.as_bytes();
                 xxh3_64_with_seed(&bytes[..bytes.len().min(MOST_ARRAY_BYTES)], bytes.len() as u64)

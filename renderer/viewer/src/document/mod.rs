@@ -11,6 +11,7 @@ mod edit;
 mod faults;
 mod flat;
 mod history;
+mod hop;
 mod likeness;
 mod mirror;
 
@@ -18,7 +19,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use address::{Address, Hop, Key, links, name_of, stored};
+pub use address::{Address, Key, dotted, links, name_of, stored, strays, visit_leaves};
 pub use addresses::Addresses;
 pub use change::Change;
 use change::Start;
@@ -28,6 +29,7 @@ use draft::Reviver;
 pub use edit::{Action, Edit, Step};
 use faults::{Clues, Fault};
 use history::History;
+pub use hop::{Hop, Part};
 pub use mirror::Mirror;
 use scene_core::view::RenderView;
 use scene_core::{BlockId, Error, Result, Scene, Snapshot, Value};
@@ -220,12 +222,12 @@ impl Document {
         let mut files = self.snapshot.as_ref().map(Snapshot::files).unwrap_or_default();
         if !self.faults.is_empty() {
             let blocks = self.scene.blocks().filter_map(|id| self.scene.block(id).ok());
-            let values =
-                blocks.flat_map(|block| block.values()).flat_map(|(_, value)| value.elements());
-            files.extend(values.filter_map(|value| match value {
-                Value::Path(path) => Some(path.to_path_buf()),
-                _ => None,
-            }));
+            files.extend(blocks.flat_map(|block| block.leaves()).filter_map(
+                |(_, value)| match value {
+                    Value::Path(path) => Some(path.to_path_buf()),
+                    _ => None,
+                },
+            ));
         }
         files
     }

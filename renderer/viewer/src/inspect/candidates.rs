@@ -10,7 +10,7 @@ use crate::document::{Address, name_of};
 /// The types that the parameter at `address` takes, and the named blocks that would make no cycle.
 pub fn candidates(scene: &Scene, address: &Address) -> Result<Json> {
     let hops = address.hops(scene)?;
-    let param = &hops[hops.len() - 1].param;
+    let param = hops[hops.len() - 1].end();
     let mut above: HashSet<_> = hops.iter().filter_map(|hop| hop.owner).collect();
     let mut unvisited: Vec<_> = above.iter().copied().collect();
     while let Some(id) = unvisited.pop() {

@@ -45,8 +45,10 @@ pub fn outline(scene: &Scene, filter: &str) -> Result<Json> {
         }
         let is_list =
             |id| scene.block(id).is_ok_and(|block| block.factory().plays::<BlockVector>());
-        let below: Vec<_> =
-            links(block).filter(|(param, _, target)| param.holds() || is_list(*target)).collect();
+        let below: Vec<_> = links(block)
+            .into_iter()
+            .filter(|(param, _, target)| param.holds() || is_list(*target))
+            .collect();
         unvisited.extend(below.into_iter().rev().map(|link| (link.2, depth + usize::from(is_row))));
     }
     let is_material =

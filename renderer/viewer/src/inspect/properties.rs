@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use scene_core::{BlockFactory, BlockId, Kind, Node, Param, Result, Value};
+use scene_core::{BlockFactory, BlockId, Kind, Node, Param, Params, Result, Value};
 use serde_json::{Value as Json, json};
 
 use super::summary;
@@ -16,6 +16,16 @@ const MOST_ELEMENTS: usize = 200;
 struct Pages<'a> {
     document: &'a Document,
     pages_left: usize,
+}
+
+/// Where some rows are.
+#[derive(Clone, Copy)]
+struct Rows<'a> {
+    /// The block, or the value within one, that has them.
+    owner: &'a Address,
+    folder: &'a Path,
+    /// How many pages are around theirs.
+    depth: usize,
 }
 
 pub fn properties(document: &Document, address: &Address) -> Result<Json> {
@@ -36,7 +46,7 @@ impl Pages<'_> {
             self.pages_left -= 1;
             let faults = self.document.faults().iter().filter(|fault| fault.block == Some(id));
             let refusals = faults.map(|fault| &fault.error).map(|error| {
-                json!({ "param": error.param(), "message": error.message(), "help": error.help() })
+                json!({ "param": error.param().map(|path| row_of(block.factory(), path)), "path": error.param(), "message": error.message(), "help": error.help() })
             });
             page["refusals"] = refusals.collect();
             page["users"] = scene.dependants(id)?.len().into();
@@ -62,68 +72,147 @@ impl Pages<'_> {
     ) -> Result<()> {
         let block = id.map(|id| self.document.scene().block(id)).transpose()?;
         let folder = folder_of(self.document.file_of(address));
-        let params = factory.params().iter().map(|param| {
-            self.param(param, block.and_then(|block| stored(block, param)), address, &folder, depth)
-        });
-        page["params"] = params.collect::<Result<_>>()?;
+        let rows = Rows { owner: address, folder: &folder, depth };
+        let value_of =
+            |param| block.and_then(|block| stored(block, param)).map(|value| (value, true));
+        page["params"] = self.fields(rows, factory.params(), value_of)?;
         page["doc"] = factory.doc().into();
         page["origin"] = factory.origin().into();
         Ok(())
     }
 
+    /// `value_of` gives the value of a field that has one, and whether that was set.
+    fn fields<'v>(
+        &mut self,
+        rows: Rows,
+        fields: &'v Params,
+        value_of: impl Fn(&'v Param) -> Option<(&'v Value, bool)>,
+    ) -> Result<Json> {
+        let value_of = |param| value_of(param).unwrap_or((param.default_value(), false));
+        let shown = fields.iter().filter(|param| !param.is_hidden()).map(|param| {
+            let mut json = self.param(rows, param.name(), param, value_of(param))?;
+            json["applies"] =
+                param.condition().is_none_or(|it| it.holds(fields, |it| value_of(it).0)).into();
+            Ok(json)
+        });
+        shown.collect()
+    }
+
+    /// For the parameter that the key `name` leads to.
     fn param(
         &mut self,
+        rows: Rows,
+        name: &str,
         param: &Param,
-        stored: Option<&Value>,
-        owner: &Address,
-        folder: &Path,
-        depth: usize,
+        (value, is_set): (&Value, bool),
     ) -> Result<Json> {
-        let scene = self.document.scene();
-        let value = stored.unwrap_or(param.default_value());
-        let key = |index| Key(param.name().to_owned(), param.is_list().then_some(index));
+        let each = param.element().filter(|_| param.is_list()).unwrap_or(param);
         let elements =
             if param.is_list() && *value == Value::None { &[] } else { value.elements() };
         let entries = elements.iter().take(MOST_ELEMENTS).enumerate().map(|(index, element)| {
-            let address = owner.then(key(index));
-            let link = match (element, param.creates()) {
-                (&Value::Link(target), _) => self.block(target, &owner.follow(scene, key(index), target), depth + 1)?,
-                // The first edit of this page makes the block.
-                (Value::None, Some(created)) if depth < MOST_DEPTH => {
-                    let factory = scene.registry().factory(created)?;
-                    let category = factory.block_type().category();
-                    let mut page = json!({ "address": address, "type": created, "category": category, "isImplied": true });
-                    self.fill(&mut page, factory, None, &address, depth + 1)?;
-                    page
-                }
-                _ => Json::Null,
-            };
-            Ok(json!({ "address": address, "value": constant(param.kind(), element, folder), "link": link }))
+            let address = rows.owner.then(Key(name.to_owned(), param.is_list().then_some(index)));
+            let inner = Rows { owner: &address, ..rows };
+            let (link, parts) =
+                (self.link(inner, each, element)?, self.parts(inner, each, (element, is_set))?);
+            let value = constant(each.kind(), element, rows.folder);
+            Ok(json!({ "address": address, "value": value, "link": link, "params": parts }))
         });
-        let entries: Json = entries.collect::<Result<_>>()?;
-        let kind = param.kind();
-        Ok(json!({
-            "address": owner.then(Key(param.name().to_owned(), None)),
-            "name": param.name(),
-            "doc": param.doc(),
-            "unit": param.unit(),
-            "kind": match kind.constant() {
-                Kind::Ref(_) => "ref".to_owned(),
-                Kind::Array(_) => "array".to_owned(),
-                other => other.to_string(),
-            },
-            "choices": if let Kind::Choice(names) = kind { &names[..] } else { &[] },
-            "min": param.min(),
-            "max": param.max(),
-            "default": constant(kind, param.default_value(), folder),
-            "isList": param.is_list(),
-            "isSet": stored.is_some(),
-            "isInput": kind.is_connectable(),
-            "isAnimatable": kind.is_animatable(),
-            "length": elements.len(),
-            "entries": entries,
-        }))
+        let mut json = description(param, rows.folder);
+        json["entries"] = entries.collect::<Result<_>>()?;
+        json["address"] = json!(rows.owner.then(Key(name.to_owned(), None)));
+        (json["isSet"], json["length"]) = (is_set.into(), elements.len().into());
+        Ok(json)
     }
+
+    /// The page of the block that is connected at the address of `rows`.
+    fn link(
+        &mut self,
+        Rows { owner: address, depth, .. }: Rows,
+        param: &Param,
+        value: &Value,
+    ) -> Result<Json> {
+        let scene = self.document.scene();
+        match (value, param.creates()) {
+            (&Value::Link(target), _) => {
+                self.block(target, &address.follow(scene, &[], target), depth + 1)
+            }
+            // The first edit of this page makes the block.
+            (Value::None, Some(created)) if depth < MOST_DEPTH => {
+                let factory = scene.registry().factory(created)?;
+                let category = factory.block_type().category();
+                let mut page = json!({ "address": address, "type": created, "category": category, "isImplied": true });
+                self.fill(&mut page, factory, None, address, depth + 1).map(|()| page)
+            }
+            _ => Ok(Json::Null),
+        }
+    }
+
+    /// The rows within the value at the address of `rows`.
+    fn parts(
+        &mut self,
+        rows: Rows,
+        param: &Param,
+        (value, is_set): (&Value, bool),
+    ) -> Result<Json> {
+        match param.kind() {
+            Kind::List(..) => Ok(json!([self.param(rows, "", param, (value, is_set))?])),
+            Kind::Map(_) => {
+                let entries = param.parts(value).into_iter().take(MOST_ELEMENTS).map(
+                    |(key, element, entry)| {
+                        let mut json =
+                            self.param(rows, &key.to_string(), element, (entry, is_set))?;
+                        let name =
+                            if let scene_core::Key::Entry(name) = key { name } else { "".into() };
+                        (json["name"], json["label"], json["isEntry"]) =
+                            (json!(name), json!(name), true.into());
+                        Ok(json)
+                    },
+                );
+                entries.collect()
+            }
+            _ if *value == Value::None => Ok(json!([])),
+            _ => self.fields(rows, param.fields_with(value), |field| {
+                Some((value.part(&scene_core::Key::Field(field.name().into()))?, is_set))
+            }),
+        }
+    }
+}
+
+fn row_of<'a>(factory: &'a BlockFactory, path: &'a str) -> &'a str {
+    factory.params().split(path).map_or(path, |(row, _)| factory.params()[row].name())
+}
+
+/// All of a row that does not depend on its value. That of a list is mostly of each element.
+fn description(param: &Param, folder: &Path) -> Json {
+    let each = param.element().filter(|_| param.is_list()).unwrap_or(param);
+    let choice = |it: &Param| json!({ "name": it.name(), "label": it.label(), "doc": it.doc(), "isHidden": it.is_hidden() });
+    json!({
+        "name": param.name(),
+        "label": param.label(),
+        "group": param.group(),
+        "doc": param.doc(),
+        "unit": param.unit(),
+        "kind": match each.kind().constant() {
+            Kind::Ref(_) => "ref".to_owned(),
+            Kind::Array(_) => "array".to_owned(),
+            Kind::List(..) => "list".to_owned(),
+            Kind::Map(_) => "map".to_owned(),
+            other => other.to_string(),
+        },
+        "choices": Json::from_iter(each.variants().iter().map(choice)),
+        "element": each.element().map(|element| description(element, folder)),
+        "min": param.min(),
+        "max": param.max(),
+        "softMin": param.soft_min(),
+        "softMax": param.soft_max(),
+        "condition": param.condition().map(ToString::to_string),
+        "applies": true,
+        "default": constant(param.kind(), param.default_value(), folder),
+        "isList": param.is_list(),
+        "isFixed": matches!(param.kind(), Kind::List(_, Some(_))),
+        "isInput": each.kind().is_connectable(),
+        "isAnimatable": each.kind().is_animatable(),
+    })
 }
 
 /// A value for a field. Paths are relative to `folder` where they lie within it.
@@ -139,6 +228,8 @@ pub(super) fn constant(kind: &Kind, value: &Value, folder: &Path) -> Json {
         Value::Path(path) => json!(path.strip_prefix(folder).unwrap_or(path).to_string_lossy()),
         Value::Transform(transform) => transform.to_rows().iter().map(short).collect(),
         Value::Array(array) => json!(array.len()),
+        Value::Table(_) if matches!(kind, Kind::Choice(_)) => json!(value.variant()),
+        Value::Table(entries) => json!(entries.len()),
         other => {
             other.as_channels().map_or(Json::Null, |channels| channels.iter().map(short).collect())
         }

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::properties::constant;
 use super::summary;
-use crate::document::{Address, Key};
+use crate::document::{Address, dotted, visit_leaves};
 
 const MOST_NODES: usize = 200;
 
@@ -43,24 +43,24 @@ pub fn tree(scene: &Scene, address: &Address) -> Result<Json> {
     let mut nodes = Vec::new();
     while let Some((id, address)) = blocks.get(nodes.len()).cloned() {
         let mut ports = Vec::new();
-        for (param, value) in scene.block(id)?.values() {
-            for (index, element) in value.elements().iter().enumerate().take(MOST_NODES) {
-                let key = Key(param.name().to_owned(), param.is_list().then_some(index));
-                let mut port =
-                    json!({ "name": key.to_string(), "kind": param.kind().constant().to_string() });
-                match element.as_link() {
-                    Some(target) if indexes.contains_key(&target) || blocks.len() < MOST_NODES => {
-                        let source = indexes.entry(target).or_insert_with(|| {
-                            blocks.push((target, address.follow(scene, key, target)));
-                            blocks.len() - 1
-                        });
-                        port["source"] = (*source).into();
-                    }
-                    _ => port["value"] = constant(param.kind(), element, Path::new("")),
-                }
-                ports.push(port);
+        visit_leaves(scene.block(id)?, |keys, param, leaf| {
+            if keys.iter().any(|key| key.1.is_some_and(|index| index >= MOST_NODES)) {
+                return;
             }
-        }
+            let mut port =
+                json!({ "name": dotted(&keys), "kind": param.kind().constant().to_string() });
+            match leaf.as_link() {
+                Some(target) if indexes.contains_key(&target) || blocks.len() < MOST_NODES => {
+                    let source = indexes.entry(target).or_insert_with(|| {
+                        blocks.push((target, address.follow(scene, &keys, target)));
+                        blocks.len() - 1
+                    });
+                    port["source"] = (*source).into();
+                }
+                _ => port["value"] = constant(param.kind(), leaf, Path::new("")),
+            }
+            ports.push(port);
+        });
         let mut node = summary(scene, id, &address)?;
         node["ports"] = ports.into();
         nodes.push(node);

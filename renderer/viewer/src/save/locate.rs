@@ -1,7 +1,7 @@
 //! Finds a parameter in the text of a scene file, however its author chose to write it.
 
 use super::syntax::{Form, Node};
-use crate::document::Hop;
+use crate::document::{Hop, Part};
 
 /// A node, or the place where one would go.
 #[derive(Clone)]
@@ -35,6 +35,11 @@ impl<'a> Spot<'a> {
 
     /// The parameter of `hop` in this block, under any of its names.
     fn param(&self, hop: &Hop) -> Self {
+        match &hop.part {
+            Some(Part::Entry(key)) => return self.key(key),
+            Some(Part::Element) => return self.clone(),
+            Some(Part::Field) | None => {}
+        }
         let nested = |name: &str| name.split('.').fold(self.clone(), |spot, key| spot.key(key));
         let names =
             std::iter::once(hop.param.name()).chain(hop.param.aliases().iter().map(String::as_str));
@@ -56,13 +61,20 @@ impl<'a> Spot<'a> {
             if let Some(index) = hop.index {
                 spot = spot.element(hop, index)?;
             }
+            if let Some(part) = &next.part {
+                // One that is not written may have a default, which a single key would replace.
+                let is_written =
+                    |node: &&Node| matches!(part, Part::Element) || node.form().is_some();
+                spot = spot.node.filter(is_written).map(|_| spot.param(next))?;
+                continue;
+            }
             if let Some(label) =
                 spot.node.and_then(Node::as_str).filter(|name| name.starts_with('@'))
             {
                 spot = Self::root(document).key("blocks").key(label);
             }
             let written_type = spot.node.and_then(|node| node.get("type")?.as_str());
-            if written_type.or(hop.param.creates())? != next.owner_type {
+            if written_type.or(hop.end().creates())? != next.owner_type {
                 return None;
             }
             match spot.node {

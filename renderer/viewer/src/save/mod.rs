@@ -9,6 +9,7 @@ mod revise;
 mod splice;
 mod syntax;
 mod text;
+mod upgrade;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use scene_core::{BlockId, Kind, Result};
+use scene_core::{BlockId, Kind, Result, Value};
 
 use super::locate::Spot;
 use super::splice::{self, Splice};
 use super::syntax::{Node, Shape};
-use crate::document::{Action, Address, Document, Hop, Step, folder_of, stored};
+use crate::document::{Action, Address, Document, Hop, Key, Step, folder_of, stored};
 
 /// The text of a file, or of one block of it.
 pub struct Patch<'a> {
@@ -32,6 +32,11 @@ impl<'a> Patch<'a> {
     fn step_or_rewrite(&mut self, step: &Step, key: &str) -> Result<()> {
         let at = &step.edit.at;
         if self.finished.contains(&at.whole(1)) || self.try_step(step, key)? {
+            return Ok(());
+        }
+        if let Some((count, outer)) = &step.outer
+            && self.put(key, &step.hops[..*count], outer)?
+        {
             return Ok(());
         }
         self.finished.insert(at.whole(1));
@@ -66,7 +71,7 @@ impl<'a> Patch<'a> {
                 let greys = spot.node?.children().filter(|node| {
                     matches!(node.shape, Shape::Other) && node.start != element.start
                 });
-                let is_ambiguous = *hop.param.kind().constant() == Kind::Color
+                let is_ambiguous = *hop.end().kind().constant() == Kind::Color
                     && hop.length == 4
                     && greys.count() == 3;
                 (!is_ambiguous).then(|| splice::remove(text, element))
@@ -109,7 +114,8 @@ impl<'a> Patch<'a> {
         let was_written = !outer.is_empty() && is_written(self)?;
         let done = self.clear(key, hops)?;
         if was_written && !is_written(self)? {
-            return self.put(key, outer, &format!("{{ type = \"{}\" }}", hop.owner_type));
+            let of_block = format!("{{ type = \"{}\" }}", hop.owner_type);
+            return self.put(key, outer, if hop.part.is_some() { "{}" } else { &of_block });
         }
         Ok(done)
     }
@@ -129,6 +135,42 @@ impl<'a> Patch<'a> {
         self.change(key, hops, |text, spot| {
             Some(splice::insert(text, spot.table, &format!("{} = {new}", spot.dotted())))
         })
+    }
+
+    /// Writes the value at `at` as it is now, or all of the block if that is where `at` leads.
+    pub fn rewrite(&mut self, at: &Address, key: &str) -> Result<()> {
+        let scene = self.document.scene();
+        let id = at.root_id(scene)?;
+        if !at.path.is_empty() {
+            let is_done = self.put(key, &at.hops(scene)?, &self.text_of(id, &at.dotted())?)?;
+            return if is_done || at.path.len() == 1 {
+                Ok(())
+            } else {
+                self.rewrite(&at.whole(1), key)
+            };
+        }
+        let set: Vec<_> = scene.block(id)?.values().collect();
+        let is_kept = |name: &str| {
+            name == "type"
+                || set
+                    .iter()
+                    .any(|(it, _)| it.name() == name || it.aliases().iter().any(|it| it == name))
+        };
+        while self.change(key, &[], |text, block| {
+            let (_, gone) = block.node?.entries().iter().find(|(name, _)| !is_kept(name))?;
+            Some(splice::remove(text, splice::last_piece(gone)?))
+        })? {}
+        for (param, value) in set {
+            let at = at.then(Key(param.name().to_owned(), None));
+            // The text of a big array only says where it is, which no migration changes.
+            let is_stored = |_: &str, spot: Spot| spot.node?.get("file").map(|_| Vec::new());
+            if !(matches!(value, Value::Array(_))
+                && self.change(key, &at.hops(scene)?, is_stored)?)
+            {
+                self.rewrite(&at, key)?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds tables to the end of the file.
@@ -172,7 +214,7 @@ impl<'a> Patch<'a> {
 
 /// Whether its numbers are kept in more than a 32-bit float.
 fn is_exact(hop: &Hop) -> bool {
-    matches!(hop.param.kind().constant(), Kind::Int | Kind::Double)
+    matches!(hop.param.innermost().kind().constant(), Kind::Int | Kind::Double)
 }
 
 pub fn labels_in_use(node: &Node) -> HashSet<String> {

@@ -3,7 +3,7 @@
 //! A step has its text parsed again. So a block that stands by itself in the file is cut out and
 //! patched alone, and saving takes no longer for each edit in a long file than in a short one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
@@ -12,6 +12,7 @@ use scene_core::{Error, Result};
 use super::patch::{Patch, labels_in_use};
 use super::splice::{assemble, line_start, next_line};
 use super::syntax::{Form, Node};
+use super::upgrade::{Upgrade, refusal};
 use crate::document::{Action, Address, Document, Step};
 
 /// `original` with `steps` made, and with the blocks called `added` at its end.
@@ -27,7 +28,14 @@ pub fn revise(
     let mut by_root: HashMap<&str, Vec<&Step>> = HashMap::new();
     steps.iter().for_each(|step| by_root.entry(&step.edit.at.root).or_default().push(step));
 
-    let (mut splices, mut tangled) = (Vec::new(), HashMap::new());
+    let Upgrade { rewrites, mut splices } = Upgrade::of(document, path, original)?;
+    rewrites.keys().for_each(|root| _ = by_root.entry(root).or_default());
+    let upgrade = |patch: &mut Patch, root: &str, key: &str| {
+        let mut all = rewrites.get(root).into_iter().flatten();
+        all.try_for_each(|at| patch.rewrite(at, key).map_err(|error| refusal(error, at)))
+    };
+
+    let mut tangled = BTreeMap::new();
     for (root, steps) in by_root {
         let (key, node) = blocks.find(document, root)?;
         let Some((bytes, heading)) = node.and_then(|node| blocks.excerpt(original, node)) else {
@@ -36,12 +44,14 @@ pub fn revise(
         };
         let mut patch = Patch::new(document, path, [heading, &original[bytes.clone()]].concat());
         lasting(steps).into_iter().try_for_each(|step| patch.step(step, key))?;
+        upgrade(&mut patch, root, key)?;
         splices.push((bytes, patch.text.split_off(heading.len())));
     }
     let mut patch = Patch::new(document, path, assemble(original, splices));
     for step in steps {
         tangled.get(&*step.edit.at.root).map_or(Ok(()), |key| patch.step(step, key))?;
     }
+    tangled.iter().try_for_each(|(root, key)| upgrade(&mut patch, root, key))?;
     if !added.is_empty() {
         let tables = added.iter().map(|name| patch.table_of(name)).collect::<Result<Vec<_>>>()?;
         patch.append(&tables.join("\n"));

@@ -127,17 +127,19 @@ impl Call {
             Self::Candidates { at } => inspect::candidates(studio.session().document.scene(), &at)?,
             Self::Pick { x, y } => pick(studio, x, y)?,
             Self::Set { at, to, gesture, layout } => {
-                edit(studio, at, layout, gesture, |it, at| to.into_draft(it, at).map(Action::Set))?
+                edit(studio, at, layout, gesture, |it, at| {
+                    to.into_draft(it, at, false).map(Action::Set)
+                })?
             }
-            Self::Push { at, to, layout } => {
-                edit(studio, at, layout, None, |it, at| to.into_draft(it, at).map(Action::Push))?
-            }
+            Self::Push { at, to, layout } => edit(studio, at, layout, None, |it, at| {
+                to.into_draft(it, at, true).map(Action::Push)
+            })?,
             Self::Reset { at, layout } => edit(studio, at, layout, None, |_, _| Ok(Action::Reset))?,
             Self::Remove { at, layout } => {
                 edit(studio, at, layout, None, |_, _| Ok(Action::Remove))?
             }
             Self::Disconnect { at, to, layout } => edit(studio, at, layout, None, |it, at| {
-                let given = to.map(|to| to.into_draft(it, at)).transpose()?;
+                let given = to.map(|to| to.into_draft(it, at, false)).transpose()?;
                 Ok(it.covered_at(at).cloned().or(given).map_or(Action::Reset, Action::Set))
             })?,
             Self::Undo => change(studio, |session| session.document.undo())?,

@@ -22,13 +22,16 @@ pub enum Input {
     Block(String),
     /// The type of a new, unnamed block.
     New(String),
+    /// A struct, a map, a list or an enum as its type starts.
+    Fresh,
 }
 
 impl Input {
-    /// The value for the parameter at `at`.
-    pub fn into_draft(self, document: &Document, at: &Address) -> Result<Draft> {
+    /// The value for the parameter at `at`, or for a new element of it if it `is_pushed`.
+    pub fn into_draft(self, document: &Document, at: &Address, is_pushed: bool) -> Result<Draft> {
         let hop = at.last_hop(document.scene())?;
-        let (kind, folder) = (hop.param.kind(), &folder_of(document.file_of(at)));
+        let param = hop.end().element().filter(|_| is_pushed).unwrap_or(hop.end());
+        let (kind, folder) = (param.innermost().kind(), &folder_of(document.file_of(at)));
         Ok(match self {
             Self::Constant(json) => Draft::Constant(constant(&json, kind, folder)?),
             Self::Part { index, mut numbers } => {
@@ -40,6 +43,10 @@ impl Input {
                 }
                 Draft::Constant(constant(&numbers.into(), kind, folder)?)
             }
+            Self::Fresh => Draft::Constant(match (param.kind(), param.default_value()) {
+                (Kind::Struct(_) | Kind::Map(_), Value::None) if !is_pushed => Value::table([]),
+                (_, default) => default.clone(),
+            }),
             Self::Block(name) => Draft::Named(name),
             Self::New(type_name) => Draft::new_block(type_name, Vec::new()),
         })

@@ -27,7 +27,12 @@ fn every_registered_type_has_a_page_and_a_tree() {
     let blocks = factories().map(|it| format!("blocks.{0}.type = '{0}'\n", it.name()));
     let desk = Desk::new(&format!("format = 1\n{}", blocks.collect::<String>()));
     for factory in factories() {
-        let names: Vec<_> = factory.params().iter().map(|param| json!(param.name())).collect();
+        let names: Vec<_> = factory
+            .params()
+            .iter()
+            .filter(|it| !it.is_hidden())
+            .map(|it| json!(it.name()))
+            .collect();
         assert_eq!(column(&desk.page(factory.name())["params"], "name"), names);
         let tree = desk.call("tree", json!({ "at": at(factory.name()) }));
         assert_eq!(tree[0]["type"], factory.name());

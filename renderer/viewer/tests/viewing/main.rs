@@ -10,6 +10,7 @@ mod following;
 mod guards;
 mod http;
 mod keeping;
+mod parts;
 mod picture;
 mod random_edits;
 mod reloading;

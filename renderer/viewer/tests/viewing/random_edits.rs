@@ -47,6 +47,19 @@ type = "wood"
 [blocks."@2"]
 type = "point_light"
 power = 3 # c8
+
+[blocks.kit]
+type = "kit"
+top.weight = 0.5 # c9
+mode = "power"
+grid = [[1, 2], []]
+named = { a = { color = { type = "stack", layers = [{ weight = 2 }] } }, "b.c" = {} }
+
+[[blocks.kit.layers]] # c10
+color = "veins"
+
+[[blocks.kit.layers]]
+weight = 0.25
 "##;
 
 struct Random(u64);
@@ -70,7 +83,11 @@ fn elements(json: &Json) -> &[Json] {
 fn survey(desk: &Desk, block: &Json, values: &mut Vec<String>, params: &mut Vec<Json>) {
     let page = desk.call("properties", json!({ "at": block }));
     values.push(format!("{block} is {}", page["type"]));
-    for param in elements(&page["params"]) {
+    survey_rows(desk, &page, values, params);
+}
+
+fn survey_rows(desk: &Desk, owner: &Json, values: &mut Vec<String>, params: &mut Vec<Json>) {
+    for param in elements(&owner["params"]) {
         params.push(param.clone());
         for entry in elements(&param["entries"]) {
             let link = &entry["link"];
@@ -80,6 +97,7 @@ fn survey(desk: &Desk, block: &Json, values: &mut Vec<String>, params: &mut Vec<
                 survey(desk, &link["address"], values, params);
             } else {
                 values.push(format!("{} = {} {}", entry["address"], entry["value"], link["name"]));
+                survey_rows(desk, entry, values, params);
             }
         }
     }
@@ -87,7 +105,7 @@ fn survey(desk: &Desk, block: &Json, values: &mut Vec<String>, params: &mut Vec<
 
 fn survey_all(desk: &Desk) -> (Vec<String>, Vec<Json>) {
     let (mut values, mut params) = (Vec::new(), Vec::new());
-    for root in ["veins", "the mix", "rig", "ball", "@0"] {
+    for root in ["veins", "the mix", "rig", "ball", "@0", "kit"] {
         survey(desk, &at(root), &mut values, &mut params);
     }
     (values, params)
@@ -108,12 +126,19 @@ fn random_call(desk: &Desk, random: &mut Random) -> (&'static str, Json) {
             if is_new { json!({ "new": offer["type"] }) } else { json!({ "block": offer["name"] }) }
         }
         "color" | "vector" | "point" => json!({ "constant": [number, number, random.below(2)] }),
-        "choice" => json!({ "constant": random.one_of(elements(&param["choices"])) }),
+        "choice" => json!({ "constant": random.one_of(elements(&param["choices"]))["name"] }),
+        "struct" | "map" | "list" => json!("fresh"),
         "bool" => json!({ "constant": number > 0.5 }),
         "int" => json!({ "constant": 3 + random.below(3) }),
         _ => json!({ "constant": number }),
     };
     match random.below(10) {
+        3.. if param["kind"] == "map" && entry.is_object() => {
+            let (mut at, key) =
+                (entry["address"].clone(), ["a", "new", "\"x y\""][random.below(3)]);
+            at["path"].as_array_mut().unwrap().push(json!([key, null]));
+            ("set", json!({ "at": at, "to": "fresh" }))
+        }
         0 => ("undo", json!({})),
         1 => ("redo", json!({})),
         2 => ("reset", json!({ "at": param["address"] })),
@@ -168,7 +193,7 @@ fn what_is_saved_is_what_is_shown() {
         let saved = desk.save();
         println!("{saved}");
         assert_same(&survey_all(&desk).0, &Desk::new(&saved));
-        assert!((0..=8).all(|number| saved.contains(&format!("# c{number}"))));
+        assert!((0..=10).all(|number| saved.contains(&format!("# c{number}"))));
         desk.undo_all();
         assert_eq!((desk.save(), survey_all(&desk).0), (SCENE.to_owned(), original));
     }

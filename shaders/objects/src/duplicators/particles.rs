@@ -18,33 +18,34 @@ struct Particles {
     #[param(holds)]
     object: Ref<AnyRole>,
     /// The surface on which particles are born. Unset, they are born at the origin.
+    #[param(group = "Birth")]
     emitter: Option<Ref<dyn Geometry>>,
     /// How many are born each second.
-    #[param(default = 100.0, min = 0.0, max = 1e9)]
+    #[param(default = 100.0, min = 0.0, max = 1e9, soft_max = 1000.0, group = "Birth")]
     rate: f64,
     /// When the first is born.
-    #[param(unit = "s")]
+    #[param(unit = "s", group = "Birth")]
     start: f64,
     /// From when on none is born. Unset, they keep coming.
-    #[param(unit = "s")]
+    #[param(unit = "s", group = "Birth")]
     end: Option<f64>,
     /// How long each lives.
-    #[param(default = 1.0, min = 0.0, unit = "s")]
+    #[param(default = 1.0, min = 0.0, unit = "s", group = "Birth")]
     life: f64,
     /// The velocity at birth.
-    #[param(unit = "m/s")]
+    #[param(unit = "m/s", group = "Motion")]
     velocity: Vec3,
     /// Speed at birth along the emitter's normal, or along +Y if there is no emitter.
-    #[param(unit = "m/s")]
+    #[param(unit = "m/s", group = "Motion")]
     normal_speed: f32,
     /// The most speed that is added at birth in a random direction.
-    #[param(min = 0.0, unit = "m/s")]
+    #[param(min = 0.0, unit = "m/s", group = "Motion")]
     spread: f32,
     /// The acceleration.
-    #[param(default = Vec3::new(0.0, -9.81, 0.0), unit = "m/s²")]
+    #[param(default = Vec3::new(0.0, -9.81, 0.0), unit = "m/s²", group = "Motion")]
     gravity: Vec3,
     /// How fast each tumbles about a random axis.
-    #[param(unit = "degrees/s")]
+    #[param(unit = "degrees/s", group = "Motion")]
     spin: f32,
     /// The size of each.
     #[param(default = 1.0, min = 0.0)]

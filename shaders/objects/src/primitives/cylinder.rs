@@ -16,7 +16,7 @@ struct Cylinder {
     #[param(default = true)]
     caps: bool,
     /// How many flat pieces make the wall.
-    #[param(default = 128, min = 3, max = 4096)]
+    #[param(default = 128, min = 3, max = 4096, soft_max = 256)]
     segments: u32,
     /// Swaps front and back.
     flip_normals: bool,

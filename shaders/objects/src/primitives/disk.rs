@@ -10,7 +10,7 @@ struct Disk {
     #[param(default = 1.0, min = 0.0, unit = "m")]
     radius: f32,
     /// How many straight pieces make the rim.
-    #[param(default = 128, min = 3, max = 4096)]
+    #[param(default = 128, min = 3, max = 4096, soft_max = 256)]
     segments: u32,
     /// Swaps front and back.
     flip_normals: bool,

@@ -10,7 +10,7 @@ struct Rectangle {
     #[param(default = Vec2::splat(2.0), min = 0.0, unit = "m", uniform)]
     size: Vec2,
     /// How many quads lie along each side.
-    #[param(default = 1, min = 1, max = 4096)]
+    #[param(default = 1, min = 1, max = 4096, soft_max = 256)]
     segments: u32,
     /// Swaps front and back.
     flip_normals: bool,

@@ -14,7 +14,7 @@ struct Sphere {
     center: Point,
     /// Makes it a mesh, with this many segments around and half as many from pole to pole.
     /// Unset, the sphere is exact.
-    #[param(min = 3, max = 4096)]
+    #[param(min = 3, max = 4096, soft_max = 256)]
     segments: Option<u32>,
     /// Swaps front and back.
     flip_normals: bool,

@@ -13,7 +13,7 @@ struct Torus {
     #[param(default = 0.25, min = 0.0, unit = "m")]
     tube_radius: f32,
     /// How many segments go around the axis. Half as many go around the tube.
-    #[param(default = 64, min = 5, max = 4096)]
+    #[param(default = 64, min = 5, max = 4096, soft_max = 256)]
     segments: u32,
     /// Swaps front and back.
     flip_normals: bool,

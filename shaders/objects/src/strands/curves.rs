@@ -25,7 +25,7 @@ struct Curves {
     /// How many points each curve has. Left out, all are one curve.
     counts: Array<u32>,
     /// Half the thickness, unless `radii` is given.
-    #[param(default = 0.01, min = 0.0, unit = "m")]
+    #[param(default = 0.01, min = 0.0, unit = "m", condition = !radii)]
     radius: f32,
     /// Half the thickness at each point.
     #[param(unit = "m")]
@@ -33,7 +33,7 @@ struct Curves {
     /// How a curve follows its points.
     basis: Basis,
     /// Into how many straight pieces a smooth curve is cut between two points.
-    #[param(default = 4, min = 1, max = 256)]
+    #[param(default = 4, min = 1, max = 256, soft_max = 32, condition = basis != "linear")]
     steps: u32,
 }
 

@@ -7,9 +7,10 @@ use super::axis::Axis;
 #[block(name = "orthographic_camera", role = Camera)]
 struct OrthographicCamera {
     /// How much the picture spans.
-    #[param(default = 2.0, min = 1e-6, unit = "m")]
+    #[param(default = 2.0, min = 1e-6, unit = "m", soft_max = 50.0)]
     size: f32,
     /// The way across the picture along which `size` is measured.
+    #[param(label = "Measured along")]
     size_axis: Axis,
     /// Nothing nearer than this is seen.
     #[param(unit = "m")]

@@ -8,17 +8,27 @@ use crate::numeric::disc;
 #[block(name = "perspective_camera", role = Camera, init = Self::prepare)]
 struct PerspectiveCamera {
     /// The field of view.
-    #[param(default = 40.0, min = 0.001, max = 179.0, unit = "degrees")]
+    #[param(
+        default = 40.0,
+        min = 0.001,
+        max = 179.0,
+        unit = "degrees",
+        soft_min = 5.0,
+        soft_max = 120.0,
+        label = "Field of view"
+    )]
     fov: f32,
     /// The way across the picture along which `fov` is measured.
+    #[param(label = "Measured along")]
     fov_axis: Axis,
     /// The radius of the lens. At 0 everything is sharp.
-    #[param(min = 0.0, unit = "m")]
+    #[param(min = 0.0, unit = "m", soft_max = 0.2, group = "Depth of field")]
     aperture: f32,
     /// How far away the plane that is sharp lies.
-    #[param(default = 5.0, min = 1e-6, unit = "m")]
+    #[param(default = 5.0, min = 1e-6, unit = "m", soft_max = 50.0, group = "Depth of field", condition = aperture > 0)]
     focus_distance: f32,
     /// Slides the view right and up without turning it, in widths and heights of the picture.
+    #[param(soft_min = -1.0, soft_max = 1.0)]
     shift: Vec2,
     /// Nothing nearer than this plane is seen.
     #[param(min = 0.0, unit = "m")]

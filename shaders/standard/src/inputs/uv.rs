@@ -7,16 +7,19 @@ use scene_core::prelude::*;
 #[configurable(init = Self::prepare)]
 pub struct UvMap {
     /// The name of the texture coordinates. Empty means the geometry's first.
+    #[param(label = "UV set")]
     uv_set: String,
     /// How many times the pattern fits in the unit square, each way.
-    #[param(default = Vec2::ONE, uniform)]
+    #[param(default = Vec2::ONE, uniform, label = "UV scale")]
     uv_scale: Vec2,
     /// Turns the coordinates anticlockwise, after they are scaled.
-    #[param(unit = "degrees")]
+    #[param(unit = "degrees", soft_min = -180.0, soft_max = 180.0, label = "UV rotate")]
     uv_rotate: f32,
     /// Added to the coordinates last.
+    #[param(label = "UV offset")]
     uv_offset: Vec2,
     /// Six numbers `a` to `f` that first make `a u + b v + c` of u, and `d u + e v + f` of v.
+    #[param(label = "UV matrix")]
     uv_matrix: Vec<f32>,
     #[param(skip)]
     affine: Affine2,

@@ -13,7 +13,7 @@ pub struct Bulb {
     #[param(flatten)]
     pub lamp: Lamp,
     /// If given, the light fades to nothing at this distance, which no real light does.
-    #[param(min = 1e-6, unit = "m")]
+    #[param(min = 1e-6, unit = "m", soft_max = 100.0, group = "Light")]
     range: Option<f32>,
 }
 

@@ -11,7 +11,7 @@ use crate::numeric::disc;
 #[block(name = "disc_light", role = Light)]
 struct DiscLight {
     /// Its radius.
-    #[param(default = 0.5, min = 1e-4, unit = "m")]
+    #[param(default = 0.5, min = 1e-4, unit = "m", soft_max = 5.0)]
     radius: f32,
     #[param(flatten)]
     lamp: Lamp,

@@ -19,16 +19,16 @@ struct EnvironmentLight {
     #[param(default = 1.0, min = 0.0)]
     color: Input<Color>,
     /// Multiplies `color`.
-    #[param(default = 1.0, min = 0.0)]
+    #[param(default = 1.0, min = 0.0, soft_max = 10.0)]
     intensity: f32,
     /// Turns it about Y.
-    #[param(unit = "degrees")]
+    #[param(unit = "degrees", soft_min = -180.0, soft_max = 180.0)]
     rotation: f32,
     /// If given, what the camera sees in its place. It lights nothing.
     #[param(min = 0.0)]
     background: Option<Input<Color>>,
     /// Whether things in the way stop its light.
-    #[param(default = true)]
+    #[param(default = true, label = "Casts shadows")]
     shadow: bool,
     #[param(skip)]
     spin: Mat3,

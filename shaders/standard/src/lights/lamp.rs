@@ -4,13 +4,13 @@ use scene_core::prelude::*;
 #[derive(Configurable)]
 pub struct Lamp {
     /// The colour of the light.
-    #[param(default = 1.0, min = 0.0)]
+    #[param(default = 1.0, min = 0.0, soft_max = 1.0, group = "Light")]
     color: Color,
     /// Multiplies `color` to give the power in each channel.
-    #[param(default = 100.0, min = 0.0, unit = "W")]
+    #[param(default = 100.0, min = 0.0, unit = "W", soft_max = 1000.0, group = "Light")]
     power: f32,
     /// Whether things in the way stop its light.
-    #[param(default = true)]
+    #[param(default = true, group = "Light", label = "Casts shadows")]
     pub shadow: bool,
 }
 

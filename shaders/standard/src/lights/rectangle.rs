@@ -11,10 +11,10 @@ use crate::numeric::lerp;
 #[block(name = "rectangle_light", role = Light)]
 struct RectangleLight {
     /// Its size along X.
-    #[param(default = 1.0, min = 1e-4, unit = "m")]
+    #[param(default = 1.0, min = 1e-4, unit = "m", soft_max = 10.0)]
     width: f32,
     /// Its size along Y.
-    #[param(default = 1.0, min = 1e-4, unit = "m")]
+    #[param(default = 1.0, min = 1e-4, unit = "m", soft_max = 10.0)]
     height: f32,
     #[param(flatten)]
     lamp: Lamp,

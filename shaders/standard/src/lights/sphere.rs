@@ -12,7 +12,7 @@ struct SphereLight {
     /// Where its centre is.
     position: Point,
     /// Its radius, which softens shadows.
-    #[param(default = 0.1, min = 1e-4, unit = "m")]
+    #[param(default = 0.1, min = 1e-4, unit = "m", soft_max = 2.0)]
     radius: f32,
     #[param(flatten)]
     lamp: Lamp,

@@ -20,15 +20,30 @@ struct SpotLight {
     #[param(flatten)]
     bulb: Bulb,
     /// The way that it shines.
-    #[param(default = Vec3::NEG_Z)]
+    #[param(default = Vec3::NEG_Z, group = "Beam")]
     direction: Vec3,
     /// The angle from the axis at which the beam starts to fade. One past `outer_angle` gives a hard edge.
-    #[param(default = 20.0, min = 0.0, max = 180.0, unit = "degrees")]
+    #[param(
+        default = 20.0,
+        min = 0.0,
+        max = 180.0,
+        unit = "degrees",
+        soft_max = 90.0,
+        group = "Beam"
+    )]
     inner_angle: f32,
     /// The angle from the axis at which the beam ends.
-    #[param(default = 30.0, min = 0.0, max = 180.0, unit = "degrees")]
+    #[param(
+        default = 30.0,
+        min = 0.0,
+        max = 180.0,
+        unit = "degrees",
+        soft_max = 90.0,
+        group = "Beam"
+    )]
     outer_angle: f32,
     /// How it fades between the two.
+    #[param(group = "Beam")]
     falloff: Falloff,
     /// One less the cosine of each angle, which keeps its precision when the beam is narrow.
     #[param(skip)]

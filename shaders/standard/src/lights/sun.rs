@@ -11,16 +11,16 @@ struct SunLight {
     #[param(default = Vec3::NEG_Z)]
     direction: Vec3,
     /// The colour of the light.
-    #[param(default = 1.0, min = 0.0)]
+    #[param(default = 1.0, min = 0.0, soft_max = 1.0, group = "Light")]
     color: Color,
     /// Multiplies `color` to give the irradiance on a surface that faces it.
-    #[param(default = 3.0, min = 0.0, unit = "W/m^2")]
+    #[param(default = 3.0, min = 0.0, unit = "W/m^2", soft_max = 10.0, group = "Light")]
     irradiance: f32,
     /// How wide it looks, which softens shadows. The real sun is 0.53.
-    #[param(min = 0.0, max = 180.0, unit = "degrees")]
+    #[param(min = 0.0, max = 180.0, unit = "degrees", soft_max = 30.0)]
     angle: f32,
     /// Whether things in the way stop its light.
-    #[param(default = true)]
+    #[param(default = true, group = "Light", label = "Casts shadows")]
     shadow: bool,
     #[param(skip)]
     cone: Cone,

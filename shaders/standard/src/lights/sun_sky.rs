@@ -13,25 +13,32 @@ use crate::numeric::lerp;
 #[block(name = "sun_sky", role = Light, init = Self::prepare)]
 struct SunSky {
     /// The sun's height above the horizon.
-    #[param(default = 40.0, min = 0.0, max = 90.0, unit = "degrees")]
+    #[param(default = 40.0, min = 0.0, max = 90.0, unit = "degrees", group = "Sun")]
     elevation: f32,
     /// The sun's bearing, from -Z towards +X.
-    #[param(default = 135.0, unit = "degrees")]
+    #[param(default = 135.0, unit = "degrees", soft_min = 0.0, soft_max = 360.0, group = "Sun")]
     azimuth: f32,
     /// The haze: 2 for mountain air, 10 for a humid summer.
-    #[param(default = 3.0, min = 2.0, max = 10.0)]
+    #[param(default = 3.0, min = 2.0, max = 10.0, group = "Sky")]
     turbidity: f32,
     /// Multiplies all the light. At 1, a white card in the midday sun is about 1.
-    #[param(default = 1.0, min = 0.0)]
+    #[param(default = 1.0, min = 0.0, soft_max = 4.0)]
     intensity: f32,
     /// How wide the sun looks, which softens shadows and leaves its power alone.
-    #[param(default = 0.53, min = 0.05, max = 45.0, unit = "degrees")]
+    #[param(
+        default = 0.53,
+        min = 0.05,
+        max = 45.0,
+        unit = "degrees",
+        soft_max = 10.0,
+        group = "Sun"
+    )]
     sun_angle: f32,
     /// The share of light that the ground reflects.
-    #[param(default = 0.2, min = 0.0, max = 1.0)]
+    #[param(default = 0.2, min = 0.0, max = 1.0, group = "Sky")]
     ground_color: Color,
     /// Whether things in the way stop its light.
-    #[param(default = true)]
+    #[param(default = true, label = "Casts shadows")]
     shadow: bool,
     #[param(skip)]
     daylight: Daylight,

@@ -16,7 +16,7 @@ struct Occlusion {
     #[param(default = 1.0, min = 0.0, unit = "m")]
     distance: Input<f32>,
     /// How many rays it traces each time that it is evaluated.
-    #[param(default = 4, min = 1, max = 256)]
+    #[param(default = 4, min = 1, max = 256, soft_max = 32)]
     samples: u32,
     #[param(flatten)]
     normal: ShadingNormal,

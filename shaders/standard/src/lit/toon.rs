@@ -14,13 +14,13 @@ struct Toon {
     #[param(default = 0.1, min = 0.0)]
     ambient: Input<Color>,
     /// How many bands each light makes.
-    #[param(default = 3, min = 1, max = 64)]
+    #[param(default = 3, min = 1, max = 64, soft_max = 8)]
     steps: u32,
     /// The surface is inked where the cosine between its normal and the view is less than this.
     #[param(default = 0.25, min = 0.0, max = 1.0)]
     outline: Input<f32>,
     /// The colour of the ink.
-    #[param(min = 0.0)]
+    #[param(min = 0.0, condition = outline > 0)]
     outline_color: Input<Color>,
     #[param(flatten)]
     normal: ShadingNormal,

@@ -8,12 +8,12 @@ use crate::numeric::split;
 #[block(name = "checker", role = Shader<Color>)]
 struct Checker {
     /// The colour of the square at the origin.
-    #[param(default = 0.8)]
+    #[param(default = 0.8, label = "Color 0")]
     color0: Input<Color>,
     /// The colour of its neighbours.
-    #[param(default = 0.2)]
+    #[param(default = 0.2, label = "Color 1")]
     color1: Input<Color>,
-    #[param(flatten)]
+    #[param(flatten, group = "Mapping")]
     map: UvMap,
 }
 

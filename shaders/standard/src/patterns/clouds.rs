@@ -9,10 +9,10 @@ use crate::numeric::ease;
 #[block(name = "clouds", role = Shader<Color>)]
 struct Clouds {
     /// The colour between the clouds.
-    #[param(default = Color::new(0.08, 0.22, 0.7))]
+    #[param(default = Color::new(0.08, 0.22, 0.7), label = "Color 0")]
     color0: Input<Color>,
     /// The colour of the clouds.
-    #[param(default = 1.0)]
+    #[param(default = 1.0, label = "Color 1")]
     color1: Input<Color>,
     /// About how much they cover.
     #[param(default = 0.5, min = 0.0, max = 1.0)]
@@ -23,7 +23,7 @@ struct Clouds {
     /// How many layers of detail there are.
     #[param(default = 5, min = 1, max = 12)]
     octaves: u32,
-    #[param(flatten)]
+    #[param(flatten, group = "Placement")]
     placement: Placement,
 }
 

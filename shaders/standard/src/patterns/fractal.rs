@@ -19,9 +19,10 @@ enum Style {
 #[block(name = "fractal", role = Shader<Color>)]
 struct Fractal {
     /// The colour of the lows.
+    #[param(label = "Color 0")]
     color0: Input<Color>,
     /// The colour of the highs.
-    #[param(default = 1.0)]
+    #[param(default = 1.0, label = "Color 1")]
     color1: Input<Color>,
     /// The shape of each layer.
     style: Style,
@@ -29,12 +30,12 @@ struct Fractal {
     #[param(default = 5, min = 1, max = 12)]
     octaves: u32,
     /// The strength of each layer over the last.
-    #[param(default = 0.5, min = 0.0, max = 1.0)]
+    #[param(default = 0.5, min = 0.0, max = 1.0, condition = octaves > 1)]
     gain: f32,
     /// The frequency of each layer over the last.
-    #[param(default = 2.0, min = 1.0, max = 4.0)]
+    #[param(default = 2.0, min = 1.0, max = 4.0, condition = octaves > 1)]
     lacunarity: f32,
-    #[param(flatten)]
+    #[param(flatten, group = "Placement")]
     placement: Placement,
 }
 

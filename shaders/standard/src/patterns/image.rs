@@ -48,23 +48,28 @@ pub struct Image {
     #[param(default = true)]
     divide_by_alpha: bool,
     /// What lies beyond the left and right edges.
+    #[param(label = "Wrap U", group = "Sampling")]
     wrap_u: Wrap,
     /// What lies beyond the top and bottom edges.
+    #[param(label = "Wrap V", group = "Sampling")]
     wrap_v: Wrap,
     /// Whether V runs from the middle of the bottom row to that of the top row, and not from edge
     /// to edge. Mitsuba reads a panorama so.
+    #[param(group = "Sampling")]
     centered_rows: bool,
     /// How texels are blended.
-    #[param(default = Filter::Bilinear)]
+    #[param(default = Filter::Bilinear, group = "Sampling")]
     filter: Filter,
     /// Which part of the picture to take.
+    #[param(group = "Result")]
     channel: Channel,
     /// Multiplies the result.
-    #[param(default = 1.0)]
+    #[param(default = 1.0, group = "Result")]
     factor: Color,
     /// Added to the result, after `factor`.
+    #[param(group = "Result")]
     offset: Color,
-    #[param(flatten)]
+    #[param(flatten, group = "Mapping")]
     map: UvMap,
     #[param(skip)]
     picture: Option<(Arc<Picture>, Lookup)>,

@@ -10,10 +10,10 @@ use crate::inputs::{Placement, blend};
 #[block(name = "marble", role = Shader<Color>)]
 struct Marble {
     /// The colour of the stone.
-    #[param(default = Color::new(0.9, 0.88, 0.84))]
+    #[param(default = Color::new(0.9, 0.88, 0.84), label = "Color 0")]
     color0: Input<Color>,
     /// The colour of the veins.
-    #[param(default = Color::new(0.06, 0.07, 0.09))]
+    #[param(default = Color::new(0.06, 0.07, 0.09), label = "Color 1")]
     color1: Input<Color>,
     /// How much the veins wander.
     #[param(default = 3.0, min = 0.0, max = 20.0)]
@@ -24,7 +24,7 @@ struct Marble {
     /// How many layers of detail there are.
     #[param(default = 6, min = 1, max = 12)]
     octaves: u32,
-    #[param(flatten)]
+    #[param(flatten, group = "Placement")]
     placement: Placement,
 }
 

@@ -22,16 +22,17 @@ enum Feature {
 #[block(name = "voronoi", role = Shader<Color>)]
 struct Voronoi {
     /// The colour where the feature is 0.
+    #[param(label = "Color 0")]
     color0: Input<Color>,
     /// The colour where the feature is 1.
-    #[param(default = 1.0)]
+    #[param(default = 1.0, label = "Color 1")]
     color1: Input<Color>,
     /// What is shown of the cells.
     feature: Feature,
     /// How far the points stray from a grid.
     #[param(default = 1.0, min = 0.0, max = 1.0)]
     randomness: f32,
-    #[param(flatten)]
+    #[param(flatten, group = "Placement")]
     placement: Placement,
 }
 

@@ -9,21 +9,21 @@ use crate::numeric::{ease, split};
 #[block(name = "wood", role = Shader<Color>)]
 struct Wood {
     /// The colour of the pale early wood.
-    #[param(default = Color::new(0.55, 0.3, 0.12))]
+    #[param(default = Color::new(0.55, 0.3, 0.12), label = "Color 0")]
     color0: Input<Color>,
     /// The colour of the dark late wood.
-    #[param(default = Color::new(0.19, 0.07, 0.02))]
+    #[param(default = Color::new(0.19, 0.07, 0.02), label = "Color 1")]
     color1: Input<Color>,
     /// How many rings there are in a unit of the pattern.
-    #[param(default = 5.0, min = 0.0, max = 1000.0)]
+    #[param(default = 5.0, min = 0.0, max = 1000.0, soft_max = 50.0)]
     rings: f32,
     /// How much the rings wander.
-    #[param(default = 0.3, min = 0.0, max = 10.0)]
+    #[param(default = 0.3, min = 0.0, max = 10.0, soft_max = 2.0)]
     turbulence: Input<f32>,
     /// How strong the fine streaks along the trunk are.
     #[param(default = 0.25, min = 0.0, max = 1.0)]
     grain: Input<f32>,
-    #[param(flatten)]
+    #[param(flatten, group = "Placement")]
     placement: Placement,
 }
 

@@ -9,7 +9,7 @@ pub struct Absorption {
     #[param(default = 1.0, min = 0.0, max = 1.0)]
     absorption_color: Input<Color>,
     /// The distance after which white light has become `absorption_color`.
-    #[param(default = 1.0, min = 1e-6, unit = "m")]
+    #[param(default = 1.0, min = 1e-6, unit = "m", soft_max = 10.0, condition = absorption_color < 1)]
     absorption_distance: f32,
 }
 

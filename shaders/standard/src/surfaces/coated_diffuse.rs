@@ -11,20 +11,22 @@ struct CoatedDiffuse {
     #[param(default = 0.5, min = 0.0, max = 1.0)]
     color: Input<Color>,
     /// Tints what the coat reflects.
-    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    #[param(default = 1.0, min = 0.0, max = 1.0, group = "Coat")]
     specular: Input<Color>,
     /// The coat's index of refraction.
-    #[param(default = 1.5, min = 1.0, max = 4.0)]
+    #[param(default = 1.5, min = 1.0, max = 4.0, soft_max = 3.0, label = "IOR", group = "Coat")]
     ior: Input<f32>,
     /// Whether each bounce inside the coat deepens the colour, as varnish really does.
+    #[param(group = "Coat")]
     nonlinear: bool,
     /// From 0 for a polished coat to 1 for a matte one. Its square is the distribution's alpha.
-    #[param(min = 0.0, max = 1.0)]
+    #[param(min = 0.0, max = 1.0, group = "Coat")]
     roughness: Input<f32>,
     /// How the coat's slopes are spread.
+    #[param(group = "Coat", condition = roughness > 0)]
     distribution: Distribution,
     /// Whether light that bounces between the bumps is kept. Without it, rough is darker.
-    #[param(default = true)]
+    #[param(default = true, group = "Coat", condition = roughness > 0)]
     multiple_scattering: bool,
     #[param(flatten)]
     normal: ShadingNormal,

@@ -11,10 +11,10 @@ struct Conductor {
     #[param(default = 1.0, min = 0.0, max = 1.0)]
     color: Input<Color>,
     /// The measured index of refraction. It goes with `k`.
-    #[param(min = 0.0, max = 1000.0)]
+    #[param(min = 0.0, max = 1000.0, soft_max = 10.0, group = "Measured")]
     eta: Option<Color>,
     /// The measured extinction coefficient. It goes with `eta`.
-    #[param(min = 0.0, max = 1000.0)]
+    #[param(min = 0.0, max = 1000.0, soft_max = 10.0, group = "Measured", label = "k")]
     k: Option<Color>,
     /// Whether it reflects more towards its edge, as real metals do.
     #[param(default = true)]

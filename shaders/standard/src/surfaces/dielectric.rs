@@ -9,7 +9,7 @@ use crate::inputs::{ShadingNormal, Share};
 #[block(name = "dielectric", role = Surface)]
 struct Dielectric {
     /// The index of refraction inside over that outside: 1.33 for water, 2.42 for diamond.
-    #[param(default = 1.5, min = 0.1, max = 10.0)]
+    #[param(default = 1.5, min = 0.1, max = 10.0, soft_min = 1.0, soft_max = 3.0, label = "IOR")]
     ior: Input<f32>,
     /// Tints what is reflected.
     #[param(default = 1.0, min = 0.0, max = 1.0)]
@@ -17,7 +17,7 @@ struct Dielectric {
     /// Tints light each time that it crosses the surface.
     #[param(default = 1.0, min = 0.0, max = 1.0)]
     transmission: Input<Color>,
-    #[param(flatten)]
+    #[param(flatten, group = "Absorption")]
     absorption: Absorption,
     #[param(flatten)]
     roughness: Roughness,

@@ -10,7 +10,7 @@ struct Emission {
     #[param(default = 1.0, min = 0.0)]
     color: Input<Color>,
     /// Multiplies `color` to give the radiance.
-    #[param(default = 1.0, min = 0.0)]
+    #[param(default = 1.0, min = 0.0, soft_max = 100.0)]
     strength: Input<f32>,
     /// Whether the back shines as well as the front.
     two_sided: bool,

@@ -13,7 +13,7 @@ struct Mask {
     #[param(default = 1.0, min = 0.0, max = 1.0)]
     opacity: Input<f32>,
     /// If given, the surface is wholly solid where `opacity` reaches this, and a hole elsewhere.
-    #[param(min = 0.0)]
+    #[param(min = 0.0, soft_max = 1.0)]
     cutoff: Option<f32>,
     /// Whether the camera sees through the back, as a game's does. It still casts a shadow.
     cull_back: bool,

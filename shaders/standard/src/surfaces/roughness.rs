@@ -33,12 +33,13 @@ pub struct Roughness {
     #[param(min = 0.0, max = 1.0)]
     roughness: Input<f32>,
     /// The roughness along v, for a brushed look. Then `roughness` is that along u.
-    #[param(min = 0.0, max = 1.0)]
+    #[param(min = 0.0, max = 1.0, label = "Roughness V")]
     roughness_v: Option<Input<f32>>,
     /// How the slopes are spread.
+    #[param(condition = roughness > 0 || roughness_v)]
     distribution: Distribution,
     /// Whether light that bounces between the bumps is kept. Without it, rough is darker.
-    #[param(default = true)]
+    #[param(default = true, condition = roughness > 0 || roughness_v)]
     multiple_scattering: bool,
 }
 

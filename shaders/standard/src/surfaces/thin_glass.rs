@@ -9,7 +9,7 @@ use crate::inputs::{ShadingNormal, Share};
 #[block(name = "thin_glass", role = Surface)]
 struct ThinGlass {
     /// The index of refraction.
-    #[param(default = 1.5, min = 0.1, max = 10.0)]
+    #[param(default = 1.5, min = 0.1, max = 10.0, soft_min = 1.0, soft_max = 3.0, label = "IOR")]
     ior: Input<f32>,
     /// Tints what is reflected.
     #[param(default = 1.0, min = 0.0, max = 1.0)]

@@ -12,6 +12,7 @@ struct Bump {
     #[param(default = 1.0)]
     strength: Input<f32>,
     /// The texture coordinates that `height` gets as its first. Name a set here, not in `height`.
+    #[param(label = "UV set")]
     uv_set: String,
     #[param(flatten)]
     normal: ShadingNormal,

@@ -24,6 +24,7 @@ struct Coordinates {
     /// The vector to give.
     kind: Kind,
     /// For `uv`, the name of the texture coordinates. Empty means the geometry's first.
+    #[param(label = "UV set", condition = kind == "uv")]
     uv_set: String,
 }
 

@@ -7,7 +7,7 @@ use crate::inputs::ShadingNormal;
 #[block(name = "fresnel", role = Shader<f32>)]
 struct FresnelShare {
     /// The coat's index of refraction.
-    #[param(default = 1.5, min = 0.1, max = 10.0)]
+    #[param(default = 1.5, min = 0.1, max = 10.0, soft_min = 1.0, soft_max = 3.0, label = "IOR")]
     ior: Input<f32>,
     #[param(flatten)]
     normal: ShadingNormal,

@@ -5,8 +5,10 @@ use scene_core::prelude::*;
 #[block(name = "mixer", role = Shader<Color>, init = Self::prepare)]
 struct Mixer {
     /// The colours.
+    #[param(label = "Inputs")]
     input: Vec<Input<Color>>,
     /// A weight for each colour. A colour is not evaluated where its weight is 0.
+    #[param(label = "Weights")]
     inputweight: Vec<Input<f32>>,
 }
 

@@ -10,9 +10,10 @@ struct NormalMap {
     #[param(default = Color::new(0.5, 0.5, 1.0), min = 0.0, max = 1.0)]
     color: Input<Color>,
     /// Multiplies the slope.
-    #[param(default = 1.0)]
+    #[param(default = 1.0, soft_min = 0.0, soft_max = 4.0)]
     strength: Input<f32>,
     /// The texture coordinates whose tangents are used. Empty means the geometry's first.
+    #[param(label = "UV set")]
     uv_set: String,
     /// Whether green points down the picture, as in maps made for DirectX.
     flip_green: bool,

@@ -76,3 +76,36 @@ impl Shader<Color> for Paint {
         Ok(self.pigment.color())
     }
 }
+
+#[derive(Configurable)]
+struct Stop {
+    /// When.
+    #[param(check = is_short)]
+    after: std::time::Duration,
+}
+
+fn is_short(duration: &std::time::Duration) -> Result<()> {
+    assert!(duration.as_secs() != 13, "the check panics on purpose");
+    Error::all((duration.as_secs() > 60).then(|| Error::invalid("is over a minute")))
+}
+
+/// At version 1 it had a `size` in centimetres.
+#[derive(Configurable)]
+#[block(name = "aged", version = 2, migrate = Self::migrate)]
+struct Aged {
+    /// How big it is.
+    #[param(label = "Size", group = "Shape", soft_max = 2, condition = stops || host == "::1", metadata(a = [1, 2]))]
+    radius: f32,
+    /// By their names.
+    stops: std::collections::BTreeMap<String, Stop>,
+    /// Where it is.
+    #[param(hidden)]
+    host: std::net::IpAddr,
+}
+
+impl Aged {
+    fn migrate(stored: &mut Stored) -> Result<()> {
+        stored.rename("size", "radius");
+        stored.convert_numbers("radius", |centimetres| centimetres / 100.0)
+    }
+}

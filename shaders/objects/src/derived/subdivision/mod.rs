@@ -20,7 +20,7 @@ struct Subdivision {
     /// The cage. Its `polygons` say which triangles are quads and other polygons.
     mesh: Ref<dyn Geometry>,
     /// How often each face is split into four.
-    #[param(default = 2, max = 12)]
+    #[param(default = 2, max = 12, soft_max = 6)]
     levels: u32,
     /// Rounds the surface off. Without it, faces are only split, for displacement.
     #[param(default = true)]
@@ -28,7 +28,7 @@ struct Subdivision {
     /// How far each vertex moves along its normal, in units of `displacement_scale`.
     displacement: Input<f32>,
     /// How far a displacement of 1 is.
-    #[param(default = 1.0, unit = "m")]
+    #[param(default = 1.0, unit = "m", condition = displacement)]
     displacement_scale: f32,
     #[param(skip)]
     shape: OnceLock<Result<Shape>>,

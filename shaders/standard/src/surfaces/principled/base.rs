@@ -19,50 +19,51 @@ pub struct Base {
     #[param(default = 0.5, min = 0.0, max = 1.0)]
     roughness: Input<f32>,
     /// Makes the paint look flatter, as clay does.
-    #[param(min = 0.0, max = 1.0)]
+    #[param(min = 0.0, max = 1.0, condition = metallic < 1 && transmission < 1)]
     diffuse_roughness: Input<f32>,
     /// The index of refraction of what is not metal.
-    #[param(default = 1.5, min = 1.0, max = 10.0)]
+    #[param(default = 1.5, min = 1.0, max = 10.0, soft_max = 3.0, label = "IOR", condition = metallic < 1)]
     ior: Input<f32>,
     /// Scales the gloss of what is not metal.
-    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    #[param(default = 1.0, min = 0.0, max = 1.0, group = "Specular", condition = metallic < 1)]
     specular: Input<f32>,
     /// Tints that gloss where it is seen head on.
-    #[param(default = 1.0, min = 0.0)]
+    #[param(default = 1.0, min = 0.0, group = "Specular", soft_max = 1.0, condition = metallic < 1)]
     specular_color: Input<Color>,
     /// Tints the metal near its edge.
-    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    #[param(default = 1.0, min = 0.0, max = 1.0, group = "Specular", condition = metallic > 0)]
     edge_tint: Input<Color>,
     /// How much rougher it is along the tangent, as brushed metal is.
-    #[param(min = 0.0, max = 1.0)]
+    #[param(min = 0.0, max = 1.0, group = "Anisotropy")]
     anisotropy: Input<f32>,
     /// Turns the rougher direction from u towards v.
-    #[param(unit = "degrees")]
+    #[param(unit = "degrees", group = "Anisotropy", soft_min = -180.0, soft_max = 180.0, condition = anisotropy > 0)]
     anisotropy_rotation: Input<f32>,
     /// As glTF's texture: red and green give the rougher direction, and blue scales `anisotropy`.
-    #[param(default = Color::new(1.0, 0.5, 1.0), min = 0.0, max = 1.0)]
+    #[param(default = Color::new(1.0, 0.5, 1.0), min = 0.0, max = 1.0, group = "Anisotropy", condition = anisotropy > 0)]
     anisotropy_map: Input<Color>,
     /// How much of what is not metal is glass.
-    #[param(min = 0.0, max = 1.0)]
+    #[param(min = 0.0, max = 1.0, group = "Transmission", condition = metallic < 1)]
     transmission: Input<f32>,
     /// Whether the glass is a pane, which bends and absorbs nothing, and not a closed body.
+    #[param(group = "Transmission", condition = transmission > 0)]
     thin_walled: bool,
-    #[param(flatten)]
+    #[param(flatten, group = "Transmission", condition = transmission > 0 && !thin_walled)]
     absorption: Absorption,
     /// How much of the paint scatters light through to the other side, as a leaf does.
-    #[param(min = 0.0, max = 1.0)]
+    #[param(min = 0.0, max = 1.0, group = "Transmission", condition = metallic < 1 && transmission < 1)]
     diffuse_transmission: Input<f32>,
     /// The colour of that light.
-    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    #[param(default = 1.0, min = 0.0, max = 1.0, group = "Transmission", condition = diffuse_transmission > 0)]
     diffuse_transmission_color: Input<Color>,
     /// How much of the surface has an iridescent film, as oil on water is.
-    #[param(min = 0.0, max = 1.0)]
+    #[param(min = 0.0, max = 1.0, group = "Thin film")]
     film: Input<f32>,
     /// The film's thickness, which sets its colours.
-    #[param(default = 400.0, min = 0.0, unit = "nm")]
+    #[param(default = 400.0, min = 0.0, unit = "nm", group = "Thin film", soft_max = 1500.0, condition = film > 0)]
     film_thickness: Input<f32>,
     /// The film's index of refraction.
-    #[param(default = 1.3, min = 1.0, max = 4.0)]
+    #[param(default = 1.3, min = 1.0, max = 4.0, label = "Film IOR", group = "Thin film", condition = film > 0)]
     film_ior: Input<f32>,
 }
 

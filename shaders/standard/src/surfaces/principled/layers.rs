@@ -11,7 +11,7 @@ pub struct Sheen {
     #[param(min = 0.0, max = 1.0)]
     sheen_color: Input<Color>,
     /// How far the sheen spreads from the edges.
-    #[param(default = 0.5, min = 0.0, max = 1.0)]
+    #[param(default = 0.5, min = 0.0, max = 1.0, condition = sheen_color > 0)]
     sheen_roughness: Input<f32>,
 }
 
@@ -39,15 +39,16 @@ pub struct Coat {
     #[param(min = 0.0, max = 1.0)]
     coat: Input<f32>,
     /// From 0 for a polished coat to 1 for a matte one.
-    #[param(min = 0.0, max = 1.0)]
+    #[param(min = 0.0, max = 1.0, condition = coat > 0)]
     coat_roughness: Input<f32>,
     /// The coat's index of refraction.
-    #[param(default = 1.5, min = 1.0, max = 4.0)]
+    #[param(default = 1.5, min = 1.0, max = 4.0, soft_max = 3.0, label = "Coat IOR", condition = coat > 0)]
     coat_ior: Input<f32>,
     /// Tints all that is seen through the coat.
-    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    #[param(default = 1.0, min = 0.0, max = 1.0, condition = coat > 0)]
     coat_color: Input<Color>,
     /// The coat's normal in world space. Zero means the surface's own, whatever `normal` is.
+    #[param(condition = coat > 0)]
     coat_normal: Input<Vec3>,
 }
 

@@ -18,26 +18,27 @@ use crate::inputs::ShadingNormal;
 struct Principled {
     #[param(flatten)]
     base: Base,
-    #[param(flatten)]
+    #[param(flatten, group = "Sheen")]
     sheen: Sheen,
-    #[param(flatten)]
+    #[param(flatten, group = "Coat")]
     coat: Coat,
     /// The colour of the light that it gives off, from beneath the coat.
-    #[param(min = 0.0)]
+    #[param(min = 0.0, group = "Emission")]
     emission_color: Input<Color>,
     /// Multiplies `emission_color` to give the radiance.
-    #[param(default = 1.0, min = 0.0)]
+    #[param(default = 1.0, min = 0.0, soft_max = 100.0, group = "Emission", condition = emission_color > 0)]
     emission_strength: Input<f32>,
     /// Whether the back shines as well as the front.
-    #[param(default = true)]
+    #[param(default = true, group = "Emission", condition = emission_color > 0)]
     emission_two_sided: bool,
     /// 1 where the surface is solid, and 0 where there is a hole.
-    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    #[param(default = 1.0, min = 0.0, max = 1.0, group = "Opacity")]
     opacity: Input<f32>,
     /// If given, the surface is wholly solid where `opacity` reaches this, and a hole elsewhere.
-    #[param(min = 0.0)]
+    #[param(min = 0.0, soft_max = 1.0, group = "Opacity")]
     alpha_cutoff: Option<f32>,
     /// Whether the camera sees through the back, as a game's does. It still casts a shadow.
+    #[param(group = "Opacity")]
     cull_back: bool,
     #[param(flatten)]
     normal: ShadingNormal,
