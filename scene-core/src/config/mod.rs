@@ -31,7 +31,9 @@ mod suggest;
 mod table;
 mod value;
 
-pub(crate) use accept::{Reading, switch_from_text};
+pub(crate) use accept::Reading;
+#[cfg(feature = "file")]
+pub(crate) use accept::switch_from_text;
 pub(crate) use check::Check;
 pub use check::Verdict;
 pub use condition::{Comparison, Condition, Relation};
@@ -42,6 +44,7 @@ pub(crate) use flaws::is_word;
 pub use kind::{InputKind, Kind};
 pub use param::Param;
 pub use params::Params;
+#[cfg(feature = "file")]
 pub(crate) use params::{Found, join};
 pub use parts::Key;
 pub use role_id::{AnyRole, RoleId};

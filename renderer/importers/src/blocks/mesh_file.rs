@@ -91,6 +91,7 @@ impl MeshFile {
                 report.named = obj::named_files(&self.path, &obj);
                 Ok(obj.mesh)
             }
+            _ if self.path.as_os_str().is_empty() => Err(Error::invalid("must be set to a path")),
             _ => Err(unsupported(format!("expected a .ply or .obj file, found {:?}", self.path))
                 .with_help("a `model` block places a file of any supported format")),
         }

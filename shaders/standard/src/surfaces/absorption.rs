@@ -6,10 +6,10 @@ use crate::inputs::Share;
 #[derive(Configurable)]
 pub struct Absorption {
     /// What is left of white light after `absorption_distance` inside the body.
-    #[param(default = 1.0, min = 0.0, max = 1.0)]
+    #[param(default = 1.0, min = 0.0, max = 1.0, label = "Absorption")]
     absorption_color: Input<Color>,
     /// The distance after which white light has become `absorption_color`.
-    #[param(default = 1.0, min = 1e-6, unit = "m", soft_max = 10.0, condition = absorption_color < 1)]
+    #[param(default = 1.0, min = 1e-6, unit = "m", soft_max = 10.0, condition = absorption_color < 1, label = "Distance")]
     absorption_distance: f32,
 }
 

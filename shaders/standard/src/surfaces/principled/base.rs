@@ -37,10 +37,10 @@ pub struct Base {
     #[param(min = 0.0, max = 1.0, group = "Anisotropy")]
     anisotropy: Input<f32>,
     /// Turns the rougher direction from u towards v.
-    #[param(unit = "degrees", group = "Anisotropy", soft_min = -180.0, soft_max = 180.0, condition = anisotropy > 0)]
+    #[param(unit = "degrees", group = "Anisotropy", soft_min = -180.0, soft_max = 180.0, condition = anisotropy > 0, label = "Rotation")]
     anisotropy_rotation: Input<f32>,
     /// As glTF's texture: red and green give the rougher direction, and blue scales `anisotropy`.
-    #[param(default = Color::new(1.0, 0.5, 1.0), min = 0.0, max = 1.0, group = "Anisotropy", condition = anisotropy > 0)]
+    #[param(default = Color::new(1.0, 0.5, 1.0), min = 0.0, max = 1.0, group = "Anisotropy", condition = anisotropy > 0, label = "Map")]
     anisotropy_map: Input<Color>,
     /// How much of what is not metal is glass.
     #[param(min = 0.0, max = 1.0, group = "Transmission", condition = metallic < 1)]
@@ -51,10 +51,10 @@ pub struct Base {
     #[param(flatten, group = "Transmission", condition = transmission > 0 && !thin_walled)]
     absorption: Absorption,
     /// How much of the paint scatters light through to the other side, as a leaf does.
-    #[param(min = 0.0, max = 1.0, group = "Transmission", condition = metallic < 1 && transmission < 1)]
+    #[param(min = 0.0, max = 1.0, group = "Transmission", condition = metallic < 1 && transmission < 1, label = "Translucency")]
     diffuse_transmission: Input<f32>,
     /// The colour of that light.
-    #[param(default = 1.0, min = 0.0, max = 1.0, group = "Transmission", condition = diffuse_transmission > 0)]
+    #[param(default = 1.0, min = 0.0, max = 1.0, group = "Transmission", condition = diffuse_transmission > 0, label = "Translucent color")]
     diffuse_transmission_color: Input<Color>,
     /// How much of the surface has an iridescent film, as oil on water is.
     #[param(min = 0.0, max = 1.0, group = "Thin film")]
