@@ -31,6 +31,8 @@ const CONFIGURABLE: Known = &[
 const BLOCK: Known = &[
     ("name", "name = \"my_shader\""),
     ("role", "role = Shader<Color>"),
+    ("outputs", "outputs = MyOutputs"),
+    ("pass", "pass = \"flakes\""),
     ("version", "version = 1"),
     ("migrate", "migrate = Self::migrate"),
     ("category", "category = \"filter\""),
@@ -190,6 +192,8 @@ impl Block {
             aa: None,
             bb: None,
             roles: Vec::new(),
+            outputs: None,
+            passes: Vec::new(),
         }
     }
 
@@ -199,6 +203,8 @@ impl Block {
             "category" => self.category = Some(value.parse()?),
             "version" => self.version = Some(value.parse()?),
             "migrate" => self.migrate = Some(unquoted(value)?),
+            "outputs" => self.outputs = Some(unquoted(value)?),
+            "pass" => self.passes.push(value.parse()?),
             "aa" => self.aa = Some(value.parse()?),
             "bb" => self.bb = Some(value.parse()?),
             "role" => {

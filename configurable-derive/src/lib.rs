@@ -40,6 +40,8 @@ use proc_macro::TokenStream;
 /// | `name = "name"` | Registers it as a block type of this name. |
 /// | `role = Trait` | A trait that it can be connected as. Repeatable. |
 /// | `version = 1` | The version of its code, which saved scenes record. |
+/// | `outputs = Cells` | The struct whose fields are its named outputs, by `impl Outputs<Cells>`. |
+/// | `pass = "flakes"` | A pass that it gives values to, by `State::write`. May be repeated. |
 /// | `migrate = Self::migrate` | A `fn(&mut Stored) -> Result<()>` for the values of earlier versions. |
 /// | `category = "name"` | In place of the name of its first role. |
 /// | `aa = 1, bb = 2` | Its id, in place of a hash of its name. |

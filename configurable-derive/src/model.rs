@@ -37,6 +37,8 @@ pub struct Block {
     pub aa: Option<LitInt>,
     pub bb: Option<LitInt>,
     pub roles: Vec<Path>,
+    pub outputs: Option<Path>,
+    pub passes: Vec<LitStr>,
 }
 
 pub struct Field<'a> {

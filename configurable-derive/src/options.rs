@@ -11,7 +11,7 @@ use crate::model::{Errors, Keys};
 /// Each option with an example of it, for the messages.
 pub type Known = &'static [(&'static str, &'static str)];
 
-const REPEATABLE: [&str; 3] = ["role", "alias", "metadata"];
+const REPEATABLE: [&str; 4] = ["role", "pass", "alias", "metadata"];
 
 /// Hands each option's key and value to `read`, and goes on to the next after a mistake.
 pub fn each_option(

@@ -183,6 +183,7 @@ mod memory;
 mod named_files;
 mod place;
 pub mod plugin;
+pub mod procedural;
 mod roles;
 mod shading;
 #[cfg(feature = "view")]
@@ -193,7 +194,7 @@ pub use block::{
     Block, BlockFactory, BlockId, BlockType, FactoryBuilder, Instance, MOST_SHADER_DEPTH, Ref,
     Registrable, Registry, Stored,
 };
-pub use blocks::{BlockVector, DataTable, Material, Node, NodeTransform, Settings};
+pub use blocks::{BlockVector, DataTable, Material, NamedOutput, Node, NodeTransform, Settings};
 #[cfg(feature = "serde")]
 pub use config::serde;
 pub use config::{
@@ -211,20 +212,20 @@ pub use roles::{
     LightKind, LightQuery, LightSample, Object, Placement, Shader, Shutter, Surface, SurfaceTraits,
 };
 pub use shading::{
-    FaultKind, Head, Host, Illumination, Input, InputValue, Memo, RayKind, ShadeError, ShadeResult,
-    ShaderOutput, State, SurfacePort, Tangents,
+    FaultKind, Head, Host, Illumination, Input, InputValue, Memo, OutputPort, Outputs, ProbeHit,
+    RayKind, ShadeError, ShadeResult, ShaderOutput, State, SurfacePort, Tangents, Texel, Texture,
 };
 
 /// What the author of a block type or a host program needs.
 pub mod prelude {
-    pub use crate::geometry::{Curves, Mesh, Shape};
+    pub use crate::geometry::{Crossing, Curves, Implicit, Mesh, Shape};
     pub use crate::lobe::{Bsdf, Fresnel, Lobe, Lobes, Microfacets};
     pub use crate::{
         Array, Block, BlockId, Bounds, Camera, CameraQuery, Channels, Color, Configurable,
         Controller, Duplicates, Duplicator, Error, Geometry, Init, Input, Light, LightExtent,
-        LightQuery, LightSample, Placement, Point, Quat, Ray, Ref, Registry, Result, Scene,
-        ShadeError, ShadeResult, Shader, Snapshot, State, Stored, Surface, SurfacePort,
-        SurfaceTraits, Transform, Value, Vec2, Vec3, Warning,
+        LightQuery, LightSample, Outputs, Placement, Point, Quat, Ray, Ref, Registry, Result,
+        Scene, ShadeError, ShadeResult, Shader, Snapshot, State, Stored, Surface, SurfacePort,
+        SurfaceTraits, Texture, Transform, Value, Vec2, Vec3, Warning,
     };
 }
 

@@ -124,6 +124,14 @@ impl fmt::Display for Place {
     }
 }
 
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.source.path() == other.source.path() && self.bytes() == other.bytes()
+    }
+}
+
+impl Eq for Place {}
+
 impl fmt::Debug for Place {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, formatter)

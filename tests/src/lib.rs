@@ -41,6 +41,8 @@ mod pages {
     mod configuration {}
     #[doc = include_str!("../../docs/surfaces.md")]
     mod surfaces {}
+    #[doc = include_str!("../../docs/testing.md")]
+    mod testing {}
     #[doc = include_str!("../../docs/tutorial.md")]
     mod tutorial {}
 }

@@ -77,7 +77,8 @@ fn short_cut(field: &Field) -> TokenStream {
 fn registrable(container: &Container, block: &Block) -> TokenStream {
     let thread_safe = quote!(::core::marker::Send + ::core::marker::Sync);
     let header = header_with(container, quote!(__core::Registrable), Some(thread_safe), None);
-    let Block { name, aa, bb, .. } = block;
+    let Block { name, aa, bb, passes, .. } = block;
+    let outputs = block.outputs.iter().map(|it| quote_spanned!(it.span()=> .with_outputs::<#it>()));
     let (version, category, aa, bb) =
         (block.version.iter(), block.category.iter(), aa.iter(), bb.iter());
     let roles = block
@@ -101,7 +102,7 @@ fn registrable(container: &Container, block: &Block) -> TokenStream {
             fn factory() -> __core::BlockFactory {
                 __core::BlockFactory::builder::<Self>(#name)
                     #(#roles)* #(.with_version(#version))* #(.with_category(#category))* #(.with_id(#aa, #bb))*
-                    #(.with_migration(#migration))*
+                    #(.with_migration(#migration))* #(#outputs)* #(.with_pass(#passes))*
                     .build()
             }
         }

@@ -5,11 +5,13 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use scene_core::{Error, ErrorKind, Result, Warning};
 
 /// Where the first panic happened.
 static PANIC_SITE: OnceLock<String> = OnceLock::new();
+static WARNINGS: AtomicUsize = AtomicUsize::new(0);
 
 /// Prints a result and ends its line. A reader that has gone, as `head` does, is no failure.
 pub fn print(text: impl Display) -> Result<()> {
@@ -29,7 +31,13 @@ pub fn note(text: impl Display) {
 
 /// Prints a warning.
 pub fn warn(warning: &Warning) {
+    WARNINGS.fetch_add(1, Ordering::Relaxed);
     note(format_args!("warning: {warning}"));
+}
+
+/// How many warnings have been printed.
+pub fn warnings() -> usize {
+    WARNINGS.load(Ordering::Relaxed)
 }
 
 /// Prints each failure in `error`.

@@ -66,6 +66,16 @@ typedef struct RmIllumination {
     RmColor color;
 } RmIllumination;
 
+/* What rm_probe found. Its normals are on the front, wherever the ray came from. */
+typedef struct RmProbeHit {
+    float distance;
+    RmPoint point;
+    RmVector normal;
+    RmVector geometric_normal;
+    uint64_t object_id;
+    uint64_t instance_id;
+} RmProbeHit;
+
 /* The shading point. */
 
 /* What a shader may override, in world space. */
@@ -264,6 +274,10 @@ typedef struct RmHost {
     void (*report)(const void *, const void *, uint32_t, RmText);
     bool (*eval)(const RmState *, const void *, void *);
     void (*fail)(const RmState *, RmText);
+    float (*segment_length)(const void *);
+    bool (*pixel)(const void *, uint32_t *);
+    bool (*probe)(const void *, const RmHead *, const RmRay *, float, bool, RmProbeHit *);
+    void (*write)(const void *, RmText, RmColor);
 } RmHost;
 
 struct RmStored {
@@ -387,9 +401,28 @@ static inline uint32_t rm_ray_depth(const RmState *state) {
     return state->host->ray_depth(state->context);
 }
 
-/* How far the ray came. */
+/* How far the ray came from the camera or its last bounce, through any transparent faces. */
 static inline float rm_ray_length(const RmState *state) {
     return state->host->ray_length(state->context);
+}
+
+/* How far the ray came from the last surface, be that transparent. */
+static inline float rm_segment_length(const RmState *state) {
+    if (state->host->size <= offsetof(RmHost, segment_length)) return rm_ray_length(state);
+    return state->host->segment_length(state->context);
+}
+
+/* The column and row of the pixel, from the top left. False if none is being rendered. */
+static inline bool rm_pixel(uint32_t result[2], const RmState *state) {
+    return state->host->size > offsetof(RmHost, pixel) && state->host->pixel(state->context, result);
+}
+
+/* The nearest surface within `distance` along `ray`, of this instance alone if `is_own`. False if
+ * there is none. */
+static inline bool rm_probe(RmProbeHit *result, const RmState *state, RmRay ray, float distance,
+                            bool is_own) {
+    return state->host->size > offsetof(RmHost, probe) &&
+           state->host->probe(state->context, &state->head, &ray, distance, is_own, result);
 }
 
 /* The tangents of the UV set of this name, or of the first for "". False if there is none. */

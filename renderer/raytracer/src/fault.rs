@@ -1,6 +1,6 @@
 use std::fmt;
 
-use scene_core::{Instance, Result, Warning};
+use scene_core::{Instance, Place, Result, Snapshot, Warning};
 
 use crate::bytes::{Reader, Writer};
 
@@ -8,6 +8,9 @@ use crate::bytes::{Reader, Writer};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     block: String,
+    /// The byte at which the block was written, which tells unnamed ones apart.
+    offset: Option<usize>,
+    place: Option<Place>,
     message: String,
     count: u64,
     pixel: (u32, u32),
@@ -17,6 +20,11 @@ impl Fault {
     /// The block's label.
     pub fn block(&self) -> &str {
         &self.block
+    }
+
+    /// Where the block was written.
+    pub fn place(&self) -> Option<&Place> {
+        self.place.as_ref()
     }
 
     /// What went wrong at the first pixel.
@@ -51,11 +59,18 @@ impl fmt::Display for Fault {
 
 impl From<Fault> for Warning {
     fn from(fault: Fault) -> Self {
-        Self::new(fault.details()).with_block(fault.block)
+        Self::new(fault.details()).with_block(fault.block).with_place(fault.place)
     }
 }
 
-/// One fault for each block, in the order of their labels.
+/// Stands between a label and its offset in a checkpoint.
+const OFFSET_MARK: char = '\0';
+
+fn offset_of(block: &Instance) -> Option<usize> {
+    block.place().map(|place| place.bytes().start)
+}
+
+/// One fault for each block, in the order of their labels and places.
 #[derive(Default)]
 pub(crate) struct Faults(pub Vec<Fault>);
 
@@ -63,6 +78,8 @@ impl Faults {
     pub fn add(&mut self, block: &Instance, message: &str, pixel: (u32, u32)) {
         self.insert(Fault {
             block: block.to_string(),
+            offset: offset_of(block),
+            place: block.place().cloned(),
             message: message.to_owned(),
             count: 1,
             pixel,
@@ -71,7 +88,9 @@ impl Faults {
 
     /// Comes to the same whatever the order of the calls.
     pub fn insert(&mut self, mut fault: Fault) {
-        match self.0.binary_search_by(|known| known.block.cmp(&fault.block)) {
+        match self.0.binary_search_by(|known| {
+            (&known.block, known.offset).cmp(&(&fault.block, fault.offset))
+        }) {
             Ok(index) => {
                 let known = &mut self.0[index];
                 known.count = known.count.saturating_add(fault.count);
@@ -86,10 +105,25 @@ impl Faults {
         }
     }
 
+    /// Each fault. One that was read from a checkpoint gets its place again.
+    pub fn placed_in(&self, snapshot: &Snapshot) -> Vec<Fault> {
+        let placed = |fault: &Fault| {
+            let is_it =
+                |it: &&Instance| offset_of(it) == fault.offset && it.to_string() == fault.block;
+            let found = || snapshot.blocks().find(is_it)?.place().cloned();
+            Fault {
+                place: fault.place.clone().or_else(|| fault.offset.and_then(|_| found())),
+                ..fault.clone()
+            }
+        };
+        self.0.iter().map(placed).collect()
+    }
+
     pub fn write(&self, out: &mut Writer) {
         out.value(self.0.len() as u64);
         for fault in &self.0 {
-            out.text(&fault.block);
+            let offset = fault.offset.map(|offset| format!("{OFFSET_MARK}{offset}"));
+            out.text(&(fault.block.clone() + &offset.unwrap_or_default()));
             out.text(&fault.message);
             out.value(fault.count);
             out.value(<[u32; 2]>::from(fault.pixel));
@@ -100,8 +134,11 @@ impl Faults {
         let mut faults = Self::default();
         for _ in 0..input.value::<u64>()? {
             let (block, message, count) = (input.text()?, input.text()?, input.value()?);
+            let (block, offset) = block.split_once(OFFSET_MARK).unwrap_or((&block, ""));
             faults.insert(Fault {
-                block,
+                block: block.to_owned(),
+                offset: offset.parse().ok(),
+                place: None,
                 message,
                 count,
                 pixel: input.value::<[u32; 2]>()?.into(),

@@ -22,7 +22,8 @@ pub enum Layer {
     Direct,
     /// Light that scattered more than once.
     Indirect,
-    /// What the shader block of this name gives at the first surface.
+    /// At the first surface: what the shader block of this name gives, or its output if the name is
+    /// `BLOCK.OUTPUT`, or else what blocks write to the pass of this name.
     Shader(String),
 }
 

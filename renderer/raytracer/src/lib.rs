@@ -40,6 +40,7 @@ mod lights;
 mod materials;
 mod options;
 mod picture;
+mod profile;
 mod render;
 mod sampling;
 mod simd;
@@ -50,6 +51,7 @@ pub use fault::Fault;
 pub use layer::Layer;
 pub use options::{Integrator, Options, Region};
 pub use picture::Picture;
+pub use profile::{BlockCost, Profile};
 pub use render::{Channel, Progress, Render, RenderStats, Status};
 pub use stage::{Pick, Stage, StageStats};
 

@@ -73,6 +73,10 @@ impl Default for Options {
 }
 
 impl Options {
+    pub(crate) fn longest_path(&self) -> u32 {
+        self.max_depth.unwrap_or(u32::MAX).min(crate::integrator::LONGEST_PATH)
+    }
+
     /// The size of the whole picture, at most 65,536 pixels a side.
     pub fn with_size(self, width: u32, height: u32) -> Self {
         Self { size: (width, height), ..self }

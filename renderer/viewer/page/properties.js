@@ -61,6 +61,13 @@ function explain({ name, doc, unit, kind, min, max, condition, default: usual })
   );
 }
 
+/** A line for each named output. @param {TopPage} page */
+function outputsOf({ name: block, outputs = [] }) {
+  return outputs.map(({ name, kind, doc }) =>
+    html("p", { class: "doc output" }, html("b", {}, `${block ?? ""}.${name}`), ` (${kind}) ${doc}`),
+  );
+}
+
 /** What is typed in a field but not entered, which its removal then does not enter. @param {Element | null} field */
 function takeTyped(field) {
   if (!(field instanceof HTMLInputElement && "typed" in field.dataset)) return null;
@@ -184,7 +191,7 @@ export class Properties {
       { class: "doc", title: `${page.doc}\n\nFrom ${page.origin}` },
       page.doc?.split("\n\n")[0] ?? "",
     );
-    const sheet = html("div", { class: "sheet" }, doc, ...rowsOf(this.#sheet, page));
+    const sheet = html("div", { class: "sheet" }, doc, ...rowsOf(this.#sheet, page), ...outputsOf(page));
     container.replaceChildren(strip, sheet);
     this.#update(page, true);
     if (isSameBlock) sheet.scrollTop = scrolled;

@@ -24,6 +24,7 @@ export interface Page extends Summary {
   params?: Param[];
   doc?: string;
   origin?: string;
+  outputs?: { name: string; kind: string; doc: string }[];
   place?: string | null;
   users?: number;
   isImplied?: boolean;

@@ -37,7 +37,9 @@ impl Registry {
     /// creates, or the only one that fits it.
     pub fn implied_type<'a>(&'a self, param: &'a Param) -> Option<&'a str> {
         let is_ref = matches!(param.kind(), Kind::Ref(_));
-        let mut fitting = self.factories().filter(|factory| is_ref && param.connects_to(factory));
+        // That type is in every scene, and only stands for another block.
+        let own = self.factories().filter(|factory| factory.name() != "named_output");
+        let mut fitting = own.filter(|factory| is_ref && param.connects_to(factory));
         param
             .creates()
             .or_else(|| fitting.next().filter(|_| fitting.next().is_none()).map(BlockFactory::name))

@@ -32,6 +32,8 @@ pub struct BlockFactory {
     origin: String,
     block_type: BlockType,
     params: Params,
+    outputs: Params,
+    passes: Vec<String>,
     /// The declared roles come first. Each has a `Cast` to it.
     roles: Vec<(RoleId, Box<dyn Any + Send + Sync>)>,
     declared_roles: usize,
@@ -97,6 +99,32 @@ impl BlockFactory {
         &self.params
     }
 
+    /// The table of its named [outputs](crate::Outputs).
+    pub fn outputs(&self) -> &Params {
+        &self.outputs
+    }
+
+    pub(crate) fn output_row(&self, name: &str) -> Result<usize> {
+        let is_named = |output: &Param| output.names().any(|known| known == name);
+        self.outputs.iter().position(is_named).ok_or_else(|| {
+            let message = format!("a `{}` has no output `{name}`", self.name);
+            Error::new(ErrorKind::UnknownName, message).with_help(self.outputs_in_words())
+        })
+    }
+
+    fn outputs_in_words(&self) -> String {
+        let names = Vec::from_iter(self.outputs.iter().map(|it| format!("`{}`", it.name())));
+        match names.is_empty() {
+            true => "it has no named outputs".to_owned(),
+            false => format!("it has {}, each written as `BLOCK.OUTPUT`", names.join(", ")),
+        }
+    }
+
+    /// The names of the passes that it [writes](crate::State::write).
+    pub fn passes(&self) -> &[String] {
+        &self.passes
+    }
+
     /// The roles that it declares.
     pub fn roles(&self) -> impl ExactSizeIterator<Item = RoleId> {
         self.roles[..self.declared_roles].iter().map(|(role, _)| *role)
@@ -130,7 +158,7 @@ impl BlockFactory {
     pub(super) fn ignores_state(&self, object: &Arc<AnyRole>) -> bool {
         let varies =
             |conduct: &_| matches!(conduct, Conduct::Shader(varies) if varies(self, object));
-        self.is_shader() && !self.conduct.iter().any(varies)
+        self.is_shader() && self.passes.is_empty() && !self.conduct.iter().any(varies)
     }
 
     /// The roles that it plays without declaring them, such as its own struct.
@@ -206,6 +234,10 @@ impl Param {
                  a plugin. Build both block types into the same plugin or program"
             )));
         }
+        if !factory.outputs.is_empty() && matches!(self.kind(), Kind::Input(_) | Kind::SurfacePort)
+        {
+            return Err(error.with_help(factory.outputs_in_words()));
+        }
         Err(match self.creates() {
             Some(created) => error.with_help(format!(
                 "this takes a `{created}`, whose own parameters are set as `{}.NAME`",
@@ -220,6 +252,8 @@ impl Param {
 pub struct FactoryBuilder<T> {
     factory: BlockFactory,
     category: Option<String>,
+    /// The role through which its outputs are read.
+    outputs: Option<(RoleId, Box<dyn Any + Send + Sync>)>,
     id: Option<(u32, u32)>,
     object: PhantomData<fn() -> T>,
 }
@@ -240,6 +274,8 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
             block_type: BlockType::new("", 0, 0),
             flaw: params.check().err(),
             params,
+            outputs: Params::default(),
+            passes: Vec::new(),
             roles: Vec::new(),
             declared_roles: 0,
             conduct: Vec::new(),
@@ -248,14 +284,41 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
             make: Box::new(move |values, init| Ok(Arc::new(make(values, init)?))),
             exit,
         };
-        Self { factory, category: None, id: None, object: PhantomData }
+        Self { factory, category: None, outputs: None, id: None, object: PhantomData }
     }
 
     /// Declares a role. Write `with_role::<dyn Light>(|block| block)`.
     pub fn with_role<R: ?Sized + 'static>(mut self, coerce: fn(Arc<T>) -> Arc<R>) -> Self {
-        let cast: Cast<R> = Box::new(move |object| object.downcast().ok().map(coerce));
-        self.factory.roles.push((RoleId::of::<R>(), Box::new(cast)));
+        self.factory.roles.push(Self::role(coerce));
         self
+    }
+
+    fn role<R: ?Sized + 'static>(
+        coerce: fn(Arc<T>) -> Arc<R>,
+    ) -> (RoleId, Box<dyn Any + Send + Sync>) {
+        let cast: Cast<R> = Box::new(move |object| object.downcast().ok().map(coerce));
+        (RoleId::of::<R>(), Box::new(cast))
+    }
+
+    pub(crate) fn with_output_table<R: ?Sized + 'static>(
+        mut self,
+        outputs: Params,
+        coerce: fn(Arc<T>) -> Arc<R>,
+    ) -> Self {
+        (self.factory.outputs, self.outputs) = (outputs, Some(Self::role(coerce)));
+        self
+    }
+
+    pub(crate) fn with_flaw(mut self, flaw: Option<Error>) -> Self {
+        self.factory.flaw = self.factory.flaw.or(flaw);
+        self
+    }
+
+    /// Declares a pass that it [writes](crate::State::write).
+    pub fn with_pass(mut self, name: &str) -> Self {
+        self.factory.passes.push(name.to_owned());
+        let message = || format!("the pass `{name}` must be named by letters, digits and `_`");
+        self.with_flaw((!is_word(name)).then(|| Error::invalid(message())))
     }
 
     /// Declares a role that only code within a plugin can use.
@@ -305,12 +368,20 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
     pub fn build(mut self) -> BlockFactory {
         self.factory.declared_roles = self.factory.roles.len();
         let of_first_role = self.factory.roles().next().map(|role| role.category());
-        let category = self.category.take().or(of_first_role).unwrap_or_else(|| "block".into());
+        let category = self
+            .category
+            .take()
+            .or(of_first_role)
+            .unwrap_or_else(|| if self.outputs.is_some() { "shader" } else { "block" }.into());
         self.factory.block_type = match self.id {
             Some((aa, bb)) => BlockType::new(&category, aa, bb),
             None => BlockType::from_name(&category, &self.factory.name),
         };
         self.factory.conduct = self.factory.roles().flat_map(Conduct::of).collect();
+        if let Some(role) = self.outputs.take() {
+            self.factory.roles.push(role);
+            self.factory.conduct.push(Conduct::Nests);
+        }
         if self.factory.conduct.iter().any(|conduct| matches!(conduct, Conduct::Object)) {
             self = self.with_role::<dyn Object>(|block| block);
         }

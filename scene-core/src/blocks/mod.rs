@@ -2,6 +2,7 @@
 
 mod data_table;
 mod material;
+mod named_output;
 mod node;
 mod node_transform;
 mod settings;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use data_table::DataTable;
 pub use material::Material;
+pub use named_output::NamedOutput;
 pub use node::{BlockVector, Node};
 pub use node_transform::NodeTransform;
 pub use settings::Settings;

@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 
+use crate::blocks::NamedOutput;
 use crate::config::Key;
 use crate::graph::Scene;
 
@@ -8,7 +9,12 @@ impl Scene {
     pub fn to_graphviz(&self) -> String {
         let numbers: HashMap<_, _> = self.blocks().zip(0..).collect();
         let mut dot = String::from("digraph scene {\n  rankdir = LR;\n  node [shape = box];\n");
-        for (id, block) in self.blocks().filter_map(|id| Some((id, self.block(id).ok()?))) {
+        // A named output is drawn as the label at the tail of its arrow.
+        let output = |id| {
+            NamedOutput::parts(self.block(id).ok()?).filter(|_| self.output_name(id).is_some())
+        };
+        let drawn = self.blocks().filter(|&id| output(id).is_none());
+        for (id, block) in drawn.filter_map(|id| Some((id, self.block(id).ok()?))) {
             let (number, type_name) = (numbers[&id], block.factory().name());
             dot += &match self.name(id).ok().flatten() {
                 Some(name) => {
@@ -22,8 +28,14 @@ impl Scene {
                     // The elements of a plain list go by its name.
                     let keys = if let [Key::Index(_)] = keys { &[] } else { keys };
                     let label = escaped(&Key::path(param.name(), keys));
-                    dot +=
-                        &format!("  b{} -> b{number} [label = \"{label}\"];\n", numbers[&target]);
+                    let (source, tail) = output(target)
+                        .map_or((target, String::new()), |(source, name)| {
+                            (source, format!(", taillabel = \"{}\"", escaped(name)))
+                        });
+                    dot += &format!(
+                        "  b{} -> b{number} [label = \"{label}\"{tail}];\n",
+                        numbers[&source]
+                    );
                 });
             }
         }

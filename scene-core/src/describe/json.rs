@@ -22,7 +22,15 @@ fn factory_json(factory: &BlockFactory) -> Json {
         "roles": factory.roles().map(|role| role.to_string()).collect::<Json>(),
         "doc": factory.doc(),
         "params": factory.params().iter().map(param_json).collect::<Json>(),
+        "outputs": outputs_json(factory),
+        "passes": factory.passes(),
     })
+}
+
+/// The name, kind and help of each named output of a type.
+pub(super) fn outputs_json(factory: &BlockFactory) -> Json {
+    let describe = |output: &Param| json!({ "name": output.name(), "kind": output.kind().to_string(), "doc": output.doc() });
+    factory.outputs().iter().map(describe).collect()
 }
 
 /// What is said of a list's kind, choices and fields is of each element.

@@ -1,6 +1,6 @@
 use serde_json::{Map, Value as Json, json};
 
-use super::json::value_json;
+use super::json::{outputs_json, value_json};
 use crate::block::{BlockFactory, Registry};
 use crate::config::{Kind, Param, Params, Value};
 use crate::file::FORMAT;
@@ -50,6 +50,11 @@ fn reference(definition: &str) -> Json {
 fn block(factory: &BlockFactory, registry: &Registry) -> Json {
     let mut schema = table(factory.doc(), factory.params(), registry);
     schema["properties"]["type"] = json!({ "const": factory.name() });
+    if !factory.outputs().is_empty() {
+        let names = Vec::from_iter(factory.outputs().iter().map(Param::name)).join(", ");
+        schema["description"] = format!("{}\n\nOutputs: {names}.", factory.doc()).into();
+        schema["x-outputs"] = outputs_json(factory);
+    }
     schema
 }
 

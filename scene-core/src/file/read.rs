@@ -263,10 +263,17 @@ impl Reader<'_> {
             }
             (DeValue::String(path), Kind::Path) => Ok(self.origin.path(path).into()),
             (DeValue::String(name), _) if takes_blocks && !name.starts_with('#') => {
-                if self.shared.broken.iter().any(|broken| broken == name) {
+                let source = name.rsplit_once('.').map(|(source, _)| source);
+                if self.shared.broken.iter().any(|it| it == name || Some(&**it) == source) {
                     return Ok(None);
                 }
-                self.link(param, name)
+                match self.scene.output(name).filter(|_| kind.is_connectable()) {
+                    Some(output) => output.map(|mut block| {
+                        block.set_place(self.origin.place(item.span()));
+                        block.into()
+                    }),
+                    None => self.link(param, name),
+                }
             }
             _ => self.bare(item),
         };

@@ -174,6 +174,9 @@ impl<'a> Writer<'a> {
             &Value::Link(id) => match (self.scene.name(id)?, self.inline(id, depth)) {
                 (Some(name), _) => string_text(name),
                 (None, None) => string_text(&self.label(id)),
+                (None, Some(_)) if let Some(name) = self.scene.output_name(id) => {
+                    string_text(&name)
+                }
                 (None, Some(block)) => {
                     let pairs = self.pairs(block, depth + 1)?;
                     let pairs: String =

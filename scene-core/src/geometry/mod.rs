@@ -5,11 +5,13 @@
 
 mod attributes;
 mod curves;
+mod implicit;
 mod mesh;
 mod shape;
 mod sphere;
 
 pub use curves::Curves;
+pub use implicit::{Crossing, Implicit};
 pub use mesh::Mesh;
 pub use shape::Shape;
 pub use sphere::Sphere;

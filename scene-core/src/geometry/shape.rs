@@ -1,4 +1,4 @@
-use super::{curves::Curves, mesh::Mesh, sphere::Sphere};
+use super::{curves::Curves, implicit::Implicit, mesh::Mesh, sphere::Sphere};
 use crate::math::Bounds;
 
 /// What a geometry block gives a renderer, in the object's own space.
@@ -11,6 +11,8 @@ pub enum Shape {
     Curves(Curves),
     /// An exact sphere.
     Sphere(Sphere),
+    /// A bound and an intersection function.
+    Implicit(Implicit),
 }
 
 impl Shape {
@@ -20,6 +22,7 @@ impl Shape {
             Self::Mesh(mesh) => mesh.bounds(),
             Self::Curves(curves) => curves.bounds(),
             Self::Sphere(sphere) => sphere.bounds(),
+            Self::Implicit(implicit) => implicit.bounds(),
         }
     }
 
@@ -29,6 +32,7 @@ impl Shape {
             Self::Mesh(mesh) => mesh.indices().is_empty(),
             Self::Curves(curves) => curves.points().is_empty(),
             Self::Sphere(sphere) => sphere.radius() == 0.0,
+            Self::Implicit(_) => false,
         }
     }
 
@@ -43,6 +47,7 @@ impl Shape {
             }
             (Self::Curves(one), Self::Curves(other)) => one.counts() == other.counts(),
             (Self::Sphere(one), Self::Sphere(other)) => one.is_flipped() == other.is_flipped(),
+            (Self::Implicit(one), Self::Implicit(other)) => one == other,
             _ => false,
         }
     }
@@ -63,5 +68,11 @@ impl From<Curves> for Shape {
 impl From<Sphere> for Shape {
     fn from(sphere: Sphere) -> Self {
         Self::Sphere(sphere)
+    }
+}
+
+impl From<Implicit> for Shape {
+    fn from(implicit: Implicit) -> Self {
+        Self::Implicit(implicit)
     }
 }

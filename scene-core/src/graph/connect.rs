@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::cycle::refuse_cycle;
 use super::entries::Entries;
 use crate::block::{Block, BlockId, MOST_SHADER_DEPTH};
+use crate::blocks::NamedOutput;
 use crate::config::{Change, Edit, Param, Reading, Value, with_suggestion};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -14,6 +15,14 @@ impl Entries {
             let error = Error::new(ErrorKind::UnknownName, format!("there is no block `{name}`"));
             with_suggestion(error, name, self.names.keys().map(|name| &**name))
         })
+    }
+
+    /// What stands for the output that `name` spells as `BLOCK.OUTPUT`, unless a block has that
+    /// very name, or none has the first part.
+    pub fn output(&self, name: &str) -> Option<Result<Block>> {
+        let (source, output) = name.rsplit_once('.').filter(|_| !self.names.contains_key(name))?;
+        let id = *self.names.get(source)?;
+        Some(NamedOutput::block(id, &self[id.index()].block, output))
     }
 
     /// Checks a block that is about to join, and adds it with the blocks inside it.
@@ -87,16 +96,26 @@ impl Entries {
         param.edit_leaves(name, value, &mut |param, leaf| {
             match leaf {
                 Value::String(name) if param.kind().is_connectable() => {
-                    *leaf = self.named(name)?.into()
+                    let Some(output) = self.output(name).transpose()? else {
+                        *leaf = self.named(name)?.into();
+                        return self.check_link(param, leaf, owner);
+                    };
+                    param.check_connection(output.factory())?;
+                    *leaf = output.into();
+                    return self.resolve(param, "", leaf, owner, depth);
                 }
                 Value::Block(inner) => return self.resolve_block(inner, owner, depth + 1),
                 Value::Instance(instance) => *leaf = instance.id().into(),
                 _ => {}
             }
-            let Some(target) = leaf.as_link() else { return Ok(()) };
-            param.check_connection(self.get(target)?.block.factory())?;
-            owner.map_or(Ok(()), |owner| refuse_cycle(self, owner, target))
+            self.check_link(param, leaf, owner)
         })
+    }
+
+    fn check_link(&self, param: &Param, leaf: &Value, owner: Option<BlockId>) -> Result<()> {
+        let Some(target) = leaf.as_link() else { return Ok(()) };
+        param.check_connection(self.get(target)?.block.factory())?;
+        owner.map_or(Ok(()), |owner| refuse_cycle(self, owner, target))
     }
 
     fn resolve_block(&self, block: &mut Block, owner: Option<BlockId>, depth: u32) -> Result<()> {

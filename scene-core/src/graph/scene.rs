@@ -243,6 +243,21 @@ impl Scene {
         self.entries.names.get(name).copied()
     }
 
+    /// See [`Entries::output`].
+    pub(crate) fn output(&self, name: &str) -> Option<Result<Block>> {
+        self.entries.output(name)
+    }
+
+    /// How to spell an unnamed block as `BLOCK.OUTPUT`, if it stands for an output that can be.
+    pub fn output_name(&self, id: BlockId) -> Option<String> {
+        let block = self.block(id).ok().filter(|_| self.name(id).is_ok_and(|it| it.is_none()))?;
+        let (source, output) = crate::blocks::NamedOutput::parts(block)?;
+        let name = format!("{}.{output}", self.name(source).ok()??);
+        let is_same =
+            |found: Block| found.values().map(|it| it.1).eq(block.values().map(|it| it.1));
+        self.output(&name)?.is_ok_and(is_same).then_some(name)
+    }
+
     pub(crate) fn is_shared(&self, id: BlockId) -> bool {
         self.entries.get(id).is_ok_and(|entry| entry.is_shared())
     }

@@ -34,5 +34,5 @@ pub mod raw {
     pub use super::fresnel::{Film, FresnelData, FresnelKind};
     pub use super::microfacets::MicrofacetData;
     pub use super::model::{Glass, Model};
-    pub use super::sink::Entry;
+    pub use super::sink::{Entry, EntryKind};
 }

@@ -178,4 +178,17 @@ impl Lobe {
         };
         (fields + self.weight.average() + self.normal.element_sum()).is_finite()
     }
+
+    /// What is left of it on top of another surface, which takes the light that would go through.
+    #[inline]
+    pub(super) fn without_transmission(self) -> Self {
+        match self.model {
+            Model::Glass(Glass { reflection, facets, fresnel, .. })
+            | Model::ThinGlass(Glass { reflection, facets, fresnel, .. }) => {
+                Self { model: Model::Reflection { facets, fresnel }, ..self.scaled(reflection) }
+            }
+            Model::Translucent => self.scaled(0.0),
+            _ => self,
+        }
+    }
 }

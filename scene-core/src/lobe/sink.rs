@@ -27,6 +27,18 @@ impl fmt::Display for LobeFault {
     }
 }
 
+/// What an [`Entry`] is. A marker scatters nothing, and its weight is the scale that was in force.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Layout)]
+#[repr(u32)]
+pub enum EntryKind {
+    /// A lobe.
+    Lobe,
+    /// Marks a stack. Beneath it lie the entries of the top surface, and then a `Base`.
+    Stack,
+    /// Marks the entries beneath it as getting what the top of its stack does not scatter.
+    Base,
+}
+
 /// A lobe in its sink.
 #[derive(Clone, Copy, Debug, Layout)]
 #[repr(C)]
@@ -39,6 +51,8 @@ pub struct Entry {
     pub coverage: Color,
     /// Whether shadow rays run the block that added it, so that they can pass through it.
     pub is_met_by_shadows: bool,
+    /// Whether it is a lobe or a marker.
+    pub kind: EntryKind,
 }
 
 /// Collects what a surface does at one point. It never allocates.
@@ -49,6 +63,8 @@ pub struct Lobes {
     fault: u32,
     owner: u64,
     is_met_by_shadows: bool,
+    /// Whether the top of a stack is being added.
+    is_on_top: bool,
     depth: u32,
     seed: u64,
     scale: Color,
@@ -72,12 +88,19 @@ impl Lobes {
     /// An empty sink. [`Lobes::clear`] is much cheaper, so keep it for the next point.
     pub const fn new() -> Self {
         let lobe = Lobe::diffuse(Vec3::Z, Color::BLACK);
-        let unused = Entry { lobe, depth: 0, coverage: Color::BLACK, is_met_by_shadows: false };
+        let unused = Entry {
+            lobe,
+            depth: 0,
+            coverage: Color::BLACK,
+            is_met_by_shadows: false,
+            kind: EntryKind::Lobe,
+        };
         Self {
             count: 0,
             fault: 0,
             owner: 0,
             is_met_by_shadows: false,
+            is_on_top: false,
             depth: 0,
             seed: 0,
             scale: Color::WHITE,
@@ -94,6 +117,7 @@ impl Lobes {
         self.count = 0;
         self.fault = 0;
         self.depth = 0;
+        self.is_on_top = false;
         self.scale = Color::WHITE;
         self.emitted = Color::BLACK;
         self.shown = Color::BLACK;
@@ -113,6 +137,9 @@ impl Lobes {
             self.fault = LobeFault::NotFinite as u32;
             return None;
         }
+        if self.is_on_top {
+            lobe = lobe.without_transmission();
+        }
         lobe.weight = non_negative(lobe.weight * self.scale);
         if lobe.weight.is_black() {
             return None;
@@ -127,6 +154,7 @@ impl Lobes {
         entry.lobe = lobe;
         entry.depth = self.depth;
         entry.is_met_by_shadows = self.is_met_by_shadows;
+        entry.kind = EntryKind::Lobe;
         self.count += 1;
         Some(entry)
     }
@@ -189,7 +217,48 @@ impl Lobes {
         result
     }
 
-    /// How many lobes it holds.
+    /// Lays all that `top` adds over all that `base` adds, which gets only the light that the top
+    /// does not reflect. So glass on top is a clear coat, and a hole in the top shows the base.
+    /// A hole in the base goes through both. Emission is not dimmed.
+    pub fn stacked<E>(
+        &mut self,
+        top: impl FnOnce(&mut Self) -> Result<(), E>,
+        base: impl FnOnce(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (depth, was_on_top, transparency) = (self.depth, self.is_on_top, self.transparency);
+        self.mark(EntryKind::Stack);
+        self.is_on_top = true;
+        let result = top(self);
+        (self.is_on_top, self.transparency) = (was_on_top, transparency);
+        self.mark(EntryKind::Base);
+        let result = result.and_then(|()| base(self));
+        self.depth = depth;
+
+        let hole = (self.transparency - transparency)
+            .zip(self.scale, |passed, scale| if scale > 0.0 { passed / scale } else { 0.0 });
+        let count = self.len();
+        let entries = &mut self.entries[..count];
+        if let Some(stack) = entries.iter().rposition(|it| it.depth == depth)
+            && entries[stack].kind == EntryKind::Stack
+        {
+            let solid = (1.0 - hole.max_channel()).max(f32::EPSILON);
+            let is_top = |it: &&mut Entry| (it.kind, it.depth) != (EntryKind::Base, depth + 1);
+            entries[stack..].iter_mut().take_while(is_top).for_each(|it| it.lobe.weight *= solid);
+            if entries[stack..].iter().all(|it| it.kind != EntryKind::Lobe) {
+                self.count = stack as u32;
+            }
+        }
+        result
+    }
+
+    fn mark(&mut self, kind: EntryKind) {
+        if let Some(entry) = self.push(Lobe::diffuse(Vec3::Z, Color::WHITE)) {
+            entry.kind = kind;
+            self.depth += 1;
+        }
+    }
+
+    /// How many of its places are taken: one by each lobe, and two by each stack.
     #[inline]
     pub const fn len(&self) -> usize {
         self.count as usize
@@ -203,7 +272,7 @@ impl Lobes {
 
     /// The lobes, in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = &Lobe> {
-        self.entries().iter().map(|entry| &entry.lobe)
+        self.entries().iter().filter(|it| it.kind == EntryKind::Lobe).map(|it| &it.lobe)
     }
 
     /// The sum of what was given to [`Lobes::emit`].

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::model::Model;
-use super::sink::Entry;
+use super::sink::{Entry, EntryKind};
 
 /// Joins two branches, and gives the number of entries that are left. The last `open_layers` that
 /// were begun may still grow, so they stay. `None` if no two branches lie side by side.
@@ -42,7 +42,7 @@ fn branch(entries: &[Entry], start: usize) -> Branch {
 /// The branch at `start` and the next one under the same layer, if that is finished.
 fn neighbours(entries: &[Entry], start: usize, open_layers: u32) -> Option<(Branch, Branch)> {
     let (first, depth) = (branch(entries, start), entries[start].depth);
-    entries.get(first.end).filter(|next| next.depth == depth)?;
+    entries.get(first.end).filter(|next| next.depth == depth && next.kind != EntryKind::Base)?;
     let second = branch(entries, first.end);
     (second.end < entries.len() || depth >= open_layers).then_some((first, second))
 }
@@ -69,5 +69,7 @@ fn can_merge(entries: &[Entry], first: &Branch, second: &Branch) -> bool {
         (one.lobe.model, other.lobe.model),
         (Model::Diffuse, Model::Diffuse) | (Model::Translucent, Model::Translucent)
     );
-    is_alike && one.lobe.normal == other.lobe.normal
+    is_alike
+        && [one.kind, other.kind] == [EntryKind::Lobe; 2]
+        && one.lobe.normal == other.lobe.normal
 }

@@ -8,6 +8,7 @@ use glam::{Vec2, Vec3};
 
 use crate::layout::Layout;
 use crate::math::{Channels, Color, Point, Ray, Transform};
+use crate::shading::ProbeHit;
 use crate::shading::{FaultKind, Head, Illumination, RayKind, Tangents};
 
 pub const RM_PLUGIN_ABI: u32 = 1;
@@ -37,6 +38,10 @@ pub struct RmHost {
     pub report: unsafe extern "C" fn(*const c_void, *const c_void, FaultKind, RmText),
     pub eval: unsafe extern "C" fn(&RmState, *const c_void, *mut c_void) -> bool,
     pub fail: unsafe extern "C" fn(&RmState, RmText),
+    pub segment_length: unsafe extern "C" fn(*const c_void) -> f32,
+    pub pixel: unsafe extern "C" fn(*const c_void, *mut u32) -> bool,
+    pub probe: unsafe extern "C" fn(*const c_void, &Head, &Ray, f32, bool, *mut ProbeHit) -> bool,
+    pub write: unsafe extern "C" fn(*const c_void, RmText, Color),
 }
 
 #[derive(Clone, Copy, Layout)]

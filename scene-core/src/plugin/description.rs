@@ -11,6 +11,7 @@ use crate::config::{
     Check, Comparison, Condition, Init, InputKind, Kind, Param, Params, Relation, Value,
 };
 use crate::error::Result;
+use crate::shading::AnyOutputs;
 
 pub fn describe(factory: &Arc<BlockFactory>) -> Result<Value> {
     let (params, own) = (describe_params(factory.params())?, Arc::clone(factory));
@@ -30,6 +31,8 @@ pub fn describe(factory: &Arc<BlockFactory>) -> Result<Value> {
         block_type.aa(),
         block_type.bb(),
         factory.migrates_from(0).then(|| functions::offer(migrate)),
+        describe_params(factory.outputs())?,
+        factory.passes().to_vec(),
         Vec::from_iter(factory.roles().map(roles::describe)),
         Vec::from_iter(factory.implied_roles().map(roles::describe)),
     ])
@@ -55,6 +58,11 @@ pub fn read(mut record: Record, plugin: &'static RustPlugin, number: u64) -> Res
             Ok(())
         });
     }
+    let outputs = Reader { plugin, number }.params(&mut record)?;
+    if !outputs.is_empty() {
+        builder = builder.with_output_table::<dyn AnyOutputs>(outputs, |proxy| proxy);
+    }
+    builder = record.list::<String>()?.iter().fold(builder, |builder, it| builder.with_pass(it));
     for role in record.value().elements() {
         builder = Proxy::declare(builder, roles::read(role, number)?);
     }

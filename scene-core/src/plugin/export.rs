@@ -1,9 +1,9 @@
 //! Offers a block of this binary to the other one.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::c_abi::{RmState, RmText};
 use super::copies::Copies;
@@ -11,16 +11,18 @@ use super::handle::{BlockTable, Data, Handle, Held, Maybe, Out, RawLightQuery};
 use super::parcel::unreadable;
 use super::proxy::Proxy;
 use super::reply::{Failure, Reply, Status};
+use super::shapes::Intersect;
 use super::{core_blocks, shapes, stand_in};
 use crate::block::{Instance, Ref};
 use crate::error::Result;
+use crate::geometry::Crossing;
 use crate::lobe::Lobes;
 use crate::math::{Channels, Color, Ray, Transform};
 use crate::roles::{
     Camera, CameraQuery, Controller, Duplicator, Geometry, Light, LightExtent, LightQuery,
     LightSample, Shader, Surface, SurfaceTraits,
 };
-use crate::shading::{Input, ShadeResult, ShaderOutput, State};
+use crate::shading::{AnyOutputs, Input, ShadeResult, ShaderOutput, State, Texel, Texture};
 
 /// Why the other binary has a block.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +39,9 @@ struct Export {
     float: Evaluator<f32>,
     color: Evaluator<Color>,
     vector: Evaluator<Vec3>,
+    outputs: Option<Ref<dyn AnyOutputs>>,
+    texture: Option<Ref<dyn Texture>>,
+    implicit: Option<Ref<dyn Intersect>>,
     surface: Option<Ref<dyn Surface>>,
     light: Option<Ref<dyn Light>>,
     camera: Option<Ref<dyn Camera>>,
@@ -82,6 +87,9 @@ pub fn export(instance: &Instance, purpose: Purpose) -> Held {
         float: Evaluator::new(instance, purpose),
         color: Evaluator::new(instance, purpose),
         vector: Evaluator::new(instance, purpose),
+        outputs: instance.role(),
+        texture: instance.role(),
+        implicit: instance.role(),
         surface: instance.role(),
         light: instance.role(),
         camera: instance.role(),
@@ -118,7 +126,11 @@ impl Export {
         Ok(unsafe {
             match self.purpose {
                 Purpose::Implementation => state.visit(shade)?,
-                Purpose::Connection => state.resume(shade)?,
+                Purpose::Connection => state.resume(|state| {
+                    let shade = AssertUnwindSafe(|| shade(state));
+                    let result = state.watched(&self.instance, || catch_unwind(shade));
+                    result.unwrap_or_else(|panic| resume_unwind(panic))
+                })?,
             }
         })
     }
@@ -197,6 +209,16 @@ block_table! {
     eval_color(block, state: &RmState, out: Out<Color>) = fill(out, || block.color.eval(state));
     eval_vector(block, state: &RmState, out: Out<Vec3>) = fill(out, || block.vector.eval(state));
     varies(block, out: Out<bool>) = fill(out, || Ok(block.varies()));
+    fill(block, state: &RmState, values: *mut Vec3, count: usize) = run(|| {
+        let (outputs, values) = (played(&block.outputs)?, std::slice::from_raw_parts_mut(values, count));
+        block.shade(state, |state| outputs.fill(state, values))
+    });
+    size(block, out: Out<[u32; 2]>) = fill(out, || Ok(played(&block.texture)?.size().into()));
+    texel(block, at: &[u32; 2], out: Out<Texel>) =
+        fill(out, || Ok(played(&block.texture)?.texel(UVec2::from(*at).as_ivec2())));
+    lookup(block, uv: &Vec2, out: Out<Texel>) = fill(out, || Ok(played(&block.texture)?.lookup(*uv)));
+    intersect(block, ray: &Ray, reach: f32, out: Out<Maybe<Crossing>>) =
+        fill(out, || Ok(played(&block.implicit)?.intersect(*ray, reach)?.into()));
     scatter(block, state: &RmState, lobes: &mut Lobes) = run(|| {
         let surface = played(&block.surface)?;
         block.shade(state, |state| surface.scatter(state, lobes))

@@ -8,10 +8,12 @@ use glam::{Vec2, Vec3};
 use super::c_abi::{RmState, RmText};
 use super::copies::Copies;
 use super::reply::{Reply, Status};
+use crate::geometry::Crossing;
 use crate::layout::Layout;
 use crate::lobe::Lobes;
 use crate::math::{Channels, Color, Ray, Transform};
 use crate::roles::{CameraQuery, LightExtent, LightSample, SurfaceTraits};
+use crate::shading::Texel;
 
 /// What the binary that owns a block knows it by.
 pub type Data = *const c_void;
@@ -79,6 +81,11 @@ pub struct BlockTable {
     pub eval_color: unsafe extern "C" fn(Data, &RmState, Out<Color>, Reply) -> Status,
     pub eval_vector: unsafe extern "C" fn(Data, &RmState, Out<Vec3>, Reply) -> Status,
     pub varies: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
+    /// The list has the length that follows it.
+    pub fill: unsafe extern "C" fn(Data, &RmState, *mut Vec3, usize, Reply) -> Status,
+    pub size: unsafe extern "C" fn(Data, Out<[u32; 2]>, Reply) -> Status,
+    pub texel: unsafe extern "C" fn(Data, &[u32; 2], Out<Texel>, Reply) -> Status,
+    pub lookup: unsafe extern "C" fn(Data, &Vec2, Out<Texel>, Reply) -> Status,
     pub scatter: unsafe extern "C" fn(Data, &RmState, &mut Lobes, Reply) -> Status,
     pub traits: unsafe extern "C" fn(Data, Out<SurfaceTraits>, Reply) -> Status,
     pub plain_diffuse: unsafe extern "C" fn(Data, Out<Maybe<Color>>, Reply) -> Status,
@@ -102,6 +109,7 @@ pub struct BlockTable {
     pub ray: unsafe extern "C" fn(Data, &CameraQuery, Out<Maybe<Ray>>, Reply) -> Status,
     /// Replies with the shape.
     pub shape: unsafe extern "C" fn(Data, Reply) -> Status,
+    pub intersect: unsafe extern "C" fn(Data, &Ray, f32, Out<Maybe<Crossing>>, Reply) -> Status,
     pub value: unsafe extern "C" fn(Data, f64, Out<Channels>, Reply) -> Status,
     pub generate: unsafe extern "C" fn(Data, Copies, Reply) -> Status,
 }

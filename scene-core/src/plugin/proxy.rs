@@ -1,24 +1,24 @@
 //! Plays the roles of a block of the other binary.
 
-use glam::{Vec2, Vec3};
+use glam::{IVec2, UVec2, Vec2, Vec3};
 
 use super::c_abi::RmState;
 use super::copies::Copies;
 use super::handle::{AskLight, Handle, Held, Maybe, RawLightQuery};
 use super::parcel::Record;
 use super::reply::{Failure, ask, call, fetch, order};
-use super::shapes;
+use super::shapes::{self, Intersect};
 use crate::block::FactoryBuilder;
 use crate::config::RoleId;
 use crate::error::Result;
-use crate::geometry::Shape;
+use crate::geometry::{Crossing, Shape};
 use crate::lobe::Lobes;
 use crate::math::{Channels, Color, Ray, Transform};
 use crate::roles::{
     Camera, CameraQuery, Controller, Duplicates, Duplicator, Geometry, Light, LightExtent,
     LightQuery, LightSample, Object, Shader, Surface, SurfaceTraits,
 };
-use crate::shading::{ShadeResult, State};
+use crate::shading::{AnyOutputs, ShadeResult, State, Texel, Texture};
 
 pub struct Proxy(pub Held);
 
@@ -39,6 +39,7 @@ impl Proxy {
         }
         one_of!(dyn Shader<f32>, dyn Shader<Color>, dyn Shader<Vec3>, dyn Surface, dyn Light);
         one_of!(dyn Camera, dyn Geometry, dyn Controller, dyn Duplicator, dyn Object);
+        one_of!(dyn Texture, dyn Intersect);
         builder.with_foreign_role(role)
     }
 
@@ -91,6 +92,37 @@ macro_rules! shaders {
 }
 
 shaders!(f32: eval_float, Color: eval_color, Vec3: eval_vector);
+
+impl AnyOutputs for Proxy {
+    fn fill(&self, state: &State, values: &mut [Vec3]) -> ShadeResult<()> {
+        let (Handle { data, table }, state) = (self.handle(), RmState::new(state));
+        // SAFETY: the proxy holds its block, and the state and the values outlive the call.
+        call(|reply| unsafe {
+            (table.fill)(data, &state, values.as_mut_ptr(), values.len(), reply)
+        })
+        .map_err(Failure::into_shade_error)
+    }
+}
+
+impl Texture for Proxy {
+    fn size(&self) -> UVec2 {
+        infallible(fetch!(self.size())).into()
+    }
+
+    fn texel(&self, at: IVec2) -> Texel {
+        infallible(fetch!(self.texel(&at.as_uvec2().into())))
+    }
+
+    fn lookup(&self, uv: Vec2) -> Texel {
+        infallible(fetch!(self.lookup(&uv)))
+    }
+}
+
+impl Intersect for Proxy {
+    fn intersect(&self, ray: Ray, reach: f32) -> Result<Option<Crossing>> {
+        fetch!(self.intersect(&ray, reach)).map(Maybe::into_option).map_err(Failure::into_error)
+    }
+}
 
 impl Surface for Proxy {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {

@@ -6,13 +6,15 @@ use std::sync::{Mutex, PoisonError};
 use glam::Vec3;
 
 use super::parcel::unreadable;
+use super::shapes::Intersect;
 use crate::blocks::{BlockVector, DataTable, Material, Node, NodeTransform};
 use crate::config::{AnyRole, RoleId, Value};
 use crate::error::Result;
 use crate::math::Color;
 use crate::roles::{Camera, Controller, Duplicator, Geometry, Light, Object, Shader, Surface};
+use crate::shading::Texture;
 
-pub fn shared() -> [RoleId; 16] {
+pub fn shared() -> [RoleId; 18] {
     [
         RoleId::of::<dyn Shader<f32>>(),
         RoleId::of::<dyn Shader<Color>>(),
@@ -30,6 +32,8 @@ pub fn shared() -> [RoleId; 16] {
         RoleId::of::<NodeTransform>(),
         RoleId::of::<Material>(),
         RoleId::of::<DataTable>(),
+        RoleId::of::<dyn Texture>(),
+        RoleId::of::<dyn Intersect>(),
     ]
 }
 

@@ -1,13 +1,40 @@
 //! A shape as a record. The receiver builds it anew, and so checks it.
 
+use std::sync::{Arc, LazyLock};
+
 use glam::{Vec2, Vec3};
 
 use super::parcel::{Record, record, unreadable};
+use super::reply::Failure;
 use crate::array::{AnyArray, Array};
-use crate::config::Value;
+use crate::block::{BlockFactory, BlockId, FactoryBuilder, Identity, Instance, Ref};
+use crate::config::{Init, Params, Value};
 use crate::error::Result;
-use crate::geometry::{Curves, Mesh, Shape, Sphere};
-use crate::math::Point;
+use crate::geometry::{Crossing, Curves, Implicit, Mesh, Shape, Sphere};
+use crate::math::{Bounds, Point, Ray};
+
+/// The function of an implicit surface, which travels as a block that plays this role.
+pub trait Intersect: Send + Sync {
+    fn intersect(&self, ray: Ray, reach: f32) -> Result<Option<Crossing>>;
+}
+
+impl Intersect for Implicit {
+    fn intersect(&self, ray: Ray, reach: f32) -> Result<Option<Crossing>> {
+        let crossing = self.intersect(ray, reach);
+        self.failure().cloned().map_or(Ok(crossing), Err)
+    }
+}
+
+fn as_block(implicit: &Implicit) -> Instance {
+    static FACTORY: LazyLock<Arc<BlockFactory>> = LazyLock::new(|| {
+        let make = |_, _: &mut Init| Err::<Implicit, _>(unreadable());
+        let builder = FactoryBuilder::new("implicit", Params::default(), make, |_| {});
+        Arc::new(builder.with_role::<dyn Intersect>(|implicit| implicit).build())
+    });
+    let identity =
+        Identity { factory: FACTORY.clone(), id: BlockId::foreign(0), name: None, place: None };
+    Instance::unlisted(identity, 0, Arc::new(implicit.clone()), false, None)
+}
 
 pub fn describe(shape: &Shape) -> Value {
     let attribute = |(name, values): (&str, &AnyArray)| record![name, values.clone()];
@@ -32,6 +59,10 @@ pub fn describe(shape: &Shape) -> Value {
             Vec::from_iter(curves.attributes().map(attribute)),
         ],
         Shape::Sphere(ball) => record!["sphere", ball.center(), ball.radius(), ball.is_flipped()],
+        Shape::Implicit(implicit) => {
+            let Bounds { min, max } = implicit.bounds();
+            record!["implicit", min, max, implicit.tolerance(), as_block(implicit)]
+        }
     }
 }
 
@@ -42,6 +73,14 @@ pub fn read(mut record: Record) -> Result<Shape> {
         "sphere" => {
             let ball = Sphere::new(record.field()?, record.field()?)?;
             Ok(if record.field()? { ball.flipped() } else { ball }.into())
+        }
+        "implicit" => {
+            let bounds = Bounds { min: record.field()?, max: record.field()? };
+            let (tolerance, block): (_, Ref<dyn Intersect>) = (record.field()?, record.field()?);
+            let intersect = move |ray, reach| {
+                block.intersect(ray, reach).unwrap_or_else(|error| Failure::from(error).raise())
+            };
+            Implicit::new(bounds, tolerance, intersect).map(Shape::from)
         }
         _ => Err(unreadable()),
     }

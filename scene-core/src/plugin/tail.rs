@@ -4,14 +4,16 @@ use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::c_abi::{RmHost, RmState, RmTail, RmText};
 use super::handle::Handle;
 use super::{c_shader, stand_in};
 use crate::block::Instance;
 use crate::math::{Channels, Color, Point, Ray, Transform};
-use crate::shading::{FaultKind, Head, Host, Illumination, Memo, RayKind, State, Tangents};
+use crate::shading::{
+    FaultKind, Head, Host, Illumination, Memo, ProbeHit, RayKind, State, Tangents,
+};
 
 impl RmText {
     pub fn new(text: &str) -> Self {
@@ -155,6 +157,29 @@ impl Host for ForeignHost<'_> {
         forward!(self.visibility(head, &ray, distance))
     }
 
+    fn segment_length(&self) -> f32 {
+        forward!(self.segment_length())
+    }
+
+    fn pixel(&self) -> Option<UVec2> {
+        forward!(self.pixel()?)
+    }
+
+    fn probe(&self, head: &Head, ray: Ray, distance: f32, is_own: bool) -> Option<ProbeHit> {
+        forward!(self.probe(head, &ray, distance, is_own)?)
+    }
+
+    fn write(&self, pass: &str, value: Color) {
+        forward!(self.write(RmText::new(pass), value))
+    }
+
+    // The renderer watches each call on its own side, so these would tell it twice.
+    fn enter(&self, _: &Instance) {}
+
+    fn leave(&self) {}
+
+    fn observe(&self, _: Channels) {}
+
     fn random(&self) -> Vec2 {
         forward!(self.random())
     }
@@ -225,6 +250,12 @@ host_table! {
     trace(host, head: &Head, ray: &Ray) -> Color = host.trace(head, *ray), or NAN;
     visibility(host, head: &Head, ray: &Ray, distance: f32) -> Color =
         host.visibility(head, *ray, distance), or NAN;
+    segment_length(host) -> f32 = host.segment_length(), or f32::NAN;
+    pixel(host, out: *mut u32) -> bool = give(host.pixel(), out.cast()), or false;
+    probe(host, head: &Head, ray: &Ray, distance: f32, is_own: bool, out: *mut ProbeHit) -> bool =
+        give(host.probe(head, *ray, distance, is_own), out), or false;
+    write(host, pass: RmText, value: Color) -> () =
+        host.write(pass.read().unwrap_or_default(), value), or ();
     random(host) -> Vec2 = host.random(), or Vec2::NAN;
     report(host, block: *const c_void, kind: FaultKind, message: RmText) -> () = {
         if let Ok(block) = stand_in::receive(*block.cast::<Handle>()) {

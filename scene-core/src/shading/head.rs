@@ -22,7 +22,9 @@ pub struct Head {
     pub time: f32,
     /// Not zero while pictures are read as data.
     pub(super) wants_data: u32,
-    spare: [u32; 10],
+    /// Not zero if the host wants to hear of each call.
+    pub(super) is_watched: u32,
+    spare: [u32; 9],
     /// A hash of the overrides so far, which keeps remembered results apart.
     pub(super) overrides: u64,
 }
@@ -41,9 +43,16 @@ impl Head {
             uv_derivatives: [Vec2::ZERO; 2],
             time: 0.0,
             wants_data: 0,
-            spare: [0; 10],
+            is_watched: 0,
+            spare: [0; 9],
             overrides: 0,
         }
+    }
+
+    /// Whether the [`Host`](super::Host) hears of each block that is entered and left.
+    #[inline]
+    pub const fn with_watching(self, is_watched: bool) -> Self {
+        Self { is_watched: is_watched as u32, ..self }
     }
 }
 

@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::failure::FaultKind;
 use super::head::Head;
@@ -53,6 +53,24 @@ pub struct Illumination {
     pub color: Color,
 }
 
+/// The surface that a [probe](super::State::probe) found.
+#[derive(Clone, Copy, Debug, PartialEq, Layout)]
+#[repr(C)]
+pub struct ProbeHit {
+    /// From the ray's origin.
+    pub distance: f32,
+    /// The position in world space.
+    pub point: Point,
+    /// The unit shading normal on its front, wherever the ray came from.
+    pub normal: Vec3,
+    /// The unit normal of the triangle itself, on its front.
+    pub geometric_normal: Vec3,
+    /// As [`State::object_id`](super::State::object_id) would give there.
+    pub object_id: u64,
+    /// As [`State::instance_id`](super::State::instance_id) would give there.
+    pub instance_id: u64,
+}
+
 /// What a renderer knows of a shading point beyond its [`Head`]. Shaders reach it through
 /// [`State`](super::State).
 ///
@@ -84,9 +102,19 @@ pub trait Host {
         0
     }
 
-    /// How far the ray came.
+    /// How far the ray came since it last scattered.
     fn ray_length(&self) -> f32 {
         0.0
+    }
+
+    /// How far the ray came since the last surface, be that transparent.
+    fn segment_length(&self) -> f32 {
+        self.ray_length()
+    }
+
+    /// The column and row of the pixel, from the top left.
+    fn pixel(&self) -> Option<UVec2> {
+        None
     }
 
     /// The tangents for the UV set of this name. The empty name is the first set.
@@ -144,6 +172,14 @@ pub trait Host {
         Color::WHITE
     }
 
+    /// The nearest surface within `distance` along `ray`, of this instance if `is_own`.
+    fn probe(&self, head: &Head, ray: Ray, distance: f32, is_own: bool) -> Option<ProbeHit> {
+        None
+    }
+
+    /// Hears a value for the pass of this name.
+    fn write(&self, pass: &str, value: Color) {}
+
     /// Two new random numbers from 0 up to 1.
     fn random(&self) -> Vec2 {
         Vec2::splat(0.5)
@@ -156,6 +192,15 @@ pub trait Host {
 
     /// Hears that `block` went wrong at this point.
     fn report(&self, block: &Instance, kind: FaultKind, message: &str) {}
+
+    /// Hears that code of `block` starts, at a head [that is watched](Head::with_watching).
+    fn enter(&self, block: &Instance) {}
+
+    /// Hears that the block last entered has returned.
+    fn leave(&self) {}
+
+    /// Hears what the shader that has just returned gave, at a head that is watched.
+    fn observe(&self, value: Channels) {}
 
     /// The tail of the C state that this host stands for within a plugin, or else null.
     #[doc(hidden)]

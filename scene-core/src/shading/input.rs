@@ -29,7 +29,8 @@ impl<T: InputValue> Input<T> {
         let float = || block.role().map(Source::Float);
         let color = || block.role().map(Source::Color);
         let vector = || block.role().map(Source::Vector);
-        // A shader that gives several types is asked for this input's own.
+        // A shader that gives several types is asked for this input's own. Named outputs let a
+        // scene choose.
         let own = match T::KIND {
             InputKind::Float | InputKind::Bool => float(),
             InputKind::Color => color(),
@@ -98,6 +99,12 @@ fn eval_once<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> Sha
 #[inline]
 fn eval_guarded<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> ShadeResult<S> {
     let value = state.guard(shader.instance(), || shader.eval(state))?;
+    if state.head.is_watched != 0 {
+        std::hint::cold_path();
+        let numbers = value.spread().to_array();
+        let is_number = S::KIND == InputKind::Float;
+        state.host.observe(if is_number { numbers[0].into() } else { numbers.into() });
+    }
     if value.spread().is_finite() {
         return Ok(value);
     }

@@ -1,11 +1,12 @@
 use std::cell::{Cell, RefCell};
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use glam::{Vec2, Vec3};
+use glam::{UVec2, Vec2, Vec3};
 
 use super::failure::{FaultKind, ShadeError, ShadeResult};
 use super::head::Head;
-use super::host::{Host, Illumination, RayKind, Tangents};
+use super::host::{Host, Illumination, ProbeHit, RayKind, Tangents};
 use super::memo::Memo;
 use crate::block::Instance;
 use crate::error::{Error, ErrorKind, Result};
@@ -97,10 +98,23 @@ impl<'a> State<'a> {
         self.host.ray_depth()
     }
 
-    /// How far the ray came.
+    /// How far the ray came from the camera or its last bounce, through any transparent faces.
     #[inline]
     pub fn ray_length(&self) -> f32 {
         self.host.ray_length()
+    }
+
+    /// How far the ray came from the last surface, be that transparent. On the back of a body,
+    /// that is the way through it.
+    #[inline]
+    pub fn segment_length(&self) -> f32 {
+        self.host.segment_length()
+    }
+
+    /// The column and row of the pixel that is being rendered, from the top left, if there is one.
+    #[inline]
+    pub fn pixel(&self) -> Option<UVec2> {
+        self.host.pixel()
     }
 
     /// The tangents of the UV set of this name, or of the first set for the empty name.
@@ -194,6 +208,30 @@ impl<'a> State<'a> {
         self.host.visibility(&self.head, Ray::new(self.point(), direction), distance)
     }
 
+    /// The nearest surface within `distance` along `ray`, be it transparent. No shader is run.
+    pub fn probe(&self, ray: Ray, distance: f32) -> Option<ProbeHit> {
+        self.host.probe(&self.head, ray, distance, false)
+    }
+
+    /// As [`probe`](Self::probe), for the surfaces of this one instance of this object.
+    pub fn probe_own(&self, ray: Ray, distance: f32) -> Option<ProbeHit> {
+        self.host.probe(&self.head, ray, distance, true)
+    }
+
+    /// Gives a value to the pass of this name, which the type declares by `#[block(pass = "...")]`.
+    ///
+    /// The pass has what was written where the camera sees a surface, and the mean of several
+    /// writes at one point. A value that is not finite is refused.
+    #[inline]
+    pub fn write(&self, pass: &str, value: impl Into<Color>) -> ShadeResult<()> {
+        let value = value.into();
+        if !value.is_finite() {
+            return Err(ShadeError::new("wrote NaN or an infinite number to a pass"));
+        }
+        self.host.write(pass, value);
+        Ok(())
+    }
+
     /// Two new random numbers from 0 up to 1, which depend only on the pixel, sample and seed.
     #[inline]
     pub fn random(&self) -> Vec2 {
@@ -274,7 +312,7 @@ impl<'a> State<'a> {
         block: &Instance,
         code: impl FnOnce() -> ShadeResult<T>,
     ) -> ShadeResult<T> {
-        match catch_unwind(AssertUnwindSafe(code)) {
+        match self.watched(block, || catch_unwind(AssertUnwindSafe(code))) {
             Ok(Ok(result)) => Ok(result),
             Ok(Err(error)) => Err(match error.unreported() {
                 Some(message) => self.report(block, FaultKind::Failed, message),
@@ -284,6 +322,21 @@ impl<'a> State<'a> {
                 Err(self.report(block, FaultKind::Panicked, Error::from_panic(&*panic).message()))
             }
         }
+    }
+
+    /// Tells a host that watches when `code`, which must not unwind, starts and ends.
+    #[inline(always)]
+    pub(crate) fn watched<T>(&self, block: &Instance, code: impl FnOnce() -> T) -> T {
+        if self.head.is_watched != 0 {
+            std::hint::cold_path();
+            self.host.enter(block);
+        }
+        let result = code();
+        if self.head.is_watched != 0 {
+            std::hint::cold_path();
+            self.host.leave();
+        }
+        result
     }
 
     #[cold]
@@ -311,6 +364,23 @@ impl State<'_> {
             Some(fault) => Err(fault),
             None => result.map_err(|error| Error::invalid(error.to_string())),
         }
+    }
+}
+
+impl fmt::Debug for State<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("State")
+            .field("pixel", &self.pixel().map(<(u32, u32)>::from))
+            .field("point", &self.point().to_array())
+            .field("normal", &self.normal().to_array())
+            .field("uv", &self.uv().to_array())
+            .field("view", &self.view().to_array())
+            .field("is_front", &self.is_front())
+            .field("ray_kind", &self.ray_kind())
+            .field("ray_depth", &self.ray_depth())
+            .field("ray_length", &self.ray_length())
+            .field("time", &self.time())
+            .finish_non_exhaustive()
     }
 }
 

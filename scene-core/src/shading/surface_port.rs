@@ -76,6 +76,7 @@ impl SurfacePort {
         let Source::Surface(surface, _) = &self.0 else { return None };
         surface
             .plain_diffuse()
+            .filter(|_| surface.instance().factory().passes().is_empty())
             .filter(|color| color.is_finite() && color.to_array().iter().all(|&it| it >= 0.0))
     }
 

@@ -199,6 +199,7 @@ impl<'a> Unfolder<'a> {
                     Shape::Mesh(_) => indexes.meshes.push(index),
                     Shape::Curves(_) => indexes.curves.push(index),
                     Shape::Sphere(_) => indexes.spheres.push(index),
+                    Shape::Implicit(_) => {}
                 }
                 if let Some(slot) = self.materials.get_mut(path.material as usize) {
                     material = *slot.get_or_insert_with(|| {

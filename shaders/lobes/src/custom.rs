@@ -8,6 +8,7 @@ use scene_core::{Color, Vec2, Vec3};
 use crate::frame::Frame;
 use crate::outcome::{BsdfFault, Eval};
 use crate::reflectance::unit;
+use crate::timing::timed;
 
 /// Holds the worst failure so far.
 pub type Faults = Cell<Option<BsdfFault>>;
@@ -26,7 +27,8 @@ impl Custom {
         let frame = Frame::with_tangent(normal, bsdf.tangent);
         let view = frame.local(view);
         let mut made = Self { bsdf: *bsdf, frame, view, albedo: Color::BLACK, roughness: 1.0 };
-        if let Some((albedo, roughness)) = made.checked(bsdf.describe(view), is_sound, faults) {
+        let answer = timed(bsdf.owner, || bsdf.describe(view));
+        if let Some((albedo, roughness)) = made.checked(answer, is_sound, faults) {
             // An estimate of zero must not keep a lobe from being sampled.
             made.albedo = unit(albedo).map(|channel| channel.max(1e-3));
             made.roughness = roughness.min(1.0);
@@ -35,13 +37,13 @@ impl Custom {
     }
 
     pub fn eval(&self, light: Vec3, faults: &Faults) -> Eval {
-        let answer = self.bsdf.eval(self.view, self.frame.local(light));
+        let answer = timed(self.bsdf.owner, || self.bsdf.eval(self.view, self.frame.local(light)));
         let (value, pdf) = self.checked(answer, is_sound, faults).unwrap_or_default();
         Eval { value, pdf }
     }
 
     pub fn sample(&self, choice: f32, random: Vec2, faults: &Faults) -> Option<Vec3> {
-        let answer = self.bsdf.sample(self.view, random.extend(choice));
+        let answer = timed(self.bsdf.owner, || self.bsdf.sample(self.view, random.extend(choice)));
         let light = self.checked(answer, |light| light.is_finite(), faults)?;
         self.frame.world(light).try_normalize()
     }

@@ -1,7 +1,7 @@
 //! How much light reaches each lobe through the layers above it.
 
 use scene_core::lobe::Lobes;
-use scene_core::lobe::raw::{Entry, Model};
+use scene_core::lobe::raw::{Entry, EntryKind, Model};
 use scene_core::{Color, Vec3};
 
 use crate::custom::Faults;
@@ -12,16 +12,47 @@ pub struct Layers([Color; Lobes::CAPACITY + 1]);
 
 impl Layers {
     #[inline]
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self([Color::WHITE; Lobes::CAPACITY + 1])
     }
 
-    /// Each entry, and whether others lie beneath it.
-    #[inline]
-    pub fn walk(entries: &[Entry]) -> impl Iterator<Item = (&Entry, bool)> {
-        entries.iter().enumerate().map(|(index, entry)| {
-            (entry, entries.get(index + 1).is_some_and(|next| next.depth > entry.depth))
-        })
+    /// Calls `visit` for each lobe, with whether others lie beneath it. If so, that must
+    /// [`cover`](Self::cover) them.
+    #[inline(always)]
+    pub fn walk(entries: &[Entry], view: Vec3, mut visit: impl FnMut(&mut Self, &Entry, bool)) {
+        let mut layers = Self::new();
+        for (index, entry) in entries.iter().enumerate() {
+            if entry.kind == EntryKind::Lobe {
+                let is_layer = entries.get(index + 1).is_some_and(|next| next.depth > entry.depth);
+                visit(&mut layers, entry, is_layer);
+            } else {
+                layers.pass_marker(&entries[..index], entry, view);
+            }
+        }
+    }
+
+    /// A stack passes all its light on, and its base what the entries since then do not scatter.
+    #[inline(never)]
+    fn pass_marker(&mut self, earlier: &[Entry], marker: &Entry, view: Vec3) {
+        let mut passed = Color::WHITE;
+        let stack = earlier.iter().rposition(|entry| entry.depth < marker.depth);
+        if let Some(stack) = stack.filter(|_| marker.kind == EntryKind::Base) {
+            let (mut part, mut scattered, mut has_film) = (Part::UNUSED, Color::BLACK, false);
+            Self::walk(&earlier[stack + 1..], view, |layers, entry, is_layer| {
+                part.prepare(entry, view, None, true, &Faults::new(None));
+                if is_layer {
+                    layers.cover(entry, &part);
+                }
+                scattered += layers.weight(entry) * part.albedo;
+                has_film |= part.has_film();
+            });
+            let scale = earlier[stack].lobe.weight();
+            let share =
+                scattered.zip(scale, |it, scale| if scale > 0.0 { it / scale } else { 0.0 });
+            passed = left_by(share, has_film);
+        }
+        let depth = Self::depth(marker);
+        self.0[depth + 1] = self.0[depth] * passed;
     }
 
     /// The entry's weight, times the light that reaches it.
@@ -33,19 +64,21 @@ impl Layers {
     /// Dims what lies beneath `layer`, of which `part` was made.
     #[inline]
     pub fn cover(&mut self, layer: &Entry, part: &Part) {
-        let mut scattered = part.albedo * layer.coverage;
-        // A tint stands for absorption, but a film passes on each colour that it does not reflect.
-        if !part.has_film() {
-            scattered = Color::grey(scattered.max_channel());
-        }
         let depth = Self::depth(layer);
-        self.0[depth + 1] = self.0[depth] * scattered.map(|share| (1.0 - share).max(0.0));
+        self.0[depth + 1] = self.0[depth] * left_by(part.albedo * layer.coverage, part.has_film());
     }
 
     #[inline]
     fn depth(entry: &Entry) -> usize {
         (entry.depth as usize).min(Lobes::CAPACITY - 1)
     }
+}
+
+/// A tint stands for absorption, but a film passes on each colour that it does not reflect.
+#[inline]
+fn left_by(scattered: Color, has_film: bool) -> Color {
+    let scattered = if has_film { scattered } else { Color::grey(scattered.max_channel()) };
+    scattered.map(|share| (1.0 - share).max(0.0))
 }
 
 /// Whether an entry is a polished pane that shadow rays can pass.
@@ -69,8 +102,8 @@ pub fn pane_transmittance(lobes: &Lobes, view: Vec3) -> Color {
 }
 
 fn through_panes(entries: &[Entry], view: Vec3) -> Color {
-    let (mut layers, mut part, mut passed) = (Layers::new(), Part::UNUSED, Color::BLACK);
-    for (entry, is_layer) in Layers::walk(entries) {
+    let (mut part, mut passed) = (Part::UNUSED, Color::BLACK);
+    Layers::walk(entries, view, |layers, entry, is_layer| {
         if is_layer || is_clear_pane(entry) {
             part.prepare(entry, view, None, is_layer, &Faults::new(None));
         }
@@ -80,6 +113,6 @@ fn through_panes(entries: &[Entry], view: Vec3) -> Color {
         if is_clear_pane(entry) {
             passed += layers.weight(entry) * part.take_transmission();
         }
-    }
+    });
     passed
 }

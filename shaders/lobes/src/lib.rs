@@ -35,6 +35,7 @@ mod reflectance;
 mod reflection;
 mod scattering;
 mod sheen;
+mod timing;
 mod warp;
 
 // For the raytracer. It may change in any release.
@@ -45,6 +46,8 @@ pub use outcome::{BsdfFault, Eval, Sample};
 pub use scattering::{Scattering, Situation};
 #[cfg(feature = "sources")]
 use scene_core::__private::include_dir;
+#[doc(hidden)]
+pub use timing::{drain_timings, set_timing, timed};
 
 /// This crate's source, which `raymason new` gives to a new crate.
 #[cfg(feature = "sources")]

@@ -120,25 +120,29 @@ impl Scattering {
 
     fn prepare_parts(&mut self, entries: &[Entry], situation: &Situation) {
         self.forget();
-        let mut layers = Layers::new();
         let (mut albedo, mut total) = (Color::BLACK, 0.0);
-        for (entry, is_layer) in Layers::walk(entries) {
-            let part = &mut self.parts[self.count];
-            part.prepare(entry, situation.view, situation.horizon, is_layer, &self.faults);
-            if is_layer {
-                layers.cover(entry, part);
-            }
-            if situation.are_panes_passed && is_clear_pane(entry) {
-                part.take_transmission();
-            }
-            part.weight = layers.weight(entry);
-            part.chance = (part.weight * part.albedo).average();
-            if part.chance > 1e-20 {
-                albedo += part.weight * part.albedo;
-                total += part.chance;
-                self.count += 1;
-            }
-        }
+        Layers::walk(
+            entries,
+            situation.view,
+            #[inline(always)]
+            |layers, entry, is_layer| {
+                let part = &mut self.parts[self.count];
+                part.prepare(entry, situation.view, situation.horizon, is_layer, &self.faults);
+                if is_layer {
+                    layers.cover(entry, part);
+                }
+                if situation.are_panes_passed && is_clear_pane(entry) {
+                    part.take_transmission();
+                }
+                part.weight = layers.weight(entry);
+                part.chance = (part.weight * part.albedo).average();
+                if part.chance > 1e-20 {
+                    albedo += part.weight * part.albedo;
+                    total += part.chance;
+                    self.count += 1;
+                }
+            },
+        );
         (self.lone_diffuse, self.albedo) = (None, albedo);
         (self.roughness, self.smooth_share) = (0.0, 0.0);
         for part in &mut self.parts[..self.count] {

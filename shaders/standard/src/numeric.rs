@@ -4,28 +4,6 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
 
 use scene_core::{Vec2, Vec3};
 
-/// The integer below `x`, and how far past it `x` is.
-#[inline]
-pub fn split(x: f32) -> (i32, f32) {
-    // Beyond this a float has no fraction, and neighbours must not overflow.
-    let x = x.clamp(-1e9, 1e9);
-    let whole = x as i32;
-    let whole = whole - i32::from(whole as f32 > x);
-    (whole, x - whole as f32)
-}
-
-#[inline]
-pub fn lerp(from: f32, to: f32, amount: f32) -> f32 {
-    from + (to - from) * amount
-}
-
-/// Rises from 0 to 1 as `x` does, level at both ends.
-#[inline]
-pub fn ease(x: f32) -> f32 {
-    let x = x.clamp(0.0, 1.0);
-    x * x * (3.0 - 2.0 * x)
-}
-
 /// Within 4e-7 of `y.atan2(x)`: Abramowitz and Stegun 4.4.49.
 #[inline(always)]
 pub fn atan2(y: f32, x: f32) -> f32 {
@@ -75,10 +53,5 @@ mod tests {
             assert!((atan2(3.0 * angle.sin(), 3.0 * angle.cos()) - angle).abs() < 1e-6);
         }
         assert_eq!(atan2(0.0, 0.0), 0.0);
-    }
-
-    #[test]
-    fn split_rounds_down() {
-        assert_eq!([-1.25, -1.0, 2.5].map(split), [(-2, 0.75), (-1, 0.0), (2, 0.5)]);
     }
 }

@@ -82,8 +82,9 @@ impl Drawer {
 
     fn leaf(&mut self, param: &Param, depth: u32) -> Option<Value> {
         match param.kind() {
-            Kind::SurfacePort if self.chance(0.8) => {
-                self.registry.create(props::MATTE).ok().map(Value::from)
+            Kind::SurfacePort if self.end.is_some() || self.chance(0.8) => {
+                let name = if self.chance(0.5) { props::VEIL } else { props::MATTE };
+                self.registry.create(name).ok().map(Value::from)
             }
             Kind::Input(_) if self.chance(0.25) => self.pattern(param),
             Kind::Ref(_) => self.block(param, depth).map(Value::from),
@@ -116,7 +117,7 @@ impl Drawer {
             .filter(|factory| param.connects_to(factory))
             .map(|factory| factory.name())
             .collect();
-        let prop = [props::PATCH, props::MATTE]
+        let prop = [props::PATCH, props::PATTERN, props::PICTURE, props::VEIL, props::MATTE]
             .into_iter()
             .find(|prop| fitting.contains(prop) && self.chance(0.7));
         let name = prop.or_else(|| self.one_of(&fitting).filter(|_| depth < DEEPEST))?;

@@ -3,7 +3,7 @@
 use lobes::check::Random;
 use scene_core::prelude::*;
 use scene_core::view::RenderView;
-use scene_core::{ErrorKind, Instance, ShaderOutput};
+use scene_core::{ErrorKind, Instance, OutputPort, ShaderOutput};
 
 use crate::site::Site;
 
@@ -15,6 +15,10 @@ pub fn results(snapshot: &Snapshot, block: &Instance, seed: u64) -> Result<Vec<f
     run.shader(|number: f32| vec![number])?;
     run.shader(|color: Color| color.to_array().to_vec())?;
     run.shader(|vector: Vec3| vector.to_array().to_vec())?;
+    for output in block.factory().outputs().iter() {
+        let port = OutputPort::connect(block, output.name())?;
+        run.at_sites("`outputs`", |state, _| Ok(port.eval::<Vec3>(state)?.to_array().to_vec()))?;
+    }
     if let Some(surface) = block.role::<dyn Surface>() {
         run.at_sites("`scatter`", |state, _| surface_numbers(&surface, state))?;
     }
@@ -107,6 +111,19 @@ impl Run<'_> {
         }
     }
 
+    /// Sends rays at an implicit surface.
+    fn shape(&mut self, shape: &Shape) -> Result<()> {
+        let Shape::Implicit(implicit) = shape else { return Ok(()) };
+        let Bounds { min, max } = implicit.bounds();
+        for _ in 0..SITES {
+            let origin = min + (max - min) * self.random.pair().extend(self.random.number());
+            let crossing =
+                implicit.intersect(Ray::new(origin, self.random.direction()), f32::INFINITY);
+            self.numbers.extend(crossing.map(|it| it.distance));
+        }
+        Error::all(implicit.failure().cloned())
+    }
+
     /// The view calls geometry and duplicators, and checks what they give. They may refuse.
     fn view(&mut self, snapshot: &Snapshot) -> Result<()> {
         for seconds in [0.0, 1.0] {
@@ -116,6 +133,9 @@ impl Run<'_> {
                     self.numbers.extend(
                         view.bounds().corners().iter().flat_map(|corner| corner.to_array()),
                     );
+                    view.originals()
+                        .filter_map(|it| it.shape())
+                        .try_for_each(|it| self.shape(it))?;
                 }
                 Err(error) if matches!(error.kind(), ErrorKind::Panic | ErrorKind::OutOfRange) => {
                     return Err(error);

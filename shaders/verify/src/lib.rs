@@ -23,10 +23,15 @@
 //!
 //! verify::verify("chalk").unwrap();
 //! ```
+//!
+//! For tests of your own, a [`ShadingPoint`] evaluates a block at one point, and [`picture_test!`]
+//! holds a render to a stored picture.
 
 mod draw;
 mod exercise;
 mod light;
+mod picture;
+mod point;
 mod props;
 mod search;
 mod site;
@@ -36,8 +41,12 @@ use std::fmt;
 
 #[cfg(feature = "sources")]
 use scene_core::__private::include_dir;
-use scene_core::{BlockFactory, Error, Light, Registry, Result, Scene, Surface};
+use scene_core::{
+    AnyRole, BlockFactory, Error, Kind, Light, Param, Registry, Result, RoleId, Scene, Surface,
+};
 
+pub use picture::{PictureTest, built_plugin};
+pub use point::{Evaluation, ShadingPoint};
 use search::{SUBJECT, Search};
 
 /// Verifies the type called `type_name` among those linked into this program.
@@ -79,6 +88,7 @@ impl Verifier {
     /// Verifies a type. The error says what went wrong, and with which values.
     pub fn run(&self, type_name: &str) -> Result<Report> {
         let factory = self.registry.factory(type_name)?;
+        check_role(factory, &self.registry)?;
         let folder = tempfile::tempdir()
             .map_err(|cause| Error::io("cannot write in", &std::env::temp_dir(), &cause))?;
         let mut search =
@@ -102,6 +112,25 @@ impl Verifier {
             never_drawn: search.never_drawn(),
         })
     }
+}
+
+/// A type with no role is of use only to those that take its very struct, or as plain data.
+fn check_role(factory: &BlockFactory, registry: &Registry) -> Result<()> {
+    fn takes(param: &Param, factory: &BlockFactory) -> bool {
+        let param = param.innermost();
+        let is_own = matches!(param.kind(), Kind::Ref(role) if *role != RoleId::of::<AnyRole>());
+        (is_own && param.connects_to(factory))
+            || param.fields().iter().chain(param.variants()).any(|inner| takes(inner, factory))
+    }
+    let is_taken =
+        || registry.factories().flat_map(|it| it.params().iter()).any(|it| takes(it, factory));
+    if factory.roles().len() > 0 || factory.block_type().category() != "block" || is_taken() {
+        return Ok(());
+    }
+    let message = format!("`{}` has no role, so none of its code would ever run", factory.name());
+    Err(Error::invalid(message).with_help(
+        "add one to `#[block(...)]`, such as `role = Shader<Color>`, or a `category` if it is plain data",
+    ))
 }
 
 fn check(scene: &mut Scene, seed: u64, folder: &std::path::Path) -> Result<()> {

@@ -2,11 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use scene_core::BlockFactory;
+use scene_core::glam::{IVec2, UVec2};
 use scene_core::prelude::*;
+use scene_core::{BlockFactory, Texel};
 
 pub const PATTERN: &str = "verify_pattern";
 pub const MATTE: &str = "verify_matte";
+pub const VEIL: &str = "verify_veil";
+pub const PICTURE: &str = "verify_picture";
 pub const PATCH: &str = "verify_patch";
 
 /// How many vertices the patch has, and so a length that suits arrays beside it.
@@ -16,11 +19,18 @@ pub const VERTICES: usize = 6;
 pub fn add_to(registry: &mut Registry) -> Result<()> {
     registry.add_factory(
         BlockFactory::builder::<Pattern>(PATTERN)
+            .with_outputs::<Texel>()
             .with_role::<dyn Shader<Color>>(|block| block)
             .build(),
     )?;
     registry.add_factory(
         BlockFactory::builder::<Matte>(MATTE).with_role::<dyn Surface>(|block| block).build(),
+    )?;
+    registry.add_factory(
+        BlockFactory::builder::<Veil>(VEIL).with_role::<dyn Surface>(|block| block).build(),
+    )?;
+    registry.add_factory(
+        BlockFactory::builder::<Picture>(PICTURE).with_role::<dyn Texture>(|block| block).build(),
     )?;
     registry.add_factory(
         BlockFactory::builder::<Patch>(PATCH).with_role::<dyn Geometry>(|block| block).build(),
@@ -43,6 +53,12 @@ impl Shader<Color> for Pattern {
     }
 }
 
+impl Outputs<Texel> for Pattern {
+    fn outputs(&self, state: &State) -> ShadeResult<Texel> {
+        Ok(Texel { color: self.eval(state)?, alpha: 1.0 })
+    }
+}
+
 /// Loses no light, so that any gain shows.
 #[derive(Configurable)]
 struct Matte;
@@ -51,6 +67,45 @@ impl Surface for Matte {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         lobes.add(Lobe::diffuse(state.normal(), Color::WHITE));
         Ok(())
+    }
+}
+
+/// Glows and is half a hole, so that it shows whether its traits are passed on.
+#[derive(Configurable)]
+struct Veil;
+
+impl Surface for Veil {
+    fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
+        lobes.add(Lobe::diffuse(state.normal(), Color::grey(0.5)));
+        lobes.transparent(Color::grey(0.5));
+        lobes.emit(Color::WHITE);
+        Ok(())
+    }
+
+    fn traits(&self) -> SurfaceTraits {
+        SurfaceTraits::new()
+            .with_emission(Color::WHITE)
+            .with_emission_behind(true)
+            .with_transparency(true)
+    }
+}
+
+/// Three texels by two, from black to white.
+#[derive(Configurable)]
+struct Picture;
+
+impl Texture for Picture {
+    fn size(&self) -> UVec2 {
+        UVec2::new(3, 2)
+    }
+
+    fn texel(&self, at: IVec2) -> Texel {
+        let at = at.rem_euclid(self.size().as_ivec2()).as_vec2();
+        Texel { color: Color::grey(at.x / 2.0), alpha: at.y }
+    }
+
+    fn lookup(&self, uv: Vec2) -> Texel {
+        self.texel((uv * self.size().as_vec2()).floor().as_ivec2())
     }
 }
 

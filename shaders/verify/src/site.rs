@@ -4,7 +4,9 @@ use std::cell::RefCell;
 
 use lobes::check::Random;
 use scene_core::prelude::*;
-use scene_core::{ErrorKind, FaultKind, Head, Host, Illumination, Instance, RayKind, Tangents};
+use scene_core::{
+    ErrorKind, FaultKind, Head, Host, Illumination, Instance, ProbeHit, RayKind, Tangents,
+};
 
 pub struct Site {
     pub head: Head,
@@ -14,6 +16,8 @@ pub struct Site {
     triangle: [Point; 3],
     random: RefCell<Random>,
     fault: RefCell<Option<Error>>,
+    /// The passes that have been written to.
+    passes: RefCell<Vec<String>>,
 }
 
 impl Site {
@@ -43,6 +47,7 @@ impl Site {
             triangle: corners.map(|corner| point + corner * random.number() * size),
             random: RefCell::new(random.clone()),
             fault: RefCell::default(),
+            passes: RefCell::default(),
         }
     }
 
@@ -54,8 +59,19 @@ impl Site {
     ) -> Result<Option<T>> {
         let state = State::new(self.head, self);
         let result = state.guard(block, || code(&state));
+        if let Some(pass) = self.passes.take().iter().find(|pass| !declares(block, pass)) {
+            return Err(Error::invalid(format!(
+                "it writes to `{pass}`, which `--pass` cannot find"
+            ))
+            .with_help(format!("add `pass = \"{pass}\"` to its `#[block(...)]`")));
+        }
         self.fault.take().map_or(Ok(result.ok()), Err)
     }
+}
+
+fn declares(block: &Instance, pass: &str) -> bool {
+    block.factory().passes().iter().any(|declared| declared == pass)
+        || block.dependencies().iter().any(|below| declares(below, pass))
 }
 
 impl Host for Site {
@@ -103,6 +119,23 @@ impl Host for Site {
 
     fn visibility(&self, _: &Head, ray: Ray, _: f32) -> Color {
         if ray.direction.x > 0.0 { Color::WHITE } else { Color::BLACK }
+    }
+
+    /// A wall across the ray, on the same side as the shadows.
+    fn probe(&self, _: &Head, ray: Ray, distance: f32, _: bool) -> Option<ProbeHit> {
+        let (distance, normal) = (distance.min(2.0) * 0.5, -ray.direction.try_normalize()?);
+        (distance > 0.0 && normal.x > 0.0).then(|| ProbeHit {
+            distance,
+            point: ray.origin + normal * -distance,
+            normal,
+            geometric_normal: normal,
+            object_id: 0,
+            instance_id: 0,
+        })
+    }
+
+    fn write(&self, pass: &str, _: Color) {
+        self.passes.borrow_mut().push(pass.to_owned());
     }
 
     fn random(&self) -> Vec2 {

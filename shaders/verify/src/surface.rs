@@ -33,6 +33,14 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
         if let Some(broken) = broken_promise(traits, &lobes, site.is_front) {
             return Err(fail(&broken));
         }
+        if drops_emission(block, traits, &lobes) {
+            let error = fail(
+                &"it gives the light of a surface that is connected to it, but its `traits` do not say so",
+            );
+            return Err(
+                error.with_help("pass a port's on, as in `self.a.traits().union(self.b.traits())`")
+            );
+        }
         if surface.plain_diffuse().is_some_and(|color| !is_plain(&lobes, color, &site)) {
             return Err(fail(&"it is not the one diffuse lobe that `plain_diffuse` says"));
         }
@@ -50,6 +58,14 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Such light would never be sampled, and so be all noise.
+fn drops_emission(block: &Instance, traits: SurfaceTraits, lobes: &Lobes) -> bool {
+    let mut connected = block.dependencies().iter().filter_map(Instance::role::<dyn Surface>);
+    traits.emission().is_black()
+        && !lobes.emitted().is_black()
+        && connected.any(|surface| !surface.traits().emission().is_black())
 }
 
 fn is_plain(lobes: &Lobes, color: Color, site: &Site) -> bool {
@@ -86,7 +102,9 @@ fn broken_promise(traits: SurfaceTraits, lobes: &Lobes, is_front: bool) -> Optio
     let is_promised = traits.has_constant_emission() && !traits.emission().is_black();
     let error = (lobes.emitted() - promised).map(f32::abs).max_channel();
     if !traits.is_transparent() && !lobes.transparency().is_black() {
-        Some("it lets light through, but its `traits` do not say `with_transparency`")
+        Some(
+            "it lets light through, but its `traits` do not say `with_transparency`, nor pass on a port's",
+        )
     } else if is_promised && error > 1e-4 * traits.emission().max_channel() {
         Some("it does not emit what `with_constant_emission` says")
     } else {

@@ -195,7 +195,7 @@ fn each_mistake_is_caught_and_shown_with_its_values() {
 #[test]
 fn a_type_that_refuses_every_draw_does_not_pass() {
     #[derive(Configurable)]
-    #[block(name = "locked", init = Self::unlock)]
+    #[block(name = "locked", category = "data", init = Self::unlock)]
     struct Locked {
         key: String,
     }

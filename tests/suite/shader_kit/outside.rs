@@ -6,18 +6,14 @@ use raytracer::Picture;
 use scene_core::{Scene, Source};
 use {knot_geometry as _, panorama_camera as _, phong_bsdf as _, tube_light as _};
 
+use super::{NARROW_EYE, wall};
+
 fn render(width: u32, height: u32, samples: u32, blocks: &str) -> Picture {
     let text = format!(
         "format = 1\nsettings = {{ width = {width}, height = {height}, samples = {samples} }}\n[blocks]\n{blocks}"
     );
     let (mut scene, _) = Scene::parse(tests::registry(), &Source::new("test.toml", text)).unwrap();
     raytracer::render(&scene.snapshot().unwrap()).unwrap()
-}
-
-const NARROW_EYE: &str = "eye = { type = 'node', object = { type = 'perspective_camera', fov = 0.01 }, transform.translate = [0, 0, 5] }";
-
-fn wall(surface: &str) -> String {
-    format!("wall = {{ type = 'node', object.type = 'rectangle', material.surface = {surface} }}")
 }
 
 #[test]

@@ -50,7 +50,12 @@ fn entry(factory: &BlockFactory) -> String {
         "{}\n\n| Parameter | Type | Default | Range | Meaning |\n|---|---|---|---|---|\n",
         factory.doc()
     );
-    text + &factory.params().iter().map(row).collect::<String>()
+    text.extend(factory.params().iter().map(row));
+    if !factory.outputs().is_empty() {
+        text += "\n| Output | Type | Meaning |\n|---|---|---|\n";
+    }
+    let output = |it: &Param| format!("| `{}` | `{}` | {} |\n", it.name(), it.kind(), it.doc());
+    text + &factory.outputs().iter().map(output).collect::<String>()
 }
 
 fn row(param: &Param) -> String {

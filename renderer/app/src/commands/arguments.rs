@@ -60,6 +60,21 @@ pub fn noise_level(text: &str) -> Parsed<f32> {
     }
 }
 
+pub fn tolerance(text: &str) -> Parsed<f32> {
+    match text.parse() {
+        Ok(share @ 0.0..) => Ok(share),
+        _ => Err("expected a share of 0 or more, such as 0.02"),
+    }
+}
+
+pub fn pixel(text: &str) -> Parsed<(u32, u32)> {
+    let pair = text.split_once(',').map(|(x, y)| (x.trim().parse(), y.trim().parse()));
+    match pair {
+        Some((Ok(x), Ok(y))) => Ok((x, y)),
+        _ => Err("expected a column and a row from the top left, such as 320,240"),
+    }
+}
+
 pub fn stops(text: &str) -> Parsed<f32> {
     match text.parse() {
         Ok(stops @ -64.0..=64.0) => Ok(stops),

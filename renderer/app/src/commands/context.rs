@@ -36,6 +36,9 @@ pub struct GlobalArgs {
     /// May be repeated. The libraries and folders in RAYMASON_PLUGIN_PATH are loaded as well.
     #[arg(long, global = true, value_name = "LIBRARY")]
     plugin: Vec<PathBuf>,
+    /// Exit with status 1 if there was any warning. The work is still finished.
+    #[arg(long, global = true)]
+    pub deny_warnings: bool,
     /// Run as if started in this folder.
     #[arg(short = 'C', long, global = true, value_name = "FOLDER")]
     directory: Option<PathBuf>,

@@ -78,7 +78,17 @@ fn table(factory: &BlockFactory) -> String {
     } else {
         "\nParameters\n"
     });
-    text + &describe::listing(factory.params())
+    text += &describe::listing(factory.params());
+    if !factory.outputs().is_empty() {
+        text += "\nOutputs, each connected as \"BLOCK.OUTPUT\"\n";
+    }
+    for output in factory.outputs().iter() {
+        _ = write!(text, "  {}: {}\n{}", output.name(), output.kind(), indented(output.doc(), 6));
+    }
+    if !factory.passes().is_empty() {
+        _ = writeln!(text, "\nIt writes to these, for --pass: {}", factory.passes().join(", "));
+    }
+    text
 }
 
 fn indented(doc: &str, by: usize) -> String {

@@ -5,6 +5,7 @@ mod check;
 mod context;
 mod convert;
 mod demo;
+mod diff;
 mod farm;
 mod info;
 mod kit;
@@ -63,6 +64,8 @@ enum Command {
     Farm(farm::Command),
     /// Join the parts of a split render.
     Merge(merge::Args),
+    /// Print how two pictures differ.
+    Diff(diff::Args),
     /// Print the completion script for a shell.
     Completions(manual::CompletionsArgs),
     /// Print the man page, or write those of all commands to a folder.
@@ -94,6 +97,7 @@ pub fn main(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
 fn run(words: Vec<OsString>) -> Outcome {
     let matches = Cli::command().get_matches_from(words);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|usage| usage.exit());
+    let denies_warnings = cli.global.deny_warnings;
     let context = Context::new(cli.global)?;
     match cli.command {
         None => demo::run(&context),
@@ -107,8 +111,16 @@ fn run(words: Vec<OsString>) -> Outcome {
         Some(Command::View(command)) => Ok(command.run(&context)?),
         Some(Command::Farm(command)) => command.run(&context, &matches),
         Some(Command::Merge(args)) => args.run(),
+        Some(Command::Diff(args)) => Ok(args.run()?),
         Some(Command::Completions(args)) => Ok(args.run(Cli::command())?),
         Some(Command::Man(args)) => Ok(args.run(Cli::command())?),
+    }?;
+    match console::warnings() {
+        count @ 1.. if denies_warnings => {
+            let warnings = console::counted(count, "warning");
+            Err(Error::invalid(format!("{warnings}, and --deny-warnings allows none")).into())
+        }
+        _ => Ok(()),
     }
 }
 

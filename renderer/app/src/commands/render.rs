@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use clap::builder::ArgPredicate;
 use importers::Opened;
-use raytracer::{Integrator, Layer, Region};
+use raytracer::{Integrator, Layer, Profile, Region, Render};
 use scene_core::{Result, Snapshot};
 
 use super::arguments;
@@ -16,7 +17,7 @@ use super::scene::{SceneArgs, note_studio};
 use crate::farm::Ticket;
 use crate::frames::Frames;
 use crate::identity::{Contents, Subject};
-use crate::job::{Checkpoints, FirstRelease, Job, Resume, Sampling, Stats};
+use crate::job::{Checkpoints, FirstRelease, Job, Resume, Sampling, Stats, profile_table};
 use crate::plate::{Format, RESERVED_LAYERS};
 use crate::{console, signals};
 
@@ -39,8 +40,8 @@ pub struct TaskArgs {
     /// How paths are followed.
     #[arg(long, help_heading = "Sampling", value_name = "NAME", default_value = "wavefront")]
     integrator: IntegratorName,
-    /// Add layers to an EXR: albedo, normal, depth, object_id, emission, direct, indirect, or
-    /// the names of shaders.
+    /// Add layers to an EXR: albedo, normal, depth, object_id, emission, direct, indirect, the
+    /// name of a shader or BLOCK.OUTPUT, or a pass that a block writes.
     #[arg(long = "pass", help_heading = "Output", value_name = "NAME,...", value_delimiter = ',')]
     passes: Vec<String>,
     /// Write OUT.checkpoint this often.
@@ -91,7 +92,14 @@ impl TaskArgs {
     }
 }
 
+/// Stands for the `-o` that `--debug-pixel` can do without.
+const NO_PICTURE: &str = "-";
+
 #[derive(clap::Args)]
+#[command(mut_arg("output", |output| output
+    .required(false)
+    .required_unless_present("debug_pixel")
+    .default_value_if("debug_pixel", ArgPredicate::IsPresent, NO_PICTURE)))]
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
@@ -117,6 +125,12 @@ pub struct Args {
     /// Print time by phase, rays a second and peak memory.
     #[arg(long)]
     stats: bool,
+    /// Print each block's calls and share of the time. The render is slower for it.
+    #[arg(long, help_heading = "Debugging")]
+    profile: bool,
+    /// Print this pixel's paths: each hit, block, value and lobe. Without -o, no picture is rendered.
+    #[arg(long, help_heading = "Debugging", value_name = "X,Y", value_parser = arguments::pixel)]
+    debug_pixel: Option<(u32, u32)>,
     /// Print no progress.
     #[arg(short, long)]
     quiet: bool,
@@ -128,6 +142,13 @@ pub struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
         let frames = Frames(self.frames.clone());
+        if let Some(pixel) = self.debug_pixel
+            && self.output.output == Path::new(NO_PICTURE)
+        {
+            refuse_if(self.profile || self.stats, "--profile and --stats need a picture: add -o")?;
+            let (_, snapshot) = self.scene.load_used(context.registry(), &[])?;
+            return Ok(debug_pixel(&snapshot, &frames, pixel)?);
+        }
         self.task.check(self.output.check(&frames)?)?;
         signals::install()?;
         let mut stats = Stats::start();
@@ -141,6 +162,9 @@ impl Args {
         let (opened, snapshot) = self.scene.load_used(context.registry(), &sampling.layers)?;
         if !self.quiet {
             note_studio(&opened);
+        }
+        if let Some(pixel) = self.debug_pixel {
+            debug_pixel(&snapshot, &frames, pixel)?;
         }
         let mut job = Job::new(&subject(&opened, &snapshot, &edits, context), sampling, output)?;
         drop(opened);
@@ -159,12 +183,24 @@ impl Args {
         job.as_first_released = Box::new(move || {
             released.get_or_init(|| as_first_released(scene, edits, context)).clone()
         });
+        stats.profile = self.profile.then(Profile::default);
         job.run(&mut stats)?;
+        if let Some(profile) = &stats.profile {
+            console::print(profile_table(profile))?;
+        }
         if self.stats {
             console::print(stats)?;
         }
         Ok(())
     }
+}
+
+fn debug_pixel(snapshot: &Snapshot, frames: &Frames, pixel: (u32, u32)) -> Result<()> {
+    frames.numbers().try_for_each(|frame| {
+        let stage = super::check::prepare(snapshot, frame)?;
+        let corner = stage.options().with_region(Region { x: 0, y: 0, width: 1, height: 1 });
+        Render::new(&stage, corner)?.debug_pixel(pixel, |line| console::print(line))
+    })
 }
 
 pub fn subject<'a>(

@@ -123,11 +123,14 @@ impl<'a> Frame<'a> {
     /// Renders and writes it. After a signal it saves what there is.
     pub fn render(mut self, stage: &Stage, stats: &mut Stats) -> Result<()> {
         let mut render = self.start(stage)?;
+        if stats.profile.is_some() {
+            render.start_profile();
+        }
         stats.end_phase(Phase::Preparing);
         let _unsaved = signals::UnsavedWork::begin();
 
         let status = self.take_samples(&mut render, stats)?;
-        stats.add_render(render.stats());
+        stats.add_render(&render);
         render.faults().into_iter().for_each(|fault| console::warn(&fault.into()));
         match status {
             Status::Finished if render.has_gaps() => self.save_sketch(&render)?,

@@ -3,6 +3,7 @@
 mod checkpoint_file;
 mod frame;
 mod output;
+mod profile;
 mod progress;
 mod sampling;
 mod stats;
@@ -16,6 +17,7 @@ use scene_core::__private::NamedFiles;
 use scene_core::{Result, Snapshot};
 
 pub use output::{Output, is_leftover};
+pub use profile::profile_table;
 pub use sampling::Sampling;
 pub use stats::Stats;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use raytracer::{RenderStats, Stage};
+use raytracer::{Profile, Render, Stage};
 
 #[derive(Clone, Copy)]
 pub enum Phase {
@@ -30,11 +30,13 @@ struct Sums {
 pub struct Stats {
     phase_start: Instant,
     sums: Sums,
+    /// If one is wanted.
+    pub profile: Option<Profile>,
 }
 
 impl Stats {
     pub fn start() -> Self {
-        Self { phase_start: Instant::now(), sums: Sums::default() }
+        Self { phase_start: Instant::now(), sums: Sums::default(), profile: None }
     }
 
     /// Puts the time since the last call down to `phase`.
@@ -51,7 +53,11 @@ impl Stats {
         sums.trees_built += stage.trees_built;
     }
 
-    pub(super) fn add_render(&mut self, render: RenderStats) {
+    pub(super) fn add_render(&mut self, render: &Render) {
+        if let Some((sum, profile)) = self.profile.as_mut().zip(render.profile()) {
+            sum.add(profile);
+        }
+        let render = render.stats();
         self.sums.samples += render.samples;
         self.sums.rays += render.rays;
         self.sums.shadow_rays += render.shadow_rays;

@@ -2,7 +2,9 @@
 
 mod channel;
 mod denoise;
+mod difference;
 mod eight_bit;
+mod foreign;
 mod look;
 mod merge;
 mod openexr;
@@ -17,6 +19,7 @@ use scene_core::__private::Destination;
 use scene_core::{Error, ErrorKind, Result};
 
 pub use denoise::Denoiser;
+pub use difference::Pixels;
 pub use look::Look;
 pub use merge::{check_merge_size, merge};
 pub use record::{Record, Share};

@@ -208,6 +208,7 @@ fn bad_spdl_is_refused_at_its_place() {
     }
 }
 
+/// With `RAYMASON_UPDATE=1` it stores the pictures that new crates are held to.
 #[test]
 #[ignore = "builds five crates, which takes minutes"]
 fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
@@ -224,15 +225,24 @@ fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
         // All share one `scene-core`, which is then built once.
         let source = shlex::try_quote(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
         sandbox.run(&format!("new {name} {flags} --source {source}"));
-        let cargo = |task| {
-            let mut command = sandbox
-                .program(env!("CARGO"), &format!("{task} --manifest-path {name}/Cargo.toml"));
-            let build = Process::start(command.env("CARGO_TARGET_DIR", &target));
-            Ran::ended(build.with_patience(10 * PATIENCE).finish(), 0)
+        let cargo_with = |task, status| {
+            let mut command = sandbox.program(env!("CARGO"), task);
+            command.current_dir(sandbox.path(name)).env("CARGO_TARGET_DIR", &target);
+            let build = Process::start(command.env_remove("RAYMASON").env_remove("RAYMASON_BLESS"));
+            Ran::ended(build.with_patience(10 * PATIENCE).finish(), status)
         };
-        let tested = cargo("test --lib");
+        let cargo = |task| cargo_with(task, 0);
+        if name != "ripple" && std::env::var_os("RAYMASON_UPDATE").is_some() {
+            cargo("--config env.RAYMASON_BLESS=\\\"1\\\" test --test picture");
+            let kind = flags.strip_prefix("--kind ").unwrap_or("color");
+            let template =
+                format!("{}/src/commands/kit/templates/{kind}.png", env!("CARGO_MANIFEST_DIR"));
+            std::fs::write(template, sandbox.read(&format!("{name}/tests/scene.png"))).unwrap();
+        }
+        let tested = cargo("test");
+        let count = if name == "ripple" { 1 } else { 3 };
         assert!(
-            tested.stdout.contains("1 passed") && !tested.stderr.contains("warning"),
+            tested.stdout.matches("... ok").count() == count && !tested.stderr.contains("warning"),
             "{}",
             tested.stderr
         );
@@ -249,5 +259,13 @@ fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
             "{name}: {}",
             ran.stderr
         );
+        if name == "stripes" {
+            let code = text(&sandbox, "stripes/src/lib.rs");
+            sandbox.write("stripes/src/lib.rs", code.replace("phase < 0.5", "phase < 0.6"));
+            let failed = cargo_with("test --no-fail-fast", 101).stdout;
+            for test in ["the_stripes_start_at_zero", "the_scene_looks_as_it_did"] {
+                assert!(failed.contains(&format!("{test} ... FAILED")), "{failed}");
+            }
+        }
     }
 }

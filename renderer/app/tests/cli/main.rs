@@ -1,6 +1,7 @@
 //! The `raymason` binary, run as a user runs it.
 
 mod cost;
+mod debugging;
 mod denoise;
 mod describe;
 #[cfg(unix)]

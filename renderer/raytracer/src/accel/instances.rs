@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use scene_core::Transform;
+use scene_core::geometry::Implicit;
 use scene_core::glam::{Mat3A, Vec3A};
 
 use super::aabb::Aabb;
 use super::build::{self, Built, Plan, Reference};
 use super::curves::CurveTree;
 use super::query::Query;
-use super::sphere;
 use super::traverse::{LocalRay, traverse};
 use super::tree::{Child, Footprint, KeySpan, Tree};
 use super::triangles::TriangleTree;
+use super::{implicit, sphere};
 use crate::simd::*;
 
 /// A shape in its own space.
@@ -21,6 +22,8 @@ pub(crate) enum Prototype {
     Triangles(Arc<TriangleTree>),
     Curves(Arc<CurveTree>),
     UnitSphere,
+    /// With the serial of its block.
+    Implicit(Implicit, u64),
 }
 
 impl Prototype {
@@ -29,7 +32,7 @@ impl Prototype {
         match self {
             Self::Triangles(triangles) => Some(triangles.tree.cover().collect()),
             Self::Curves(curves) => Some(curves.tree.cover().collect()),
-            Self::UnitSphere => None,
+            Self::UnitSphere | Self::Implicit(..) => None,
         }
     }
 
@@ -37,7 +40,7 @@ impl Prototype {
         match self {
             Self::Triangles(triangles) => triangles.footprint(),
             Self::Curves(curves) => curves.footprint(),
-            Self::UnitSphere => Footprint { primitives: 1, bytes: 0 },
+            Self::UnitSphere | Self::Implicit(..) => Footprint { primitives: 1, bytes: 0 },
         }
     }
 }
@@ -142,6 +145,9 @@ impl Instance {
             Prototype::Triangles(triangles) => triangles.trace(simd, &ray, &[self.holder], query),
             Prototype::Curves(curves) => curves.trace(simd, &ray, self.holder, query),
             Prototype::UnitSphere => sphere::trace(&ray, self.holder, query),
+            Prototype::Implicit(surface, block) => {
+                lobes::timed(*block, || implicit::trace(surface, &ray, self.holder, query))
+            }
         }
     }
 }

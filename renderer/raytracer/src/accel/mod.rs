@@ -6,6 +6,7 @@
 mod aabb;
 mod build;
 mod curves;
+mod implicit;
 mod instances;
 mod packet;
 mod query;
@@ -20,6 +21,7 @@ mod triangles;
 
 pub(crate) use aabb::{Aabb, MAX_COORDINATE, ROUNDING};
 pub(crate) use curves::CurveTree;
+pub(crate) use implicit::clearance as implicit_clearance;
 pub(crate) use instances::{Instance, InstanceTree, Motion, Prototype};
 pub(crate) use query::{Any, Closest, Hit, Occluder, RaySegment, end_of_ties};
 pub(crate) use stream::RayStream;

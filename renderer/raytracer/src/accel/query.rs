@@ -45,7 +45,8 @@ pub(crate) struct Hit {
     pub primitive: u32,
     /// On a triangle, the weights of corners 1 and 2. On a curve segment, `x` runs along it.
     pub(crate) weights: Vec2,
-    /// On a sphere or a curve, the outward unit normal in the object's space.
+    /// On a sphere or a curve, the outward unit normal in the object's space. On an implicit
+    /// surface, the point.
     pub(crate) outward: Vec3,
     /// For a closest hit, whether another lies before the [`end_of_ties`].
     pub is_contested: bool,

@@ -4,9 +4,11 @@ use std::cell::{Cell, RefCell};
 
 use lobes::Scattering;
 use scene_core::lobe::Lobes;
-use scene_core::{Color, Error, ErrorKind, FaultKind, Input, Instance, Memo};
+use scene_core::{Color, Error, ErrorKind, FaultKind, Instance, Memo};
 
+use super::passes::{ShaderPass, Written};
 use super::path::{LONGEST_PATH, PathState};
+use super::watch::Watch;
 use crate::camera::RenderCamera;
 use crate::contents::Contents;
 use crate::fault::Faults;
@@ -22,7 +24,7 @@ pub(crate) struct PassSetup<'a> {
     /// Whether the albedo and the normal are wanted.
     pub wants_features: bool,
     /// Evaluated at the first surface.
-    pub shaders: &'a [Input<Color>],
+    pub shaders: &'a [ShaderPass],
 }
 
 impl<'a> PassSetup<'a> {
@@ -50,6 +52,10 @@ pub(crate) struct Context<'a> {
     /// Boxed, since they are large and taken out for each use.
     spare_scratch: RefCell<Vec<Box<Scratch>>>,
     pub(super) light_memo: Memo,
+    /// At the last surface that the camera saw.
+    pub(super) written: RefCell<Written>,
+    pub(super) is_watched: bool,
+    pub watch: RefCell<Option<Watch>>,
     pub rays: Cell<u64>,
     pub shadow_rays: Cell<u64>,
     pub faults: RefCell<Faults>,
@@ -63,11 +69,18 @@ impl<'a> Context<'a> {
             allowance: Cell::default(),
             spare_scratch: RefCell::default(),
             light_memo: Memo::default(),
+            written: RefCell::default(),
+            is_watched: false,
+            watch: RefCell::default(),
             rays: Cell::default(),
             shadow_rays: Cell::default(),
             faults: RefCell::default(),
             panic: RefCell::default(),
         }
+    }
+
+    pub fn with_watch(self, watch: Option<Watch>) -> Self {
+        Self { is_watched: watch.is_some(), watch: watch.into(), ..self }
     }
 
     #[inline(always)]
@@ -112,6 +125,7 @@ impl<'a> Context<'a> {
         kind: FaultKind,
         message: &str,
     ) {
+        self.log(|journal| journal.fault(block, message));
         if kind != FaultKind::Panicked {
             return self.faults.borrow_mut().add(block, message, pixel);
         }

@@ -2,9 +2,10 @@
 
 use std::cell::Cell;
 
+use scene_core::glam::UVec2;
 use scene_core::{
-    Channels, Color, FaultKind, Head, Host, Illumination, Instance, Memo, Point, Ray, RayKind,
-    Tangents, Transform, Vec2, Vec3,
+    Channels, Color, FaultKind, Head, Host, Illumination, Instance, Memo, Point, ProbeHit, Ray,
+    RayKind, Tangents, Transform, Vec2, Vec3,
 };
 
 use super::context::Context;
@@ -15,7 +16,7 @@ use super::result::SampleResult;
 use super::shadow::ShadowRay;
 use crate::lights::LightSampleContext;
 use crate::sampling::Sampler;
-use crate::world::RaySegment;
+use crate::world::{Hit, RaySegment};
 
 /// How many shaders can be waiting, one on another, for rays that they traced.
 const DEEPEST_NESTING: u8 = 8;
@@ -87,6 +88,43 @@ impl<'h, 'a> SurfaceHost<'h, 'a> {
     }
 }
 
+/// The methods of a host that need only its `context` and its `path`.
+macro_rules! path_methods {
+    () => {
+        fn camera_to_world(&self) -> Transform {
+            self.context.setup.camera.to_world(&self.context.setup.contents.view, self.path.time())
+        }
+
+        fn ray_depth(&self) -> u32 {
+            self.path.depth
+        }
+
+        fn ray_kind(&self) -> RayKind {
+            self.path.kind
+        }
+
+        fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
+            self.context.report(self.path.camera.pixel, block, kind, message);
+        }
+
+        fn pixel(&self) -> Option<UVec2> {
+            Some(self.path.camera.pixel.into())
+        }
+
+        fn enter(&self, block: &Instance) {
+            self.context.enter(block);
+        }
+
+        fn leave(&self) {
+            self.context.leave();
+        }
+
+        fn observe(&self, value: Channels) {
+            self.context.observe(value);
+        }
+    };
+}
+
 impl Host for SurfaceHost<'_, '_> {
     fn geometric_normal(&self, _: &Head) -> Vec3 {
         self.interaction.surface.geometric_normal
@@ -101,16 +139,19 @@ impl Host for SurfaceHost<'_, '_> {
         self.interaction.is_front
     }
 
-    fn ray_kind(&self) -> RayKind {
-        self.path.kind
-    }
-
-    fn ray_depth(&self) -> u32 {
-        self.path.depth
-    }
-
     fn ray_length(&self) -> f32 {
         self.interaction.distance
+    }
+
+    fn segment_length(&self) -> f32 {
+        let SurfaceInteraction { surface, view, segment_length, .. } = *self.interaction;
+        if !matches!(self.path.kind, RayKind::Shadow | RayKind::Emission) {
+            return segment_length;
+        }
+        // These rays meet their surfaces in no order, so this looks back.
+        let back =
+            RaySegment::new(surface.ray_offset().spawn(view), self.path.time(), segment_length);
+        self.context.world().intersect(&back).map_or(segment_length, |hit| hit.distance)
     }
 
     fn tangents(&self, uv_set: &str) -> Option<Tangents> {
@@ -137,10 +178,6 @@ impl Host for SurfaceHost<'_, '_> {
 
     fn object_to_world(&self) -> Transform {
         self.interaction.surface.object_to_world()
-    }
-
-    fn camera_to_world(&self) -> Transform {
-        self.context.setup.camera.to_world(&self.context.setup.contents.view, self.path.time())
     }
 
     /// One part for each group of the light tree, so up to sixteen lights are each met by itself.
@@ -181,6 +218,46 @@ impl Host for SurfaceHost<'_, '_> {
         })
     }
 
+    fn probe(&self, head: &Head, ray: Ray, distance: f32, is_own: bool) -> Option<ProbeHit> {
+        let (world, own) = (self.context.world(), self.interaction.surface.holder);
+        let ray = match ray.origin == self.interaction.surface.point {
+            true => self.leaving(head, ray)?,
+            false => Ray::new(ray.origin, ray.direction.try_normalize()?),
+        };
+        let segment = (distance > 0.0 && ray.origin.is_finite())
+            .then(|| RaySegment::new(ray, self.path.time(), distance))?;
+        self.context.rays.update(|rays| rays + 1);
+        let mut nearest: Option<Hit> = None;
+        if is_own {
+            world.occluded_by(&segment, &mut |hit| {
+                if hit.holder == own && nearest.is_none_or(|best| hit.distance < best.distance) {
+                    nearest = Some(*hit);
+                }
+                false
+            });
+        } else {
+            nearest = world.intersect(&segment);
+        }
+        let hit = nearest?;
+        let surface = world.surface_along(&ray, &hit, segment.time);
+        let holder = self.context.setup.contents.view.holder(hit.holder as usize);
+        Some(ProbeHit {
+            distance: hit.distance,
+            point: surface.point,
+            normal: surface.normal * surface.normal.dot(surface.geometric_normal).signum(),
+            geometric_normal: surface.geometric_normal,
+            object_id: holder.original().id(),
+            instance_id: holder.id(),
+        })
+    }
+
+    fn write(&self, pass: &str, value: Color) {
+        self.context.log(|journal| journal.written(pass, value));
+        if self.path.kind == RayKind::Camera {
+            self.context.written.borrow_mut().add(self.context.setup.shaders, pass, value);
+        }
+    }
+
     fn random(&self) -> Vec2 {
         self.draw().pair()
     }
@@ -189,9 +266,7 @@ impl Host for SurfaceHost<'_, '_> {
         Some(self.memo)
     }
 
-    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        self.context.report(self.path.camera.pixel, block, kind, message);
-    }
+    path_methods!();
 }
 
 /// The host of the shaders on a light block's inputs, which have no surface and trace no rays.
@@ -202,27 +277,13 @@ pub(super) struct LightHost<'h, 'a> {
 }
 
 impl Host for LightHost<'_, '_> {
-    fn ray_kind(&self) -> RayKind {
-        self.path.kind
-    }
-
-    fn ray_depth(&self) -> u32 {
-        self.path.depth
-    }
-
     fn object_to_world(&self) -> Transform {
         *self.to_world
-    }
-
-    fn camera_to_world(&self) -> Transform {
-        self.context.setup.camera.to_world(&self.context.setup.contents.view, self.path.time())
     }
 
     fn memo(&self) -> Option<&Memo> {
         Some(&self.context.light_memo)
     }
 
-    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        self.context.report(self.path.camera.pixel, block, kind, message);
-    }
+    path_methods!();
 }

@@ -22,6 +22,8 @@ pub(super) struct SurfaceInteraction<'w> {
     pub view: Vec3,
     /// From the last vertex.
     pub distance: f32,
+    /// From the last surface that the ray passed, if it met them in order.
+    pub segment_length: f32,
     pub is_front: bool,
     /// The smooth normal on the viewer's side.
     pub normal: Vec3,
@@ -34,7 +36,15 @@ impl<'w> SurfaceInteraction<'w> {
         let is_front = surface.geometric_normal.dot(view) > 0.0;
         let agrees = surface.normal.dot(surface.geometric_normal) >= 0.0;
         let normal = surface.normal * if is_front == agrees { 1.0 } else { -1.0 };
-        Self { surface, view, distance, is_front, normal, coincidence: Coincidence::default() }
+        Self {
+            surface,
+            view,
+            distance,
+            segment_length: distance,
+            is_front,
+            normal,
+            coincidence: Coincidence::default(),
+        }
     }
 
     /// The distance up to which all that `ray` meets lies in this surface or before it.

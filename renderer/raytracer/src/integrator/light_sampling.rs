@@ -338,7 +338,7 @@ impl Context<'_> {
         let (host, mut head) =
             (LightHost { context: self, to_world, path }, Head::new(from, Vec3::Z, Vec2::ZERO));
         head.time = self.seconds(path);
-        let state = State::new(head, &host);
+        let state = State::new(head.with_watching(self.is_watched), &host);
         let query = LightQuery::new(&state, to_world).with_camera_ray(path.kind == RayKind::Camera);
         state.guard(block.light.instance(), || ask(&query)).ok()
     }

@@ -46,28 +46,37 @@ impl Context<'_> {
         let mut previous: Option<PreviousVertex> = None;
         // What refraction has divided the throughput by.
         let mut eta_scale = 1.0;
+        let add = |result: &mut SampleResult, depth, source, light| {
+            self.log(|journal| journal.light(source, light));
+            result.add(depth, light);
+        };
         self.with_scratch(|scratch| {
             loop {
                 // Find the nearest surface.
                 self.rays.update(|rays| rays + 1);
                 let hit = self.world().intersect(&flight.segment(path.time()));
                 let interaction = hit.map(|hit| self.interaction(&flight, &hit, &path));
+                self.log(|journal| {
+                    journal.ray(&flight.ray, &path);
+                    journal.hit(&self.setup.contents.view, interaction.as_ref());
+                });
 
                 // Add the lights on the way, and end the path if it leaves the scene.
                 let on_the_way =
                     self.block_emission(&flight, interaction.as_ref(), &path, previous.as_ref());
-                result.add(path.depth, path.throughput * on_the_way);
+                add(result, path.depth, "lights on the way", path.throughput * on_the_way);
                 let Some(interaction) = interaction else {
                     let sky = self.infinite_emission(&flight.first, None, &path, previous.as_ref());
                     result.add_sky_albedo(path.throughput * eta_scale, &path);
-                    return result.add(path.depth, path.throughput * sky);
+                    return add(result, path.depth, "the sky", path.throughput * sky);
                 };
 
                 // Run the surface's shaders, and add what it emits.
                 self.shade(&interaction, &path, scratch);
+                self.log(|journal| journal.lobes(&scratch.lobes));
                 let emitted =
                     self.surface_emission(&interaction, &scratch.lobes, &path, previous.as_ref());
-                result.add(path.depth, path.throughput * emitted);
+                add(result, path.depth, "the surface", path.throughput * emitted);
                 if path.kind == RayKind::Camera {
                     self.cover(&interaction, &path, scratch, (result, shader_values));
                 }
@@ -108,7 +117,8 @@ impl Context<'_> {
                 if bsdf.has_smooth() {
                     let direct =
                         self.sample_direct(&interaction, scratch, &spawner, &lights, &path);
-                    result.add(path.depth + 1, path.throughput * direct.unwrap_or_default());
+                    let light = path.throughput * direct.unwrap_or_default();
+                    add(result, path.depth + 1, "a sampled light", light);
                 }
 
                 // Sample the BSDF.
@@ -121,6 +131,7 @@ impl Context<'_> {
                 else {
                     return;
                 };
+                self.log(|journal| journal.scattered(&sample));
                 path.throughput *= sample.weight;
                 eta_scale *= sample.eta * sample.eta;
 

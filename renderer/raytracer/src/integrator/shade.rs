@@ -2,11 +2,12 @@
 
 use lobes::{BsdfFault, Scattering, Situation, pane_transmittance};
 use scene_core::lobe::{Lobe, Lobes};
-use scene_core::{Color, FaultKind, Head, Instance, Memo, RayKind, State, Vec2, Vec3};
+use scene_core::{Color, FaultKind, Head, Memo, RayKind, State, Vec2, Vec3};
 
 use super::context::{Context, Scratch};
 use super::host::SurfaceHost;
 use super::interaction::SurfaceInteraction;
+use super::passes::find_block;
 use super::path::{PathState, fork};
 use super::result::SampleResult;
 use crate::materials::MaterialRecord;
@@ -26,6 +27,9 @@ impl<'a> Context<'a> {
         let material = self.material(interaction.surface.holder);
         scratch.lobes.clear();
         scratch.passed = Color::BLACK;
+        if !self.setup.shaders.is_empty() && path.kind == RayKind::Camera {
+            self.written.borrow_mut().clear();
+        }
         if !(interaction.is_front || material.is_two_sided) {
             return;
         }
@@ -107,10 +111,17 @@ impl<'a> Context<'a> {
     ) {
         let share = path.throughput.average() * (1.0 - scratch.passed.average()).max(0.0);
         result.coverage += share;
-        for (shader, sum) in self.setup.shaders.iter().zip(shader_values) {
-            let host = self.host(interaction, path, &scratch.memo);
-            let value = shader.eval(&State::new(self.head(interaction, path, true), &host));
-            *sum += value.unwrap_or_default() * share;
+        if shader_values.is_empty() {
+            return;
+        }
+        // What the surface wrote is read first, since the shaders of other passes may write too.
+        for (pass, sum) in shader_values.iter_mut().enumerate() {
+            *sum += self.written.borrow().mean(pass) * share;
+        }
+        let host = self.host(interaction, path, &scratch.memo);
+        let state = State::new(self.head(interaction, path, true), &host);
+        for (pass, sum) in self.setup.shaders.iter().zip(shader_values) {
+            *sum += pass.eval(&state).and_then(Result::ok).unwrap_or_default() * share;
         }
     }
 
@@ -122,7 +133,8 @@ impl<'a> Context<'a> {
         wants_footprint: bool,
     ) -> Head {
         let mut head =
-            Head::new(interaction.surface.point, interaction.normal, interaction.surface.uv);
+            Head::new(interaction.surface.point, interaction.normal, interaction.surface.uv)
+                .with_watching(self.is_watched);
         head.time = self.seconds(path);
         if wants_footprint {
             (head.point_derivatives, head.uv_derivatives) = self.footprint(interaction, path);
@@ -165,7 +177,8 @@ impl<'a> Context<'a> {
                 (FaultKind::NotFinite, "its BSDF gave a value that is NaN, infinite or negative")
             }
         };
-        self.report(pixel, find_block(top, fault.owner).unwrap_or(top), kind, message);
+        let owner = find_block([top], |block| block.serial() == fault.owner);
+        self.report(pixel, owner.unwrap_or(top), kind, message);
     }
 }
 
@@ -189,16 +202,4 @@ impl Scratch {
             false => Passage::Stopped((1.0 - chance).recip()),
         }
     }
-}
-
-#[cold]
-fn find_block(top: &Instance, serial: u64) -> Option<&Instance> {
-    let (mut waiting, mut seen) = (vec![top], std::collections::HashSet::new());
-    while let Some(block) = waiting.pop() {
-        if block.serial() == serial {
-            return Some(block);
-        }
-        waiting.extend(block.dependencies().iter().filter(|below| seen.insert(below.serial())));
-    }
-    None
 }

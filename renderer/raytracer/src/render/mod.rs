@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod channel;
+mod debug_pixel;
 mod film;
 mod save;
 mod schedule;

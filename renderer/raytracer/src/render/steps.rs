@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use scene_core::__private::memory;
-use scene_core::{Color, Error, ErrorKind, Input, Result};
+use scene_core::{Error, Result};
 
 use super::adaptive::{self, PixelNoise};
 use super::channel::Channel;
@@ -17,10 +17,11 @@ use super::worker::{BLOCK_TILES, Block, Notes, Worker, Workspace};
 use crate::camera::RenderCamera;
 use crate::fault::{Fault, Faults};
 use crate::guide::Guide;
-use crate::integrator::{Context, LONGEST_PATH, PassSetup, WAVE};
+use crate::integrator::{Context, PassSetup, ShaderPass, WAVE, Watch};
 use crate::layer::Layer;
 use crate::options::{Options, Region};
 use crate::picture::Picture;
+use crate::profile::{Profile, Profiler};
 use crate::stage::Stage;
 
 /// Fewer samples say too little about a tile's noise for it to stop.
@@ -71,8 +72,8 @@ pub struct RenderStats {
 pub struct Render {
     pub(super) stage: Stage,
     pub(super) options: Options,
-    camera: RenderCamera,
-    shaders: Vec<Input<Color>>,
+    pub(super) camera: RenderCamera,
+    shaders: Vec<ShaderPass>,
     pub(super) film: Film,
     /// For each block.
     pub(super) notes: Vec<Notes>,
@@ -84,6 +85,7 @@ pub struct Render {
     workspaces: Mutex<Vec<Workspace>>,
     panic: Option<Error>,
     stats: RenderStats,
+    profile: Option<Profile>,
 }
 
 impl Render {
@@ -110,7 +112,7 @@ impl Render {
             .filter_map(|layer| if let Layer::Shader(name) = layer { Some(name) } else { None });
         let (camera, shaders) = (
             RenderCamera::new(stage.view(), &options)?,
-            names.map(|name| find_shader(stage, name)).collect::<Result<_>>()?,
+            names.map(|name| ShaderPass::find(stage.view(), name)).collect::<Result<_>>()?,
         );
         let (film, region) = (Film::new(&options), options.region());
         Ok(Self {
@@ -129,6 +131,7 @@ impl Render {
             faults: Faults::default(),
             panic: None,
             stats: RenderStats::default(),
+            profile: None,
             options,
         })
     }
@@ -213,12 +216,22 @@ impl Render {
 
     /// The blocks that have failed so far, each once.
     pub fn faults(&self) -> Vec<Fault> {
-        self.faults.0.clone()
+        self.faults.placed_in(self.stage.view().snapshot())
     }
 
     /// The work done so far.
     pub fn stats(&self) -> RenderStats {
         self.stats
+    }
+
+    /// Times each block from now on. That slows the render, and does not change its picture.
+    pub fn start_profile(&mut self) {
+        self.profile.get_or_insert_default();
+    }
+
+    /// What each block has cost since [`start_profile`](Self::start_profile).
+    pub fn profile(&self) -> Option<&Profile> {
+        self.profile.as_ref()
     }
 
     fn elapsed(&self) -> Duration {
@@ -283,7 +296,7 @@ impl Render {
             .map_or(Duration::MAX, |limit| limit.saturating_sub(self.elapsed()));
         let limit = options.step_time.min(time_left);
         let setup = PassSetup {
-            max_depth: options.max_depth().unwrap_or(u32::MAX).min(LONGEST_PATH),
+            max_depth: options.longest_path(),
             wants_features: options
                 .layers()
                 .iter()
@@ -314,7 +327,9 @@ impl Render {
         };
 
         let work = |_| {
-            let (context, workspace) = (Context::new(setup), locked(&self.workspaces).pop());
+            let watch = self.profile.as_ref().map(|_| Watch::Profiler(Profiler::start()));
+            let (context, workspace) =
+                (Context::new(setup).with_watch(watch), locked(&self.workspaces).pop());
             let workspace = workspace.unwrap_or_else(Workspace::new);
             let mut worker =
                 Worker { context, workspace, options, guide, grid, channels, pass, taken: 0 };
@@ -330,9 +345,13 @@ impl Render {
                 [context.rays.get(), context.shadow_rays.get()],
                 context.faults.take(),
                 context.panic.take(),
+                match context.watch.take() {
+                    Some(Watch::Profiler(profiler)) => profiler.finish(self.stage.view()),
+                    _ => Profile::default(),
+                },
             )
         };
-        for (taken, rays, faults, panic) in
+        for (taken, rays, faults, panic, profile) in
             (0..threads).into_par_iter().with_max_len(1).map(work).collect::<Vec<_>>()
         {
             self.stats.samples += taken;
@@ -340,7 +359,9 @@ impl Render {
             self.stats.shadow_rays += rays[1];
             faults.0.into_iter().for_each(|fault| self.faults.insert(fault));
             self.panic = self.panic.take().or(panic);
+            self.profile.iter_mut().for_each(|sum| sum.add(&profile));
         }
+        self.panic = self.panic.take().or_else(|| self.stage.contents.world.failure());
         self.stats.trace_time += start.elapsed();
     }
 }
@@ -368,20 +389,4 @@ fn blocks<'b>(
         noise: noise.next().unwrap_or_default(),
     };
     parts.enumerate().map(block).collect()
-}
-
-fn find_shader(stage: &Stage, name: &str) -> Result<Input<Color>> {
-    let help = "a layer is alpha, albedo, normal, depth, object_id, emission, direct, indirect or the name of a shader block";
-    let Some(block) = stage.view().snapshot().find(name) else {
-        return Err(Error::new(
-            ErrorKind::UnknownName,
-            format!("there is no layer or block called `{name}`"),
-        )
-        .with_help(help));
-    };
-    let refusal = || {
-        Error::new(ErrorKind::WrongType, format!("{block} gives no number, colour or vector"))
-            .with_help(help)
-    };
-    Input::connect(block).ok_or_else(refusal)
 }

@@ -133,10 +133,7 @@ impl Worker<'_> {
                 continue;
             }
             for (slot, pixel) in self.grid.pixels(block.first_tile + tile) {
-                let (slot, key) = (
-                    tile * TILE_PIXELS + slot,
-                    mix(seed, u64::from(pixel.1) << 32 | u64::from(pixel.0)),
-                );
+                let (slot, key) = (tile * TILE_PIXELS + slot, pixel_key(seed, pixel));
                 let (paths, extra) =
                     block.noise.get(slot).map_or((1, 0), |it| (it.paths(), it.extra_paths));
                 let brightness = brightness(&block.values[slot * self.channels..]);
@@ -311,4 +308,9 @@ fn add_path(sums: &mut [f32], layers: &[Layer], result: &SampleResult, shader_va
         };
         add(&mut sums[BASE_CHANNELS..][channels], &value.to_array());
     }
+}
+
+/// What a pixel's random numbers depend on, given the `seed` once it is mixed.
+pub(super) fn pixel_key(seed: u64, (x, y): (u32, u32)) -> u64 {
+    mix(seed, u64::from(y) << 32 | u64::from(x))
 }

@@ -54,7 +54,7 @@ impl<'w> SurfacePoint<'w> {
                 let along = round.cross(self.outward.into()) * (end - start).length();
                 [along, round * (start.lerp(end, self.weights.x).w * TAU)]
             }
-            Pose::Nothing => [Vec3A::ZERO; 2],
+            Pose::Implicit(_) | Pose::Nothing => [Vec3A::ZERO; 2],
         };
         let [along_u, along_v] = own.map(|slope| to_world.linear * slope);
         match unit(along_u.cross(along_v)) {
@@ -116,7 +116,7 @@ impl<'w> SurfacePoint<'w> {
             Pose::Curves(curves) => {
                 ([first, first + 1, first], curves.from.attributes().find(|it| it.0 == name)?)
             }
-            Pose::Sphere(_) | Pose::Nothing => return None,
+            Pose::Sphere(_) | Pose::Implicit(_) | Pose::Nothing => return None,
         };
         let blend = |read: &dyn Fn(usize) -> f32| interpolate(vertices.map(read), self.weights);
         Some(match values {

@@ -30,7 +30,7 @@ pub(crate) struct World {
 pub(crate) enum EmitterShape {
     Triangles(u32),
     Sphere,
-    /// Curves, or no geometry.
+    /// Curves, an implicit surface, or no geometry.
     Other,
 }
 
@@ -67,6 +67,15 @@ impl World {
     /// A box around all geometry over the whole shutter.
     pub fn bounds(&self) -> Bounds {
         self.bvh.bounds().to_bounds()
+    }
+
+    /// What went wrong in the function of an implicit surface, if anything has.
+    pub fn failure(&self) -> Option<Error> {
+        self.placements.view.originals().find_map(|original| {
+            let Shape::Implicit(implicit) = original.shape()? else { return None };
+            let (error, block) = (implicit.failure()?.clone(), original.source());
+            Some(error.with_block(block).with_place(block.place().cloned()))
+        })
     }
 
     /// How many trees could not be taken over.
@@ -135,7 +144,7 @@ impl World {
         match self.placements.pose(holder, 0.0) {
             Pose::Mesh(mesh) => EmitterShape::Triangles(mesh.from.triangles().len() as u32),
             Pose::Sphere(_) => EmitterShape::Sphere,
-            Pose::Curves(_) | Pose::Nothing => EmitterShape::Other,
+            Pose::Curves(_) | Pose::Implicit(_) | Pose::Nothing => EmitterShape::Other,
         }
     }
 

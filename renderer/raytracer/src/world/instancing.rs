@@ -69,8 +69,12 @@ struct OwnTree(Option<Prototype>);
 
 fn prototype(original: Original, trees_built: &AtomicUsize) -> Option<Prototype> {
     let keys = original.shape_keys();
-    if let [Shape::Sphere(_), ..] = keys {
-        return Some(Prototype::UnitSphere);
+    match keys {
+        [Shape::Sphere(_), ..] => return Some(Prototype::UnitSphere),
+        [Shape::Implicit(implicit), ..] => {
+            return Some(Prototype::Implicit(implicit.clone(), original.source().serial()));
+        }
+        _ => {}
     }
     let own = original.data(|| {
         trees_built.fetch_add(1, Ordering::Relaxed);

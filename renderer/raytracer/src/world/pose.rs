@@ -3,7 +3,7 @@
 use std::ops::{Add, Mul};
 
 use scene_core::Transform;
-use scene_core::geometry::{Curves, Mesh, Shape, Sphere};
+use scene_core::geometry::{Curves, Implicit, Mesh, Shape, Sphere};
 use scene_core::glam::{BVec3A, Mat3A, Vec3, Vec3A, Vec4};
 
 use crate::accel::KeySpan;
@@ -85,6 +85,7 @@ pub(super) enum Pose<'a> {
     Mesh(Between<'a, Mesh>),
     Curves(Between<'a, Curves>),
     Sphere(Between<'a, Sphere>),
+    Implicit(&'a Implicit),
     /// A light or a camera.
     Nothing,
 }
@@ -105,6 +106,7 @@ impl<'a> Pose<'a> {
             Some(Shape::Mesh(from)) => between!(Mesh, from),
             Some(Shape::Curves(from)) => between!(Curves, from),
             Some(Shape::Sphere(from)) => between!(Sphere, from),
+            Some(Shape::Implicit(implicit)) => Self::Implicit(implicit),
             _ => Self::Nothing,
         }
     }

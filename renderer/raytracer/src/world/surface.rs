@@ -1,13 +1,13 @@
 //! A point on a surface, with what every bounce needs of it.
 
-use scene_core::geometry::{Curves, Mesh, Sphere};
+use scene_core::geometry::{Curves, Implicit, Mesh, Sphere};
 use scene_core::glam::{Vec3A, Vec4};
 use scene_core::{Point, Vec2, Vec3};
 
 use super::placement::{Placed, Placements};
 use super::pose::{Between, Pose, ToWorld, front_normal, mirror_sign, unit};
 use super::rounding::{clearance, is_vast};
-use crate::accel::{Aabb, Hit};
+use crate::accel::{Aabb, Hit, implicit_clearance};
 
 /// A point on a surface. Its normals are on the front, wherever the ray came from.
 #[derive(Clone, Copy)]
@@ -47,6 +47,7 @@ impl<'w> SurfacePoint<'w> {
             Pose::Mesh(mesh) => on_triangle(&mesh, &placed, hit),
             Pose::Sphere(sphere) => on_sphere(&sphere, &placed, hit),
             Pose::Curves(curves) => on_curve(&curves, &placed, hit),
+            Pose::Implicit(implicit) => on_implicit(implicit, &placed, hit),
             Pose::Nothing => unreachable!("only shapes are hit"),
         };
         let own = local.point.abs().max_element();
@@ -124,6 +125,23 @@ pub(super) fn uv_at(mesh: &Mesh, [a, b, c]: [usize; 3], hit: &Hit) -> Vec2 {
 
 fn on_sphere(sphere: &Between<Sphere>, placed: &Placed, hit: &Hit) -> Local {
     on_ball(sphere.ball(), placed, hit.outward, sphere.from.is_flipped(), Sphere::uv(hit.outward))
+}
+
+#[inline(never)]
+fn on_implicit(implicit: &Implicit, placed: &Placed, hit: &Hit) -> Local {
+    let (to_world, (point, outward)) = (ToWorld::new(&placed.transform), hit.implicit_place());
+    let normal = unit(to_world.cofactor(outward.into())).unwrap_or(Vec3A::Y)
+        * mirror_sign(placed.is_mirrored);
+    // Its tolerance counts as the rounding of a larger number.
+    let stretch = (to_world.linear.transpose() * normal).length();
+    let as_rounding = stretch * implicit_clearance(implicit) / clearance(0.0, 1.0);
+    Local {
+        point: to_world.point(point.into()),
+        geometric_normal: normal,
+        normal,
+        uv: hit.weights,
+        magnitude: to_world.magnitude(point.abs().max_element()) + as_rounding,
+    }
 }
 
 fn on_curve(curves: &Between<Curves>, placed: &Placed, hit: &Hit) -> Local {

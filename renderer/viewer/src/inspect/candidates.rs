@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use scene_core::{BlockFactory, Result, Scene};
+use scene_core::{BlockFactory, Kind, Result, Scene};
 use serde_json::{Value as Json, json};
 
 use crate::document::{Address, name_of};
 
-/// The types that the parameter at `address` takes, and the named blocks that would make no cycle.
+/// The types that the parameter at `address` takes, and the named blocks and outputs that would make no cycle.
 pub fn candidates(scene: &Scene, address: &Address) -> Result<Json> {
     let hops = address.hops(scene)?;
     let param = hops[hops.len() - 1].end();
@@ -26,6 +26,16 @@ pub fn candidates(scene: &Scene, address: &Address) -> Result<Json> {
         .filter_map(|id| Some((name_of(scene, id)?, scene.block(id).ok()?.factory())))
         .collect();
     named.sort_by_key(|(name, _)| *name);
+    let takes_outputs = matches!(param.innermost().kind(), Kind::Input(_) | Kind::SurfacePort);
+    let outputs = named.iter().filter(|_| takes_outputs).flat_map(|&(block, factory)| {
+        factory.outputs().iter().filter_map(move |output| {
+            let name = format!("{block}.{}", output.name());
+            let mut json = describe(Some(&name), factory);
+            json["doc"] = output.doc().into();
+            (!scene.has_name(&name)).then_some(json)
+        })
+    });
+    let outputs: Vec<_> = outputs.collect();
     let blocks = named
         .into_iter()
         .filter(|(_, factory)| fits(factory))
@@ -35,5 +45,5 @@ pub fn candidates(scene: &Scene, address: &Address) -> Result<Json> {
         .factories()
         .filter(|factory| fits(factory))
         .map(|factory| describe(None, factory));
-    Ok(blocks.chain(types).collect())
+    Ok(blocks.chain(outputs).chain(types).collect())
 }

@@ -77,6 +77,8 @@ impl Pages<'_> {
             |param| block.and_then(|block| stored(block, param)).map(|value| (value, true));
         page["params"] = self.fields(rows, factory.params(), value_of)?;
         page["doc"] = factory.doc().into();
+        let output = |it: &Param| json!({ "name": it.name(), "kind": it.kind().to_string(), "doc": it.doc() });
+        page["outputs"] = factory.outputs().iter().map(output).collect();
         page["origin"] = factory.origin().into();
         Ok(())
     }

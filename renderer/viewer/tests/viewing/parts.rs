@@ -172,3 +172,22 @@ fn an_older_file_that_cannot_be_brought_up_to_date_is_left_alone() {
     assert!(refusal.contains("raymason convert"), "{refusal}");
     assert_eq!(desk.read("scene.toml"), BALL.to_owned() + &shared);
 }
+
+#[test]
+fn a_named_output_is_shown_connected_changed_and_saved() {
+    let scene = BALL.to_owned() + "\n[blocks.cells]\ntype = \"voronoi\"\n";
+    let desk = Desk::new(&scene);
+    assert_eq!(desk.page("cells")["outputs"][2]["name"], "color");
+    let offered = desk.call("candidates", json!({ "at": at("edges.incolor") }));
+    assert!(offered.as_array().unwrap().iter().any(|it| it["name"] == "cells.distance"));
+
+    desk.connect("edges.incolor", json!({ "block": "cells.distance" }));
+    let [red, green, blue] = desk.frame().middle();
+    assert!(red > 0 && red == green && red == blue);
+    let wired = |output| scene.replace("[1, 0, 0]", &format!("\"cells.{output}\""));
+    assert_eq!(desk.save(), wired("distance"));
+    desk.set("edges.incolor.output", json!("color"));
+    assert_eq!(desk.save(), wired("color"));
+    desk.undo_all();
+    assert_eq!(desk.save(), scene);
+}

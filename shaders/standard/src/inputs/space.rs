@@ -43,4 +43,9 @@ impl Placement {
     pub fn point(&self, state: &State) -> Vec3 {
         self.space.point(state).to_vec() * self.scale
     }
+
+    /// A place in the pattern, back in its space. It is 0 along an axis that is scaled to nothing.
+    pub fn unscaled(&self, place: Vec3) -> Vec3 {
+        (place / self.scale).map(|it| if it.is_finite() { it } else { 0.0 })
+    }
 }

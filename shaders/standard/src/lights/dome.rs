@@ -3,10 +3,11 @@
 use std::f32::consts::{FRAC_1_PI, PI, TAU};
 
 use scene_core::glam::Mat3;
+use scene_core::procedural::lerp;
 use scene_core::{Color, Transform, Vec2, Vec3};
 
 use super::cumulative::Cumulative;
-use crate::numeric::{atan2, lerp};
+use crate::numeric::atan2;
 
 /// Where `direction` is on a latitude-longitude picture whose centre is at -Z and top at +Y.
 #[inline(always)]

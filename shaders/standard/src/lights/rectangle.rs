@@ -1,10 +1,10 @@
 use std::f32::consts::TAU;
 
 use scene_core::prelude::*;
+use scene_core::procedural::lerp;
 
 use super::lamp::Lamp;
 use super::panel::Panel;
-use crate::numeric::lerp;
 
 /// A softbox or a window in the XY plane of its node, which shines down -Z.
 #[derive(Configurable)]

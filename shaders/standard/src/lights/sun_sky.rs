@@ -2,11 +2,11 @@ use std::convert::Infallible;
 use std::f32::consts::PI;
 
 use scene_core::prelude::*;
+use scene_core::procedural::lerp;
 
 use super::cone::Cone;
 use super::daylight::Daylight;
 use super::dome::{Dome, turn_of, uv_of};
-use crate::numeric::lerp;
 
 /// A clear sky with the sun in it, over flat ground.
 #[derive(Configurable)]

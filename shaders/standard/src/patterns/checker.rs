@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
+use scene_core::procedural::floor_fract;
 
 use crate::inputs::UvMap;
-use crate::numeric::split;
 
 /// A chequerboard, with two squares each way in the unit square.
 #[derive(Configurable)]
@@ -19,7 +19,7 @@ struct Checker {
 
 impl Shader<Color> for Checker {
     fn eval(&self, state: &State) -> ShadeResult<Color> {
-        let [u, v] = self.map.eval(state)?.to_array().map(|place| split(place).1 < 0.5);
+        let [u, v] = self.map.eval(state)?.to_array().map(|place| floor_fract(place).1 < 0.5);
         if u == v { self.color0.eval(state) } else { self.color1.eval(state) }
     }
 }

@@ -1,8 +1,7 @@
 use scene_core::prelude::*;
+use scene_core::procedural::{Octaves, smoothstep};
 
-use super::noise::Octaves;
 use crate::inputs::{Placement, Share, blend};
-use crate::numeric::ease;
 
 /// Soft clouds on a clear ground.
 #[derive(Configurable)]
@@ -33,6 +32,11 @@ impl Shader<Color> for Clouds {
         let density =
             Octaves::halving(self.octaves).mean(point, self.placement.seed, |noise| noise);
         let bias = (self.cover.share(state)? - 0.5) * (1.0 + self.softness);
-        blend(&self.color0, &self.color1, ease(0.5 + (density + bias) / self.softness), state)
+        blend(
+            &self.color0,
+            &self.color1,
+            smoothstep(0.0, 1.0, 0.5 + (density + bias) / self.softness),
+            state,
+        )
     }
 }

@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
+use scene_core::procedural::Octaves;
 
-use super::noise::Octaves;
 use crate::inputs::{Placement, blend};
 
 /// The shape of each layer of a fractal.

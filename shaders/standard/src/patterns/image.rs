@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use scene_core::RayKind;
-use scene_core::glam::{Affine2, Vec4};
+use scene_core::glam::{Affine2, IVec2, UVec2, Vec4};
 use scene_core::prelude::*;
+use scene_core::{RayKind, Texel};
 
 use crate::inputs::{Channel, UvMap};
 use crate::texture::{self, Lookup, Picture, Wrap};
@@ -35,7 +35,7 @@ enum Filter {
 
 /// A PNG, JPEG, TGA, BMP, TIFF, WebP, PPM, PFM, Radiance HDR or OpenEXR picture, whose bottom left corner is at UV 0, 0.
 #[derive(Configurable)]
-#[block(name = "image", role = Shader<Color>, init = Self::prepare)]
+#[block(name = "image", role = Shader<Color>, role = Texture, outputs = Texel, init = Self::prepare)]
 pub struct Image {
     /// The file.
     path: Option<PathBuf>,
@@ -120,7 +120,7 @@ impl Image {
     /// The sharp colour at `uv`, as it looks over black.
     #[inline]
     pub fn at(&self, uv: Vec2) -> Color {
-        self.read(self.map.apply(uv), false, false, || 0.0)
+        self.read(self.map.apply(uv), self.filter, false, false, || 0.0).color
     }
 
     /// [`Self::at`] for each of `uvs`, which it overwrites.
@@ -130,7 +130,7 @@ impl Image {
             picture.base.prefetch(uvs);
         }
         for (color, &uv) in colors.iter_mut().zip(&*uvs) {
-            *color = self.read(uv, false, false, || 0.0);
+            *color = self.read(uv, self.filter, false, false, || 0.0).color;
         }
     }
 
@@ -138,14 +138,15 @@ impl Image {
     fn read(
         &self,
         uv: Vec2,
+        filter: Filter,
         is_data: bool,
         divided: bool,
         footprint: impl FnOnce() -> f32,
-    ) -> Color {
+    ) -> Texel {
         let rgba = self.picture.as_ref().map_or(Vec4::ZERO, |(picture, lookup)| {
             let is_raw = is_data && self.color_space == ColorSpace::Auto;
             let lookup = Lookup { is_srgb: lookup.is_srgb && !is_raw, ..*lookup };
-            let rgba = match self.filter {
+            let rgba = match filter {
                 Filter::Mipmap => picture.trilinear(uv, footprint(), lookup),
                 Filter::Bilinear => picture.base.bilinear(uv, lookup),
                 Filter::Nearest => picture.base.nearest(uv, lookup),
@@ -153,7 +154,14 @@ impl Image {
             let is_color = !is_raw && self.color_space != ColorSpace::Linear;
             if is_color { picture.coding.color(rgba, divided) } else { rgba }
         });
-        self.channel.pick(rgba) * self.factor + self.offset
+        Texel { color: self.channel.pick(rgba) * self.factor + self.offset, alpha: rgba.w }
+    }
+
+    #[inline(always)]
+    fn shade(&self, state: &State) -> ShadeResult<Texel> {
+        let footprint = || if self.may_average(state) { self.footprint(state) } else { 0.0 };
+        let uv = self.map.eval(state)?;
+        Ok(self.read(uv, self.filter, state.wants_data(), self.divide_by_alpha, footprint))
     }
 
     /// Whether the mean of some texels looks as they do. That of data does not, and a footprint
@@ -176,7 +184,27 @@ impl Image {
 
 impl Shader<Color> for Image {
     fn eval(&self, state: &State) -> ShadeResult<Color> {
-        let footprint = || if self.may_average(state) { self.footprint(state) } else { 0.0 };
-        Ok(self.read(self.map.eval(state)?, state.wants_data(), self.divide_by_alpha, footprint))
+        self.shade(state).map(|texel| texel.color)
+    }
+}
+
+impl Outputs<Texel> for Image {
+    fn outputs(&self, state: &State) -> ShadeResult<Texel> {
+        self.shade(state)
+    }
+}
+
+impl Texture for Image {
+    fn size(&self) -> UVec2 {
+        self.size().as_uvec2()
+    }
+
+    fn texel(&self, at: IVec2) -> Texel {
+        let middle = (at.as_vec2() + 0.5) / self.size();
+        self.read(middle, Filter::Nearest, false, self.divide_by_alpha, || 0.0)
+    }
+
+    fn lookup(&self, uv: Vec2) -> Texel {
+        self.read(self.map.apply(uv), self.filter, false, self.divide_by_alpha, || 0.0)
     }
 }

@@ -1,8 +1,8 @@
 use std::f32::consts::PI;
 
 use scene_core::prelude::*;
+use scene_core::procedural::Octaves;
 
-use super::noise::Octaves;
 use crate::inputs::{Placement, blend};
 
 /// Stone with veins, which cross the X axis where they are not disturbed.

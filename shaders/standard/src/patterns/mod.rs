@@ -5,7 +5,6 @@ mod clouds;
 mod fractal;
 mod image;
 mod marble;
-mod noise;
 mod voronoi;
 mod wood;
 

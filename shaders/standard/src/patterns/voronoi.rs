@@ -1,9 +1,6 @@
-//! Worley 1996, "A Cellular Texture Basis Function", with one point to a lattice cell.
-
-use scene_core::glam::IVec3;
 use scene_core::prelude::*;
+use scene_core::procedural::{Worley, cell_noise, worley};
 
-use super::noise::{cell_of, scatter};
 use crate::inputs::{Placement, blend};
 
 /// What is shown of the cells.
@@ -19,7 +16,7 @@ enum Feature {
 
 /// Cells round scattered points.
 #[derive(Configurable)]
-#[block(name = "voronoi", role = Shader<Color>)]
+#[block(name = "voronoi", role = Shader<Color>, outputs = Cell)]
 struct Voronoi {
     /// The colour where the feature is 0.
     #[param(label = "Color 0")]
@@ -36,24 +33,45 @@ struct Voronoi {
     placement: Placement,
 }
 
+#[derive(Configurable)]
+struct Cell {
+    /// To the nearest point, in cells.
+    distance: f32,
+    /// The nearest point, in the pattern's `space`.
+    position: Vec3,
+    /// A random colour for each cell.
+    color: Color,
+}
+
+impl Voronoi {
+    fn nearest(&self, state: &State) -> Worley {
+        worley(self.placement.point(state), self.randomness, self.placement.seed)
+    }
+
+    fn random(&self, nearest: &Worley) -> Vec3 {
+        cell_noise(nearest.cell, !self.placement.seed)
+    }
+}
+
 impl Shader<Color> for Voronoi {
     fn eval(&self, state: &State) -> ShadeResult<Color> {
-        let ((home, within), seed) = (cell_of(self.placement.point(state)), self.placement.seed);
-        let (mut nearest, mut second, mut owner) = (f32::MAX, f32::MAX, home);
-        for index in 0..27 {
-            let offset = IVec3::new(index % 3, index / 3 % 3, index / 9) - 1;
-            let stray = (scatter(home + offset, seed) - 0.5) * self.randomness;
-            let squared = (offset.as_vec3() + 0.5 + stray).distance_squared(within);
-            second = second.min(squared.max(nearest));
-            if squared < nearest {
-                (nearest, owner) = (squared, home + offset);
-            }
-        }
+        let nearest = self.nearest(state);
         let amount = match self.feature {
-            Feature::Distance => nearest.sqrt(),
-            Feature::Walls => second.sqrt() - nearest.sqrt(),
-            Feature::Cells => scatter(owner, !seed).x,
+            Feature::Distance => nearest.distance,
+            Feature::Walls => nearest.second_distance - nearest.distance,
+            Feature::Cells => self.random(&nearest).x,
         };
         blend(&self.color0, &self.color1, amount, state)
+    }
+}
+
+impl Outputs<Cell> for Voronoi {
+    fn outputs(&self, state: &State) -> ShadeResult<Cell> {
+        let nearest = self.nearest(state);
+        Ok(Cell {
+            distance: nearest.distance,
+            position: self.placement.unscaled(nearest.position),
+            color: self.random(&nearest).to_array().into(),
+        })
     }
 }

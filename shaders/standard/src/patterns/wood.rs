@@ -1,8 +1,7 @@
 use scene_core::prelude::*;
+use scene_core::procedural::{Octaves, floor_fract, perlin, smoothstep};
 
-use super::noise::{Octaves, noise};
 use crate::inputs::{Placement, blend};
-use crate::numeric::{ease, split};
 
 /// Timber, with its rings round the Z axis.
 #[derive(Configurable)]
@@ -34,9 +33,10 @@ impl Shader<Color> for Wood {
         let (point, seed) = (self.placement.point(state), self.placement.seed);
         let drift = Octaves::halving(3).mean(point * Vec3::new(1.0, 1.0, 0.3), seed, |noise| noise);
         let radius = point.truncate().length() + self.turbulence.eval(state)? * drift;
-        let year = split(radius * self.rings).1;
-        let ring = ease(year / SEASON).powi(2) * ease((1.0 - year) / (1.0 - SEASON));
-        let streak = noise(point * Vec3::new(40.0, 40.0, 1.5), seed).abs();
+        let year = floor_fract(radius * self.rings).1;
+        let ring = smoothstep(0.0, 1.0, year / SEASON).powi(2)
+            * smoothstep(0.0, 1.0, (1.0 - year) / (1.0 - SEASON));
+        let streak = perlin(point * Vec3::new(40.0, 40.0, 1.5), seed).abs();
         blend(&self.color0, &self.color1, ring + 2.0 * self.grain.eval(state)? * streak, state)
     }
 }

@@ -6,6 +6,7 @@ mod conductor;
 mod dielectric;
 mod diffuse;
 mod emission;
+mod layer_surface;
 mod mask;
 mod mix_surface;
 mod opacity;

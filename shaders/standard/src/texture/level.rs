@@ -3,9 +3,9 @@
 use exr::prelude::f16;
 use scene_core::glam::Vec4;
 use scene_core::prelude::*;
+use scene_core::procedural::floor_fract;
 
 use super::depth::{Depth, Rgbe};
-use crate::numeric::split;
 
 /// What lies beyond the edge of a picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Configurable)]
@@ -25,7 +25,7 @@ impl Wrap {
     #[inline(always)]
     fn fold(self, coordinate: f32) -> f32 {
         if self == Self::Repeat && !(0.0..=1.0).contains(&coordinate) {
-            split(coordinate).1
+            floor_fract(coordinate).1
         } else {
             coordinate
         }
@@ -81,7 +81,7 @@ impl Level {
     #[inline]
     pub fn nearest(&self, uv: Vec2, lookup: Lookup) -> Vec4 {
         let position = Vec2::new(uv.x, 1.0 - uv.y) * self.size();
-        self.blend([(split(position.x).0, 1.0)], [(split(position.y).0, 1.0)], lookup)
+        self.blend([(floor_fract(position.x).0, 1.0)], [(floor_fract(position.y).0, 1.0)], lookup)
     }
 
     /// Linear RGBA between the four texels nearest to `uv`.
@@ -162,7 +162,7 @@ impl Level {
     #[inline(never)]
     fn bilinear_anywhere(&self, position: Vec2, lookup: Lookup) -> Vec4 {
         let taps = |(index, past): (i32, f32)| [(index, 1.0 - past), (index + 1, past)];
-        self.blend(taps(split(position.x)), taps(split(position.y)), lookup)
+        self.blend(taps(floor_fract(position.x)), taps(floor_fract(position.y)), lookup)
     }
 
     /// The weighted sum of the texels where some columns and rows cross.

@@ -1,6 +1,7 @@
 //! Shaders that read the geometry, or that combine and reshape other shaders.
 
 mod attribute;
+mod bevel;
 mod bump;
 mod channel;
 mod coordinates;

@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
+use scene_core::procedural::smoothstep;
 
 use crate::inputs::blend;
-use crate::numeric::ease;
 
 /// How a ramp gets from one colour to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
@@ -59,7 +59,7 @@ impl Shader<Color> for Ramp {
         let amount = if end > start { (input - start) / (end - start) } else { 0.0 };
         let amount = match self.interpolation {
             Interpolation::Linear => amount,
-            Interpolation::Smooth => ease(amount),
+            Interpolation::Smooth => smoothstep(0.0, 1.0, amount),
             Interpolation::Constant => 0.0,
         };
         blend(from, to, amount, state)

@@ -2,7 +2,10 @@
 
 #[path = "../../allocator.rs"]
 mod allocator;
+mod kit;
 // As modules, since `cargo package` refuses a dependency on a crate that is not published.
+#[path = "../../../../examples/distance-field/src/lib.rs"]
+mod distance_field;
 #[path = "../../../../examples/knot-geometry/src/lib.rs"]
 mod knot_geometry;
 #[path = "../../../../examples/panorama-camera/src/lib.rs"]

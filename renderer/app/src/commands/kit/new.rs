@@ -26,6 +26,36 @@ enum Kind {
     Light,
 }
 
+struct Template {
+    code: &'static str,
+    part: Part,
+    /// The body of its test at a point.
+    point_test: &'static str,
+    /// What its picture test expects.
+    picture: &'static [u8],
+}
+
+impl Kind {
+    fn template(self) -> Template {
+        macro_rules! template {
+            ($name:literal, $part:ident) => {
+                Template {
+                    code: include_str!(concat!("templates/", $name, ".rs")),
+                    part: Part::$part,
+                    point_test: include_str!(concat!("templates/", $name, "_point.txt")),
+                    picture: include_bytes!(concat!("templates/", $name, ".png")),
+                }
+            };
+        }
+        match self {
+            Self::Color => template!("color", Color),
+            Self::Surface => template!("surface", Surface),
+            Self::Bsdf => template!("bsdf", Surface),
+            Self::Light => template!("light", Light),
+        }
+    }
+}
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The name of the folder, the crate and the block type. In the type's name `-` becomes `_`
@@ -60,18 +90,27 @@ impl Args {
                 let source = Source::read(path, MOST_SPDL_BYTES)?;
                 (from_spdl::code(&spdl::read(&source)?, &type_name, &struct_name)?, Part::Color)
             }
-            (None, Kind::Color) => (named(include_str!("templates/color.rs")), Part::Color),
-            (None, Kind::Surface) => (named(include_str!("templates/surface.rs")), Part::Surface),
-            (None, Kind::Bsdf) => (named(include_str!("templates/bsdf.rs")), Part::Surface),
-            (None, Kind::Light) => (named(include_str!("templates/light.rs")), Part::Light),
+            (None, kind) => (named(kind.template().code), kind.template().part),
         };
         // Read here, since clap would take the variable for a conflict with --update.
         let source = self.source.clone().or_else(|| std::env::var("RAYMASON_SOURCE").ok());
         let mut files = package::files(name, source.as_deref())?;
+        let mut lib = library(&code, &type_name);
+        // What a shader from SPDL should give is not known yet.
+        if self.spdl.is_none() {
+            let template = self.kind.template();
+            lib += &format!("\n{}", template.point_test.replace("my_block", &type_name));
+            files.push(("tests/scene.png".into(), template.picture.to_vec()));
+            files.push((
+                "tests/picture.rs".into(),
+                include_bytes!("templates/picture_test.txt").to_vec(),
+            ));
+        }
         let own = [
-            ("src/lib.rs", library(&code, &type_name)),
+            ("src/lib.rs", lib),
             ("scene.toml", scene_text(&type_name, part).replace("= 192", "= 480")),
-            (".gitignore", "/target\n".to_owned()),
+            (".cargo/config.toml", package::settings()),
+            (".gitignore", "/target\n/.cargo/config.toml\n".to_owned()),
         ];
         files.extend(own.map(|(file, text)| (file.into(), text.into_bytes())));
         write_crate(Path::new(name), &files)?;

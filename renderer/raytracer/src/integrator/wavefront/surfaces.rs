@@ -109,6 +109,7 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
             ),
             view: -self.rays.columns.direction.get(ray),
             distance: hit.distance,
+            segment_length: hit.distance,
             is_front,
             normal,
             coincidence: Coincidence::default(),

@@ -1,9 +1,9 @@
 //! The bottom layer: a blend of metal, glass and glossy diffuse.
 
 use scene_core::prelude::*;
+use scene_core::procedural::lerp;
 
 use crate::inputs::{Share, tangent_frame};
-use crate::numeric::lerp;
 use crate::surfaces::absorption::Absorption;
 use crate::surfaces::roughness::may_be_polished;
 
