@@ -185,6 +185,8 @@ impl Lobe {
         match self.model {
             Model::Glass(Glass { reflection, facets, fresnel, .. })
             | Model::ThinGlass(Glass { reflection, facets, fresnel, .. }) => {
+                // A coat has no inside, so it is the same from behind.
+                let fresnel = FresnelData { ior: fresnel.ior.max(fresnel.ior.recip()), ..fresnel };
                 Self { model: Model::Reflection { facets, fresnel }, ..self.scaled(reflection) }
             }
             Model::Translucent => self.scaled(0.0),

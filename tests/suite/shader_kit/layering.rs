@@ -59,3 +59,13 @@ fn a_coated_white_keeps_all_light_even_when_the_sink_is_full() {
         }
     }
 }
+
+#[test]
+fn a_coat_of_glass_is_the_same_from_behind() {
+    let block = format!("type = 'layer_surface'\ntop.type = 'dielectric'\nbase = {GREY}");
+    let [front, back] = [1.0, -1.0].map(|z| {
+        let point = ShadingPoint { view: [2.0, 0.0, z].into(), ..Default::default() };
+        point.eval(&block).unwrap().albedo.to_array()
+    });
+    assert_near(back, front, 1e-4);
+}

@@ -38,7 +38,7 @@ pub struct GlobalArgs {
     plugin: Vec<PathBuf>,
     /// Exit with status 1 if there was any warning. The work is still finished.
     #[arg(long, global = true)]
-    pub deny_warnings: bool,
+    deny_warnings: bool,
     /// Run as if started in this folder.
     #[arg(short = 'C', long, global = true, value_name = "FOLDER")]
     directory: Option<PathBuf>,
@@ -49,6 +49,7 @@ pub struct Context {
     registry: Registry,
     plugins: Vec<PathBuf>,
     threads: Option<u16>,
+    denies_warnings: bool,
     started: SystemTime,
 }
 
@@ -71,6 +72,7 @@ impl Context {
             registry: Registry::new(),
             plugins,
             threads: args.threads,
+            denies_warnings: args.deny_warnings,
             started: SystemTime::now(),
         };
         context.registry = context.load_registry()?;
@@ -94,6 +96,10 @@ impl Context {
     /// What `--threads` asked for.
     pub fn threads(&self) -> Option<u16> {
         self.threads
+    }
+
+    pub fn denies_warnings(&self) -> bool {
+        self.denies_warnings
     }
 
     /// A new registry, with the plugins as they are now.

@@ -210,6 +210,7 @@ impl JobArgs {
 fn start_of_command(program: PathBuf, context: &Context) -> Result<Vec<OsString>> {
     let mut start = vec![program.into(), flag("directory", absolute(Path::new("."))?)];
     start.extend(context.threads().map(|count| flag("threads", count.to_string())));
+    start.extend(context.denies_warnings().then(|| "--deny-warnings".into()));
     Ok(start)
 }
 

@@ -97,7 +97,6 @@ pub fn main(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
 fn run(words: Vec<OsString>) -> Outcome {
     let matches = Cli::command().get_matches_from(words);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|usage| usage.exit());
-    let denies_warnings = cli.global.deny_warnings;
     let context = Context::new(cli.global)?;
     match cli.command {
         None => demo::run(&context),
@@ -116,7 +115,7 @@ fn run(words: Vec<OsString>) -> Outcome {
         Some(Command::Man(args)) => Ok(args.run(Cli::command())?),
     }?;
     match console::warnings() {
-        count @ 1.. if denies_warnings => {
+        count @ 1.. if context.denies_warnings() => {
             let warnings = console::counted(count, "warning");
             Err(Error::invalid(format!("{warnings}, and --deny-warnings allows none")).into())
         }

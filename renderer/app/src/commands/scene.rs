@@ -117,7 +117,10 @@ impl SceneArgs {
     pub fn load_used(&self, registry: &Registry, layers: &[Layer]) -> Result<(Opened, Snapshot)> {
         self.load_with(registry, |scene| {
             let shaders = layers.iter().filter(|layer| matches!(layer, Layer::Shader(_)));
-            let shown: Vec<_> = shaders.flat_map(|layer| scene.find(layer.name())).collect();
+            let source = |name: &str| {
+                scene.find(name).ok().or_else(|| scene.find(name.rsplit_once('.')?.0).ok())
+            };
+            let shown: Vec<_> = shaders.filter_map(|layer| source(layer.name())).collect();
             scene.snapshot_of_used(shown)
         })
     }

@@ -142,3 +142,17 @@ fn a_profile_lists_blocks_with_their_calls_and_places() {
     let shares = said.lines().filter_map(|line| line.split_once('%')?.0.trim().parse::<f32>().ok());
     assert!((shares.sum::<f32>() - 100.0).abs() < 0.5, "{said}");
 }
+
+#[test]
+fn a_pass_shows_the_output_of_a_block_that_nothing_else_uses() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "cells.toml",
+        [&sandbox.read("room.toml"), &b"[blocks.cells]\ntype = 'voronoi'"[..]].concat(),
+    );
+    sandbox.run("render cells.toml -o a.exr --pass cells,cells.distance");
+    let picture = sandbox.exr("a.exr");
+    let [whole, output] = ["cells.R", "cells.distance.R"].map(|name| picture.at(name, 16, 12));
+    assert!(output > 0.0 && (whole - output).abs() < 1e-6, "{whole} {output}");
+    assert!(sandbox.run("info voronoi").stdout.contains("  position: vector\n"));
+}

@@ -124,8 +124,6 @@ impl Reviver {
     fn value(&mut self, scene: &mut Scene, draft: &Draft) -> Result<Value> {
         match draft {
             Draft::Constant(value) => Ok(value.clone()),
-            // The scene makes the block that stands for an output.
-            Draft::Named(name) if name.contains('.') && !scene.has_name(name) => Ok(name.into()),
             Draft::Named(name) => scene.find(name).map(Value::Link),
             Draft::List(drafts) => drafts
                 .iter()

@@ -18,7 +18,11 @@ pub fn material_of(scene: &Scene, id: BlockId) -> BlockId {
     let factory = |id| scene.block(id).ok().map(|block| block.factory());
     let upwards = || std::iter::successors(Some(id), |&id| scene.dependants(id).ok()?.next());
     let is_node = |id| factory(id).is_some_and(|it| it.plays::<Node>());
-    let is_shading = |id| factory(id).is_some_and(|it| it.is_shader() || it.plays::<dyn Surface>());
+    let is_shading = |id| {
+        factory(id).is_some_and(|it| {
+            it.is_shader() || it.plays::<dyn Surface>() || !it.outputs().is_empty()
+        })
+    };
     if is_shading(id) {
         return upwards().find(|&id| !is_shading(id)).or(upwards().last()).unwrap_or(id);
     }

@@ -18,7 +18,7 @@ pub enum Input {
         index: usize,
         numbers: Vec<Json>,
     },
-    /// The name of a block.
+    /// The name of a block, or `BLOCK.OUTPUT`.
     Block(String),
     /// The type of a new, unnamed block.
     New(String),
@@ -47,7 +47,16 @@ impl Input {
                 (Kind::Struct(_) | Kind::Map(_), Value::None) if !is_pushed => Value::table([]),
                 (_, default) => default.clone(),
             }),
-            Self::Block(name) => Draft::Named(name),
+            Self::Block(name) => match name.rsplit_once('.') {
+                Some((block, output)) if !document.scene().has_name(&name) => {
+                    let (of, output) = (Draft::Named(block.into()), Draft::Constant(output.into()));
+                    Draft::new_block(
+                        "named_output".into(),
+                        vec![("of".into(), of), ("output".into(), output)],
+                    )
+                }
+                _ => Draft::Named(name),
+            },
             Self::New(type_name) => Draft::new_block(type_name, Vec::new()),
         })
     }
