@@ -172,9 +172,15 @@ fn describe_param(param: &Param) -> RmParamInfo {
         condition: lasting(&param.condition().map(ToString::to_string).unwrap_or_default()),
         soft_min: param.soft_min().unwrap_or(min),
         soft_max: param.soft_max().unwrap_or(max),
-        fixed_length: if let Kind::List(_, Some(length)) = *param.kind() { length } else { 0 },
+        fixed_length: if param.is_list() { fixed_length(param) } else { 0 },
         is_hidden: param.is_hidden(),
     }
+}
+
+// Inlined, it tests the length before the kind. That is harmless, but a host's Valgrind reports it.
+#[inline(never)]
+fn fixed_length(list: &Param) -> usize {
+    if let Kind::List(_, Some(length)) = *list.kind() { length } else { 0 }
 }
 
 /// A block type as `raymason info TYPE --json` gives it, with the fields of its structs, its
