@@ -194,7 +194,9 @@ pub use block::{
     Block, BlockFactory, BlockId, BlockType, FactoryBuilder, Instance, MOST_SHADER_DEPTH, Ref,
     Registrable, Registry, Stored,
 };
-pub use blocks::{BlockVector, DataTable, Material, NamedOutput, Node, NodeTransform, Settings};
+pub use blocks::{
+    BlockVector, DataTable, Material, NamedOutput, Node, NodeTransform, RayType, Settings,
+};
 #[cfg(feature = "serde")]
 pub use config::serde;
 pub use config::{
@@ -208,7 +210,7 @@ pub use graph::{Scene, Snapshot};
 pub use math::{Bounds, Channels, Color, Point, Ray, Transform};
 pub use place::{Place, Source};
 pub use roles::{
-    Camera, CameraQuery, Controller, Duplicates, Duplicator, Geometry, Light, LightExtent,
+    Camera, CameraQuery, Controller, Duplicates, Duplicator, Filter, Geometry, Light, LightExtent,
     LightKind, LightQuery, LightSample, Object, Placement, Shader, Shutter, Surface, SurfaceTraits,
 };
 pub use shading::{
@@ -242,6 +244,7 @@ pub mod __private {
         [include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"), configurable_derive::__source!()];
 
     pub use crate::file_list::FileList;
+    pub use crate::math::spectrum::{color_of, planck};
     pub use crate::named_files::{FileLister, NamedFiles};
 
     /// How much memory is left.

@@ -47,7 +47,7 @@ pub(crate) fn announce(stops: f32) {
 fn lit_levels(stage: &Stage) -> Result<Vec<f32>> {
     let (width, height) = stage.options().size();
     let shrunk = |side: u32| (side * SIDE).div_ceil(width.max(height));
-    let options = stage.options().with_size(shrunk(width), shrunk(height));
+    let options = stage.options().without_crop().with_size(shrunk(width), shrunk(height));
     let options = options.with_samples(SAMPLES).with_seed(0);
     let mut render = Render::new(stage, options.with_layers([Layer::Direct, Layer::Indirect]))?;
     render.finish()?;

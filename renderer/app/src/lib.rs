@@ -50,15 +50,16 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use importers::{Opened, Options, Staging};
+use plate::{Format, Pace, Plate};
 use raytracer::Picture;
 use scene_core::__private::Destination;
-use scene_core::{Registry, Result};
+use scene_core::{Error, Registry, Result};
 // Named so that the linker keeps their block types.
 use {objects as _, show_edges as _, standard as _};
 
 pub use exposure::suggested_exposure;
 pub use out_of_memory::Allocator;
-pub use plate::{Look, ViewTransform};
+pub use plate::{ColorSpace, Compression, Encoding, Look, ViewTransform};
 pub use {importers, raytracer, scene_core};
 
 /// Runs the `raymason` command on this process's arguments.
@@ -88,10 +89,19 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Opened> {
 /// An `.exr` holds linear light and every layer. A `.png` or `.jpg` is developed with `look`. A file
 /// that the picture's scene names is refused.
 pub fn save(picture: &Picture, path: impl AsRef<Path>, look: &Look) -> Result<()> {
-    picture.inputs().check_spared([&path])?;
-    plate::Plate::of_picture(picture).save(
-        Destination::new(path.as_ref()),
-        look,
-        plate::Pace::Thorough,
-    )
+    write(picture, path.as_ref(), (look, Encoding::default()))
+}
+
+/// As [`save`], for an `.exr` in half floats, another compression or another colour space.
+pub fn save_exr(picture: &Picture, path: impl AsRef<Path>, encoding: Encoding) -> Result<()> {
+    let path = path.as_ref();
+    if Format::of(path)? != Format::Exr {
+        return Err(Error::invalid(format!("the name {} must end in .exr", path.display())));
+    }
+    write(picture, path, (&Look::default(), encoding))
+}
+
+fn write(picture: &Picture, path: &Path, style: (&Look, Encoding)) -> Result<()> {
+    picture.inputs().check_spared([path])?;
+    Plate::of_picture(picture).save(Destination::new(path), style, Pace::Thorough)
 }

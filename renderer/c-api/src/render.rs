@@ -43,8 +43,8 @@ type Pixel = [f32; 4];
 /// Renders a scene as its block "settings" says, and returns when that is done.
 ///
 /// `rgba` has room for `count` floats, at least four for each pixel: linear red, green and blue,
-/// and how much of the pixel geometry covers. Rows run from the top. After RM_CANCELLED it holds the
-/// picture so far. `options` may be null. The next render reuses whatever has not changed.
+/// and how much of the pixel geometry covers. Rows run from the top, and what the settings crop is
+/// zeros. After RM_CANCELLED it holds the picture so far. `options` may be null. The next render reuses whatever has not changed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rm_render(
     scene: RmScene,
@@ -107,7 +107,13 @@ fn run(
     }
     warnings.extend(render.faults().into_iter().map(Warning::from));
     let picture = pool.install(|| render.picture());
-    pixels[..picture.rgba().len()].write_copy_of_slice(picture.rgba());
+    let ((width, height), region) = (picture.size(), picture.region());
+    let pixels = &mut pixels[..width as usize * height as usize];
+    pixels.fill(MaybeUninit::new([0.0; 4]));
+    let rows = pixels.chunks_mut(width as usize).skip(region.y as usize);
+    for (row, rendered) in rows.zip(picture.rgba().chunks(region.width as usize)) {
+        row[region.x as usize..][..rendered.len()].write_copy_of_slice(rendered);
+    }
     let cancelled = || Failure(RmStatus::RM_CANCELLED, "the render was cancelled".to_owned());
     is_finished.then_some(()).ok_or_else(cancelled)
 }

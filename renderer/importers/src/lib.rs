@@ -43,7 +43,7 @@ mod scalar;
 mod stage;
 mod text;
 
-pub use blocks::metering_times;
+pub use blocks::{metering_times, set_text};
 pub use first_release::as_first_released;
 pub use format::Format;
 pub use open::{Opened, open};

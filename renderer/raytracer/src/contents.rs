@@ -1,5 +1,7 @@
+use scene_core::Settings;
 use scene_core::view::RenderView;
 
+use crate::filter::FilterTable;
 use crate::lights::Lights;
 use crate::materials::Materials;
 use crate::world::World;
@@ -10,4 +12,13 @@ pub(crate) struct Contents {
     pub world: World,
     pub materials: Materials,
     pub lights: Lights,
+    /// `None` for a box of one pixel.
+    pub filter: Option<FilterTable>,
+}
+
+impl Contents {
+    #[inline(always)]
+    pub fn settings(&self) -> &Settings {
+        self.view.snapshot().settings()
+    }
 }

@@ -1,7 +1,7 @@
 /// Something that a render can record beside the picture.
 ///
-/// [`Emission`](Self::Emission), [`Direct`](Self::Direct) and [`Indirect`](Self::Indirect) add up
-/// to the picture.
+/// The layers of each of [`BY_BOUNCE`](Self::BY_BOUNCE), [`BY_LOBE`](Self::BY_LOBE) and
+/// [`LightGroups`](Self::LightGroups) add up to the picture.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Layer {
@@ -25,17 +25,59 @@ pub enum Layer {
     /// At the first surface: what the shader block of this name gives, or its output if the name is
     /// `BLOCK.OUTPUT`, or else what blocks write to the pass of this name.
     Shader(String),
+    /// Light whose first scattering, counted from the camera, is a diffuse reflection.
+    Diffuse,
+    /// The same for a glossy or mirror reflection.
+    Specular,
+    /// The same for passing through a surface.
+    Transmission,
+    /// The same for scattering in a medium.
+    Volume,
+    /// Asks for a [`Light`](Self::Light) for each light group, and one for all other light.
+    LightGroups,
+    /// The light of one group. It holds its whole name, as [`Layer::light_group`] makes it.
+    Light(String),
+    /// The point at the pixel's centre, in world space.
+    Position,
+    /// The texture coordinates at the pixel's centre.
+    Uv,
+    /// How many pixels to the right and down the point at the pixel's centre is in the next frame.
+    Motion,
+    /// Asks for [`CryptoObject`](Self::CryptoObject) and [`CryptoMaterial`](Self::CryptoMaterial).
+    Cryptomatte,
+    /// The id and the coverage of each of the six objects that cover most of the pixel.
+    CryptoObject,
+    /// The same for materials.
+    CryptoMaterial,
+    /// The light on shadow catchers with the other objects and without them, the background behind
+    /// them, and their coverage. It is there whenever the scene has a catcher.
+    ShadowCatcher,
 }
 
 impl Layer {
+    /// The light by how often it scattered.
+    pub const BY_BOUNCE: [Self; 3] = [Self::Emission, Self::Direct, Self::Indirect];
+
+    /// The light by its first scattering.
+    pub const BY_LOBE: [Self; 5] =
+        [Self::Emission, Self::Diffuse, Self::Specular, Self::Transmission, Self::Volume];
+
+    /// The name of the light group of all that is in none.
+    pub const OTHER_LIGHT: &str = "other";
+
     /// The layer called `name`. A name that is not built in is taken for a shader block's.
     pub fn from_name(name: &str) -> Self {
         use Layer::*;
-        let built_in = [Alpha, Albedo, Normal, Depth, ObjectId, Emission, Direct, Indirect];
-        built_in
-            .into_iter()
+        let of_data = [Alpha, Albedo, Normal, Depth, ObjectId, Position, Uv, Motion];
+        let others = [LightGroups, Cryptomatte, CryptoObject, CryptoMaterial, ShadowCatcher];
+        (of_data.into_iter().chain(Self::BY_BOUNCE).chain(Self::BY_LOBE).chain(others))
             .find(|layer| layer.name() == name)
             .unwrap_or_else(|| Shader(name.to_owned()))
+    }
+
+    /// The light of the `group` of this name.
+    pub fn light_group(group: &str) -> Self {
+        Self::Light(format!("light_{group}"))
     }
 
     /// What it is called.
@@ -49,17 +91,48 @@ impl Layer {
             Self::Emission => "emission",
             Self::Direct => "direct",
             Self::Indirect => "indirect",
-            Self::Shader(name) => name,
+            Self::Diffuse => "diffuse",
+            Self::Specular => "specular",
+            Self::Transmission => "transmission",
+            Self::Volume => "volume",
+            Self::LightGroups => "light_groups",
+            Self::Position => "position",
+            Self::Uv => "uv",
+            Self::Motion => "motion",
+            Self::Cryptomatte => "cryptomatte",
+            Self::CryptoObject => "CryptoObject",
+            Self::CryptoMaterial => "CryptoMaterial",
+            Self::ShadowCatcher => "shadow_catcher",
+            Self::Shader(name) | Self::Light(name) => name,
         }
     }
 
-    /// The names of its channels.
+    /// The names of its channels. One that only asks for other layers has none.
     pub fn channels(&self) -> &'static [&'static str] {
         match self {
             Self::Alpha => &["A"],
-            Self::Normal => &["X", "Y", "Z"],
+            Self::Normal | Self::Position => &["X", "Y", "Z"],
             Self::Depth => &["Z"],
             Self::ObjectId => &["id"],
+            Self::Uv => &["U", "V"],
+            Self::Motion => &["X", "Y"],
+            Self::LightGroups | Self::Cryptomatte => &[],
+            Self::CryptoObject | Self::CryptoMaterial => &[
+                "00.R", "00.G", "00.B", "00.A", "01.R", "01.G", "01.B", "01.A", "02.R", "02.G",
+                "02.B", "02.A",
+            ],
+            Self::ShadowCatcher => &[
+                "with.R",
+                "with.G",
+                "with.B",
+                "without.R",
+                "without.G",
+                "without.B",
+                "behind.R",
+                "behind.G",
+                "behind.B",
+                "A",
+            ],
             _ => &["R", "G", "B"],
         }
     }
@@ -67,6 +140,20 @@ impl Layer {
     /// Whether it is a mean over the samples. The others come from one ray through the pixel's
     /// centre, so they are the same whichever samples are taken.
     pub fn is_averaged(&self) -> bool {
-        !matches!(self, Self::Depth | Self::ObjectId)
+        !matches!(self, Self::Depth | Self::ObjectId | Self::Position | Self::Uv | Self::Motion)
+    }
+
+    /// Whether it is a part of the picture's light.
+    pub fn is_light(&self) -> bool {
+        use Layer::*;
+        matches!(
+            self,
+            Emission | Direct | Indirect | Diffuse | Specular | Transmission | Volume | Light(_)
+        )
+    }
+
+    /// Whether it holds pairs of an id and its coverage.
+    pub fn is_cryptomatte(&self) -> bool {
+        matches!(self, Self::CryptoObject | Self::CryptoMaterial)
     }
 }

@@ -30,25 +30,35 @@
 mod accel;
 mod bytes;
 mod camera;
+mod composite;
 mod contents;
+#[doc(hidden)]
+pub mod cryptomatte;
 mod fault;
+mod filter;
 mod glossy_table;
 mod guide;
 mod integrator;
 mod layer;
+mod lighting;
 mod lights;
 mod materials;
+mod metadata;
 mod options;
 mod picture;
 mod profile;
+mod projection;
 mod render;
 mod sampling;
 mod simd;
 mod stage;
 mod world;
 
+#[doc(hidden)]
+pub use composite::Composite;
 pub use fault::Fault;
 pub use layer::Layer;
+pub use metadata::{Manifest, Metadata};
 pub use options::{Integrator, Options, Region};
 pub use picture::Picture;
 pub use profile::{BlockCost, Profile};

@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use scene_core::{Error, ErrorKind, Result, Transform};
+use scene_core::{Error, ErrorKind, Result, Settings, Transform};
 
 use crate::layer::Layer;
 
@@ -42,6 +42,7 @@ pub struct Options {
     seed: u64,
     max_depth: Option<u32>,
     region: Option<Region>,
+    crop: Option<[f32; 4]>,
     noise: Option<f32>,
     time_limit: Option<Duration>,
     layers: Vec<Layer>,
@@ -60,6 +61,7 @@ impl Default for Options {
             seed: 0,
             max_depth: None,
             region: None,
+            crop: None,
             noise: None,
             time_limit: None,
             layers: Vec::new(),
@@ -73,6 +75,20 @@ impl Default for Options {
 }
 
 impl Options {
+    /// The size, crop, samples, seed and depth that a scene's settings give.
+    pub fn from_settings(settings: &Settings) -> Self {
+        Self { crop: settings.crop(), ..Self::default() }
+            .with_size(settings.width(), settings.height())
+            .with_samples(settings.samples())
+            .with_seed(settings.seed().into())
+            .with_max_depth(settings.max_depth())
+    }
+
+    /// Sets the settings' crop aside.
+    pub fn without_crop(self) -> Self {
+        Self { crop: None, ..self }
+    }
+
     pub(crate) fn longest_path(&self) -> u32 {
         self.max_depth.unwrap_or(u32::MAX).min(crate::integrator::LONGEST_PATH)
     }
@@ -181,9 +197,19 @@ impl Options {
         self.max_depth
     }
 
-    /// The part that is rendered, which is the whole picture unless a region was given.
+    /// The part that is rendered: the region that was given, or else the crop or the whole picture.
     pub fn region(&self) -> Region {
-        self.region.unwrap_or(Region { x: 0, y: 0, width: self.size.0, height: self.size.1 })
+        self.region.unwrap_or_else(|| {
+            let [left, top, right, bottom] = self.crop.unwrap_or([0.0, 0.0, 1.0, 1.0]);
+            let span = |from: f32, to: f32, side: u32| {
+                let [start, end] = [from, to].map(|edge| (edge * side as f32).round() as u32);
+                let start = start.min(side.saturating_sub(1));
+                (start, end.saturating_sub(start).max(1))
+            };
+            let ((x, width), (y, height)) =
+                (span(left, right, self.size.0), span(top, bottom, self.size.1));
+            Region { x, y, width, height }
+        })
     }
 
     /// The relative error at which sampling stops, if there is one.

@@ -2,6 +2,7 @@ use scene_core::__private::NamedFiles;
 use scene_core::Color;
 
 use crate::layer::Layer;
+use crate::metadata::Metadata;
 use crate::options::Region;
 
 /// The pixels of a render. They cover its region, in rows from the top, and are never NaN.
@@ -12,6 +13,7 @@ pub struct Picture {
     pub(crate) rgba: Vec<[f32; 4]>,
     pub(crate) samples: Vec<u32>,
     pub(crate) layers: Vec<(Layer, Vec<f32>)>,
+    pub(crate) metadata: Metadata,
     pub(crate) inputs: Inputs,
 }
 
@@ -42,7 +44,13 @@ impl Picture {
         self.region
     }
 
-    /// Linear colour, the background included, and how much of each pixel geometry covers.
+    /// Its camera, and the names of its ids.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// Linear colour, and how much of each pixel geometry covers. The colour includes the background
+    /// unless the settings make that transparent.
     pub fn rgba(&self) -> &[[f32; 4]] {
         &self.rgba
     }
@@ -67,7 +75,7 @@ impl Picture {
         self.layers().find(|(recorded, _)| *recorded == layer).map(|(_, values)| values)
     }
 
-    /// Each layer that was asked for, with its channels interleaved.
+    /// Each layer that was recorded, with its channels interleaved.
     pub fn layers(&self) -> impl Iterator<Item = (&Layer, &[f32])> {
         self.layers.iter().map(|(layer, values)| (layer, values.as_slice()))
     }

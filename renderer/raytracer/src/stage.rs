@@ -8,6 +8,7 @@ use scene_core::{Bounds, Error, ErrorKind, Instance, Point, Result, Snapshot, Tr
 
 use crate::camera::RenderCamera;
 use crate::contents::Contents;
+use crate::filter::FilterTable;
 use crate::integrator::{Context, PassSetup};
 use crate::lights::Lights;
 use crate::materials::Materials;
@@ -78,6 +79,7 @@ impl Stage {
         let geometry_time = lap();
         let (materials, mut warnings) = (Materials::new(&view), view.warnings().to_vec());
         let lights = Lights::new(&view, &world, &materials, &mut warnings)?;
+        let filter = view.snapshot().settings().filter().map(FilterTable::new).transpose()?;
         let footprint = world.footprint();
         let stats = StageStats {
             objects: view.shapes().len(),
@@ -90,21 +92,16 @@ impl Stage {
             light_time: lap(),
         };
         Ok(Self {
-            contents: Arc::new(Contents { view, world, materials, lights }),
+            contents: Arc::new(Contents { view, world, materials, lights, filter }),
             warnings: warnings.into(),
             stats,
             named_files: Arc::default(),
         })
     }
 
-    /// Options with the size, samples, seed and depth of the scene's settings.
+    /// Options with the size, crop, samples, seed and depth of the scene's settings.
     pub fn options(&self) -> Options {
-        let settings = self.view().snapshot().settings();
-        Options::default()
-            .with_size(settings.width(), settings.height())
-            .with_samples(settings.samples())
-            .with_seed(settings.seed().into())
-            .with_max_depth(settings.max_depth())
+        Options::from_settings(self.contents.settings())
     }
 
     /// The objects, as the scene offers them to any renderer.
@@ -148,12 +145,12 @@ impl Stage {
         let hit = context.pixel_hit((x, y), Default::default());
         Error::all(context.panic.take())?;
         Ok(hit.map(|hit| {
-            let holder = self.view().holder(hit.holder as usize);
+            let holder = self.view().holder(hit.surface.holder as usize);
             Pick {
                 object: holder.node().unwrap_or(holder.source()).clone(),
                 name: holder.name(),
                 material: holder.material().map(|material| material.instance().clone()),
-                point: hit.point,
+                point: hit.surface.point,
                 distance: hit.distance,
             }
         }))

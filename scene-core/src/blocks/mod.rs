@@ -1,6 +1,7 @@
 //! The block types that every scene has.
 
 mod data_table;
+mod lighting;
 mod material;
 mod named_output;
 mod node;
@@ -11,6 +12,8 @@ mod tri_mesh;
 use std::sync::Arc;
 
 pub use data_table::DataTable;
+pub(crate) use lighting::NodeSet;
+pub use lighting::RayType;
 pub use material::Material;
 pub use named_output::NamedOutput;
 pub use node::{BlockVector, Node};

@@ -39,6 +39,14 @@ impl NamedOutput {
         Ok(block)
     }
 
+    /// What `find` gives for the first part of `BLOCK.OUTPUT`, and the second part. `None` if it
+    /// finds the whole name, since a block's name may have dots.
+    #[doc(hidden)]
+    pub fn split<T>(name: &str, find: impl Fn(&str) -> Option<T>) -> Option<(T, &str)> {
+        let (source, output) = name.rsplit_once('.').filter(|_| find(name).is_none())?;
+        Some((find(source)?, output))
+    }
+
     /// The block and the output that `block` stands for, if it is of this type.
     pub fn parts(block: &Block) -> Option<(BlockId, &str)> {
         let mut values = block.values().filter(|_| block.factory().plays::<Self>());

@@ -1,3 +1,4 @@
+use super::lighting::{NodeSet, RayType, check_light_group};
 use super::material::Material;
 use super::node_transform::NodeTransform;
 use crate::prelude::*;
@@ -5,7 +6,7 @@ use crate::{AnyRole, ErrorKind, Instance, Object};
 
 /// Places an object and other nodes in the scene. A node that nothing holds is at the top level.
 #[derive(Configurable, Debug)]
-#[block(name = "node", category = "node", init = Self::check_children)]
+#[block(name = "node", category = "node", init = Self::check)]
 pub struct Node {
     /// The geometry, light, camera or duplicator that it places.
     #[param(holds)]
@@ -13,6 +14,9 @@ pub struct Node {
     /// The material of its geometry, and of children that have none.
     #[param(create = "material")]
     material: Option<Ref<Material>>,
+    /// The material for each of a mesh's `material_indices`. A shape that has none takes
+    /// `material`, or else the first of these.
+    materials: Vec<Ref<Material>>,
     /// Where it is within its parent.
     #[param(create = "transform")]
     transform: Option<Ref<NodeTransform>>,
@@ -24,10 +28,35 @@ pub struct Node {
     visible: bool,
     /// The layer that it is on, in place of its parent's. The top level is on layer 0.
     layer: Option<u32>,
+    /// The rays that pass it and its children by, be they shapes or lights.
+    #[param(group = "Lighting")]
+    pub(crate) hidden_from: Vec<RayType>,
+    /// Whether the camera sees a hole in its place, with no light and no alpha.
+    #[param(group = "Lighting")]
+    pub(crate) holdout: bool,
+    /// Whether the camera sees only the shadows and the light that other objects cast on it.
+    #[param(group = "Lighting")]
+    pub(crate) shadow_catcher: bool,
+    /// The pass `light_NAME` gets the light of all that shines in it.
+    #[param(group = "Lighting")]
+    pub(crate) light_group: Option<String>,
+    /// The nodes that its lights and glowing surfaces shine on.
+    #[param(group = "Light linking")]
+    pub(crate) light_linking: NodeSet,
+    /// The nodes that cast shadows from its lights and glowing surfaces.
+    #[param(group = "Shadow linking")]
+    pub(crate) shadow_linking: NodeSet,
 }
 
 impl Node {
-    fn check_children(&mut self, _: &mut Init) -> Result<()> {
+    fn check(&mut self, _: &mut Init) -> Result<()> {
+        if self.holdout && self.shadow_catcher {
+            return Err(Error::invalid("a holdout catches no shadow").with_param("shadow_catcher"));
+        }
+        let group = self.light_group.as_deref().map_or(Ok(()), check_light_group);
+        group.map_err(|error| error.with_param("light_group"))?;
+        self.light_linking.check().map_err(|error| error.with_param("light_linking"))?;
+        self.shadow_linking.check().map_err(|error| error.with_param("shadow_linking"))?;
         let strays = self.children().filter(|child| !super::stands_alone(child.factory()));
         Error::all(strays.map(|stray| {
             let message = format!("expected a node, a light or a camera, found {stray}");
@@ -49,6 +78,11 @@ impl Node {
                 && material.instance().name().is_none()
         };
         self.material.as_ref().filter(|material| !is_blank(material))
+    }
+
+    /// The material for each index that the faces of its meshes have.
+    pub fn materials(&self) -> &[Ref<Material>] {
+        &self.materials
     }
 
     /// From its own space to its parent's.

@@ -1,10 +1,10 @@
 use super::node::Node;
 use crate::prelude::*;
-use crate::{AnyRole, ErrorKind, Instance};
+use crate::{AnyRole, ErrorKind, Filter, Instance};
 
 /// How a scene is to be rendered. Every scene has one, called `settings`.
 #[derive(Configurable, Debug)]
-#[block(name = "settings", category = "settings", init = Self::check_camera)]
+#[block(name = "settings", category = "settings", init = Self::check)]
 pub struct Settings {
     /// The width of the picture.
     #[param(default = 640, min = 1, max = 65536, unit = "pixels", soft_max = 4096)]
@@ -40,10 +40,36 @@ pub struct Settings {
     motion_steps: u32,
     /// The layers that are rendered. All of them if empty.
     layers: Vec<u32>,
+    /// How a pixel weighs the light around its centre: a filter block, or the name of a type of
+    /// one. `box` if left out.
+    #[param(group = "Film", metadata(takes_type_name = true))]
+    filter: Option<Ref<dyn Filter>>,
+    /// The part of the picture that is rendered: its left, top, right and bottom, from 0 to 1.
+    #[param(min = 0.0, max = 1.0, group = "Film")]
+    crop: Option<[f32; 4]>,
+    /// Whether the background is left out, for another to be put behind the picture.
+    #[param(group = "Film")]
+    transparent: bool,
+    /// Whether the background is left out behind glass too. It is then not bent or tinted.
+    #[param(group = "Film", condition = transparent)]
+    transparent_glass: bool,
+    /// Glass that is rougher than this still shows the background.
+    #[param(default = 0.1, min = 0.0, max = 1.0, group = "Film", condition = transparent && transparent_glass)]
+    transparent_roughness: f32,
+    /// The most indirect light that one sample brings. It takes out fireflies, and light with them.
+    #[param(min = 0.0, soft_max = 100.0, group = "Bias")]
+    clamp_indirect: Option<f32>,
+    /// Roughens mirrors and glass behind a rough bounce, which blurs caustics and their noise.
+    #[param(min = 0.0, soft_max = 10.0, group = "Bias")]
+    blur_glossy: f32,
 }
 
 impl Settings {
-    fn check_camera(&mut self, _: &mut Init) -> Result<()> {
+    fn check(&mut self, _: &mut Init) -> Result<()> {
+        if self.crop.is_some_and(|[left, top, right, bottom]| left >= right || top >= bottom) {
+            let message = "expected the left before the right, and the top before the bottom";
+            return Err(Error::invalid(message).with_param("crop"));
+        }
         let Some(camera) = self.camera() else { return Ok(()) };
         if camera.factory().plays::<dyn Camera>() || camera.factory().plays::<Node>() {
             return Ok(());
@@ -105,5 +131,35 @@ impl Settings {
     /// The layers that are rendered. All of them if empty.
     pub fn layers(&self) -> &[u32] {
         &self.layers
+    }
+
+    /// The pixel filter, unless it is a box of one pixel.
+    pub fn filter(&self) -> Option<&Ref<dyn Filter>> {
+        self.filter.as_ref()
+    }
+
+    /// The left, top, right and bottom of the part that is rendered, from 0 to 1.
+    pub fn crop(&self) -> Option<[f32; 4]> {
+        self.crop
+    }
+
+    /// Whether the background is left out.
+    pub fn is_transparent(&self) -> bool {
+        self.transparent
+    }
+
+    /// The roughness up to which glass lets a transparent background through, if any does.
+    pub fn transparent_glass(&self) -> Option<f32> {
+        (self.transparent && self.transparent_glass).then_some(self.transparent_roughness)
+    }
+
+    /// The most indirect light that one sample brings, if there is a limit.
+    pub fn clamp_indirect(&self) -> Option<f32> {
+        self.clamp_indirect
+    }
+
+    /// How much glossy lobes are roughened behind a rough bounce. At 0 they are not.
+    pub fn blur_glossy(&self) -> f32 {
+        self.blur_glossy
     }
 }

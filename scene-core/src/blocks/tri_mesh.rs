@@ -20,6 +20,8 @@ struct TriMesh {
     tangent_signs: Array<f32>,
     /// For subdivision, the corners of each polygon. One of n corners is the next n - 2 triangles.
     polygons: Array<u32>,
+    /// For each triangle or each polygon, the place of its material among its node's `materials`.
+    material_indices: Array<u32>,
     /// Further attributes, such as vertex colours and more texture coordinates.
     tables: Vec<Ref<DataTable>>,
     /// Computes normals, if none are given.
@@ -57,6 +59,9 @@ impl TriMesh {
         }
         if !self.polygons.is_empty() {
             mesh = mesh.with_polygons(self.polygons.clone())?;
+        }
+        if !self.material_indices.is_empty() {
+            mesh = mesh.with_material_indices(self.material_indices.clone())?;
         }
         for table in &self.tables {
             let extended = mesh.with_attribute(table.name(), table.values().clone());

@@ -19,8 +19,15 @@ impl Scene {
     ///
     /// A string needs no quotes, which a shell would take. A path is relative to the current folder.
     pub fn set_text(&mut self, assignment: &str) -> Result<()> {
+        self.set_text_in(assignment, Path::new(""))
+    }
+
+    /// As [`set_text`](Self::set_text), with a path relative to `folder`.
+    #[doc(hidden)]
+    pub fn set_text_in(&mut self, assignment: &str, folder: &Path) -> Result<()> {
         let (id, path, source) = self.split_assignment(assignment)?;
-        self.set(id, path, self.read_value(id, path, &source)?)
+        let value = read_text(self, &self.param(id, path)?, path, &Origin::new(&source, folder)?)?;
+        self.set(id, path, value)
     }
 
     /// As [`set_text`](Self::set_text), adding an element to a list.

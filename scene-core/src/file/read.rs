@@ -267,8 +267,9 @@ impl Reader<'_> {
                 if self.shared.broken.iter().any(|it| it == name || Some(&**it) == source) {
                     return Ok(None);
                 }
-                match self.scene.output(name).filter(|_| kind.is_connectable()) {
-                    Some(output) => output.map(|mut block| {
+                let may_be_short = kind.is_connectable() && !name.starts_with(LABEL_MARK);
+                match self.scene.shorthand(param, name).filter(|_| may_be_short) {
+                    Some(block) => block.map(|mut block| {
                         block.set_place(self.origin.place(item.span()));
                         block.into()
                     }),

@@ -19,6 +19,17 @@ impl Attributes {
         Ok(())
     }
 
+    /// The values of just these vertices.
+    pub fn of(&self, vertices: &[u32]) -> Self {
+        let gather = |(name, values): (&str, &AnyArray)| {
+            let (bytes, size) = (values.as_bytes(), values.kind().size());
+            let chosen = vertices.iter().flat_map(|&at| &bytes[at as usize * size..][..size]);
+            let chosen: Vec<u8> = chosen.copied().collect();
+            Some((name.to_owned(), AnyArray::from_bytes(values.kind(), &chosen)?))
+        };
+        Self(Arc::new(self.iter().filter_map(gather).collect()))
+    }
+
     pub fn get(&self, name: &str) -> Option<&AnyArray> {
         self.iter().find_map(|(own, values)| (own == name).then_some(values))
     }

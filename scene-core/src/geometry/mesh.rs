@@ -24,6 +24,7 @@ pub struct Mesh {
     uvs: Option<Array<Vec2>>,
     tangents: Option<(Array<Vec3>, Array<f32>)>,
     polygons: Option<Array<u32>>,
+    material_indices: Option<Array<u32>>,
     attributes: Attributes,
 }
 
@@ -49,6 +50,7 @@ impl Mesh {
             uvs: None,
             tangents: None,
             polygons: None,
+            material_indices: None,
             attributes: Attributes::default(),
         })
     }
@@ -131,6 +133,47 @@ impl Mesh {
         Ok(self)
     }
 
+    /// Gives each triangle the place of its material among the `materials` of its node.
+    ///
+    /// A mesh that has its [polygons](Self::with_polygons) also takes an index for each of those.
+    pub fn with_material_indices(mut self, indices: impl Into<Array<u32>>) -> Result<Self> {
+        let (indices, triangles) = (indices.into(), self.triangles().len());
+        self.material_indices = Some(match &self.polygons {
+            _ if indices.len() == triangles => indices,
+            Some(polygons) if polygons.len() == indices.len() => (polygons.iter().zip(&*indices))
+                .flat_map(|(&corners, &index)| std::iter::repeat_n(index, corners as usize - 2))
+                .collect(),
+            _ => {
+                let message = format!("there are {} for {triangles} triangles", indices.len());
+                return Err(Error::invalid(message).with_param("material_indices"));
+            }
+        });
+        Ok(self)
+    }
+
+    /// A mesh of these triangles, with just the vertices that they use.
+    pub(crate) fn part(&self, triangles: &[u32]) -> Self {
+        fn gather<T: Copy>(values: &Array<T>, vertices: &[u32]) -> Array<T> {
+            vertices.iter().map(|&vertex| values[vertex as usize]).collect()
+        }
+        let corners = || triangles.iter().flat_map(|&at| self.triangles()[at as usize]);
+        let mut vertices: Vec<u32> = corners().collect();
+        vertices.sort_unstable();
+        vertices.dedup();
+        let renumbered = |vertex| vertices.partition_point(|&other| other < vertex) as u32;
+        Self {
+            positions: gather(&self.positions, &vertices),
+            indices: corners().map(renumbered).collect(),
+            normals: self.normals.as_ref().map(|normals| gather(normals, &vertices)),
+            uvs: self.uvs.as_ref().map(|uvs| gather(uvs, &vertices)),
+            tangents: (self.tangents.as_ref())
+                .map(|(tangents, signs)| (gather(tangents, &vertices), gather(signs, &vertices))),
+            polygons: None,
+            material_indices: None,
+            attributes: self.attributes.of(&vertices),
+        }
+    }
+
     /// Swaps front and back.
     pub fn flipped(mut self) -> Self {
         self.indices = self.triangles().iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
@@ -192,6 +235,11 @@ impl Mesh {
     /// How many corners each polygon has, if the triangles were cut from polygons.
     pub fn polygons(&self) -> Option<&Array<u32>> {
         self.polygons.as_ref()
+    }
+
+    /// The index of each triangle's material, if they differ in that.
+    pub fn material_indices(&self) -> Option<&Array<u32>> {
+        self.material_indices.as_ref()
     }
 
     /// The attribute of this name.

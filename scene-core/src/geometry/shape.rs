@@ -44,6 +44,7 @@ impl Shape {
                     && one.normals().is_some() == other.normals().is_some()
                     && one.tangents().is_some() == other.tangents().is_some()
                     && one.indices() == other.indices()
+                    && one.material_indices() == other.material_indices()
             }
             (Self::Curves(one), Self::Curves(other)) => one.counts() == other.counts(),
             (Self::Sphere(one), Self::Sphere(other)) => one.is_flipped() == other.is_flipped(),

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cycle::refuse_cycle;
 use super::entries::Entries;
-use crate::block::{Block, BlockId, MOST_SHADER_DEPTH};
+use crate::block::{Block, BlockFactory, BlockId, MOST_SHADER_DEPTH};
 use crate::blocks::NamedOutput;
 use crate::config::{Change, Edit, Param, Reading, Value, with_suggestion};
 use crate::error::{Error, ErrorKind, Result};
@@ -17,12 +17,29 @@ impl Entries {
         })
     }
 
-    /// What stands for the output that `name` spells as `BLOCK.OUTPUT`, unless a block has that
-    /// very name, or none has the first part.
-    pub fn output(&self, name: &str) -> Option<Result<Block>> {
-        let (source, output) = name.rsplit_once('.').filter(|_| !self.names.contains_key(name))?;
-        let id = *self.names.get(source)?;
+    /// The new block that `name` is short for as the value of `param`, if it is for any.
+    pub fn shorthand(&self, param: &Param, name: &str) -> Option<Result<Block>> {
+        if param.metadata().contains_key("takes_type_name") {
+            return self.of_type(param, name);
+        }
+        let (id, output) = NamedOutput::split(name, |name| self.names.get(name).copied())?;
         Some(NamedOutput::block(id, &self[id.index()].block, output))
+    }
+
+    /// A block of the type called `name`, unless a block that fits `param` has that name.
+    fn of_type(&self, param: &Param, name: &str) -> Option<Result<Block>> {
+        let fits = |factory: &BlockFactory| param.check_connection(factory).is_ok();
+        let registry = self.iter().next()?.block.registry();
+        match (self.names.get(name), registry.factory(name).is_ok_and(fits)) {
+            (Some(id), is_type) if !is_type || fits(self[id.index()].block.factory()) => None,
+            (_, true) => Some(registry.create_bare(name)),
+            _ => {
+                let types = registry.factories().filter(|it| fits(it)).map(BlockFactory::name);
+                let error = format!("there is no block or type `{name}` that fits");
+                let help = format!("the types are {}", Vec::from_iter(types).join(", "));
+                Some(Err(Error::new(ErrorKind::UnknownName, error).with_help(help)))
+            }
+        }
     }
 
     /// Checks a block that is about to join, and adds it with the blocks inside it.
@@ -96,12 +113,12 @@ impl Entries {
         param.edit_leaves(name, value, &mut |param, leaf| {
             match leaf {
                 Value::String(name) if param.kind().is_connectable() => {
-                    let Some(output) = self.output(name).transpose()? else {
+                    let Some(block) = self.shorthand(param, name).transpose()? else {
                         *leaf = self.named(name)?.into();
                         return self.check_link(param, leaf, owner);
                     };
-                    param.check_connection(output.factory())?;
-                    *leaf = output.into();
+                    param.check_connection(block.factory())?;
+                    *leaf = block.into();
                     return self.resolve(param, "", leaf, owner, depth);
                 }
                 Value::Block(inner) => return self.resolve_block(inner, owner, depth + 1),

@@ -243,9 +243,9 @@ impl Scene {
         self.entries.names.get(name).copied()
     }
 
-    /// See [`Entries::output`].
-    pub(crate) fn output(&self, name: &str) -> Option<Result<Block>> {
-        self.entries.output(name)
+    /// See [`Entries::shorthand`].
+    pub(crate) fn shorthand(&self, param: &Param, name: &str) -> Option<Result<Block>> {
+        self.entries.shorthand(param, name)
     }
 
     /// How to spell an unnamed block as `BLOCK.OUTPUT`, if it stands for an output that can be.
@@ -253,9 +253,9 @@ impl Scene {
         let block = self.block(id).ok().filter(|_| self.name(id).is_ok_and(|it| it.is_none()))?;
         let (source, output) = crate::blocks::NamedOutput::parts(block)?;
         let name = format!("{}.{output}", self.name(source).ok()??);
-        let is_same =
-            |found: Block| found.values().map(|it| it.1).eq(block.values().map(|it| it.1));
-        self.output(&name)?.is_ok_and(is_same).then_some(name)
+        let spelt = crate::blocks::NamedOutput::split(&name, |name| self.lookup(name));
+        let is_sound = self.block(source).ok()?.factory().output_row(output).is_ok();
+        (is_sound && spelt == Some((source, output))).then_some(name)
     }
 
     pub(crate) fn is_shared(&self, id: BlockId) -> bool {

@@ -2,7 +2,7 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::model::{Lobe, Model};
+use super::model::{Glass, Lobe, Model};
 use super::thinning::thin;
 use crate::layout::Layout;
 use crate::math::Color;
@@ -328,6 +328,20 @@ impl Lobes {
     #[inline]
     pub fn entries(&self) -> &[Entry] {
         &self.entries[..self.len().min(Self::CAPACITY)]
+    }
+
+    /// Widens each glossy lobe to at least `alpha`. A pane stays as it is, since lights shine through it.
+    #[doc(hidden)]
+    pub fn roughen(&mut self, alpha: f32) {
+        let count = self.len().min(Self::CAPACITY);
+        for entry in &mut self.entries[..count] {
+            if let Model::Reflection { facets, .. }
+            | Model::UnderCoat { facets, .. }
+            | Model::Glass(Glass { facets, .. }) = &mut entry.lobe.model
+            {
+                facets.alpha = facets.alpha.map(|own| own.max(alpha));
+            }
+        }
     }
 
     #[inline]

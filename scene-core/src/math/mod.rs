@@ -5,6 +5,7 @@ mod channels;
 mod color;
 mod point;
 mod ray;
+pub(crate) mod spectrum;
 mod transform;
 
 pub use bounds::Bounds;

@@ -19,7 +19,7 @@ use crate::geometry::Crossing;
 use crate::lobe::Lobes;
 use crate::math::{Channels, Color, Ray, Transform};
 use crate::roles::{
-    Camera, CameraQuery, Controller, Duplicator, Geometry, Light, LightExtent, LightQuery,
+    Camera, CameraQuery, Controller, Duplicator, Filter, Geometry, Light, LightExtent, LightQuery,
     LightSample, Shader, Surface, SurfaceTraits,
 };
 use crate::shading::{AnyOutputs, Input, ShadeResult, ShaderOutput, State, Texel, Texture};
@@ -241,6 +241,9 @@ block_table! {
     casts_shadows(block, out: Out<bool>) = fill(out, || Ok(played(&block.light)?.casts_shadows()));
     ray(block, query: &CameraQuery, out: Out<Maybe<Ray>>) =
         fill(out, || Ok(played(&block.camera)?.ray(query).into()));
+    radius(block, out: Out<f32>) = fill(out, || Ok(block.role::<dyn Filter>()?.radius()));
+    weight(block, offset: &Vec2, out: Out<f32>) =
+        fill(out, || Ok(block.role::<dyn Filter>()?.weight(*offset)));
     shape(block) = answer(|| Ok(shapes::describe(&block.role::<dyn Geometry>()?.shape()?)));
     value(block, seconds: f64, out: Out<Channels>) =
         fill(out, || Ok(block.role::<dyn Controller>()?.value(seconds)));

@@ -107,6 +107,8 @@ pub struct BlockTable {
     ) -> Status,
     pub casts_shadows: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
     pub ray: unsafe extern "C" fn(Data, &CameraQuery, Out<Maybe<Ray>>, Reply) -> Status,
+    pub radius: unsafe extern "C" fn(Data, Out<f32>, Reply) -> Status,
+    pub weight: unsafe extern "C" fn(Data, &Vec2, Out<f32>, Reply) -> Status,
     /// Replies with the shape.
     pub shape: unsafe extern "C" fn(Data, Reply) -> Status,
     pub intersect: unsafe extern "C" fn(Data, &Ray, f32, Out<Maybe<Crossing>>, Reply) -> Status,

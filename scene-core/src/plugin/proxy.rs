@@ -15,7 +15,7 @@ use crate::geometry::{Crossing, Shape};
 use crate::lobe::Lobes;
 use crate::math::{Channels, Color, Ray, Transform};
 use crate::roles::{
-    Camera, CameraQuery, Controller, Duplicates, Duplicator, Geometry, Light, LightExtent,
+    Camera, CameraQuery, Controller, Duplicates, Duplicator, Filter, Geometry, Light, LightExtent,
     LightQuery, LightSample, Object, Shader, Surface, SurfaceTraits,
 };
 use crate::shading::{AnyOutputs, ShadeResult, State, Texel, Texture};
@@ -39,7 +39,7 @@ impl Proxy {
         }
         one_of!(dyn Shader<f32>, dyn Shader<Color>, dyn Shader<Vec3>, dyn Surface, dyn Light);
         one_of!(dyn Camera, dyn Geometry, dyn Controller, dyn Duplicator, dyn Object);
-        one_of!(dyn Texture, dyn Intersect);
+        one_of!(dyn Texture, dyn Intersect, dyn Filter);
         builder.with_foreign_role(role)
     }
 
@@ -177,6 +177,16 @@ impl Light for Proxy {
 impl Camera for Proxy {
     fn ray(&self, query: &CameraQuery) -> Option<Ray> {
         infallible(fetch!(self.ray(query))).into_option()
+    }
+}
+
+impl Filter for Proxy {
+    fn radius(&self) -> f32 {
+        infallible(fetch!(self.radius()))
+    }
+
+    fn weight(&self, offset: Vec2) -> f32 {
+        infallible(fetch!(self.weight(&offset)))
     }
 }
 

@@ -11,10 +11,12 @@ use crate::blocks::{BlockVector, DataTable, Material, Node, NodeTransform};
 use crate::config::{AnyRole, RoleId, Value};
 use crate::error::Result;
 use crate::math::Color;
-use crate::roles::{Camera, Controller, Duplicator, Geometry, Light, Object, Shader, Surface};
+use crate::roles::{
+    Camera, Controller, Duplicator, Filter, Geometry, Light, Object, Shader, Surface,
+};
 use crate::shading::Texture;
 
-pub fn shared() -> [RoleId; 18] {
+pub fn shared() -> [RoleId; 19] {
     [
         RoleId::of::<dyn Shader<f32>>(),
         RoleId::of::<dyn Shader<Color>>(),
@@ -34,6 +36,7 @@ pub fn shared() -> [RoleId; 18] {
         RoleId::of::<DataTable>(),
         RoleId::of::<dyn Texture>(),
         RoleId::of::<dyn Intersect>(),
+        RoleId::of::<dyn Filter>(),
     ]
 }
 

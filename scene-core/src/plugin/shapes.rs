@@ -48,6 +48,7 @@ pub fn describe(shape: &Shape) -> Value {
             mesh.tangents().cloned(),
             mesh.tangent_signs().cloned(),
             mesh.polygons().cloned(),
+            mesh.material_indices().cloned(),
             Vec::from_iter(mesh.attributes().map(attribute)),
         ],
         Shape::Curves(curves) => record![
@@ -96,6 +97,8 @@ fn read_mesh(mut record: Record) -> Result<Mesh> {
         mesh = mesh.with_tangents(tangents, signs)?;
     }
     mesh = record.optional::<Array<u32>>().into_iter().try_fold(mesh, Mesh::with_polygons)?;
+    mesh =
+        record.optional::<Array<u32>>().into_iter().try_fold(mesh, Mesh::with_material_indices)?;
     read_attributes(record, mesh, Mesh::with_attribute)
 }
 

@@ -2,6 +2,7 @@
 
 mod camera;
 mod duplicator;
+mod filter;
 mod geometry;
 mod light;
 mod shutter;
@@ -9,6 +10,7 @@ mod shutter;
 pub use camera::{Camera, CameraQuery};
 pub(crate) use duplicator::CopySink;
 pub use duplicator::{Duplicates, Duplicator, Placement};
+pub use filter::Filter;
 pub use geometry::Geometry;
 pub use light::{Light, LightExtent, LightKind, LightQuery, LightSample};
 pub use shutter::Shutter;

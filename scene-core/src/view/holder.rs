@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::lifetime::Lifetime;
+use super::lighting::Lighting;
 use super::object::Content;
 use super::plan::NONE;
 use super::plan::mix;
@@ -18,6 +19,9 @@ use crate::math::{Bounds, Transform};
 use crate::roles::{Camera, Light};
 
 /// One shape, light or camera in the picture.
+///
+/// A mesh whose faces have several materials is a holder for each. Those follow each other, and have
+/// the same name and the same [`id`](Self::id).
 #[derive(Clone, Copy)]
 pub struct Holder<'a> {
     tables: &'a Tables,
@@ -120,6 +124,18 @@ impl<'a> Holder<'a> {
     #[inline]
     pub fn material_index(self) -> Option<usize> {
         (self.row.material != NONE).then_some(self.row.material as usize)
+    }
+
+    /// What it inherits of its nodes' part in lighting.
+    #[inline]
+    pub fn lighting(self) -> &'a Lighting {
+        &self.tables.lightings[self.lighting_index()]
+    }
+
+    /// Where that is in [`RenderView::lightings`](super::RenderView::lightings).
+    #[inline]
+    pub fn lighting_index(self) -> usize {
+        self.row.lighting as usize
     }
 
     /// From its own space to the world, as the shutter opens.
@@ -336,6 +352,13 @@ impl fmt::Debug for Generation<'_> {
 pub(super) fn identify_originals(tables: &mut Tables) {
     let mut namesakes: HashMap<u64, u64> = HashMap::new();
     for index in 0..tables.originals.len() {
+        if let [earlier, row] = &tables.originals[index.saturating_sub(1)..=index]
+            && earlier.object.source == row.object.source
+        {
+            // They are faces of one mesh.
+            tables.originals[index].id = earlier.id;
+            continue;
+        }
         let first = Original::new(tables, index).first();
         // The keys of copies are left out, since the first copy may differ from frame to frame.
         let generations = std::iter::successors(first.generation(), |inner| inner.parent());

@@ -26,6 +26,7 @@ mod collector;
 mod generate;
 mod holder;
 mod lifetime;
+mod lighting;
 mod limits;
 mod motion;
 mod object;
@@ -38,6 +39,7 @@ mod visibility;
 
 pub use holder::{Generation, Holder, Holders, Original};
 pub use lifetime::Lifetime;
+pub use lighting::{Lighting, MOST_LIGHT_GROUPS, MOST_LINK_SETS, Matte};
 pub use limits::{MOST_NESTING, MOST_OBJECTS};
 pub use render_view::RenderView;
 

@@ -1,6 +1,7 @@
 //! What the holders of one shape, light or camera block share.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -104,6 +105,26 @@ impl Object {
             (object.content, object.data) = (same.content.clone(), same.data.clone());
         }
         Ok(object)
+    }
+
+    /// For each material index that its faces have, an object of those faces. Empty if they have none.
+    pub fn parts(&self) -> Arc<Vec<(u32, Self)>> {
+        self.data.get_or_make(|| {
+            let Some(Shape::Mesh(mesh)) = self.shapes().first() else { return Vec::new() };
+            let mut faces: BTreeMap<u32, Vec<u32>> = BTreeMap::new();
+            for (triangle, &index) in (0..).zip(mesh.material_indices().map_or(&[][..], |it| it)) {
+                faces.entry(index).or_default().push(triangle);
+            }
+            let part = |(index, triangles): (u32, Vec<u32>)| {
+                let keys = self.shapes().iter().map(|key| match key {
+                    Shape::Mesh(mesh) => mesh.part(&triangles).into(),
+                    other => other.clone(),
+                });
+                let content = Content::Shapes(keys.collect());
+                (index, Self { source: self.source.clone(), content, data: Arc::default() })
+            };
+            faces.into_iter().map(part).collect()
+        })
     }
 
     #[inline]

@@ -15,6 +15,8 @@ pub const NONE: u32 = u32::MAX;
 pub struct Plan {
     pub branches: Vec<Branch>,
     pub materials: Vec<Ref<Material>>,
+    /// Whether some node is hidden, so that what is below it was not visited.
+    pub has_hidden_nodes: bool,
 }
 
 /// A branch and what it unfolds to.
@@ -36,8 +38,14 @@ pub struct Branch {
 pub enum Kind {
     /// A shape, light or camera.
     Object { is_camera: bool },
-    /// Its material, and when its layer is shown, pass to all below that have none of their own.
-    Node { motion: Motion, lifetime: Lifetime, layer: Option<Lifetime>, material: u32 },
+    /// Its materials, and when its layer is shown, pass to all below that have none of their own.
+    Node {
+        motion: Motion,
+        lifetime: Lifetime,
+        layer: Option<Lifetime>,
+        material: u32,
+        slots: Vec<u32>,
+    },
     /// Materials below it of these names are replaced.
     Duplicator { replacements: HashMap<String, u32> },
     /// The top level of a snapshot.

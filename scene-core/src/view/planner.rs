@@ -121,9 +121,14 @@ impl Planner {
             _ => Motion::still(node.transform()),
         };
         let material = node.material().map_or(Ok(NONE), |material| self.material(material))?;
+        let slots: Vec<_> =
+            node.materials().iter().map(|it| self.material(it)).collect::<Result<_>>()?;
+        let material =
+            if material == NONE { slots.first().copied().unwrap_or(NONE) } else { material };
+        self.plan.has_hidden_nodes |= lifetime.is_never();
         let is_animated = is_driven || Visibility::is_driven(block);
         let layer = self.visibility.of_own_layer(block, node)?;
-        self.add(block, Kind::Node { motion, lifetime, layer, material }, is_animated, parts)
+        self.add(block, Kind::Node { motion, lifetime, layer, material, slots }, is_animated, parts)
     }
 
     fn duplicator(&mut self, duplicator: &Ref<dyn Duplicator>) -> Result<u32> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::collector::Resolver;
 use super::holder::{Holder, Holders, Original, identify_originals};
+use super::lighting::{Lighting, Lightings};
 use super::object::{Object, blame};
 use super::planner::Planner;
 use super::tables::Tables;
@@ -59,8 +60,9 @@ impl RenderView {
         let top = planner.scene(&snapshot)?;
         let Planner { plan, mut warnings, .. } = planner;
 
-        let earlier = earlier.originals.iter().map(|row| (row.object.source.id(), &row.object));
-        let earlier: HashMap<_, _> = earlier.collect();
+        let lightings = Lightings::new(&plan, &snapshot, &mut warnings)?;
+        let earlier = earlier.originals.iter().map(|row| row.whole.as_ref().unwrap_or(&row.object));
+        let earlier: HashMap<_, _> = earlier.map(|object| (object.source.id(), object)).collect();
         let mut load = |source: &Instance| {
             Object::load(
                 source,
@@ -70,8 +72,9 @@ impl RenderView {
                 &mut warnings,
             )
         };
-        let mut tables = Unfolder::new(&plan, settings.camera().map(Instance::id), &mut load)
-            .unfold(top, top_layer, layers_change)?;
+        let mut tables =
+            Unfolder::new(&plan, lightings, settings.camera().map(Instance::id), &mut load)
+                .unfold(top, top_layer, layers_change)?;
         if let (Some(camera), None) = (settings.camera(), tables.chosen_camera) {
             let error = Error::invalid(format!("{camera} shows no camera at {seconds} s"));
             let error =
@@ -186,6 +189,16 @@ impl RenderView {
     #[inline]
     pub fn materials(&self) -> &[Ref<Material>] {
         &self.0.tables.materials
+    }
+
+    /// Each way in which something takes part in lighting. The first is that of the top level.
+    pub fn lightings(&self) -> &[Lighting] {
+        &self.0.tables.lightings
+    }
+
+    /// The names of the light groups that its nodes have, sorted.
+    pub fn light_groups(&self) -> &[String] {
+        &self.0.tables.light_groups
     }
 
     /// A box that holds all shapes over the whole shutter.

@@ -1,6 +1,7 @@
 //! What a view stores. Rows refer to one another by index, with `NONE` for nothing.
 
 use super::lifetime::Lifetime;
+use super::lighting::Lighting;
 use super::motion::Motion;
 use super::object::Object;
 use crate::block::{Instance, Ref};
@@ -14,6 +15,7 @@ pub struct HolderRow {
     pub lifetime: Lifetime,
     pub original: u32,
     pub material: u32,
+    pub lighting: u32,
     /// The innermost node, in `blocks`.
     pub node: u32,
     /// The innermost block with a name since the last duplicator, in `blocks`.
@@ -24,6 +26,8 @@ pub struct HolderRow {
 
 pub struct OriginalRow {
     pub object: Object,
+    /// The mesh, if `object` is just those of its faces that have one material.
+    pub whole: Option<Object>,
     pub id: u64,
     pub first: u32,
     pub holder_count: u32,
@@ -57,6 +61,8 @@ pub struct Tables {
     pub generations: Vec<GenerationRow>,
     pub blocks: Vec<Instance>,
     pub materials: Vec<Ref<Material>>,
+    pub lightings: Vec<Lighting>,
+    pub light_groups: Vec<String>,
     pub indexes: Indexes,
     pub warnings: Vec<Warning>,
     /// The first holder of the camera that the settings name.

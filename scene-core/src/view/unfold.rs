@@ -1,11 +1,13 @@
 //! The second pass: walks every path through a plan, and makes a holder where it ends.
 
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use glam::Mat3;
 
 use super::lifetime::Lifetime;
-use super::limits::check_keys;
+use super::lighting::Lightings;
+use super::limits::{check_keys, check_objects};
 use super::motion::Motion;
 use super::object::{Content, Object, blame};
 use super::plan::{Kind, NONE, Part, Plan, Target, mix};
@@ -24,7 +26,10 @@ struct Path {
     layer: Lifetime,
     id: u64,
     material: u32,
+    /// The materials that the faces of a mesh choose among.
+    slots: Option<Rc<[u32]>>,
     has_override: bool,
+    lighting: u32,
     node: u32,
     named: u32,
     generation: u32,
@@ -39,8 +44,11 @@ pub struct Unfolder<'a> {
     load: &'a mut dyn FnMut(&Instance) -> Result<Object>,
     chosen_camera: Option<BlockId>,
     tables: Tables,
-    /// For each branch, its original once it is loaded: `NONE` if it has nothing to show.
-    originals: Vec<Option<u32>>,
+    lightings: Lightings,
+    /// For each branch, its object once it is loaded.
+    objects: Vec<Option<Object>>,
+    /// For each branch, the original of its whole object and the first of its parts, once they have holders.
+    originals: Vec<[Option<u32>; 2]>,
     /// For each material of the plan, its index in the tables.
     materials: Vec<Option<u32>>,
     /// The replacements of the duplicators on the current path, the outermost first.
@@ -53,6 +61,7 @@ pub struct Unfolder<'a> {
 impl<'a> Unfolder<'a> {
     pub fn new(
         plan: &'a Plan,
+        lightings: Lightings,
         chosen_camera: Option<BlockId>,
         load: &'a mut dyn FnMut(&Instance) -> Result<Object>,
     ) -> Self {
@@ -62,7 +71,9 @@ impl<'a> Unfolder<'a> {
             load,
             chosen_camera,
             tables: Tables { blocks, ..Tables::default() },
-            originals: vec![None; plan.branches.len()],
+            lightings,
+            objects: vec![None; plan.branches.len()],
+            originals: vec![[None; 2]; plan.branches.len()],
             materials: vec![None; plan.materials.len()],
             replacements: Vec::new(),
             flattened: HashSet::new(),
@@ -81,7 +92,9 @@ impl<'a> Unfolder<'a> {
             layer,
             id: 0,
             material: NONE,
+            slots: None,
             has_override: false,
+            lighting: 0,
             node: NONE,
             named: NONE,
             generation: NONE,
@@ -113,7 +126,8 @@ impl<'a> Unfolder<'a> {
             }
             stack.push((part.branch, branch.parts.iter(), path));
         }
-        Ok(self.tables)
+        let Lightings { list, groups, .. } = self.lightings;
+        Ok(Tables { lightings: list, light_groups: groups, ..self.tables })
     }
 
     /// The path that goes on from `above`, which ends at the branch `parent`, into `part`.
@@ -131,16 +145,19 @@ impl<'a> Unfolder<'a> {
             self.tables.generations.push(generation);
             self.carry(&mut path, &part.motion, part.lifetime)?;
             if part.material != NONE && !path.has_override {
-                (path.material, path.has_override) = (part.material, true);
+                (path.material, path.slots, path.has_override) = (part.material, None, true);
             }
         }
         match &branch.kind {
-            Kind::Node { motion, lifetime, layer, material } => {
+            Kind::Node { motion, lifetime, layer, material, slots } => {
                 path.layer = layer.unwrap_or(path.layer);
                 path.node = part.branch;
+                path.lighting = self.lightings.within(above.lighting, part.branch, &branch.source);
                 self.carry(&mut path, motion, *lifetime)?;
                 if *material != NONE && !path.has_override {
                     path.material = self.replaced(*material);
+                    let replaced = || slots.iter().map(|&slot| self.replaced(slot)).collect();
+                    path.slots = (!slots.is_empty()).then(replaced);
                 }
             }
             Kind::Scene => path.scenes += 1,
@@ -187,7 +204,52 @@ impl<'a> Unfolder<'a> {
         if is_left_out || !self.has_extent(branch, &path)? {
             return Ok(());
         }
-        let Some(original) = self.original(branch)? else { return Ok(()) };
+        let object = match &mut self.objects[branch as usize] {
+            Some(object) => object,
+            unloaded => unloaded.insert((self.load)(&source.source)?),
+        };
+        if !object.shapes().is_empty() && object.shapes().iter().all(Shape::is_empty) {
+            return Ok(());
+        }
+        let (rows, first) = (&mut self.tables.originals, self.tables.holders.len() as u32);
+        let row = |object: &Object, whole, first| OriginalRow {
+            object: object.clone(),
+            whole,
+            id: 0,
+            first,
+            holder_count: 0,
+        };
+        let [of_whole, of_parts] = &mut self.originals[branch as usize];
+        let parts = path.slots.take().map(|slots| (slots, object.parts()));
+        let Some((slots, parts)) = parts.filter(|(_, parts)| !parts.is_empty()) else {
+            let original = *of_whole.get_or_insert_with(|| {
+                rows.push(row(object, None, first));
+                rows.len() as u32 - 1
+            });
+            self.add_holder(original, path);
+            return Ok(());
+        };
+        let start = *of_parts.get_or_insert_with(|| {
+            let parts = parts.iter().zip(first..);
+            let start = rows.len() as u32;
+            rows.extend(parts.map(|((_, part), first)| row(part, Some(object.clone()), first)));
+            start
+        });
+        let at_fault = |error| blame(error, &self.plan.branches[path.node as usize].source);
+        check_objects(u64::from(first) + parts.len() as u64).map_err(at_fault)?;
+        if let Some((index, _)) = parts.last().filter(|it| it.0 as usize >= slots.len()) {
+            let (mesh, last) = (&source.source, slots.len() - 1);
+            let message = format!("{mesh} has faces of material {index}, but the last is {last}");
+            return Err(at_fault(Error::invalid(message).with_param("materials")));
+        }
+        for ((index, _), original) in parts.iter().zip(start..) {
+            self.add_holder(original, Path { material: slots[*index as usize], ..path.clone() });
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn add_holder(&mut self, original: u32, path: Path) {
         let Tables { holders, originals, materials, indexes, chosen_camera, .. } = &mut self.tables;
         let (index, row) = (holders.len() as u32, &mut originals[original as usize]);
         row.holder_count += 1;
@@ -220,19 +282,20 @@ impl<'a> Unfolder<'a> {
                 *chosen_camera = chosen_camera.or(path.is_chosen_camera.then_some(index));
             }
         }
-        let Path { motion, id, lifetime, node, named, generation, is_animated, .. } = path;
+        let Path { motion, id, lifetime, lighting, node, named, generation, is_animated, .. } =
+            path;
         holders.push(HolderRow {
             motion,
             id,
             lifetime,
             original,
             material,
+            lighting,
             node,
             named,
             generation,
             is_animated,
         });
-        Ok(())
     }
 
     /// Whether the transform leaves the object any room. Shrinking to nothing is a way to hide.
@@ -254,20 +317,5 @@ impl<'a> Unfolder<'a> {
             self.tables.warnings.push(blame(warning.with_help("use a small scale"), block).into());
         }
         Ok(false)
-    }
-
-    /// The original of an object that is about to get a holder, unless it has nothing to show.
-    fn original(&mut self, branch: u32) -> Result<Option<u32>> {
-        let slot = &mut self.originals[branch as usize];
-        if slot.is_none() {
-            let object = (self.load)(&self.plan.branches[branch as usize].source)?;
-            *slot = Some(NONE);
-            if object.shapes().is_empty() || !object.shapes().iter().all(Shape::is_empty) {
-                *slot = Some(self.tables.originals.len() as u32);
-                let first = self.tables.holders.len() as u32;
-                self.tables.originals.push(OriginalRow { object, id: 0, first, holder_count: 0 });
-            }
-        }
-        Ok(slot.filter(|&original| original != NONE))
     }
 }

@@ -166,6 +166,17 @@ impl Part {
         matches!(&self.kind, Kind::Reflection(lobe) if lobe.interface.reflectance.has_film())
     }
 
+    /// Whether what it reflects counts as diffuse. A third party's lobe does if it is wide.
+    pub fn is_diffuse(&self) -> bool {
+        match self.kind {
+            Kind::Lambert(_) | Kind::RoughDiffuse(..) | Kind::UnderCoat(..) | Kind::Sheen(_) => {
+                true
+            }
+            Kind::Reflection(_) | Kind::Glass(_) => false,
+            Kind::Custom(_) => self.roughness >= 0.5,
+        }
+    }
+
     #[inline]
     pub fn is_delta(&self) -> bool {
         self.roughness == 0.0

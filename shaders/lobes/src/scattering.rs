@@ -262,6 +262,28 @@ impl Scattering {
         sum
     }
 
+    /// The share of [`eval`](Self::eval)'s value that comes from diffuse lobes, in each channel.
+    pub fn diffuse_share(&self, light: Vec3) -> Color {
+        let parts = || self.parts[..self.count].iter().filter(|part| !part.is_delta());
+        match (parts().any(Part::is_diffuse), parts().all(Part::is_diffuse)) {
+            (_, true) => return Color::WHITE,
+            (false, _) => return Color::BLACK,
+            _ => {}
+        }
+        let (mut diffuse, mut all) = (Color::BLACK, Color::BLACK);
+        for part in parts() {
+            let value = part.eval(light, &self.faults).value * part.weight;
+            all += value;
+            diffuse += if part.is_diffuse() { value } else { Color::BLACK };
+        }
+        diffuse.zip(all, |diffuse, all| if all > 0.0 { (diffuse / all).min(1.0) } else { 0.0 })
+    }
+
+    /// Whether all that it transmits goes through lobes no wider than `alpha`.
+    pub fn is_clear(&self, alpha: f32) -> bool {
+        self.parts[..self.count].iter().all(|part| !part.transmits || part.roughness <= alpha)
+    }
+
     /// A sample's weight without refraction's change of radiance, which differs from lobe to lobe.
     pub(crate) fn energy(&self, sample: &Sample) -> Color {
         if sample.is_delta || self.lone_diffuse.is_some() {

@@ -1,9 +1,10 @@
-//! Raymason's patterns, surfaces, lights and cameras.
+//! Raymason's patterns, surfaces, lights, cameras and pixel filters.
 //!
 //! The crate has no Rust API. Naming it, as in `use standard as _;`, adds its block types to
 //! [`Registry::linked`](scene_core::Registry::linked), which makes them by name.
 
 mod cameras;
+mod filters;
 mod inputs;
 mod lights;
 mod lit;

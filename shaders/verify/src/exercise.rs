@@ -3,7 +3,7 @@
 use lobes::check::Random;
 use scene_core::prelude::*;
 use scene_core::view::RenderView;
-use scene_core::{ErrorKind, Instance, OutputPort, ShaderOutput};
+use scene_core::{ErrorKind, Filter, Instance, OutputPort, ShaderOutput};
 
 use crate::site::Site;
 
@@ -33,6 +33,11 @@ pub fn results(snapshot: &Snapshot, block: &Instance, seed: u64) -> Result<Vec<f
     }
     if let Some(camera) = block.role::<dyn Camera>() {
         run.camera(&*camera)?;
+    }
+    if let Some(filter) = block.role::<dyn Filter>() {
+        run.at_sites("`radius` or `weight`", |_, random| {
+            Ok(vec![filter.radius(), filter.weight((2.0 * random - 1.0) * filter.radius())])
+        })?;
     }
     if let Some(controller) = block.role::<dyn Controller>() {
         run.at_sites("`value`", |state, _| {

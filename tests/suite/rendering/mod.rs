@@ -3,10 +3,12 @@
 mod adaptive;
 mod coplanar;
 mod faults;
+mod film;
 mod filtering;
 mod furnaces;
 mod layers;
 mod learning;
+mod lighting;
 mod lights;
 mod motion;
 mod normals;

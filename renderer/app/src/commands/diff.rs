@@ -40,7 +40,11 @@ impl Args {
         console::print(&difference)?;
         if let Some(path) = &self.output {
             let look = Look::default().with_view_transform(ViewTransform::Srgb);
-            difference.plate().save(Destination::new(path), &look, Pace::Thorough)?;
+            difference.plate().save(
+                Destination::new(path),
+                (&look, Default::default()),
+                Pace::Thorough,
+            )?;
         }
         let (measure, lone) = (difference.measure(), difference.unmatched.join(", "));
         let failures = [

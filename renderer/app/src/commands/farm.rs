@@ -112,18 +112,20 @@ impl Command {
 impl JobArgs {
     fn plan(&self, context: &Context, matches: &ArgMatches) -> Outcome<Plan> {
         let frames = Frames(self.frames.clone());
-        self.task.check(self.output.check(&frames)?)?;
+        self.task.check(&self.scene, self.output.check(&frames)?)?;
         let output = Output::new(&self.output.output, &frames, Look::default(), None)?;
         self.output.check_named_denoiser()?;
-        let (sampling, edits) = (self.task.sampling(&self.scene, &self.output), self.scene.edits());
-        let (opened, snapshot) = self.scene.load_used(context.registry(), &sampling.layers)?;
+        let (mut sampling, edits) =
+            (self.task.sampling(&self.scene, &self.output), self.scene.edits());
+        let (opened, snapshot) = self.scene.load_used(context.registry(), &mut sampling.layers)?;
         super::scene::note_studio(&opened);
         let inputs = snapshot.named_files();
         output.check_spares(&inputs)?;
         let settings = snapshot.settings();
         let whole = Region { x: 0, y: 0, width: settings.width(), height: settings.height() };
+        let crop = settings.crop().map(|_| Options::from_settings(settings).region());
         let split = Split::new(&frames, self.frames_per_task)?
-            .with_bands(self.region, whole, self.regions)?
+            .with_bands(self.region.or(crop), whole, self.regions)?
             .with_sample_ranges(settings.samples(), self.sample_ranges)?;
         self.rehearse(&snapshot, &frames, &sampling)?;
 

@@ -25,7 +25,7 @@ pub struct Args {
     /// Merge each of these frames. #### stands for its number in the parts' names too.
     #[arg(long, value_name = "A-B", value_parser = arguments::frames)]
     frames: Option<RangeInclusive<u32>>,
-    /// The rectangle that the parts make up [default: the whole picture].
+    /// The rectangle that the parts make up [default: the whole picture, or the scene's crop].
     #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
     region: Option<Region>,
     /// The ticket of the farm job that this is the merge of.

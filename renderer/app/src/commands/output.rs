@@ -9,7 +9,7 @@ use super::arguments;
 use super::context::{Failure, Outcome, refuse_if};
 use crate::frames::Frames;
 use crate::job::Output;
-use crate::plate::{Denoiser, Format, Look, ViewTransform};
+use crate::plate::{ColorSpace, Compression, Denoiser, Encoding, Format, Look, ViewTransform};
 
 #[derive(clap::Args, Clone)]
 pub struct LookArgs {
@@ -46,6 +46,15 @@ pub struct OutputArgs {
     pub output: PathBuf,
     #[command(flatten)]
     look: LookArgs,
+    /// Write an EXR's colours as 16-bit floats. Ids, depth and places keep 32 bits.
+    #[arg(long, help_heading = "Output")]
+    half: bool,
+    /// How an EXR is compressed [default: zip].
+    #[arg(long, help_heading = "Output", value_name = "METHOD")]
+    compression: Option<Compression>,
+    /// The colour space of an EXR [default: rec709].
+    #[arg(long, help_heading = "Output", value_name = "SPACE", ignore_case = true)]
+    color_space: Option<ColorSpace>,
     /// Remove the noise with Open Image Denoise.
     #[arg(long, help_heading = "Output")]
     pub denoise: bool,
@@ -69,6 +78,11 @@ impl OutputArgs {
             "--exposure and --view are for .png and .jpg; an .exr holds linear light",
         )?;
         refuse_if(
+            format != Format::Exr
+                && (self.half || self.compression.is_some() || self.color_space.is_some()),
+            "--half, --compression and --color-space are for .exr",
+        )?;
+        refuse_if(
             !frames.fit(&self.output),
             "with several frames the output's name needs a place for their number, as in shot.####.exr",
         )?;
@@ -89,6 +103,10 @@ impl OutputArgs {
     /// Finds out now whether the pictures can be finished and written.
     pub fn prepare(&self, frames: &Frames) -> Result<Output> {
         let output = Output::new(&self.output, frames, self.look.look(), self.denoiser()?)?;
-        Ok(output.with_metering(self.look.is_metered()))
+        let encoding = Encoding::default()
+            .with_half(self.half)
+            .with_compression(self.compression.unwrap_or_default())
+            .with_color_space(self.color_space.unwrap_or_default());
+        Ok(output.with_metering(self.look.is_metered()).with_encoding(encoding))
     }
 }

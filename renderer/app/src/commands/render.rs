@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::builder::ArgPredicate;
 use importers::Opened;
-use raytracer::{Integrator, Layer, Profile, Region, Render};
+use raytracer::{Integrator, Layer, Profile, Region};
 use scene_core::{Result, Snapshot};
 
 use super::arguments;
@@ -17,7 +17,9 @@ use super::scene::{SceneArgs, note_studio};
 use crate::farm::Ticket;
 use crate::frames::Frames;
 use crate::identity::{Contents, Subject};
-use crate::job::{Checkpoints, FirstRelease, Job, Resume, Sampling, Stats, profile_table};
+use crate::job::{
+    Checkpoints, FirstRelease, Job, Resume, Sampling, Stats, debug_pixel, profile_table,
+};
 use crate::plate::{Format, RESERVED_LAYERS};
 use crate::{console, signals};
 
@@ -40,8 +42,9 @@ pub struct TaskArgs {
     /// How paths are followed.
     #[arg(long, help_heading = "Sampling", value_name = "NAME", default_value = "wavefront")]
     integrator: IntegratorName,
-    /// Add layers to an EXR: albedo, normal, depth, object_id, emission, direct, indirect, the
-    /// name of a shader or BLOCK.OUTPUT, or a pass that a block writes.
+    /// Add layers to an EXR: albedo, normal, depth, object_id, position, uv, motion, cryptomatte,
+    /// light_groups, emission, direct, indirect, diffuse, specular, transmission, volume, the name of
+    /// a shader or BLOCK.OUTPUT, or a pass that a block writes.
     #[arg(long = "pass", help_heading = "Output", value_name = "NAME,...", value_delimiter = ',')]
     passes: Vec<String>,
     /// Write OUT.checkpoint this often.
@@ -58,8 +61,12 @@ enum IntegratorName {
 }
 
 impl TaskArgs {
-    /// Refuses passes that `format` could not hold.
-    pub fn check(&self, format: Format) -> Outcome {
+    /// Refuses passes and an alpha that `format` could not hold.
+    pub fn check(&self, scene: &SceneArgs, format: Format) -> Outcome {
+        refuse_if(
+            format == Format::Jpeg && scene.transparent,
+            "--transparent needs a .png or .exr output",
+        )?;
         refuse_if(format != Format::Exr && !self.passes.is_empty(), "--pass needs an .exr output")?;
         refuse_if(
             self.passes.iter().any(|name| RESERVED_LAYERS.contains(&name.trim())),
@@ -146,25 +153,23 @@ impl Args {
             && self.output.output == Path::new(NO_PICTURE)
         {
             refuse_if(self.profile || self.stats, "--profile and --stats need a picture: add -o")?;
-            let (_, snapshot) = self.scene.load_used(context.registry(), &[])?;
-            return Ok(debug_pixel(&snapshot, &frames, pixel)?);
+            let (_, snapshot) = self.scene.load_used(context.registry(), &mut [])?;
+            let debug = |frame| debug_pixel(&super::check::prepare(&snapshot, frame)?, pixel);
+            return Ok(frames.numbers().try_for_each(debug)?);
         }
-        self.task.check(self.output.check(&frames)?)?;
+        self.task.check(&self.scene, self.output.check(&frames)?)?;
         signals::install()?;
         let mut stats = Stats::start();
         let output = self.output.prepare(&frames)?;
-        let sampling = Sampling {
+        let mut sampling = Sampling {
             region: self.region,
             range: self.sample_range.as_ref().map(|range| range.start() - 1..*range.end()),
             ..self.task.sampling(&self.scene, &self.output)
         };
         let edits = self.scene.edits();
-        let (opened, snapshot) = self.scene.load_used(context.registry(), &sampling.layers)?;
+        let (opened, snapshot) = self.scene.load_used(context.registry(), &mut sampling.layers)?;
         if !self.quiet {
             note_studio(&opened);
-        }
-        if let Some(pixel) = self.debug_pixel {
-            debug_pixel(&snapshot, &frames, pixel)?;
         }
         let mut job = Job::new(&subject(&opened, &snapshot, &edits, context), sampling, output)?;
         drop(opened);
@@ -178,6 +183,7 @@ impl Args {
         };
         let (interval, keep) = (self.task.checkpoint_every, self.keep_checkpoint);
         (job.checkpoints, job.quiet) = (Some(Checkpoints { interval, resume, keep }), self.quiet);
+        job.debug_pixel = self.debug_pixel;
         let released = OnceCell::new();
         let (scene, edits) = (&self.scene, &edits);
         job.as_first_released = Box::new(move || {
@@ -193,14 +199,6 @@ impl Args {
         }
         Ok(())
     }
-}
-
-fn debug_pixel(snapshot: &Snapshot, frames: &Frames, pixel: (u32, u32)) -> Result<()> {
-    frames.numbers().try_for_each(|frame| {
-        let stage = super::check::prepare(snapshot, frame)?;
-        let corner = stage.options().with_region(Region { x: 0, y: 0, width: 1, height: 1 });
-        Render::new(&stage, corner)?.debug_pixel(pixel, |line| console::print(line))
-    })
 }
 
 pub fn subject<'a>(

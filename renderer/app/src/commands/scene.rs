@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use importers::{Opened, Options, Staging};
 use raytracer::Layer;
-use scene_core::{Error, ErrorKind, Registry, Result, Scene, Snapshot};
+use scene_core::{Error, ErrorKind, NamedOutput, Registry, Result, Scene, Snapshot, Warning};
 
 use super::arguments;
 use crate::console;
@@ -24,7 +24,10 @@ pub struct SceneArgs {
     /// The picture's width and height in pixels.
     #[arg(long, help_heading = "Scene", value_name = "WxH", value_parser = arguments::size)]
     size: Option<(u32, u32)>,
-    /// Set a parameter. VALUE is written as in a scene file.
+    /// Leave the background out, so that a PNG or an EXR can go over another picture.
+    #[arg(long, help_heading = "Scene")]
+    pub transparent: bool,
+    /// Set a parameter. VALUE is written as in a scene file. MODEL/BLOCK is a block within a model.
     #[arg(long, help_heading = "Scene", value_name = "BLOCK.PARAM=VALUE")]
     set: Vec<String>,
     /// Add to a list, after every --set.
@@ -71,6 +74,7 @@ impl SceneArgs {
     pub fn changes_scene(&self) -> bool {
         self.samples.or(self.seed).is_some()
             || self.size.is_some()
+            || self.transparent
             || self.set.len() + self.push.len() > 0
             || self.camera.is_some()
             || self.environment.is_some()
@@ -86,10 +90,13 @@ impl SceneArgs {
         let mut failures: Vec<_> = given
             .filter_map(|(name, value)| scene.set(scene.settings(), name, value).err())
             .collect();
+        if self.transparent {
+            failures.extend(scene.set(scene.settings(), "transparent", true).err());
+        }
 
         // Edits come before staging, since they may mend the scene or change what is framed.
         // One with an unknown name gets a second try, for the blocks that staging adds.
-        let sets = self.set.iter().map(|text| (Scene::set_text as Edit, text));
+        let sets = self.set.iter().map(|text| (importers::set_text as Edit, text));
         let mut postponed = Vec::new();
         for (edit, text) in
             sets.chain(self.push.iter().map(|text| (Scene::push_text as Edit, text)))
@@ -114,12 +121,17 @@ impl SceneArgs {
     }
 
     /// As [`load`](Self::load), for the blocks that a render with these layers uses.
-    pub fn load_used(&self, registry: &Registry, layers: &[Layer]) -> Result<(Opened, Snapshot)> {
+    pub fn load_used(
+        &self,
+        registry: &Registry,
+        layers: &mut [Layer],
+    ) -> Result<(Opened, Snapshot)> {
         self.load_with(registry, |scene| {
+            layers.iter_mut().for_each(|layer| prefer_shader(layer, scene));
             let shaders = layers.iter().filter(|layer| matches!(layer, Layer::Shader(_)));
-            let source = |name: &str| {
-                scene.find(name).ok().or_else(|| scene.find(name.rsplit_once('.')?.0).ok())
-            };
+            let find = |name: &str| scene.find(name).ok();
+            let source =
+                |name: &str| find(name).or_else(|| Some(NamedOutput::split(name, find)?.0));
             let shown: Vec<_> = shaders.filter_map(|layer| source(layer.name())).collect();
             scene.snapshot_of_used(shown)
         })
@@ -162,6 +174,7 @@ impl SceneArgs {
             .chain(self.define.iter().map(|(name, value)| format!("define {name}={value}")))
             .chain(self.environment.iter().map(|path| format!("environment {}", path.display())))
             .chain(self.no_studio.then(|| "no studio".to_owned()))
+            .chain(self.transparent.then(|| "transparent".to_owned()))
             .collect()
     }
 
@@ -178,6 +191,20 @@ impl SceneArgs {
         let staging = if self.no_studio { staging.without_studio() } else { staging };
         let staging = if self.size.is_some() { staging.keeping_size() } else { staging };
         self.environment.iter().fold(staging, Staging::with_environment)
+    }
+}
+
+/// Shaders are often called `diffuse` or `uv`, and `--pass` with a shader's name gives that shader.
+fn prefer_shader(layer: &mut Layer, scene: &Scene) {
+    use Layer::*;
+    let name = layer.name().to_owned();
+    if matches!(layer, Diffuse | Specular | Transmission | Volume | Position | Uv | Motion)
+        && scene.has_name(&name)
+        && scene.find(&name).and_then(|id| scene.block(id)).is_ok_and(|it| it.factory().is_shader())
+    {
+        let warning = Warning::new(format!("the pass `{name}` shows the shader of that name"));
+        console::warn(&warning.with_help("rename the shader to get the built-in pass"));
+        *layer = Shader(name);
     }
 }
 

@@ -59,6 +59,7 @@ impl<'a> Frame<'a> {
                 seed: options.seed(),
                 range,
                 total,
+                crop: settings.crop().map(|_| Options::from_settings(settings).region()),
             },
             options,
             checkpoint: job.checkpoints.map(|_| CheckpointFile::new(job, identity, &path)),
@@ -205,7 +206,8 @@ impl<'a> Frame<'a> {
 
     /// The picture so far. A finished one has a `recipe`.
     fn plate<'r>(&self, render: &'r Render, recipe: Option<String>) -> Plate<'r> {
-        let (mut plate, sampling) = (Plate::of_render(render), &self.job.sampling);
+        let is_part = self.share.is_partial() && self.job.output.is_linear();
+        let (mut plate, sampling) = (Plate::of_render(render, is_part), &self.job.sampling);
         if recipe.is_none() || sampling.noise.is_some() || sampling.time.is_some() {
             plate.add_sample_counts(render);
         }

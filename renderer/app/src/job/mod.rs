@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use raytracer::Stage;
+use raytracer::{Region, Render, Stage};
 use scene_core::__private::NamedFiles;
 use scene_core::{Result, Snapshot};
 
@@ -64,6 +64,8 @@ pub struct Job<'a> {
     pub output: Output,
     pub checkpoints: Option<Checkpoints>,
     pub quiet: bool,
+    /// The pixel whose paths are printed before each frame.
+    pub debug_pixel: Option<(u32, u32)>,
     /// Called only for a checkpoint that release 0.1 began.
     pub as_first_released: Box<dyn Fn() -> Result<FirstRelease> + 'a>,
 }
@@ -93,6 +95,7 @@ impl Job<'_> {
             output,
             checkpoints: None,
             quiet: false,
+            debug_pixel: None,
             as_first_released: Box::new(|| Ok(FirstRelease::default())),
         })
     }
@@ -127,8 +130,15 @@ impl Job<'_> {
             stats.add_stage(stage);
             let is_new = |warning: &&scene_core::Warning| warned.insert(warning.to_string());
             stage.warnings().iter().filter(is_new).for_each(console::warn);
+            self.debug_pixel.map_or(Ok(()), |pixel| debug_pixel(stage, pixel))?;
             frame.with_exposure(metered.flatten()).render(stage, stats)?;
         }
         Ok(())
     }
+}
+
+/// Prints the paths of one pixel.
+pub fn debug_pixel(stage: &Stage, pixel: (u32, u32)) -> Result<()> {
+    let corner = stage.options().with_region(Region { x: 0, y: 0, width: 1, height: 1 });
+    Render::new(stage, corner)?.debug_pixel(pixel, |line| console::print(line))
 }

@@ -7,13 +7,14 @@ use scene_core::__private::{Destination, NamedFiles, vacant_path};
 use scene_core::Result;
 
 use crate::frames::Frames;
-use crate::plate::{self, Denoiser, Format, Look, Pace, Plate};
+use crate::plate::{self, Denoiser, Encoding, Format, Look, Pace, Plate};
 use crate::{checkpoint, exposure, identity, signals};
 
 pub struct Output {
     pattern: PathBuf,
     frames: Frames,
     look: Look,
+    encoding: Encoding,
     /// Whether pictures take the exposure that they suggest, since none was given.
     is_metered: bool,
     /// That of the first picture, so that a sequence does not flicker.
@@ -33,6 +34,7 @@ impl Output {
             pattern: pattern.to_owned(),
             frames: frames.clone(),
             look,
+            encoding: Encoding::default(),
             is_metered: false,
             metered: OnceLock::new(),
             denoiser,
@@ -50,7 +52,11 @@ impl Output {
         Self { is_metered, ..self }
     }
 
-    fn is_linear(&self) -> bool {
+    pub fn with_encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    pub(super) fn is_linear(&self) -> bool {
         Format::of(&self.pattern).is_ok_and(|format| format == Format::Exr)
     }
 
@@ -86,10 +92,11 @@ impl Output {
     /// The recipe of a finished picture, given that of its samples.
     pub(super) fn recipe(&self, of_samples: &str) -> String {
         identity::digest(format!(
-            "{of_samples} {} {} {}",
+            "{of_samples} {} {} {} {:?}",
             self.look.describe(),
             self.is_metered,
-            self.denoiser.is_some()
+            self.denoiser.is_some(),
+            self.encoding
         ))
     }
 
@@ -97,12 +104,16 @@ impl Output {
     /// Returns false, with nothing written, if a signal stopped that.
     pub fn finish(&self, plate: &mut Plate, frame: u32) -> Result<bool> {
         if let Some(denoiser) = &self.denoiser
-            && !denoiser.denoise(plate, &signals::STOP)?
+            && !denoiser.denoise(plate, self.is_linear(), &signals::STOP)?
         {
             return Ok(false);
         }
         plate.record.recipe = plate.record.recipe.as_deref().map(|recipe| self.recipe(recipe));
-        plate.save(Destination::new(&self.path(frame)), &self.look_for(plate), Pace::Thorough)?;
+        plate.save(
+            Destination::new(&self.path(frame)),
+            (&self.look_for(plate), self.encoding),
+            Pace::Thorough,
+        )?;
         Ok(true)
     }
 
@@ -120,7 +131,7 @@ impl Output {
         };
         plate.save(
             Destination::new(&path).companion_of(&output),
-            &self.look_for(plate),
+            (&self.look_for(plate), self.encoding),
             Pace::Hurried,
         )?;
         Ok(path)

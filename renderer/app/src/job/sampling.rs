@@ -60,10 +60,7 @@ impl Sampling {
                 Error::invalid(message).with_help("give --samples the count of the whole render")
             );
         }
-        let mut options = Options::default()
-            .with_size(settings.width(), settings.height())
-            .with_seed(settings.seed().into())
-            .with_max_depth(settings.max_depth())
+        let mut options = Options::from_settings(settings)
             .with_sample_range(range)
             .with_layers(self.layers.iter().cloned())
             .with_integrator(self.integrator)

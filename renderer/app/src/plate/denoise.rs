@@ -1,103 +1,28 @@
-//! Intel's Open Image Denoise 2, loaded at run time so that the build needs nothing.
-#![allow(unsafe_code)]
+//! Denoising a plate: its colours, the alpha of its caught shadows, and its light passes.
 
-use std::ffi::{CStr, c_char, c_int, c_void};
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 
-use libloading::Library;
-use scene_core::{Error, ErrorKind, Result};
+use raytracer::Layer;
+use scene_core::{Error, Result};
 
-use super::{ALBEDO, COLOR, NOISY, NORMAL, Plate};
+use super::oidn::{Denoiser, Guides};
+use super::{ALBEDO, ALPHA, COLOR, Channel, NOISY, NORMAL, Plate, channel_names};
 
-const LIBRARY_NAME: &str = cfg_select! {
-    windows => "OpenImageDenoise.dll",
-    target_os = "macos" => "libOpenImageDenoise.2.dylib",
-    _ => "libOpenImageDenoise.so.2",
-};
-const HOW_TO_GET_IT: &str = "install it with `conda install -c conda-forge openimagedenoise` or \
-    from https://www.openimagedenoise.org, then activate that environment or set RAYMASON_OIDN \
-    to the library's path";
+type Pixels = Vec<[f32; 3]>;
 
-const DEVICE_TYPE_CPU: c_int = 1;
-const FORMAT_FLOAT3: c_int = 3;
-const ERROR_CANCELLED: c_int = 6;
+/// A clean shadow that is fainter than this is the denoiser's own haze.
+const FAINTEST_SHADOW: f32 = 0.002;
 
-type Handle = *mut c_void;
-type Name = *const c_char;
-type Monitor = unsafe extern "C" fn(*mut c_void, f64) -> bool;
-
-/// Declares the table of the library's functions, each with its signature in `oidn.h`.
-macro_rules! api {
-    ($($field:ident = $symbol:ident($($argument:ty),*) $(-> $result:ty)?;)*) => {
-        struct Api {
-            $($field: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
-        }
-
-        impl Api {
-            fn of(library: &'static Library) -> Result<Self, libloading::Error> {
-                // SAFETY: the fields have the signatures of `oidn.h`, and the library stays loaded.
-                unsafe { Ok(Self { $($field: *library.get(stringify!($symbol))?,)* }) }
-            }
-        }
-    };
-}
-
-api! {
-    new_device = oidnNewDevice(c_int) -> Handle;
-    set_device_int = oidnSetDeviceInt(Handle, Name, c_int);
-    set_device_bool = oidnSetDeviceBool(Handle, Name, bool);
-    commit_device = oidnCommitDevice(Handle);
-    get_error = oidnGetDeviceError(Handle, *mut Name) -> c_int;
-    release_device = oidnReleaseDevice(Handle);
-    new_filter = oidnNewFilter(Handle, Name) -> Handle;
-    set_image = oidnSetSharedFilterImage(Handle, Name, *mut c_void, c_int, usize, usize, usize, usize, usize);
-    set_filter_bool = oidnSetFilterBool(Handle, Name, bool);
-    set_monitor = oidnSetFilterProgressMonitorFunction(Handle, Monitor, *mut c_void);
-    commit_filter = oidnCommitFilter(Handle);
-    execute_filter = oidnExecuteFilter(Handle);
-    release_filter = oidnReleaseFilter(Handle);
-}
-
-/// A working CPU device of Open Image Denoise.
-pub struct Denoiser {
-    api: Api,
-    device: Handle,
+/// Why denoising ended early.
+enum Halt {
+    Stopped,
+    Failed(Error),
 }
 
 impl Denoiser {
-    /// Loads the library at `path`, or else that of the active conda environment or the system.
-    pub fn load(path: Option<&Path>, threads: usize) -> Result<Self> {
-        let path = path.map(Path::to_owned).or_else(in_conda).unwrap_or(LIBRARY_NAME.into());
-        let unusable = |cause: libloading::Error| {
-            let cause = std::error::Error::source(&cause).unwrap_or(&cause);
-            let message =
-                format!("cannot load Open Image Denoise 2, which --denoise needs: {cause}");
-            Error::new(ErrorKind::Unsupported, message).with_help(HOW_TO_GET_IT)
-        };
-        // SAFETY: the user named or installed this library, and so trusts its initialisers.
-        let library = unsafe { Library::new(&path) }.map_err(unusable)?;
-        // Its worker threads outlive the device, so it must never be unloaded.
-        let api = Api::of(Box::leak(Box::new(library))).map_err(unusable)?;
-        // SAFETY: the call has no preconditions.
-        let device = unsafe { (api.new_device)(DEVICE_TYPE_CPU) };
-        let denoiser = Self { api, device };
-        denoiser.outcome()?;
-        let api = &denoiser.api;
-        // SAFETY: the device is live, and the names end in NUL.
-        unsafe {
-            (api.set_device_int)(device, c"numThreads".as_ptr(), threads.try_into().unwrap_or(0));
-            // Pinned threads would crowd on to the same cores as another task's on the machine.
-            (api.set_device_bool)(device, c"setAffinity".as_ptr(), false);
-            (api.commit_device)(device);
-        }
-        denoiser.outcome()?;
-        Ok(denoiser)
-    }
-
     /// Denoises `plate`, and keeps its former colours as the layer `noisy`.
-    /// Returns false, with nothing changed, if `stop` was raised meanwhile.
-    pub fn denoise(&self, plate: &mut Plate, stop: &AtomicBool) -> Result<bool> {
+    /// Returns false, with the plate half done, if `stop` was raised meanwhile.
+    pub fn denoise(&self, plate: &mut Plate, with_passes: bool, stop: &AtomicBool) -> Result<bool> {
         let guide = |layer: [&str; 3]| {
             plate.interleaved(layer).ok_or_else(|| {
                 Error::invalid("denoising needs the albedo and normal passes")
@@ -105,81 +30,102 @@ impl Denoiser {
             })
         };
         // A picture that was denoised before is taken as it was rendered.
-        let color = plate.interleaved(NOISY).map_or_else(|| guide(COLOR), Ok)?;
-        let mut inputs =
-            [(c"color", color), (c"albedo", guide(ALBEDO)?), (c"normal", guide(NORMAL)?)];
-        let mut clean = vec![[0.0; 3]; inputs[0].1.len()];
-        let (width, height) = (plate.region.width as usize, plate.region.height as usize);
-        let api = &self.api;
-        // SAFETY: each image is `width * height` tightly packed triples. They and `stop` outlive
-        // the filter. The library treats a null filter as an error, which `outcome` reports.
-        unsafe {
-            let filter = (api.new_filter)(self.device, c"RT".as_ptr());
-            let images = inputs.iter_mut().map(|(name, pixels)| (*name, pixels));
-            for (name, pixels) in images.chain([(c"output", &mut clean)]) {
-                let pixels = pixels.as_mut_ptr().cast();
-                (api.set_image)(
-                    filter,
-                    name.as_ptr(),
-                    pixels,
-                    FORMAT_FLOAT3,
-                    width,
-                    height,
-                    0,
-                    0,
-                    0,
-                );
-            }
-            (api.set_filter_bool)(filter, c"hdr".as_ptr(), true);
-            (api.set_monitor)(filter, goes_on, std::ptr::from_ref(stop).cast_mut().cast());
-            (api.commit_filter)(filter);
-            (api.execute_filter)(filter);
-            (api.release_filter)(filter);
-        }
-        let finished = self.outcome()?;
-        if finished {
-            plate.set_layer(NOISY, &inputs[0].1);
-            plate.set_layer(COLOR, &clean);
-        }
-        Ok(finished)
-    }
-
-    /// The first failure since the last call, or else whether the work ran to its end.
-    fn outcome(&self) -> Result<bool> {
-        let mut text = std::ptr::null();
-        // SAFETY: a null device is allowed, and asks about the failure to make one.
-        match unsafe { (self.api.get_error)(self.device, &raw mut text) } {
-            0 => Ok(true),
-            ERROR_CANCELLED => Ok(false),
-            _ => {
-                let text = if text.is_null() { c"unknown error".as_ptr() } else { text };
-                // SAFETY: a message is a C string that lives until the next call.
-                let text = unsafe { CStr::from_ptr(text) };
-                Err(Error::invalid(format!(
-                    "Open Image Denoise failed: {}",
-                    text.to_string_lossy()
-                )))
-            }
+        let noisy = plate.interleaved(NOISY).map_or_else(|| guide(COLOR), Ok)?;
+        let width = plate.region.width as usize;
+        let guides = Guides { albedo: guide(ALBEDO)?, normal: guide(NORMAL)?, width };
+        let clean = |pixels: &Pixels| {
+            self.filter(pixels, &guides, stop).map_err(Halt::Failed)?.ok_or(Halt::Stopped)
+        };
+        match clean_plate(plate, noisy, with_passes, clean) {
+            Ok(()) => Ok(true),
+            Err(Halt::Stopped) => Ok(false),
+            Err(Halt::Failed(error)) => Err(error),
         }
     }
 }
 
-impl Drop for Denoiser {
-    fn drop(&mut self) {
-        if !self.device.is_null() {
-            // SAFETY: the device is live, and this is its only owner.
-            unsafe { (self.api.release_device)(self.device) }
+fn clean_plate(
+    plate: &mut Plate,
+    noisy: Pixels,
+    with_passes: bool,
+    clean: impl Fn(&Pixels) -> Result<Pixels, Halt>,
+) -> Result<(), Halt> {
+    let mut picture = clean(&noisy)?;
+    plate.set_layer(NOISY, &noisy);
+    drop(noisy);
+    let mut alpha = plate.values(ALPHA).unwrap_or_default();
+    if let Some(caught) = plate.values("shadow_catcher.A") {
+        let shadows = clean(&Vec::from_iter(alpha.iter().map(|&alpha| [alpha; 3])))?;
+        for ((alpha, [_, shadow, _]), caught) in alpha.iter_mut().zip(shadows).zip(caught) {
+            let shadow = if shadow < FAINTEST_SHADOW { 0.0 } else { shadow.min(1.0) };
+            *alpha = *alpha * (1.0 - caught.min(1.0)) + shadow * caught.min(1.0);
         }
     }
+    if plate.metadata.is_transparent {
+        picture.iter_mut().zip(&alpha).filter(|it| *it.1 <= 0.0).for_each(|it| *it.0 = [0.0; 3]);
+    }
+    plate.channels.insert(ALPHA.to_owned(), Channel::Stored(alpha));
+    plate.set_layer(COLOR, &picture);
+    if !with_passes {
+        return Ok(());
+    }
+
+    let lights: Vec<_> = plate.layers().into_iter().filter(Layer::is_light).collect();
+    let mut lit = Vec::new();
+    for layer in &lights {
+        let names = rgb(layer);
+        let pixels = plate.interleaved(names.each_ref().map(String::as_str));
+        if let Some(pixels) = pixels.filter(|it| it.as_flattened().iter().any(|&it| it != 0.0)) {
+            plate.set_layer(names.each_ref().map(String::as_str), &clean(&pixels)?);
+            lit.push(layer.clone());
+        }
+    }
+    let groups: Vec<_> =
+        lights.iter().filter(|it| matches!(it, Layer::Light(_))).cloned().collect();
+    let has_all_groups = groups.contains(&Layer::light_group(Layer::OTHER_LIGHT));
+    let sets = [&Layer::BY_BOUNCE[..], &Layer::BY_LOBE]
+        .into_iter()
+        .chain(has_all_groups.then_some(&*groups));
+    for set in sets {
+        // A scene with no medium need not ask for `volume` to have the whole set.
+        if set.iter().all(|layer| lights.contains(layer) || *layer == Layer::Volume) {
+            let members: Vec<_> = set.iter().filter(|layer| lit.contains(layer)).collect();
+            fit(plate, &members, &picture);
+        }
+    }
+    Ok(())
 }
 
-unsafe extern "C" fn goes_on(stop: *mut c_void, _progress: f64) -> bool {
-    // SAFETY: `denoise` passes a flag that outlives the filter.
-    !unsafe { &*stop.cast::<AtomicBool>() }.load(Ordering::Relaxed)
+fn rgb(layer: &Layer) -> [String; 3] {
+    let mut names = channel_names(layer);
+    std::array::from_fn(|_| names.next().unwrap_or_default())
 }
 
-fn in_conda() -> Option<PathBuf> {
-    let folder = if cfg!(windows) { "Library/bin" } else { "lib" };
-    let path = Path::new(&std::env::var_os("CONDA_PREFIX")?).join(folder).join(LIBRARY_NAME);
-    path.exists().then_some(path)
+/// Scales `members` so that they add up to the `picture`, as denoising them apart does not leave them.
+///
+/// The emission is in two sets, so it only gives way where it alone is too much.
+fn fit(plate: &mut Plate, members: &[&Layer], picture: &Pixels) {
+    let (emission, others): (Vec<&Layer>, Vec<_>) =
+        members.iter().partition(|layer| ***layer == Layer::Emission && members.len() > 1);
+    for channel in 0..3 {
+        let mut rest: Vec<f32> = picture.iter().map(|pixel| pixel[channel].max(0.0)).collect();
+        for layer in &emission {
+            let own = plate.stored(&rgb(layer)[channel]).iter_mut().zip(&mut rest);
+            own.for_each(|(own, rest)| {
+                *own = own.clamp(0.0, *rest);
+                *rest -= *own;
+            });
+        }
+        // Where all of them are dark, they share alike.
+        let weight = |value: f32| value.max(1e-12);
+        let mut sums = vec![0.0; rest.len()];
+        for layer in &others {
+            let own = plate.stored(&rgb(layer)[channel]);
+            sums.iter_mut().zip(own).for_each(|(sum, own)| *sum += weight(*own));
+        }
+        for layer in &others {
+            let own = plate.stored(&rgb(layer)[channel]).iter_mut().zip(rest.iter().zip(&sums));
+            own.for_each(|(own, (rest, sum))| *own = weight(*own) / sum * rest);
+        }
+    }
 }

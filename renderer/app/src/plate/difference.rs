@@ -170,7 +170,8 @@ impl Difference {
         let size = (self.width as u32, self.height as u32);
         let region = Region { x: 0, y: 0, width: size.0, height: size.1 };
         let alpha = ("A".to_owned(), Channel::Stored(vec![1.0; self.sizes.len()]));
-        let mut plate = Plate { size, region, channels: [alpha].into(), record: Record::new(0) };
+        let mut plate =
+            Plate { channels: [alpha].into(), ..Plate::empty(size, region, Record::new(0)) };
         plate.set_layer(COLOR, &self.sizes);
         plate
     }

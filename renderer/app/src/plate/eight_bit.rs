@@ -8,7 +8,7 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageReader};
 use rayon::prelude::*;
 
-use super::{COLOR, Look, Pace, Plate, Record};
+use super::{ALPHA, COLOR, Look, Pace, Plate, Record};
 
 const JPEG_QUALITY: u8 = 95;
 const JPEG_START: &[u8] = &[0xff, 0xd8];
@@ -19,11 +19,12 @@ pub fn write_png(plate: &Plate, look: &Look, pace: Pace, file: impl Write) -> io
         Pace::Thorough => CompressionType::Default,
         Pace::Hurried => CompressionType::Fast,
     };
-    encode(plate, look, PngEncoder::new_with_quality(file, compression, FilterType::Adaptive))
+    let encoder = PngEncoder::new_with_quality(file, compression, FilterType::Adaptive);
+    encode(plate, look, plate.metadata.is_transparent, encoder)
 }
 
 pub fn write_jpeg(plate: &Plate, look: &Look, file: impl Write) -> io::Result<()> {
-    encode(plate, look, JpegEncoder::new_with_quality(file, JPEG_QUALITY))
+    encode(plate, look, false, JpegEncoder::new_with_quality(file, JPEG_QUALITY))
 }
 
 /// The file's decoder, and its Exif data.
@@ -54,22 +55,32 @@ pub fn is_unfinished(path: &Path) -> bool {
     })
 }
 
-fn encode(plate: &Plate, look: &Look, mut encoder: impl ImageEncoder) -> io::Result<()> {
-    let region = plate.region;
-    let mut pixels = vec![[0u8; 3]; region.width as usize * region.height as usize];
-    pixels.par_chunks_mut(region.width as usize).enumerate().for_each(|(y, row)| {
-        for ((out, linear), x) in row.iter_mut().zip(plate.triples(COLOR, y)).zip(region.x..) {
-            *out = look.encode(linear, x, region.y + y as u32);
+fn encode(
+    plate: &Plate,
+    look: &Look,
+    has_alpha: bool,
+    mut encoder: impl ImageEncoder,
+) -> io::Result<()> {
+    let (region, alpha) = (plate.region, plate.channels.get(ALPHA).filter(|_| has_alpha));
+    let kind = if alpha.is_some() { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
+    let (width, bytes) = (region.width as usize, usize::from(kind.channel_count()));
+    let mut pixels = vec![0u8; width * region.height as usize * bytes];
+    pixels.par_chunks_mut(width * bytes).enumerate().for_each(|(y, row)| {
+        let alphas = alpha.map_or_else(|| vec![1.0; width], |alpha| plate.row(alpha, y));
+        let linear = plate.triples(COLOR, y).zip(alphas);
+        for ((out, (linear, alpha)), x) in row.chunks_mut(bytes).zip(linear).zip(region.x..) {
+            // A PNG's alpha is straight, so an edge has the colour of its object and not of black.
+            let [r, g, b] = look.encode(linear.map(|it| it / alpha), x, region.y + y as u32);
+            let opacity = (alpha * 255.0).round() as u8;
+            out.copy_from_slice(&if opacity > 0 { [r, g, b, opacity] } else { [0; 4] }[..bytes]);
         }
     });
     encoder.set_icc_profile(srgb_profile()?).map_err(io::Error::other)?;
     encoder.set_exif_metadata(exif(&describe(&plate.record))).map_err(io::Error::other)?;
-    encoder
-        .write_image(pixels.as_flattened(), region.width, region.height, ExtendedColorType::Rgb8)
-        .map_err(|cause| match cause {
-            ImageError::IoError(cause) => cause,
-            other => io::Error::other(other),
-        })
+    encoder.write_image(&pixels, region.width, region.height, kind).map_err(|cause| match cause {
+        ImageError::IoError(cause) => cause,
+        other => io::Error::other(other),
+    })
 }
 
 fn srgb_profile() -> io::Result<Vec<u8>> {

@@ -1,20 +1,19 @@
 //! Joins the parts of a render that was split by regions, sample ranges or both.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use raytracer::{Layer, Region};
-use scene_core::__private::memory;
+use raytracer::Region;
 use scene_core::{Error, Result};
 
-use super::{Channel, NOISY, Plate, Record, Share, openexr};
+use super::sum::Sum;
+use super::{NOISY, Plate, Record, Share, openexr};
 use crate::identity::{digest, region_text};
 
 const MOST_PIXELS: u64 = 1 << 28;
 
 /// Joins the EXR files at `paths`, which must hold each sample of each pixel of `region`, or of
-/// the whole picture, exactly once. With a `job` they must all be of that.
+/// all that the scene renders, exactly once. With a `job` they must all be of that.
 pub fn merge(
     paths: &[PathBuf],
     region: Option<Region>,
@@ -45,7 +44,12 @@ pub fn merge(
         return Err(refused(part.path, "was denoised by itself").with_help(help));
     }
     parts.iter().try_for_each(|part| part.check_belongs_with(first))?;
-    let region = region.unwrap_or(Region { x: 0, y: 0, width: first.size.0, height: first.size.1 });
+    let region = region.or(first.share.crop).unwrap_or(Region {
+        x: 0,
+        y: 0,
+        width: first.size.0,
+        height: first.size.1,
+    });
     check_merge_size(region)?;
     check_cover(&parts, &Cell::new(region, 0..first.share.total))?;
     add_up(parts, region)
@@ -191,15 +195,8 @@ fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate<'static>> {
     parts.sort_by_key(|part| {
         (part.cell.samples.start, part.cell.rows.start, part.cell.columns.start)
     });
-    let (first, width) = (&parts[0], region.width as usize);
-    let (height, count) = (region.height, first.channels.len());
-    let bytes = (width * count * size_of::<f32>()) as u64 * u64::from(height);
-    memory::claim(
-        bytes,
-        format_args!("a picture of {width}x{height} pixels with {count} channels"),
-    )?;
-    let blank = |name: &String| (name.clone(), vec![0.0; width * region.height as usize]);
-    let mut channels: BTreeMap<_, Vec<f32>> = first.channels.iter().map(blank).collect();
+    let first = &parts[0];
+    let mut sum = Sum::new(openexr::read_header(first.path)?, region)?;
     for part in &parts {
         let plate = openexr::read(part.path)?;
         let again = Part::new(part.path, &plate)?;
@@ -209,15 +206,7 @@ fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate<'static>> {
                 part.path.display()
             )));
         }
-        let (left, top) =
-            ((plate.region.x - region.x) as usize, (plate.region.y - region.y) as usize);
-        for ((name, sums), values) in channels.iter_mut().zip(plate.channels.values()) {
-            let weight = weight(name, &part.share);
-            let rows = (0..plate.region.height as usize).map(|y| plate.row(values, y));
-            for (sums, values) in sums.chunks_exact_mut(width).skip(top).zip(rows) {
-                sums[left..].iter_mut().zip(values).for_each(|(sum, value)| *sum += weight * value);
-            }
-        }
+        sum.add(&plate, &part.share);
     }
     let samples =
         parts.iter().map(|part| part.share.range.start.saturating_add(part.record.samples));
@@ -228,15 +217,5 @@ fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate<'static>> {
         recipe: Some(digest(recipes.concat())),
         ..Record::new(samples.max().unwrap_or(0))
     };
-    let channels = channels.into_iter().map(|(name, sums)| (name, Channel::Stored(sums))).collect();
-    Ok(Plate { size: first.size, region, channels, record })
-}
-
-/// Depth and ids are not averaged: they are the same in every sample range, so the first counts.
-fn weight(channel: &str, share: &Share) -> f32 {
-    if channel.rsplit_once('.').is_none_or(|(layer, _)| Layer::from_name(layer).is_averaged()) {
-        share.range.len() as f32 / share.total as f32
-    } else {
-        f32::from(share.range.start == 0)
-    }
+    Ok(Plate { record, ..sum.finish() })
 }

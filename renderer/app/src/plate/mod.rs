@@ -1,33 +1,39 @@
 //! A picture as files hold it: named channels over a region, and a record of how it was made.
 
+mod attributes;
 mod channel;
 mod denoise;
 mod difference;
 mod eight_bit;
+mod encoding;
 mod foreign;
 mod look;
 mod merge;
+mod oidn;
 mod openexr;
 mod record;
+mod sum;
 mod view;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use raytracer::{Layer, Picture, Region, Render};
+use raytracer::{Layer, Metadata, Picture, Region, Render};
 use scene_core::__private::Destination;
 use scene_core::{Error, ErrorKind, Result};
 
-pub use denoise::Denoiser;
 pub use difference::Pixels;
+pub use encoding::{ColorSpace, Compression, Encoding};
 pub use look::Look;
 pub use merge::{check_merge_size, merge};
+pub use oidn::Denoiser;
 pub use record::{Record, Share};
 pub use view::ViewTransform;
 
 use channel::Channel;
 
 const COLOR: [&str; 3] = ["R", "G", "B"];
+const ALPHA: &str = "A";
 const ALBEDO: [&str; 3] = ["albedo.R", "albedo.G", "albedo.B"];
 const NORMAL: [&str; 3] = ["normal.X", "normal.Y", "normal.Z"];
 /// The colours as they were before denoising.
@@ -81,6 +87,9 @@ pub struct Plate<'a> {
     size: (u32, u32),
     region: Region,
     channels: BTreeMap<String, Channel<'a>>,
+    /// The layers that shaders filled, whose names say nothing of what they hold.
+    shader_layers: BTreeSet<String>,
+    metadata: Metadata,
     pub record: Record,
 }
 
@@ -89,11 +98,25 @@ fn channel_name(layer: Option<&Layer>, channel: &str) -> Option<String> {
     match layer {
         None => Some(channel.to_owned()),
         Some(Layer::Alpha) => None,
+        Some(layer) if layer.is_cryptomatte() => Some(format!("{}{channel}", layer.name())),
         Some(layer) => Some(format!("{}.{channel}", layer.name())),
     }
 }
 
+fn channel_names(layer: &Layer) -> impl Iterator<Item = String> {
+    layer.channels().iter().filter_map(move |channel| channel_name(Some(layer), channel))
+}
+
+fn shader_layers<'l>(layers: impl Iterator<Item = &'l Layer>) -> BTreeSet<String> {
+    layers.filter(|it| matches!(it, Layer::Shader(_))).map(|it| it.name().to_owned()).collect()
+}
+
 impl<'a> Plate<'a> {
+    fn empty(size: (u32, u32), region: Region, record: Record) -> Self {
+        let (channels, shader_layers, metadata) = Default::default();
+        Self { size, region, channels, shader_layers, metadata, record }
+    }
+
     pub fn of_picture(picture: &'a Picture) -> Self {
         let base = (None, &["R", "G", "B", "A"][..], picture.rgba().as_flattened());
         let layers =
@@ -104,24 +127,68 @@ impl<'a> Plate<'a> {
                 Some((channel_name(layer, name)?, channel))
             })
         });
-        let record = Record::new(picture.samples().iter().copied().max().unwrap_or(0));
         Self {
             size: picture.size(),
             region: picture.region(),
             channels: channels.collect(),
-            record,
+            shader_layers: shader_layers(picture.layers().map(|(layer, _)| layer)),
+            metadata: picture.metadata().clone(),
+            record: Record::new(picture.samples().iter().copied().max().unwrap_or(0)),
         }
     }
 
-    pub fn of_render(render: &'a Render) -> Self {
+    /// A part, which `merge` is to join with other samples, keeps its shadow catchers as surfaces.
+    pub fn of_render(render: &'a Render, is_part: bool) -> Self {
         let named =
             |(layer, name, channel)| Some((channel_name(layer, name)?, Channel::Live(channel)));
         Self {
             size: render.options().size(),
             region: render.options().region(),
-            channels: render.channels().filter_map(named).collect(),
+            channels: match is_part {
+                true => render.part_channels().filter_map(named).collect(),
+                false => render.channels().filter_map(named).collect(),
+            },
+            shader_layers: shader_layers(render.options().layers().iter()),
+            metadata: render.metadata(),
             record: Record::new(render.most_samples()),
         }
+    }
+
+    /// The built-in layer that a channel belongs to.
+    fn layer_of(&self, channel: &str) -> Option<Layer> {
+        channel.rsplit_once('.').filter(|(layer, _)| !self.shader_layers.contains(*layer))?;
+        let name = channel.split('.').next()?;
+        let layer = match name.strip_prefix("light_") {
+            Some(group) => Layer::light_group(group),
+            None => Layer::from_name(name.trim_end_matches(|letter: char| letter.is_ascii_digit())),
+        };
+        let is_own = channel_names(&layer).any(|own| own == channel);
+        (is_own && !matches!(layer, Layer::Shader(_))).then_some(layer)
+    }
+
+    /// The built-in layers that it has whole.
+    fn layers(&self) -> Vec<Layer> {
+        let mut layers: Vec<_> = self.channels.keys().filter_map(|it| self.layer_of(it)).collect();
+        layers.dedup();
+        layers.retain(|layer| channel_names(layer).all(|name| self.channels.contains_key(&name)));
+        layers
+    }
+
+    /// What comes before `R`, `G` and `B` in the names of its colours, as opposed to data.
+    fn color_prefixes(&self) -> Vec<&str> {
+        let is_color = |name: &str| {
+            let layer = self.layer_of(name);
+            [COLOR[0], NOISY[0]].contains(&name)
+                || layer.is_some_and(|it| {
+                    it.is_light() || [Layer::Albedo, Layer::ShadowCatcher].contains(&it)
+                })
+        };
+        let prefixes =
+            self.channels.keys().filter(|it| is_color(it)).filter_map(|it| it.strip_suffix('R'));
+        let is_whole = |prefix: &&str| {
+            COLOR.iter().all(|it| self.channels.contains_key(&format!("{prefix}{it}")))
+        };
+        prefixes.filter(is_whole).collect()
     }
 
     /// Adds a layer that says how many samples each pixel of `render` took.
@@ -130,11 +197,16 @@ impl<'a> Plate<'a> {
     }
 
     /// Writes it in the format that the destination's extension names.
-    pub fn save(&self, destination: Destination, look: &Look, pace: Pace) -> Result<()> {
+    pub fn save(
+        &self,
+        destination: Destination,
+        (look, encoding): (&Look, Encoding),
+        pace: Pace,
+    ) -> Result<()> {
         let format = Format::of(destination.path())?;
         format.check_size(self.region)?;
         destination.write(|file| match format {
-            Format::Exr => openexr::write(self, pace, file),
+            Format::Exr => openexr::write(self, encoding, pace, file),
             Format::Png => eight_bit::write_png(self, look, pace, file),
             Format::Jpeg => eight_bit::write_jpeg(self, look, file),
         })
@@ -156,6 +228,20 @@ impl<'a> Plate<'a> {
     fn interleaved(&self, names: [&str; 3]) -> Option<Vec<[f32; 3]>> {
         let rows = || (0..self.region.height as usize).flat_map(|y| self.triples(names, y));
         names.iter().all(|name| self.channels.contains_key(*name)).then(|| rows().collect())
+    }
+
+    /// All of a channel, if it has that.
+    fn values(&self, name: &str) -> Option<Vec<f32>> {
+        let channel = self.channels.get(name)?;
+        Some((0..self.region.height as usize).flat_map(|y| self.row(channel, y)).collect())
+    }
+
+    /// A channel that was read or set, and otherwise nothing.
+    fn stored(&mut self, name: &str) -> &mut [f32] {
+        match self.channels.get_mut(name) {
+            Some(Channel::Stored(values)) => values,
+            _ => &mut [],
+        }
     }
 
     fn set_layer(&mut self, names: [&str; 3], pixels: &[[f32; 3]]) {

@@ -1,9 +1,8 @@
-//! Plates in OpenEXR files: one part, with a float channel for each of the plate's.
+//! Plates in OpenEXR files: one part, with a channel for each of the plate's.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::Path;
-use std::str::FromStr;
 
 use exr::block::writer::ChunksWriter;
 use exr::block::{BlockIndex, UncompressedBlock};
@@ -11,29 +10,63 @@ use exr::meta::attribute::LineOrder;
 use exr::meta::header::Header;
 use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{
-    AttributeValue, ChannelDescription, Compression, FlatSamples, ImageAttributes, IntegerBounds,
-    LayerAttributes, ReadChannels, ReadLayers, SampleType, Text, Vec2,
+    AttributeValue, ChannelDescription, FlatSamples, ImageAttributes, IntegerBounds, ReadChannels,
+    ReadLayers, SampleType, Text, Vec2, f16,
 };
 use rayon::prelude::*;
 use raytracer::Region;
-use scene_core::{Error, ErrorKind, Result};
+use scene_core::{Error, ErrorKind, Result, Vec3};
 
-use super::{COLOR, Channel, Pace, Plate, Record, Share};
+use super::attributes::{self, record_in, region_of, text};
+use super::encoding::{ColorSpace, Compression, Encoding, TO_ACESCG};
+use super::{COLOR, Channel, Pace, Plate, SAMPLES};
 
 const MOST_SIDE: usize = 1 << 16;
 /// Deflate cannot pack more bytes than this into one.
 const BEST_COMPRESSION: u64 = 1032;
 
+/// Whether a channel holds ids, places or counts, which half floats would spoil.
+fn is_exact(plate: &Plate, channel: &str) -> bool {
+    let layer = plate.layer_of(channel);
+    channel == SAMPLES || layer.is_some_and(|layer| layer.is_cryptomatte() || !layer.is_averaged())
+}
+
 /// Writes a few rows at a time, so that it takes little memory beside the plate.
-pub fn write(plate: &Plate, pace: Pace, file: &mut BufWriter<&File>) -> io::Result<()> {
-    let channels: Vec<_> = plate.channels.values().collect();
-    let header = header(plate, pace);
+pub fn write(
+    plate: &Plate,
+    encoding: Encoding,
+    pace: Pace,
+    file: &mut BufWriter<&File>,
+) -> io::Result<()> {
+    let channels: Vec<_> = plate.channels.iter().collect();
+    let converted = match encoding.color_space {
+        ColorSpace::Rec709 => Vec::new(),
+        ColorSpace::Acescg => plate.color_prefixes(),
+    };
+    let row = |(name, channel): (&String, &Channel), y: usize| {
+        let place =
+            |(at, own)| Some((at, name.strip_suffix(own).filter(|it| converted.contains(it))?));
+        let Some((at, prefix)) = COLOR.into_iter().enumerate().find_map(place) else {
+            return plate.row(channel, y);
+        };
+        let names = COLOR.map(|own| format!("{prefix}{own}"));
+        let colors = plate.triples(names.each_ref().map(String::as_str), y);
+        colors.map(|color| TO_ACESCG.row(at).dot(color.into())).collect()
+    };
+    let header = header(plate, encoding, pace);
+    let texts = header.own_attributes.other.values().map(AttributeValue::byte_size);
+    let room = 4096 + texts.chain(plate.channels.keys().map(|name| name.len() + 32)).sum::<usize>();
     exr::block::write(&mut *file, [header].into_iter().collect(), true, |meta, out| {
         let compressed = |&(number, index): &(usize, BlockIndex)| {
             let block = UncompressedBlock::from_lines(&meta.headers[0].channels, index, |line| {
-                let row = plate.row(channels[line.location.channel], line.location.position.y());
+                let (number, y) = (line.location.channel, line.location.position.y());
+                let row = row(channels[number], y);
+                let half = |at: usize| f16::from_f32(row[at]).clamp(f16::MIN, f16::MAX);
                 // This fails only for a row of another length.
-                _ = line.write_samples_from_slice(&row);
+                _ = match meta.headers[0].channels.list[number].sample_type {
+                    SampleType::F16 => line.write_samples(half),
+                    _ => line.write_samples_from_slice(&row),
+                };
             });
             Ok((number, block.compress_to_chunk(&meta.headers)?))
         };
@@ -51,7 +84,6 @@ pub fn write(plate: &Plate, pace: Pace, file: &mut BufWriter<&File>) -> io::Resu
     })?;
 
     file.rewind()?;
-    let room = 4096 + plate.channels.keys().map(|name| name.len() + 32).sum::<usize>();
     let mut start = Vec::new();
     file.get_mut().take(room as u64).read_to_end(&mut start)?;
     sort_attributes(&mut start).ok_or_else(|| io::Error::other("the header came out malformed"))?;
@@ -59,28 +91,29 @@ pub fn write(plate: &Plate, pace: Pace, file: &mut BufWriter<&File>) -> io::Resu
     file.write_all(&start)
 }
 
-fn header(plate: &Plate, pace: Pace) -> Header {
-    let Region { x, y, width, height } = plate.region;
-    let describe = |name: &String| ChannelDescription::named(text(name), SampleType::F32);
-    let mut attributes = LayerAttributes::default().with_position(Vec2(x as i32, y as i32));
-    attributes.software_name = Some(text(&format!("Raymason {}", plate.record.version)));
-    let record = attributes_of(&plate.record).into_iter();
-    attributes.other.extend(record.map(|(name, value)| (attribute_name(name), value)));
-    let compression = match pace {
-        Pace::Thorough => Compression::ZIP16,
-        Pace::Hurried => Compression::Uncompressed,
+fn header(plate: &Plate, encoding: Encoding, pace: Pace) -> Header {
+    let Region { width, height, .. } = plate.region;
+    let describe = |name: &String| {
+        let is_half = encoding.is_half && !is_exact(plate, name);
+        ChannelDescription::named(
+            text(name),
+            if is_half { SampleType::F16 } else { SampleType::F32 },
+        )
     };
+    let compression = match pace {
+        Pace::Thorough => encoding.compression,
+        Pace::Hurried => Compression::None,
+    };
+    let mut shared = ImageAttributes::with_size((plate.size.0 as usize, plate.size.1 as usize));
+    shared.chromaticities = Some(encoding.color_space.chromaticities());
     Header::new(
         text(""),
         (width as usize, height as usize),
         plate.channels.keys().map(describe).collect(),
     )
-    .with_encoding(compression, BlockDescription::ScanLines, LineOrder::Increasing)
-    .with_attributes(attributes)
-    .with_shared_attributes(ImageAttributes::with_size((
-        plate.size.0 as usize,
-        plate.size.1 as usize,
-    )))
+    .with_encoding(compression.into(), BlockDescription::ScanLines, LineOrder::Increasing)
+    .with_attributes(attributes::of(plate))
+    .with_shared_attributes(shared)
 }
 
 /// The library writes attributes in the order of a hash map, but equal renders must give equal files.
@@ -110,12 +143,13 @@ fn broken(path: &Path, cause: &exr::error::Error) -> Error {
     refused(path, &format!("is not a sound EXR file: {cause}"))
 }
 
-/// Reads a file that [`write()`] wrote.
+/// Reads a file that [`write()`] wrote, with its colours in Rec. 709.
 pub fn read(path: &Path) -> Result<Plate<'static>> {
     let plate = read_header(path)?;
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
     let image = reader.first_valid_layer().all_attributes().pedantic().from_file(path);
-    let layer = image.map_err(|cause| broken(path, &cause))?.layer_data;
+    let image = image.map_err(|cause| broken(path, &cause))?;
+    let (layer, chromaticities) = (image.layer_data, image.attributes.chromaticities);
     let is_as_promised = layer.size
         == Vec2(plate.region.width as usize, plate.region.height as usize)
         && layer.channel_data.list.len() == plate.channels.len()
@@ -130,7 +164,26 @@ pub fn read(path: &Path) -> Result<Plate<'static>> {
         };
         (name_of(&channel.name), Channel::Stored(values))
     });
-    Ok(Plate { channels: channels.collect(), ..plate })
+    let mut plate = Plate { channels: channels.collect(), ..plate };
+    if chromaticities == Some(ColorSpace::Acescg.chromaticities()) {
+        from_acescg(&mut plate);
+    }
+    Ok(plate)
+}
+
+fn from_acescg(plate: &mut Plate) {
+    let matrix = TO_ACESCG.inverse();
+    for prefix in Vec::from_iter(plate.color_prefixes().into_iter().map(str::to_owned)) {
+        let names = COLOR.map(|own| format!("{prefix}{own}"));
+        let names = names.each_ref().map(String::as_str);
+        let mut colors = plate.interleaved(names).unwrap_or_default();
+        // Rounding must not leave a channel that was empty below zero.
+        let least = |color: Vec3| color.min(Vec3::ZERO);
+        for color in &mut colors {
+            *color = (matrix * Vec3::from(*color)).max(least(Vec3::from(*color))).into();
+        }
+        plate.set_layer(names, &colors);
+    }
 }
 
 fn name_of(name: &Text) -> String {
@@ -156,81 +209,9 @@ pub fn read_header(path: &Path) -> Result<Plate<'static>> {
 
     let channels =
         header.channels.list.iter().map(|it| (name_of(&it.name), Channel::Stored(Vec::new())));
-    let plate = Plate {
-        size: (whole.size.width() as u32, whole.size.height() as u32),
-        region: Region {
-            x: window.position.x() as u32,
-            y: window.position.y() as u32,
-            width: window.size.width() as u32,
-            height: window.size.height() as u32,
-        },
-        channels: channels.collect(),
-        record,
-    };
+    let size = (whole.size.width() as u32, whole.size.height() as u32);
+    let mut plate =
+        Plate { channels: channels.collect(), ..Plate::empty(size, region_of(window), record) };
+    attributes::read_into(&mut plate, &header.own_attributes);
     COLOR.iter().all(|name| plate.channels.contains_key(*name)).then_some(plate).ok_or_else(foreign)
-}
-
-/// As UTF-8, which is how OpenEXR's own library takes names.
-fn text(words: &str) -> Text {
-    Text::from_slice_unchecked(words.as_bytes())
-}
-
-fn attribute_name(name: &str) -> Text {
-    text(&format!("raymason:{name}"))
-}
-
-fn attributes_of(record: &Record) -> Vec<(&'static str, AttributeValue)> {
-    let words = |words: &str| AttributeValue::Text(text(words));
-    // OpenEXR's only whole number has 32 bits.
-    let number = |number: i128| {
-        i32::try_from(number).map_or_else(|_| words(&number.to_string()), AttributeValue::I32)
-    };
-    let mut all =
-        vec![("version", words(&record.version)), ("samples", number(record.samples.into()))];
-    all.extend(record.recipe.as_deref().map(|recipe| ("recipe", words(recipe))));
-    all.extend(record.exposure.map(|stops| ("exposure", AttributeValue::F32(stops))));
-    if let Some(Share { scene, job, frame, seed, range, total }) = &record.share {
-        all.extend(job.as_deref().map(|job| ("job", words(job))));
-        all.extend([
-            ("scene", words(scene)),
-            ("frame", number((*frame).into())),
-            ("seed", number((*seed).into())),
-            ("firstSample", number(i128::from(range.start) + 1)),
-            ("lastSample", number(range.end.into())),
-            ("totalSamples", number((*total).into())),
-        ]);
-    }
-    all
-}
-
-fn record_in(header: &LayerAttributes) -> Option<Record> {
-    fn get<T: FromStr>(header: &LayerAttributes, name: &str) -> Option<T> {
-        match header.other.get(&attribute_name(name))? {
-            AttributeValue::I32(number) => number.to_string().parse().ok(),
-            AttributeValue::F32(number) => number.to_string().parse().ok(),
-            AttributeValue::Text(words) => words.to_string().parse().ok(),
-            _ => None,
-        }
-    }
-    let share = || {
-        let range = get::<u32>(header, "firstSample")?.checked_sub(1)?..get(header, "lastSample")?;
-        let total = get(header, "totalSamples").filter(|&total| range.end <= total)?;
-        let (scene, frame, seed) =
-            (get(header, "scene")?, get(header, "frame")?, get(header, "seed")?);
-        (!range.is_empty()).then_some(Share {
-            scene,
-            job: get(header, "job"),
-            frame,
-            seed,
-            range,
-            total,
-        })
-    };
-    Some(Record {
-        version: get(header, "version")?,
-        samples: get(header, "samples")?,
-        share: share(),
-        exposure: get(header, "exposure").filter(|stops| (-64.0..=64.0).contains(stops)),
-        recipe: get(header, "recipe"),
-    })
 }

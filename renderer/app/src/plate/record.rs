@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use raytracer::Region;
+
 /// How a picture was made.
 #[derive(Clone, Debug)]
 pub struct Record {
@@ -41,4 +43,13 @@ pub struct Share {
     pub range: Range<u32>,
     /// The samples a pixel of the whole render.
     pub total: u32,
+    /// What all its parts make up, if the scene's settings crop the picture.
+    pub crop: Option<Region>,
+}
+
+impl Share {
+    /// Whether other samples of the same pixels are yet to be joined with it.
+    pub fn is_partial(&self) -> bool {
+        self.range != (0..self.total)
+    }
 }

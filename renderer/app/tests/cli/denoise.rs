@@ -63,3 +63,39 @@ fn a_denoised_picture_is_developed_as_any_other() {
         assert!(sandbox.rgb8("a.png") == sandbox.rgb8("direct.png"));
     }
 }
+
+#[test]
+#[ignore = "needs Open Image Denoise"]
+fn light_passes_and_caught_shadows_are_cleaned_and_still_add_up() {
+    let sandbox = Sandbox::new();
+    let lamp = "\n[blocks.rig]\ntype = 'node'\nobject = 'key'\nlight_group = 'key'\n";
+    sandbox.write("room.toml", [crate::sandbox::ROOM, lamp].concat());
+    let render = "render room.toml --size 128x96 --transparent --set floor.shadow_catcher=true \
+        --pass light_groups,emission,direct,indirect,diffuse,specular,transmission";
+    sandbox.run(&format!("{render} --samples 256 --seed 1 -o converged.exr"));
+    sandbox.run(&format!("{render} --samples 4 -o noisy.exr"));
+    sandbox.run(&format!("{render} --samples 4 --denoise -o clean.exr"));
+    let [converged, noisy, clean] =
+        ["converged.exr", "noisy.exr", "clean.exr"].map(|name| sandbox.exr(name).channels);
+    for name in ["light_key.R", "light_other.B", "diffuse.G", "indirect.R", "A"] {
+        let error = |values: &[f32]| -> f32 {
+            values.iter().zip(&converged[name]).map(|(a, b)| (a - b).powi(2)).sum()
+        };
+        let gain = error(&noisy[name]) / error(&clean[name]);
+        println!("denoising divides the error of {name} by {gain:.1}");
+        assert!(gain > 1.5, "{name}");
+    }
+    for set in [
+        &["light_key", "light_other"][..],
+        &["emission", "direct", "indirect"],
+        &["emission", "diffuse", "specular", "transmission"],
+    ] {
+        for (at, whole) in clean["G"].iter().enumerate() {
+            let parts = set.iter().map(|name| clean[&format!("{name}.G")][at]);
+            assert!(
+                parts.clone().all(|part| part >= 0.0) && (parts.sum::<f32>() - whole).abs() < 1e-5
+            );
+            assert!(clean["A"][at] > 0.0 || *whole == 0.0);
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! The `raymason` binary, run as a user runs it.
 
+mod compositing;
 mod cost;
 mod debugging;
 mod denoise;

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use scene_core::__private::FileList;
 use scene_core::{Error, Init, Instance, Material, Registry, Result, Snapshot, Warning};
 
+use super::overrides::assign;
 use super::shared::{Shared, Stamp, spelling, stamp};
 use crate::limits::MODEL_DEPTH;
 use crate::open::{Opened, open};
@@ -61,6 +62,7 @@ impl Drop for Visit {
 pub(super) struct Request {
     pub path: PathBuf,
     pub options: Options,
+    pub overrides: Vec<String>,
     pub lights: bool,
     pub as_first_released: bool,
 }
@@ -98,6 +100,13 @@ impl Request {
     fn read(&self, init: &Init) -> Result<Loaded> {
         let Opened { mut scene, mut warnings, materials, .. } =
             open(&self.path, init.registry(), &self.options)?;
+        for assignment in &self.overrides {
+            assign(&mut scene, assignment, files::folder_of(&self.path)).map_err(|error| {
+                let advice = error.help().map(|help| format!("; {help}")).unwrap_or_default();
+                let help = format!("`{assignment}` was tried on {}{advice}", self.path.display());
+                error.with_param("overrides").with_help(help)
+            })?;
+        }
         let named = scene.named_files();
         if !self.lights {
             let all = lights::all(&scene);

@@ -4,8 +4,10 @@ mod loaded;
 mod mesh_file;
 mod metered_light;
 mod model;
+mod overrides;
 mod shared;
 mod unscaled;
 
 pub use metered_light::metering_times;
 use model::Model;
+pub use overrides::set_text;

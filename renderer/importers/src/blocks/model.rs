@@ -20,6 +20,9 @@ pub(super) struct Model {
     with: Vec<Ref<Material>>,
     /// One material for all that `replace` does not name.
     others: Option<Ref<Material>>,
+    /// Changes to the file's blocks, each as `BLOCK.PARAM=VALUE`. A name or a path in one is read as
+    /// if it stood in that file.
+    overrides: Vec<String>,
     /// Whether the file's lights come with it. Its glowing surfaces always do.
     #[param(default = true)]
     lights: bool,
@@ -48,8 +51,8 @@ impl Model {
             (self.scene.clone(), self.animation.clone(), self.variant.clone());
         let options = Options { scene, animation, variant, defines: Vec::new() };
         let as_first_released = crate::first_release::is_imitated();
-        let request =
-            Request { path: self.path.clone(), options, lights: self.lights, as_first_released };
+        let (path, overrides, lights) = (self.path.clone(), self.overrides.clone(), self.lights);
+        let request = Request { path, options, overrides, lights, as_first_released };
         let loaded = request.load(init).map_err(|error| error.with_param("path"))?;
         init.depends_on_files(&loaded.files);
         loaded.warn(init);

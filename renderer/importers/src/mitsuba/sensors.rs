@@ -19,7 +19,7 @@ const AXES: [(&str, &str); 5] = [
 const FILM: [u32; 2] = [768, 576];
 
 impl Context<'_> {
-    /// The first sensor is the one that renders, so only its sampler counts.
+    /// The first sensor is the one that renders, so only its sampler, filter and crop window count.
     pub fn add_sensor(&mut self, sensor: &Object) -> Result<()> {
         sensor.ignore(&["shutter_open", "shutter_close"]);
         let far = sensor.number("far_clip")?.unwrap_or(1e4);
@@ -43,9 +43,10 @@ impl Context<'_> {
         let node = self.builder.add(sensor.id.as_deref().unwrap_or("camera"), node)?;
 
         let film = self.tree.child(sensor, "film")?;
-        let size = film.map_or(Ok(FILM), |film| self.read_film(film))?;
+        let size = film.map_or(Ok(FILM), film_size)?;
         let place = film.map(|film| film.place.clone());
         self.builder.add_viewpoint(node, size).map_err(|error| error.with_place(place))?;
+        self.read_film(film, size)?;
         if let Some(sampler) = self.tree.child(sensor, "sampler")?
             && self.builder.viewpoints.len() == 1
         {
@@ -63,21 +64,21 @@ impl Context<'_> {
         self.builder.setting(setting, value).map_err(|error| error.with_place(entry.place.clone()))
     }
 
-    /// Its width and height.
-    fn read_film(&mut self, film: &Object) -> Result<[u32; 2]> {
-        // The command line chooses the output's format.
-        film.ignore(&["file_format", "pixel_format", "component_format", "banner", "attach_log"]);
-        film.ignore(&["sample_border", "high_quality_edges", "compensate"]);
-        if let Some(filter) =
-            self.tree.child(film, "rfilter")?.filter(|filter| filter.kind != "box")
-        {
-            self.warn(filter, "is not supported: pixels are box-filtered");
-        }
-        let side = |name, default: u32| {
-            let given = film.integer(name)?.unwrap_or(default.into());
-            u32::try_from(given).map_err(|_| film.lacks(&format!("a `{name}` of 1 or more")))
+    fn read_film(&mut self, film: Option<&Object>, size: [u32; 2]) -> Result<()> {
+        let rfilter = film.map(|film| self.tree.child(film, "rfilter")).transpose()?.flatten();
+        let filter = match rfilter {
+            Some(rfilter) => filter(rfilter)?.map(|it| self.fitted(rfilter, it)).transpose()?,
+            None => Some(Recipe::new("gaussian")),
         };
-        Ok([side("width", FILM[0])?, side("height", FILM[1])?])
+        let crop = film.map(|film| crop_window(film, size)).transpose()?.flatten();
+        if self.builder.viewpoints.len() > 1 || crate::first_release::is_imitated() {
+            return Ok(());
+        }
+        if let Some(filter) = filter {
+            let filter = self.builder.share(None, filter)?;
+            self.builder.setting("filter", filter)?;
+        }
+        crop.map_or(Ok(()), |crop| self.builder.setting("crop", crop.to_vec()))
     }
 
     /// Whether the integrator hides emitters from the camera.
@@ -105,6 +106,50 @@ impl Context<'_> {
         }
         Ok(hides)
     }
+}
+
+fn film_size(film: &Object) -> Result<[u32; 2]> {
+    // The command line chooses the output's format.
+    film.ignore(&["file_format", "pixel_format", "component_format", "banner", "attach_log"]);
+    film.ignore(&["sample_border", "high_quality_edges", "compensate"]);
+    let side = |name, default: u32| {
+        let given = film.integer(name)?.unwrap_or(default.into());
+        u32::try_from(given).map_err(|_| film.lacks(&format!("a `{name}` of 1 or more")))
+    };
+    Ok([side("width", FILM[0])?, side("height", FILM[1])?])
+}
+
+/// As `settings.crop`, unless it is the whole film.
+fn crop_window(film: &Object, [width, height]: [u32; 2]) -> Result<Option<[f32; 4]>> {
+    let span = |offset, length, side: u32| {
+        let start = film.integer(offset)?.unwrap_or(0);
+        let end = start.saturating_add(film.integer(length)?.unwrap_or(side.into()));
+        if start < 0 || end <= start || end > side.into() {
+            return Err(
+                film.lacks(&format!("a `{offset}` and `{length}` within its {side} pixels"))
+            );
+        }
+        Ok([start, end].map(|edge| edge as f32 / side as f32))
+    };
+    let [left, right] = span("crop_offset_x", "crop_width", width)?;
+    let [top, bottom] = span("crop_offset_y", "crop_height", height)?;
+    Ok(Some([left, top, right, bottom]).filter(|&crop| crop != [0.0, 0.0, 1.0, 1.0]))
+}
+
+/// `None` for the box.
+fn filter(rfilter: &Object) -> Result<Option<Recipe>> {
+    let number = |name| rfilter.number(name);
+    Ok(Some(match rfilter.kind.as_str() {
+        "box" => return Ok(None),
+        "tent" => Recipe::new("tent").with_some("radius", number("radius")?),
+        "gaussian" => Recipe::new("gaussian").with_some("stddev", number("stddev")?),
+        "mitchell" => {
+            Recipe::new("mitchell").with_some("b", number("B")?).with_some("c", number("C")?)
+        }
+        "catmullrom" => Recipe::new("mitchell").with("b", 0.0).with("c", 0.5),
+        "lanczos" => Recipe::new("lanczos").with_some("lobes", rfilter.integer("lobes")?),
+        _ => return Err(rfilter.unsupported("box, catmullrom, gaussian, lanczos, mitchell, tent")),
+    }))
 }
 
 fn perspective(sensor: &Object) -> Result<Recipe> {

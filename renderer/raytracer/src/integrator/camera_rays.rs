@@ -2,19 +2,20 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use scene_core::{Error, FaultKind, Point, Ray, Vec2, Vec3};
+use scene_core::{Error, FaultKind, Ray, Vec2, Vec3};
 
 use super::context::Context;
 use super::path::{CameraSample, PathState, RayDifferentials, fork};
 use crate::sampling::Sampler;
+use crate::world::SurfacePoint;
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
+/// The time of the layers that come from one ray.
+pub(crate) const MID_SHUTTER: f32 = 0.5;
 
 /// The surface at the centre of a pixel.
-pub(crate) struct PixelHit {
-    pub holder: u32,
-    pub id: u64,
-    pub point: Point,
+pub(crate) struct PixelHit<'w> {
+    pub surface: SurfacePoint<'w>,
     pub distance: f32,
     /// Along the camera's axis.
     pub depth: f32,
@@ -22,10 +23,10 @@ pub(crate) struct PixelHit {
 
 /// A sample in the middle of the shutter.
 fn central(pixel: (u32, u32), differentials: RayDifferentials) -> CameraSample {
-    CameraSample { pixel, sampler: Sampler::new(0, 0), time: 0.5, differentials }
+    CameraSample { pixel, sampler: Sampler::new(0, 0), time: MID_SHUTTER, differentials }
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     #[inline(always)]
     pub fn camera_sample(
         &self,
@@ -36,6 +37,12 @@ impl Context<'_> {
         let is_instant = self.setup.contents.view.shutter().is_instant();
         let time = if is_instant { 0.0 } else { sampler.fork(fork::TIME).number() };
         CameraSample { pixel, sampler, time, differentials }
+    }
+
+    /// Where a sample lies from its pixel's corner, and whether the filter is negative there.
+    #[inline(always)]
+    pub(super) fn filtered(&self, random: Vec2) -> (Vec2, bool) {
+        self.setup.contents.filter.as_ref().map_or((random, false), |filter| filter.sample(random))
     }
 
     /// The ray through a place within the sample's pixel, and one on the lens.
@@ -73,21 +80,25 @@ impl Context<'_> {
         }
     }
 
+    /// The ray through the centre of a pixel, in the middle of the shutter.
+    pub fn central_ray(&self, pixel: (u32, u32)) -> Option<Ray> {
+        self.camera_ray(&central(pixel, RayDifferentials::default()), MIDDLE, MIDDLE)
+    }
+
     /// The first surface that is more solid than hole, at the centre of a pixel and of the shutter.
     pub fn pixel_hit(
         &self,
         pixel: (u32, u32),
         differentials: RayDifferentials,
-    ) -> Option<PixelHit> {
+    ) -> Option<PixelHit<'a>> {
         let sample = central(pixel, differentials);
         let ray = self.camera_ray(&sample, MIDDLE, MIDDLE)?;
-        let surface = self.first_solid(ray, &PathState::start(&sample, false))?.surface;
+        let path = PathState::start(&sample, false, self.camera_history());
+        let surface = self.first_solid(ray, &path)?.surface;
         let view = &self.setup.contents.view;
         let to_world = self.setup.camera.to_world(view, sample.time);
         Some(PixelHit {
-            holder: surface.holder,
-            id: view.holder(surface.holder as usize).id(),
-            point: surface.point,
+            surface,
             distance: surface.point.distance(ray.origin),
             depth: (surface.point.to_vec() - to_world.translation())
                 .dot(to_world.normal(Vec3::NEG_Z)),

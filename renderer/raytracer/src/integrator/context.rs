@@ -8,6 +8,7 @@ use scene_core::{Color, Error, ErrorKind, FaultKind, Instance, Memo};
 
 use super::passes::{ShaderPass, Written};
 use super::path::{LONGEST_PATH, PathState};
+use super::result::light_pass;
 use super::watch::Watch;
 use crate::camera::RenderCamera;
 use crate::contents::Contents;
@@ -25,12 +26,41 @@ pub(crate) struct PassSetup<'a> {
     pub wants_features: bool,
     /// Evaluated at the first surface.
     pub shaders: &'a [ShaderPass],
+    /// How many [light passes](super::light_pass) each sample has: none or all.
+    pub light_passes: usize,
+    /// Whether it matters which holders cover a sample.
+    pub wants_covers: bool,
+    /// Whether anything reads a path's [`History`](super::history::History).
+    pub keeps_history: bool,
+    /// Whether glossy lobes may be widened behind a bounce.
+    pub blurs: bool,
+    /// The clamp on a sample's indirect light, or infinity.
+    pub most_indirect: f32,
 }
 
 impl<'a> PassSetup<'a> {
     /// With no limit on depth and no layers.
     pub fn plain(contents: &'a Contents, camera: &'a RenderCamera) -> Self {
-        Self { contents, camera, max_depth: LONGEST_PATH, wants_features: false, shaders: &[] }
+        let (settings, rules) = (contents.settings(), &contents.materials.rules);
+        let blurs = settings.blur_glossy() > 0.0;
+        Self {
+            contents,
+            camera,
+            max_depth: LONGEST_PATH,
+            wants_features: false,
+            shaders: &[],
+            light_passes: 0,
+            wants_covers: false,
+            keeps_history: rules.are_in_use || settings.is_transparent() || blurs,
+            blurs,
+            most_indirect: settings.clamp_indirect().unwrap_or(f32::INFINITY),
+        }
+    }
+
+    /// Has samples split their light by lobe and by light group.
+    pub fn with_light_passes(self) -> Self {
+        let light_passes = light_pass::GROUPS + self.contents.view.light_groups().len() + 1;
+        Self { light_passes, keeps_history: true, ..self }
     }
 }
 
@@ -46,7 +76,7 @@ pub(super) struct Scratch {
 
 /// One thread's tools. Shaders call back into it, so all that changes is in cells.
 pub(crate) struct Context<'a> {
-    pub(super) setup: PassSetup<'a>,
+    pub setup: PassSetup<'a>,
     /// How many more rays may be traced for shaders that were themselves reached by such rays.
     pub(super) allowance: Cell<u32>,
     /// Boxed, since they are large and taken out for each use.
@@ -54,6 +84,8 @@ pub(crate) struct Context<'a> {
     pub(super) light_memo: Memo,
     /// At the last surface that the camera saw.
     pub(super) written: RefCell<Written>,
+    /// Whether the path from a shadow catcher has met anything that could make a difference to it.
+    pub(super) may_be_shadowed: Cell<bool>,
     pub(super) is_watched: bool,
     pub watch: RefCell<Option<Watch>>,
     pub rays: Cell<u64>,
@@ -70,6 +102,7 @@ impl<'a> Context<'a> {
             spare_scratch: RefCell::default(),
             light_memo: Memo::default(),
             written: RefCell::default(),
+            may_be_shadowed: Cell::default(),
             is_watched: false,
             watch: RefCell::default(),
             rays: Cell::default(),

@@ -10,10 +10,44 @@ use super::interaction::{Flight, SurfaceInteraction};
 use super::path::{PathState, PreviousVertex, power_heuristic};
 use crate::lights::{Emitter, Form};
 
+/// Light that a ray meets, before its path's throughput.
+#[derive(Clone, Copy)]
+pub(super) struct Emitted {
+    pub holder: u32,
+    pub light: Color,
+    /// From the ray's vertex.
+    pub distance: f32,
+}
+
 impl Context<'_> {
+    /// Whether the light of a holder counts for a path's ray.
+    #[inline(always)]
+    pub(super) fn is_lit_by(&self, holder: u32, path: &PathState) -> bool {
+        self.material(holder).lighting.shines_on(path.history.ray, path.history.unlinked)
+    }
+
     /// What a surface sends along the ray.
     #[inline(always)]
     pub(super) fn surface_emission(
+        &self,
+        (flight, interaction): (&Flight, &SurfaceInteraction),
+        lobes: &Lobes,
+        (path, previous): (&PathState, Option<&PreviousVertex>),
+    ) -> Emitted {
+        let holder = interaction.surface.holder;
+        let light = match (self.is_lit_by(holder, path), flight.seeks_lights) {
+            (false, _) => Color::BLACK,
+            (true, false) => lobes.shown(),
+            (true, true) => {
+                lobes.shown() + self.weighted_emission(interaction, lobes, path, previous)
+            }
+        };
+        Emitted { holder, light, distance: interaction.distance }
+    }
+
+    /// The part of that which sampling a light finds too.
+    #[inline(always)]
+    pub(super) fn weighted_emission(
         &self,
         interaction: &SurfaceInteraction,
         lobes: &Lobes,
@@ -27,45 +61,43 @@ impl Context<'_> {
             ),
             None => 1.0,
         };
-        lobes.shown() + lobes.emitted() * weight
+        lobes.emitted() * weight
     }
 
-    /// The light of the light blocks that a ray passes on its way to `end`, which may be nowhere.
-    /// One that lies in a surface is met before it.
+    /// Adds the light blocks that a ray passes on its way to `end`, which may be nowhere. One that
+    /// lies in a surface is met before it.
     #[inline(always)]
     pub(super) fn block_emission(
         &self,
         flight: &Flight,
         end: Option<&SurfaceInteraction>,
-        path: &PathState,
-        previous: Option<&PreviousVertex>,
-    ) -> Color {
-        let (tree, mut sum) = (&self.setup.contents.lights.tree, Color::BLACK);
-        if tree.has_hittable() && (flight.layer == 0 || end.is_none()) {
+        path: (&PathState, Option<&PreviousVertex>),
+        add: &mut impl FnMut(Emitted),
+    ) {
+        let tree = &self.setup.contents.lights.tree;
+        if tree.has_hittable() && flight.seeks_lights && (flight.layer == 0 || end.is_none()) {
             let span = flight.distance..end.map_or(f32::INFINITY, |end| end.far_side(&flight.ray));
             tree.along(&flight.first, span.end, &mut |emitter| {
-                sum += self.weighted_block(emitter, &flight.first, &span, path, previous);
+                if let Some(emitted) = self.weighted_block(emitter, &flight.first, &span, path) {
+                    add(emitted);
+                }
             });
         }
-        sum
     }
 
-    /// The light of the lights at infinity, but for one that is `left_out`.
+    /// Adds the lights at infinity, but for one that is `left_out`.
     #[inline(always)]
     pub(super) fn infinite_emission(
         &self,
         ray: &Ray,
         left_out: Option<u32>,
-        path: &PathState,
-        previous: Option<&PreviousVertex>,
-    ) -> Color {
+        path: (&PathState, Option<&PreviousVertex>),
+        add: &mut impl FnMut(Emitted),
+    ) {
         let emitters =
             self.setup.contents.lights.infinite.iter().filter(|&&it| Some(it) != left_out);
-        emitters
-            .map(|&emitter| {
-                self.weighted_block(emitter, ray, &(0.0..f32::INFINITY), path, previous)
-            })
-            .sum()
+        let all = 0.0..f32::INFINITY;
+        emitters.filter_map(|&it| self.weighted_block(it, ray, &all, path)).for_each(add);
     }
 
     fn weighted_block(
@@ -73,28 +105,32 @@ impl Context<'_> {
         emitter: u32,
         ray: &Ray,
         span: &Range<f32>,
-        path: &PathState,
-        previous: Option<&PreviousVertex>,
-    ) -> Color {
-        let Emitter { holder, form: Form::Block(block), .. } =
-            &self.setup.contents.lights.emitters[emitter as usize]
+        (path, previous): (&PathState, Option<&PreviousVertex>),
+    ) -> Option<Emitted> {
+        let lights = &self.setup.contents.lights;
+        let &Emitter { holder, form: Form::Block(ref block), .. } =
+            &lights.emitters[emitter as usize]
         else {
-            return Color::BLACK;
+            return None;
         };
         // A ray that something stops cannot find a light that nothing stops, so sampling has it all.
-        if previous.is_some() && !block.casts_shadows {
-            return Color::BLACK;
+        if previous.is_some() && !block.casts_shadows || !self.is_lit_by(holder, path) {
+            return None;
         }
-        let met = self.ask_light(*holder, block, ray.origin, path, |query| {
+        let met = self.ask_light(holder, block, ray.origin, path, |query| {
             block.light.hit(query, ray.direction)
         });
-        let Some(met) = met.filter(|met| span.contains(&met.distance().min(f32::MAX))) else {
-            return Color::BLACK;
-        };
+        let met = met.filter(|met| span.contains(&met.distance().min(f32::MAX)))?;
         let weight = |previous: &PreviousVertex| {
-            power_heuristic(previous.pdf, met.pdf() * previous.lights.probability(emitter))
+            let table = lights.environment.as_ref().filter(|_| previous.is_tabulated);
+            let pdf = match table.filter(|table| table.emitter == emitter) {
+                Some(table) => previous.lights.environment_pdf(table, ray.direction),
+                None => met.pdf() * previous.lights.probability(emitter),
+            };
+            power_heuristic(previous.pdf, pdf)
         };
-        met.radiance() * previous.map_or(1.0, weight)
+        let light = met.radiance() * previous.map_or(1.0, weight);
+        Some(Emitted { holder, light, distance: met.distance() })
     }
 
     /// What an environment sends along each of some rays, before any weight. `ray_of` gives the origin

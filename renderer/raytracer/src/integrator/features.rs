@@ -16,8 +16,11 @@ impl<'a> Context<'a> {
         loop {
             let hit = self.world().intersect(&flight.segment(path.time()))?;
             let interaction = self.interaction(&flight, &hit, path);
-            let is_opaque = !self.material(interaction.surface.holder).traits.is_transparent();
-            if is_opaque || self.with_lobes(&interaction, path, is_solid) {
+            let material = self.material(interaction.surface.holder);
+            if !material.lighting.is_hidden_from(path.history.ray)
+                && (!material.traits.is_transparent()
+                    || self.with_lobes(&interaction, path, is_solid))
+            {
                 return Some(interaction);
             }
             flight.cross(&interaction).then_some(())?;

@@ -9,11 +9,14 @@ use scene_core::{
 };
 
 use super::context::Context;
+use super::history::History;
 use super::interaction::SurfaceInteraction;
 use super::normals::RaySpawner;
 use super::path::{PathState, fork};
-use super::result::SampleResult;
+use super::reference::Walk;
+use super::result::{Recorder, SampleResult};
 use super::shadow::ShadowRay;
+use crate::lighting::ray;
 use crate::lights::LightSampleContext;
 use crate::sampling::Sampler;
 use crate::world::{Hit, RaySegment};
@@ -46,7 +49,7 @@ impl<'h, 'a> SurfaceHost<'h, 'a> {
         self.path.sampler.fork(fork::SHADERS).fork(draw)
     }
 
-    /// The history of a ray that the shader sends, unless shaders have sent too many already.
+    /// The path of a ray that the shader sends, unless shaders have sent too many already.
     fn nested(&self) -> Option<PathState<'h>> {
         let (path, allowance) = (self.path, &self.context.allowance);
         if path.nesting > 0 {
@@ -60,6 +63,12 @@ impl<'h, 'a> SurfaceHost<'h, 'a> {
             nesting: path.nesting + 1,
             kind: RayKind::Traced,
             wants_features: false,
+            history: History {
+                unlinked: self.context.material(self.interaction.surface.holder).lighting.unlinked,
+                ray: path.history.as_type(ray::GLOSSY),
+                sees_background: false,
+                ..path.history
+            },
             ..*path
         })
     }
@@ -194,7 +203,9 @@ impl Host for SurfaceHost<'_, '_> {
         let lit = || {
             let sample = self.context.sample_group(index as usize, &from, choice, random, &path)?;
             let ray = self.leaving(head, Ray::new(head.point, sample.direction))?;
-            let passed = self.context.transmittance(&sample.shadow_ray(ray.origin, &path), &path);
+            let (light, history) = (&self.context.material(sample.holder).lighting, &path.history);
+            light.shines_on(history.as_type(ray::DIFFUSE), history.unlinked).then_some(())?;
+            let passed = self.context.unshadowed(&sample, ray.origin, &path);
             let color = sample.radiance * passed / sample.pdf;
             Some(Illumination { direction: sample.direction, color })
         };
@@ -205,7 +216,7 @@ impl Host for SurfaceHost<'_, '_> {
         let traced = self.leaving(head, ray).zip(self.nested());
         traced.map_or(Color::BLACK, |(ray, path)| {
             let mut result = SampleResult::default();
-            self.context.follow_path(ray, path, &mut result, &mut []);
+            self.context.follow_path(Walk::new(ray, path), &mut Recorder::bare(&mut result));
             result.total()
         })
     }
@@ -219,7 +230,7 @@ impl Host for SurfaceHost<'_, '_> {
     }
 
     fn probe(&self, head: &Head, ray: Ray, distance: f32, is_own: bool) -> Option<ProbeHit> {
-        let (world, own) = (self.context.world(), self.interaction.surface.holder);
+        let (world, view) = (self.context.world(), &self.context.setup.contents.view);
         let ray = match ray.origin == self.interaction.surface.point {
             true => self.leaving(head, ray)?,
             false => Ray::new(ray.origin, ray.direction.try_normalize()?),
@@ -229,8 +240,12 @@ impl Host for SurfaceHost<'_, '_> {
         self.context.rays.update(|rays| rays + 1);
         let mut nearest: Option<Hit> = None;
         if is_own {
+            // The faces of each material are a holder of their own, and have one id.
+            let own = self.instance_id();
             world.occluded_by(&segment, &mut |hit| {
-                if hit.holder == own && nearest.is_none_or(|best| hit.distance < best.distance) {
+                if view.holder(hit.holder as usize).id() == own
+                    && nearest.is_none_or(|best| hit.distance < best.distance)
+                {
                     nearest = Some(*hit);
                 }
                 false
@@ -240,7 +255,7 @@ impl Host for SurfaceHost<'_, '_> {
         }
         let hit = nearest?;
         let surface = world.surface_along(&ray, &hit, segment.time);
-        let holder = self.context.setup.contents.view.holder(hit.holder as usize);
+        let holder = view.holder(hit.holder as usize);
         Some(ProbeHit {
             distance: hit.distance,
             point: surface.point,

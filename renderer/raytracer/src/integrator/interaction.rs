@@ -16,6 +16,7 @@ pub(super) struct Coincidence {
     pub is_touching: bool,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct SurfaceInteraction<'w> {
     pub surface: SurfacePoint<'w>,
     /// The unit vector back along the ray.
@@ -63,7 +64,11 @@ pub(super) struct Flight {
     pub ray: Ray,
     /// From the vertex to that surface.
     pub distance: f32,
+    /// How many surfaces it has gone through, and how many it has passed by.
     pub crossings: u32,
+    skips: u32,
+    /// False once all the lights along it have been counted.
+    pub seeks_lights: bool,
     /// How many faces it has passed in the place where it meets the next.
     pub layer: u8,
 }
@@ -71,7 +76,7 @@ pub(super) struct Flight {
 impl Flight {
     #[inline(always)]
     pub fn new(ray: Ray, layer: u8) -> Self {
-        Self { first: ray, ray, distance: 0.0, crossings: 0, layer }
+        Self { first: ray, ray, distance: 0.0, crossings: 0, skips: 0, seeks_lights: true, layer }
     }
 
     #[inline(always)]
@@ -81,13 +86,23 @@ impl Flight {
 
     /// Goes straight through a surface. False if the ray has passed too many.
     pub fn cross(&mut self, interaction: &SurfaceInteraction) -> bool {
+        self.crossings += 1;
+        self.advance(interaction)
+    }
+
+    /// As [`Self::cross`], for a surface that is not there for this ray.
+    pub fn skip(&mut self, interaction: &SurfaceInteraction) -> bool {
+        self.skips += 1;
+        self.advance(interaction)
+    }
+
+    fn advance(&mut self, interaction: &SurfaceInteraction) -> bool {
         if interaction.coincidence.has_next {
             self.layer += 1;
         } else {
             (self.layer, self.distance) = (0, interaction.far_side(&self.ray));
             self.ray = interaction.surface.ray_offset().spawn(self.ray.direction);
         }
-        self.crossings += 1;
-        self.crossings < MOST_CROSSINGS
+        self.crossings + self.skips < MOST_CROSSINGS
     }
 }

@@ -21,6 +21,7 @@ use crate::world::{Hit, lift};
 
 /// A point picked on an emitter.
 pub(super) struct LightSample {
+    pub holder: u32,
     pub direction: Vec3,
     pub radiance: Color,
     /// Per solid angle.
@@ -28,13 +29,6 @@ pub(super) struct LightSample {
     /// Whether scattered rays count this emitter too.
     pub is_hittable: bool,
     pub end: ShadowEnd,
-}
-
-impl LightSample {
-    /// From a point that is already off any surface.
-    pub fn shadow_ray(&self, from: Point, path: &PathState) -> ShadowRay {
-        ShadowRay::towards(from, self.direction, self.end, path.time())
-    }
 }
 
 /// A point on geometry that emits.
@@ -46,6 +40,12 @@ struct ShapeSample {
 }
 
 impl Context<'_> {
+    /// How much of a `sample` reaches a point that is already off any surface.
+    pub(super) fn unshadowed(&self, sample: &LightSample, from: Point, path: &PathState) -> Color {
+        let shadow = ShadowRay::towards(from, sample.direction, sample.end, path.time());
+        self.transmittance(&shadow.linked_to(&self.material(sample.holder).lighting), path)
+    }
+
     /// A point on one of the emitters of `group`, with its density given that group.
     pub(super) fn sample_group(
         &self,
@@ -256,7 +256,7 @@ impl Context<'_> {
         };
         let end =
             ShadowEnd::At(lift(shape.point, if is_front { shape.normal } else { -shape.normal }));
-        Some(LightSample { direction, radiance, pdf: shape.pdf, is_hittable: true, end })
+        Some(LightSample { holder, direction, radiance, pdf: shape.pdf, is_hittable: true, end })
     }
 
     #[inline(never)]
@@ -286,6 +286,7 @@ impl Context<'_> {
         };
         let is_hittable = block.casts_shadows && !sample.is_delta();
         Some(LightSample {
+            holder,
             direction: sample.direction(),
             radiance: sample.radiance(),
             pdf: sample.pdf(),

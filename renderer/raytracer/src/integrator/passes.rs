@@ -2,10 +2,11 @@
 
 use scene_core::view::RenderView;
 use scene_core::{
-    Color, Error, ErrorKind, Input, Instance, OutputPort, Result, ShadeResult, State,
+    Color, Error, ErrorKind, Input, Instance, NamedOutput, OutputPort, Result, ShadeResult, State,
 };
 
-const HELP: &str = "a layer is alpha, albedo, normal, depth, object_id, emission, direct, indirect, \
+const HELP: &str = "a layer is alpha, albedo, normal, depth, object_id, position, uv, motion, \
+    cryptomatte, light_groups, emission, direct, indirect, diffuse, specular, transmission, volume, \
     the name of a shader block, `BLOCK.OUTPUT`, or a pass that a block writes";
 
 /// Where a [`Layer::Shader`](crate::Layer::Shader) gets its value.
@@ -24,9 +25,7 @@ impl ShaderPass {
         if let Some(input) = block.and_then(Input::connect) {
             return Ok(Self::Block(input));
         }
-        if let Some((source, output)) = name.rsplit_once('.').filter(|_| block.is_none())
-            && let Some(source) = snapshot.find(source)
-        {
+        if let Some((source, output)) = NamedOutput::split(name, |name| snapshot.find(name)) {
             return OutputPort::connect(source, output).map(Self::Output);
         }
         let surfaces = view.materials().iter().filter_map(|it| it.surface()?.block());

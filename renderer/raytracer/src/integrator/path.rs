@@ -2,6 +2,7 @@
 
 use scene_core::{Color, RayKind, Vec3};
 
+use super::history::History;
 use crate::lights::LightSampler;
 use crate::sampling::Sampler;
 use crate::simd::*;
@@ -32,6 +33,7 @@ pub(super) mod fork {
     pub const SHADERS: u32 = 8;
     /// Followed by one for each further transparent surface.
     pub const CROSSING: u32 = 9;
+    pub const LOBE: u32 = 1 << 16;
 }
 
 /// How a camera ray changes for one pixel to the right, and one down.
@@ -51,7 +53,7 @@ pub(crate) struct CameraSample {
     pub differentials: RayDifferentials,
 }
 
-/// A ray's history.
+/// A path, as far as it has come.
 #[derive(Clone, Copy)]
 pub(super) struct PathState<'p> {
     pub camera: &'p CameraSample,
@@ -66,11 +68,12 @@ pub(super) struct PathState<'p> {
     pub kind: RayKind,
     /// Whether the albedo and the normal are wanted, and only mirrors and glass lie behind it.
     pub wants_features: bool,
+    pub history: History,
 }
 
 impl<'p> PathState<'p> {
     #[inline]
-    pub fn start(camera: &'p CameraSample, wants_features: bool) -> Self {
+    pub fn start(camera: &'p CameraSample, wants_features: bool, history: History) -> Self {
         Self {
             camera,
             sampler: camera.sampler.fork(fork::PATH),
@@ -80,6 +83,7 @@ impl<'p> PathState<'p> {
             nesting: 0,
             kind: RayKind::Camera,
             wants_features,
+            history,
         }
     }
 
@@ -95,6 +99,8 @@ pub(super) struct PreviousVertex<'a> {
     pub lights: LightSampler<'a>,
     /// With which the BSDF would draw the ray's direction.
     pub pdf: f32,
+    /// Whether it sampled the environment by its table, and not by the light's own `sample`.
+    pub is_tabulated: bool,
 }
 
 /// Veach's power heuristic: the weight of a sample drawn with density `own`.

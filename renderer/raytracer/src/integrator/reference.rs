@@ -3,167 +3,232 @@
 //! It learns nothing and splits nothing, and each light is sampled by its own `sample`. Tests hold
 //! the wavefront to it, and it follows the rays that shaders trace.
 
+use scene_core::lobe::Lobes;
 use scene_core::{Color, Ray, RayKind, Vec2, Vec3};
 
 use super::context::{Context, Scratch};
+use super::emitted::Emitted;
+use super::history::{Bounce, LobeShares};
 use super::interaction::{Flight, SurfaceInteraction};
 use super::normals::RaySpawner;
 use super::path::{
     CameraSample, DIFFUSE_ROUGHNESS, LONG_PATH, LONG_PATH_SURVIVAL, PathState, PreviousVertex,
     ROULETTE_DEPTH, ROULETTE_FLOOR, ROULETTE_GAIN, fork, power_heuristic,
 };
-use super::result::{SampleResult, SampleResults};
+use super::result::{Recorder, SampleResults};
 use super::shade::Passage;
+use crate::lighting::ray;
 use crate::lights::{LightSampleContext, LightSampler};
 
-impl Context<'_> {
+/// A path that is being followed.
+pub(super) struct Walk<'p, 'a> {
+    pub flight: Flight,
+    pub path: PathState<'p>,
+    previous: Option<PreviousVertex<'a>>,
+    /// What refraction has divided the throughput by.
+    eta_scale: f32,
+}
+
+impl<'p> Walk<'p, '_> {
+    pub fn new(ray: Ray, path: PathState<'p>) -> Self {
+        Self { flight: Flight::new(ray, 0), path, previous: None, eta_scale: 1.0 }
+    }
+}
+
+impl<'a> Context<'a> {
     /// Takes `samples` with the reference integrator.
     pub fn sample_one_by_one(&self, samples: &[CameraSample], results: &mut SampleResults) {
-        results.restart(samples.len(), self.setup.shaders.len());
+        results.restart(samples.len(), &self.setup);
         for (index, sample) in samples.iter().enumerate() {
             let [film, lens] = [fork::FILM, fork::LENS].map(|it| sample.sampler.fork(it).pair());
+            let (film, is_negative) = self.filtered(film);
+            results.list[index].is_negative = is_negative;
             if let Some(ray) = self.camera_ray(sample, film, lens) {
-                let (result, shader_values) = results.get_mut(index);
-                self.follow_path(
-                    ray,
-                    PathState::start(sample, self.setup.wants_features),
-                    result,
-                    shader_values,
-                );
+                let path =
+                    PathState::start(sample, self.setup.wants_features, self.camera_history());
+                self.follow_path(Walk::new(ray, path), &mut results.recorder(index));
             }
         }
     }
 
-    /// Adds the light that comes back along `ray` to `result`.
-    pub(super) fn follow_path(
-        &self,
-        ray: Ray,
-        mut path: PathState,
-        result: &mut SampleResult,
-        shader_values: &mut [Color],
-    ) {
-        let mut flight = Flight::new(ray, 0);
-        let mut previous: Option<PreviousVertex> = None;
-        // What refraction has divided the throughput by.
-        let mut eta_scale = 1.0;
-        let add = |result: &mut SampleResult, depth, source, light| {
-            self.log(|journal| journal.light(source, light));
-            result.add(depth, light);
-        };
+    /// Adds the light that comes back along the walk's ray.
+    pub(super) fn follow_path(&self, mut walk: Walk<'_, 'a>, out: &mut Recorder) {
         self.with_scratch(|scratch| {
             loop {
                 // Find the nearest surface.
+                let Walk { flight, path, previous, eta_scale } = &mut walk;
                 self.rays.update(|rays| rays + 1);
                 let hit = self.world().intersect(&flight.segment(path.time()));
-                let interaction = hit.map(|hit| self.interaction(&flight, &hit, &path));
+                let interaction = hit.map(|hit| self.interaction(flight, &hit, path));
                 self.log(|journal| {
-                    journal.ray(&flight.ray, &path);
+                    journal.ray(&flight.ray, path);
                     journal.hit(&self.setup.contents.view, interaction.as_ref());
                 });
 
                 // Add the lights on the way, and end the path if it leaves the scene.
-                let on_the_way =
-                    self.block_emission(&flight, interaction.as_ref(), &path, previous.as_ref());
-                add(result, path.depth, "lights on the way", path.throughput * on_the_way);
+                let so_far = (&*path, previous.as_ref());
+                let mut add = |source, emitted| self.add_emitted(source, emitted, path, out);
+                self.block_emission(flight, interaction.as_ref(), so_far, &mut |emitted| {
+                    add("a light on the way", emitted);
+                });
                 let Some(interaction) = interaction else {
-                    let sky = self.infinite_emission(&flight.first, None, &path, previous.as_ref());
-                    result.add_sky_albedo(path.throughput * eta_scale, &path);
-                    return add(result, path.depth, "the sky", path.throughput * sky);
+                    if path.history.sees_background {
+                        out.result.uncover(path.depth, path.throughput * *eta_scale);
+                    } else if flight.seeks_lights {
+                        self.infinite_emission(&flight.first, None, so_far, &mut |it| {
+                            add("the sky", it)
+                        });
+                    }
+                    return out.result.add_sky_albedo(path.throughput * *eta_scale, path);
                 };
 
-                // Run the surface's shaders, and add what it emits.
-                self.shade(&interaction, &path, scratch);
-                self.log(|journal| journal.lobes(&scratch.lobes));
-                let emitted =
-                    self.surface_emission(&interaction, &scratch.lobes, &path, previous.as_ref());
-                add(result, path.depth, "the surface", path.throughput * emitted);
-                if path.kind == RayKind::Camera {
-                    self.cover(&interaction, &path, scratch, (result, shader_values));
-                }
-                if path.wants_features {
-                    self.note_normal(&flight, &interaction, &scratch.lobes, &path, result);
-                }
-
-                // Pass through, if the surface is transparent and chance has it so.
-                match scratch.passage(&path, flight.crossings) {
-                    Passage::Stopped(weight) => path.throughput *= weight,
-                    Passage::Through(weight) if flight.cross(&interaction) => {
-                        path.throughput *= weight;
-                        continue;
+                // Pass by a surface that is hidden from the ray.
+                if self.passes_by(flight, &interaction, so_far, &mut |it| add("a light beyond", it))
+                {
+                    match flight.skip(&interaction) {
+                        true => continue,
+                        false => return,
                     }
-                    Passage::Through(_) => return,
                 }
 
-                // Make the BSDF, and end the path at the limit on depth.
-                self.prepare_bsdf(&interaction, &scratch.lobes, &mut scratch.bsdf);
-                let Scratch { lobes, bsdf, .. } = &*scratch;
-                let goes_on = !bsdf.is_empty() && self.rays_left(path.depth) > 0;
-                if path.wants_features {
-                    result.add_albedo(path.throughput * eta_scale, lobes, bsdf, goes_on);
-                }
+                // Run the surface's shaders, and add what it emits.
+                self.shade(&interaction, path, scratch);
+                self.log(|journal| journal.lobes(&scratch.lobes));
+                let passage = if self.meet_matte((flight, &interaction), path, scratch, out) {
+                    Passage::Through(scratch.passed)
+                } else {
+                    self.add_surface_emission(&walk, &interaction, &scratch.lobes, out);
+                    let Walk { flight, path, .. } = &walk;
+                    if path.kind == RayKind::Camera {
+                        self.cover(&interaction, path, scratch, out);
+                    }
+                    if path.wants_features {
+                        self.note_normal(flight, &interaction, &scratch.lobes, path, out.result);
+                    }
+                    scratch.passage(path, flight.crossings)
+                };
+
+                // Pass through, if the surface is transparent and chance has it so, or else scatter.
+                let goes_on = match passage {
+                    Passage::Through(weight) => {
+                        walk.path.throughput *= weight;
+                        !weight.is_black() && walk.flight.cross(&interaction)
+                    }
+                    Passage::Stopped(weight) => {
+                        walk.path.throughput *= weight;
+                        self.scatter(&mut walk, &interaction, scratch, out)
+                    }
+                };
                 if !goes_on {
                     return;
                 }
-                path.travelled += interaction.distance;
-                let holder = interaction.surface.holder;
-                let spawner = RaySpawner::new(&interaction, self.material(holder).fits_normals);
-                let normal =
-                    if bsdf.has_smooth_transmission() { Vec3::ZERO } else { interaction.normal };
-                let context = LightSampleContext { point: interaction.surface.point, normal };
-                let lights =
-                    LightSampler { lights: &self.setup.contents.lights, context, learned: None };
-
-                // Sample a light.
-                if bsdf.has_smooth() {
-                    let direct =
-                        self.sample_direct(&interaction, scratch, &spawner, &lights, &path);
-                    let light = path.throughput * direct.unwrap_or_default();
-                    add(result, path.depth + 1, "a sampled light", light);
-                }
-
-                // Sample the BSDF.
-                let sampler = path.sampler.fork(fork::BSDF);
-                let sample = bsdf.sample(sampler.number(), sampler.pair());
-                if let Some(fault) = bsdf.fault() {
-                    self.report_bsdf(fault, holder, path.camera.pixel);
-                }
-                let Some(sample) = sample.filter(|it| is_open(&interaction, scratch, it.direction))
-                else {
-                    return;
-                };
-                self.log(|journal| journal.scattered(&sample));
-                path.throughput *= sample.weight;
-                eta_scale *= sample.eta * sample.eta;
-
-                // Play Russian roulette.
-                let weight = path.throughput.max_channel() * eta_scale;
-                let survival = match path.depth {
-                    LONG_PATH.. => {
-                        (ROULETTE_GAIN * weight).clamp(ROULETTE_FLOOR, LONG_PATH_SURVIVAL)
-                    }
-                    ROULETTE_DEPTH.. if bsdf.has_smooth() => {
-                        (ROULETTE_GAIN * weight).clamp(ROULETTE_FLOOR, 1.0)
-                    }
-                    _ => 1.0,
-                };
-                if !(weight > 0.0 && path.sampler.fork(fork::ROULETTE).number() < survival) {
-                    return;
-                }
-                path.throughput *= survival.recip();
-
-                // Start the next ray.
-                let is_diffuse = !sample.is_delta && sample.roughness >= DIFFUSE_ROUGHNESS;
-                path.kind = if is_diffuse { RayKind::Diffuse } else { RayKind::Specular };
-                (path.sampler, path.depth) = (sampler, path.depth + 1);
-                path.wants_features &= !bsdf.has_smooth();
-                previous = (!sample.is_delta).then_some(PreviousVertex { lights, pdf: sample.pdf });
-                let start = spawner.start(self.world(), sample.direction, path.time());
-                flight = Flight::new(Ray::new(start.point, sample.direction), start.layer);
             }
         });
     }
 
+    /// Takes direct light at a surface that was just shaded, and starts the next ray if there is one.
+    pub(super) fn scatter(
+        &self,
+        Walk { flight, path, previous, eta_scale }: &mut Walk<'_, 'a>,
+        interaction: &SurfaceInteraction,
+        scratch: &mut Scratch,
+        out: &mut Recorder,
+    ) -> bool {
+        // Make the BSDF, and end the path at the limit on depth.
+        self.prepare_bsdf(interaction, &scratch.lobes, &mut scratch.bsdf);
+        let Scratch { lobes, bsdf, .. } = &*scratch;
+        let goes_on = !bsdf.is_empty() && self.rays_left(path.depth) > 0;
+        if path.wants_features {
+            out.result.add_albedo(path.throughput * *eta_scale, lobes, bsdf, goes_on);
+        }
+        if !goes_on {
+            return false;
+        }
+        path.travelled += interaction.distance;
+        let holder = interaction.surface.holder;
+        let spawner = RaySpawner::new(interaction, self.material(holder).fits_normals);
+        let normal = if bsdf.has_smooth_transmission() { Vec3::ZERO } else { interaction.normal };
+        let context = LightSampleContext { point: interaction.surface.point, normal };
+        let lights = LightSampler { lights: &self.setup.contents.lights, context, learned: None };
+
+        // Sample a light.
+        if bsdf.has_smooth()
+            && let Some((light, emitter, shares)) =
+                self.sample_direct(interaction, scratch, &spawner, &lights, path)
+        {
+            let first = if path.depth == 0 { shares } else { path.history.first };
+            let light = path.throughput * light;
+            self.log(|journal| journal.light("a sampled light", light));
+            out.add(path.depth + 1, light, (self.material(emitter).lighting.group, first));
+        }
+
+        // Sample the BSDF.
+        let sampler = path.sampler.fork(fork::BSDF);
+        let sample = bsdf.sample(sampler.number(), sampler.pair());
+        if let Some(fault) = bsdf.fault() {
+            self.report_bsdf(fault, holder, path.camera.pixel);
+        }
+        let Some(sample) = sample.filter(|it| is_open(interaction, scratch, it.direction)) else {
+            return false;
+        };
+        self.log(|journal| journal.scattered(&sample));
+        let shares = self.lobe_shares(bsdf, interaction.normal, sample.direction, sample.is_delta);
+        let pdf = if sample.is_delta { 0.0 } else { sample.pdf };
+        let bounce = Bounce { holder, is_first: path.depth == 0, shares, pdf, sampler };
+        let (history, of_lobe) = self.history_after(&path.history, bounce);
+        path.throughput *= sample.weight * of_lobe;
+        *eta_scale *= sample.eta * sample.eta;
+
+        // Play Russian roulette.
+        let weight = path.throughput.max_channel() * *eta_scale;
+        let survival = match path.depth {
+            LONG_PATH.. => (ROULETTE_GAIN * weight).clamp(ROULETTE_FLOOR, LONG_PATH_SURVIVAL),
+            ROULETTE_DEPTH.. if bsdf.has_smooth() => {
+                (ROULETTE_GAIN * weight).clamp(ROULETTE_FLOOR, 1.0)
+            }
+            _ => 1.0,
+        };
+        if !(weight > 0.0 && path.sampler.fork(fork::ROULETTE).number() < survival) {
+            return false;
+        }
+        path.throughput *= survival.recip();
+
+        // Start the next ray.
+        let is_diffuse = !sample.is_delta && sample.roughness >= DIFFUSE_ROUGHNESS;
+        path.kind = if is_diffuse { RayKind::Diffuse } else { RayKind::Specular };
+        (path.sampler, path.depth, path.history) = (sampler, path.depth + 1, history);
+        path.wants_features &= !bsdf.has_smooth();
+        *previous =
+            (!sample.is_delta).then_some(PreviousVertex { lights, pdf, is_tabulated: false });
+        let start = spawner.start(self.world(), sample.direction, path.time());
+        *flight = Flight::new(Ray::new(start.point, sample.direction), start.layer);
+        true
+    }
+
+    pub(super) fn add_surface_emission(
+        &self,
+        Walk { flight, path, previous, .. }: &Walk,
+        interaction: &SurfaceInteraction,
+        lobes: &Lobes,
+        out: &mut Recorder,
+    ) {
+        let emitted =
+            self.surface_emission((flight, interaction), lobes, (path, previous.as_ref()));
+        self.add_emitted("the surface", emitted, path, out);
+    }
+
+    fn add_emitted(&self, source: &str, emitted: Emitted, path: &PathState, out: &mut Recorder) {
+        let light = path.throughput * emitted.light;
+        self.log(|journal| journal.light(source, light));
+        out.add(
+            path.depth,
+            light,
+            (self.material(emitted.holder).lighting.group, path.history.first),
+        );
+    }
+
     /// Next-event estimation: the light from one point of one emitter, weighted against the BSDF.
+    /// With it come the emitter's holder, and the lobes that scatter it.
     fn sample_direct(
         &self,
         interaction: &SurfaceInteraction,
@@ -171,7 +236,7 @@ impl Context<'_> {
         spawner: &RaySpawner,
         lights: &LightSampler,
         path: &PathState,
-    ) -> Option<Color> {
+    ) -> Option<(Color, u32, LobeShares)> {
         // Choose a light, and a point on it.
         let sampler = path.sampler.fork(fork::LIGHT);
         let Vec2 { x, y } = sampler.pair();
@@ -186,11 +251,23 @@ impl Context<'_> {
             return None;
         }
 
+        // Leave out the lobes that the light does not shine on.
+        let mut shares =
+            self.lobe_shares(&scratch.bsdf, interaction.normal, sample.direction, false);
+        let holders = [interaction.surface.holder, sample.holder];
+        let admitted = self.admitted(&path.history, holders, &mut shares);
+        self.meet_for_catcher(
+            self.material(sample.holder).lighting.is_hidden_from(ray::UNSHADOWED),
+        );
+        if admitted.is_black() {
+            return None;
+        }
+
         // Trace the shadow ray.
         let start = spawner.start(self.world(), sample.direction, path.time());
-        let passed = self.transmittance(&sample.shadow_ray(start.point, path), path);
+        let passed = self.unshadowed(&sample, start.point, path) * admitted;
         let weight = if sample.is_hittable { power_heuristic(pdf, scattered.pdf) } else { 1.0 };
-        Some(scattered.value * sample.radiance * passed * (weight / pdf))
+        Some((scattered.value * sample.radiance * passed * (weight / pdf), sample.holder, shares))
     }
 }
 

@@ -9,7 +9,7 @@ use super::host::SurfaceHost;
 use super::interaction::SurfaceInteraction;
 use super::passes::find_block;
 use super::path::{PathState, fork};
-use super::result::SampleResult;
+use super::result::Recorder;
 use crate::materials::MaterialRecord;
 
 /// Bounds the work of shaders that trace rays to shaders that trace rays.
@@ -56,6 +56,9 @@ impl<'a> Context<'a> {
         if surface.scatter(&State::new(head, &host), lobes).is_err() {
             lobes.clear();
         }
+        if path.history.least_alpha > 0.0 {
+            lobes.roughen(path.history.least_alpha);
+        }
         if material.traits.is_transparent() {
             *passed = lobes.transparency() + pane_transmittance(lobes, interaction.view);
         }
@@ -100,19 +103,20 @@ impl<'a> Context<'a> {
         bsdf.prepare_in(lobes, &situation);
     }
 
-    /// Notes how much of what the camera sees is covered by a surface that was just shaded.
+    /// Notes and gives how much of what the camera sees is covered by a surface that was just shaded.
     #[inline(always)]
     pub(super) fn cover(
         &self,
         interaction: &SurfaceInteraction,
         path: &PathState,
         scratch: &Scratch,
-        (result, shader_values): (&mut SampleResult, &mut [Color]),
-    ) {
+        out: &mut Recorder,
+    ) -> f32 {
         let share = path.throughput.average() * (1.0 - scratch.passed.average()).max(0.0);
-        result.coverage += share;
+        out.cover(interaction.surface.holder, share);
+        let shader_values = &mut *out.shader_values;
         if shader_values.is_empty() {
-            return;
+            return share;
         }
         // What the surface wrote is read first, since the shaders of other passes may write too.
         for (pass, sum) in shader_values.iter_mut().enumerate() {
@@ -123,6 +127,7 @@ impl<'a> Context<'a> {
         for (pass, sum) in self.setup.shaders.iter().zip(shader_values) {
             *sum += pass.eval(&state).and_then(Result::ok).unwrap_or_default() * share;
         }
+        share
     }
 
     #[inline(always)]

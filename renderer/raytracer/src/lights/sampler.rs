@@ -55,6 +55,11 @@ impl Lights {
         Ok(Self { tree, emitters, infinite, environment, spans })
     }
 
+    /// Whether a holder is a light at infinity.
+    pub fn is_infinite(&self, holder: u32) -> bool {
+        self.infinite.iter().any(|&emitter| self.emitters[emitter as usize].holder == holder)
+    }
+
     /// The emitter that a primitive is, or is half of.
     #[inline]
     pub fn emitter_at(&self, holder: u32, primitive: u32) -> Option<u32> {

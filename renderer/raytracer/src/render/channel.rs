@@ -1,41 +1,42 @@
 //! Reading the film without copying it.
 
-use super::film::{BASE_CHANNELS, Film, TILE_PIXELS, TILE_SIDE};
+use super::film::{Film, TILE_PIXELS, TILE_SIDE};
+use super::layout::Slot;
 use crate::layer::Layer;
 
 /// One number for each pixel of a render's region, as it stands.
 #[derive(Clone, Copy)]
 pub struct Channel<'a> {
     film: &'a Film,
-    content: Content,
+    content: Content<'a>,
+    is_part: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Content {
-    /// The number at this place among a pixel's.
-    Value(usize),
-    Coverage,
+enum Content<'a> {
+    Rgba(usize),
+    Layer(&'a Slot, usize),
     Samples,
 }
 
 impl<'a> Channel<'a> {
-    /// Red, green, blue and coverage, and then the channels of `layers`, which are the film's.
+    /// Red, green, blue and alpha, and then the channels of the layers.
     pub(super) fn all(
         film: &'a Film,
-        layers: &'a [Layer],
+        is_part: bool,
     ) -> impl Iterator<Item = (Option<&'a Layer>, &'static str, Self)> {
-        use Content::*;
-        let base = [("R", Value(0)), ("G", Value(1)), ("B", Value(2)), ("A", Coverage)];
-        let names =
-            layers.iter().flat_map(|layer| layer.channels().iter().map(move |&name| (layer, name)));
-        let of_layers =
-            names.zip(BASE_CHANNELS..).map(|((layer, name), at)| (Some(layer), name, Value(at)));
-        let all = base.into_iter().map(|(name, content)| (None, name, content)).chain(of_layers);
-        all.map(move |(layer, name, content)| (layer, name, Self { film, content }))
+        let base =
+            (0..).zip(["R", "G", "B", "A"]).map(|(at, name)| (None, name, Content::Rgba(at)));
+        let of_layers = film.layout.slots.iter().flat_map(|slot| {
+            let names = slot.layer.channels().iter().enumerate();
+            names.map(move |(at, &name)| (Some(&slot.layer), name, Content::Layer(slot, at)))
+        });
+        let all = base.chain(of_layers);
+        all.map(move |(layer, name, content)| (layer, name, Self { film, content, is_part }))
     }
 
     pub(super) fn of_samples(film: &'a Film) -> Self {
-        Self { film, content: Content::Samples }
+        Self { film, content: Content::Samples, is_part: false }
     }
 
     /// Fills `row`, which is as long as the region is wide, with row `y` of the region.
@@ -45,8 +46,8 @@ impl<'a> Channel<'a> {
             let start = (tile * TILE_PIXELS + y % side * side) * film.channels;
             for (out, pixel) in row.iter_mut().zip(film.values[start..].chunks(film.channels)) {
                 *out = match self.content {
-                    Content::Value(at) => pixel[at],
-                    Content::Coverage => pixel[3].clamp(0.0, 1.0),
+                    Content::Rgba(at) => film.layout.composite(pixel, self.is_part).rgba[at],
+                    Content::Layer(slot, at) => film.layout.value(pixel, (slot, at), self.is_part),
                     Content::Samples => film.tiles[tile].samples as f32,
                 };
             }

@@ -35,7 +35,7 @@ impl Render {
             );
             let mut results = SampleResults::default();
             context.sample_one_by_one(&[sample], &mut results);
-            let light = results.get(0).0.total();
+            let light = results.get(0).total();
             sum += light;
             print(&format!("sample {} gives {}", number + 1, rgb(light)))?;
             if let Some(Watch::Journal(journal)) = context.watch.take() {

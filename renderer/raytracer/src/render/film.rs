@@ -1,20 +1,20 @@
 //! The running mean of every pixel, tile by tile.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
 use scene_core::__private::NamedFiles;
 use scene_core::glam::Vec4;
 
-use crate::layer::Layer;
+use super::layout::{Layout, Slot};
+use crate::metadata::Metadata;
 use crate::options::{Options, Region};
 use crate::picture::{Inputs, Picture};
 
 pub(super) const TILE_SIDE: u32 = 8;
 pub(super) const TILE_PIXELS: usize = (TILE_SIDE * TILE_SIDE) as usize;
-/// A pixel holds red, green, blue, coverage and its squared brightness, and then its layers.
-pub(super) const BASE_CHANNELS: usize = 5;
 
 /// That of a pixel with these values.
 #[inline]
@@ -97,6 +97,7 @@ impl Grid {
 
 pub(super) struct Film {
     pub grid: Grid,
+    pub layout: Arc<Layout>,
     /// Numbers for each pixel.
     pub channels: usize,
     pub tiles: Vec<Tile>,
@@ -104,25 +105,24 @@ pub(super) struct Film {
 }
 
 impl Film {
-    fn shape(options: &Options) -> (Grid, usize) {
-        let region = options.region();
+    fn grid(region: Region) -> Grid {
         let [columns, rows] =
             [region.width, region.height].map(|side| side.div_ceil(TILE_SIDE) as usize);
-        let of_layers: usize = options.layers().iter().map(|layer| layer.channels().len()).sum();
-        (Grid { region, columns, rows }, BASE_CHANNELS + of_layers)
+        Grid { region, columns, rows }
     }
 
     /// The memory that a film takes, with `beside_each_tile` bytes more for each tile.
-    pub fn bytes(options: &Options, beside_each_tile: usize) -> u64 {
-        let (Grid { columns, rows, .. }, channels) = Self::shape(options);
+    pub fn bytes(region: Region, layout: &Layout, beside_each_tile: usize) -> u64 {
+        let (Grid { columns, rows, .. }, channels) = (Self::grid(region), layout.channels);
         let tile = size_of::<Tile>() + TILE_PIXELS * channels * size_of::<f32>() + beside_each_tile;
         (columns * rows) as u64 * tile as u64
     }
 
-    pub fn new(options: &Options) -> Self {
-        let (grid, channels) = Self::shape(options);
+    pub fn new(region: Region, layout: Layout) -> Self {
+        let (grid, channels) = (Self::grid(region), layout.channels);
         let tiles = vec![Tile::default(); grid.columns * grid.rows];
-        Self { grid, channels, values: vec![0.0; tiles.len() * TILE_PIXELS * channels], tiles }
+        let values = vec![0.0; tiles.len() * TILE_PIXELS * channels];
+        Self { grid, layout: layout.into(), channels, values, tiles }
     }
 
     /// Paints each tile that has no sample with the mean colour of a coarser one that has.
@@ -156,26 +156,22 @@ impl Film {
         TILE_PIXELS * self.channels
     }
 
-    pub fn picture(&self, options: &Options, inputs: NamedFiles) -> Picture {
-        let mut first = BASE_CHANNELS;
-        let mut layer = |layer: &Layer| {
-            let channels = first..first + layer.channels().len();
-            first = channels.end;
-            (
-                layer.clone(),
-                self.rows(channels.len(), |_, pixel, out| {
-                    out.copy_from_slice(&pixel[channels.clone()])
-                }),
-            )
+    pub fn picture(&self, options: &Options, metadata: Metadata, inputs: NamedFiles) -> Picture {
+        let layer = |slot: &Slot| {
+            let values = self.rows(slot.channels.len(), |_, pixel, out| {
+                for (channel, out) in out.iter_mut().enumerate() {
+                    *out = self.layout.value(pixel, (slot, channel), false);
+                }
+            });
+            (slot.layer.clone(), values)
         };
         Picture {
             size: options.size(),
             region: self.grid.region,
-            rgba: self.rows(1, |_, pixel, out| {
-                out[0] = [pixel[0], pixel[1], pixel[2], pixel[3].clamp(0.0, 1.0)]
-            }),
+            rgba: self.rows(1, |_, pixel, out| out[0] = self.layout.composite(pixel, false).rgba),
             samples: self.rows(1, |tile, _, out| out[0] = tile.samples),
-            layers: options.layers().iter().map(&mut layer).collect(),
+            layers: self.layout.slots.iter().map(layer).collect(),
+            metadata,
             inputs: Inputs(inputs),
         }
     }

@@ -7,11 +7,16 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use scene_core::__private::memory;
-use scene_core::{Error, Result};
+use scene_core::glam::Mat4;
+use scene_core::{Error, Result, Vec2, Vec3};
 
 use super::adaptive::{self, PixelNoise};
 use super::channel::Channel;
 use super::film::{Film, TILE_PIXELS, most_samples};
+use super::layers::Layers;
+use super::layout::Layout;
+use super::motion::Motion;
+use super::names::Ids;
 use super::schedule::Pass;
 use super::worker::{BLOCK_TILES, Block, Notes, Worker, Workspace};
 use crate::camera::RenderCamera;
@@ -19,6 +24,7 @@ use crate::fault::{Fault, Faults};
 use crate::guide::Guide;
 use crate::integrator::{Context, PassSetup, ShaderPass, WAVE, Watch};
 use crate::layer::Layer;
+use crate::metadata::Metadata;
 use crate::options::{Options, Region};
 use crate::picture::Picture;
 use crate::profile::{Profile, Profiler};
@@ -74,6 +80,9 @@ pub struct Render {
     pub(super) options: Options,
     pub(super) camera: RenderCamera,
     shaders: Vec<ShaderPass>,
+    /// Empty unless Cryptomatte is wanted.
+    ids: Ids,
+    motion: Option<Motion>,
     pub(super) film: Film,
     /// For each block.
     pub(super) notes: Vec<Notes>,
@@ -100,12 +109,14 @@ impl Render {
     /// Checks `options`, and starts with a black picture.
     pub fn new(stage: &Stage, options: Options) -> Result<Self> {
         options.check()?;
-        let (Region { width, height, .. }, layers) = (options.region(), options.layers().len());
+        let layout = Layout::new(options.layers(), &stage.contents)?;
+        let (region @ Region { width, height, .. }, layers) =
+            (options.region(), layout.slots.len());
         let what = format_args!("a picture of {width}x{height} pixels with {layers} passes");
         let noisy_pixels = if options.is_adaptive() { TILE_PIXELS } else { 0 };
         let beside_each_tile =
             size_of::<Notes>() / BLOCK_TILES + noisy_pixels * adaptive::PIXEL_BYTES;
-        memory::claim(Film::bytes(&options, beside_each_tile), what)?;
+        memory::claim(Film::bytes(region, &layout, beside_each_tile), what)?;
         let names = options
             .layers()
             .iter()
@@ -114,11 +125,16 @@ impl Render {
             RenderCamera::new(stage.view(), &options)?,
             names.map(|name| ShaderPass::find(stage.view(), name)).collect::<Result<_>>()?,
         );
-        let (film, region) = (Film::new(&options), options.region());
+        let ids = layout.has(Layer::is_cryptomatte).then(|| Ids::new(stage.view()));
+        let wants_motion = layout.has(|layer| *layer == Layer::Motion);
+        let motion = wants_motion.then(|| Motion::new(stage.view(), &options)).transpose()?;
+        let film = Film::new(region, layout);
         Ok(Self {
             stage: stage.clone(),
             camera,
             shaders,
+            ids: ids.unwrap_or_default(),
+            motion,
             notes: vec![
                 Notes::new(options.sample_range().start);
                 film.tiles.len().div_ceil(BLOCK_TILES)
@@ -184,13 +200,38 @@ impl Render {
 
     /// The picture so far.
     pub fn picture(&self) -> Picture {
-        self.film.picture(&self.options, self.stage.named_files())
+        self.film.picture(&self.options, self.metadata(), self.stage.named_files())
+    }
+
+    /// The camera of the picture so far, and the names of its ids.
+    pub fn metadata(&self) -> Metadata {
+        let (view, (width, height)) = (self.stage.view(), self.options.size());
+        let world_to_camera = self.camera.to_world(view, 0.0).inverse().map(|own| {
+            Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0))
+                * Mat4::from_cols_array(&own.to_rows()).transpose()
+        });
+        let projection = self.camera.projection(Vec2::new(width as f32, height as f32));
+        Metadata {
+            world_to_camera,
+            world_to_ndc: projection.zip(world_to_camera).map(|(project, turn)| project * turn),
+            manifests: self.ids.manifests(view, &self.film),
+            is_transparent: self.stage.contents.settings().is_transparent(),
+        }
     }
 
     /// The channels of the picture so far, without a copy of them: each with its layer, unless it is
     /// one of `R`, `G`, `B` and `A`, and its name.
     pub fn channels(&self) -> impl Iterator<Item = (Option<&Layer>, &'static str, Channel<'_>)> {
-        Channel::all(&self.film, self.options.layers())
+        Channel::all(&self.film, false)
+    }
+
+    /// As [`channels`](Self::channels), to be joined with other samples before they are
+    /// [composited](crate::Composite).
+    #[doc(hidden)]
+    pub fn part_channels(
+        &self,
+    ) -> impl Iterator<Item = (Option<&Layer>, &'static str, Channel<'_>)> {
+        Channel::all(&self.film, true)
     }
 
     /// How many samples each pixel has taken.
@@ -295,15 +336,18 @@ impl Render {
             .time_limit()
             .map_or(Duration::MAX, |limit| limit.saturating_sub(self.elapsed()));
         let limit = options.step_time.min(time_left);
-        let setup = PassSetup {
+        let layout = &*self.film.layout.clone();
+        let mut setup = PassSetup {
             max_depth: options.longest_path(),
-            wants_features: options
-                .layers()
-                .iter()
-                .any(|layer| matches!(layer, Layer::Albedo | Layer::Normal)),
+            wants_features: layout.has(|layer| matches!(layer, Layer::Albedo | Layer::Normal)),
+            wants_covers: layout.has(Layer::is_cryptomatte),
             shaders: &self.shaders,
             ..PassSetup::plain(&self.stage.contents, &self.camera)
         };
+        if layout.slots.iter().any(|slot| slot.light_pass.is_some()) {
+            setup = setup.with_light_passes();
+        }
+        let layers = Layers { layout, ids: &self.ids, motion: self.motion.as_ref() };
         let (grid, channels, pass, guide) =
             (self.film.grid, self.film.channels, self.pass, &self.guide);
         let wanted = pass.end().min(options.samples());
@@ -331,8 +375,17 @@ impl Render {
             let (context, workspace) =
                 (Context::new(setup).with_watch(watch), locked(&self.workspaces).pop());
             let workspace = workspace.unwrap_or_else(Workspace::new);
-            let mut worker =
-                Worker { context, workspace, options, guide, grid, channels, pass, taken: 0 };
+            let mut worker = Worker {
+                context,
+                workspace,
+                options,
+                layers,
+                guide,
+                grid,
+                channels,
+                pass,
+                taken: 0,
+            };
             let next_block = || locked(&blocks).next();
             while let Some(mut block) = next_block()
                 && worker.fill(&mut block, wanted, may_go_on)

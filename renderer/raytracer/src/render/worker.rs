@@ -1,25 +1,20 @@
 //! One thread's part in a pass: taking samples and adding them to the film.
 
-use std::ops::Range;
-
-use scene_core::Color;
-
 use super::adaptive::PixelNoise;
-use super::film::{BASE_CHANNELS, Grid, TILE_PIXELS, Tile, brightness};
+use super::film::{Grid, TILE_PIXELS, Tile, brightness};
+use super::layers::{Layers, blend_in};
+use super::layout::BASE_CHANNELS;
 use super::schedule::{Pass, Tally};
 use crate::guide::{Guide, Record};
 use crate::integrator::{
-    CameraSample, Context, Learning, MOST_SPLITS, PixelEstimate, RayDifferentials, SampleResult,
-    SampleResults, SequencePlaces, WAVE, Wavefront,
+    CameraSample, Context, Learning, MOST_SPLITS, PixelEstimate, RayDifferentials, SampleResults,
+    SequencePlaces, WAVE, Wavefront,
 };
-use crate::layer::Layer;
 use crate::options::{Integrator, Options};
 use crate::sampling::{Sampler, mix};
 
 /// So many tiles that follow each other make a block, whose samples are taken together.
 pub(super) const BLOCK_TILES: usize = WAVE / TILE_PIXELS;
-/// No path is brighter, so that its square is finite.
-const BRIGHTEST: f32 = 1e18;
 
 /// What a block has gathered for the passes to come.
 #[derive(Clone)]
@@ -85,6 +80,7 @@ pub(super) struct Worker<'a> {
     pub context: Context<'a>,
     pub workspace: Workspace,
     pub options: &'a Options,
+    pub layers: Layers<'a>,
     pub guide: &'a Guide,
     pub grid: Grid,
     pub channels: usize,
@@ -182,18 +178,15 @@ impl Worker<'_> {
         }
         let mut cost = 0.0;
         for (path, estimate) in estimates.iter().enumerate() {
-            let (result, shader_values) = results.get(path);
-            add_path(
-                &mut sums[estimate.slot * self.channels..][..self.channels],
-                self.options.layers(),
-                result,
-                shader_values,
-            );
+            let result = results.get(path);
+            let sums = &mut sums[estimate.slot * self.channels..][..self.channels];
+            self.layers.add_path(&self.context, results, path, sums);
             if let Some(noise) = block.noise.get_mut(estimate.slot) {
                 noise.pass_cost += result.cost;
             }
             cost += result.cost;
         }
+        self.layers.add_covers(&self.context, results, sums, |path| estimates[path].slot);
         tally.cost += cost;
         samples.clear();
         estimates.clear();
@@ -219,27 +212,10 @@ impl Worker<'_> {
                 (&mut self.workspace.sums[slot * channels..][..channels], paths.recip());
             let (mean, found) = (brightness(values), brightness(sample) * scale);
             sample[BASE_CHANNELS - 1] = found * found * paths;
-            let ((base, layers), (new_base, new_layers)) =
-                (values.split_at_mut(BASE_CHANNELS), sample.split_at(BASE_CHANNELS));
-            let blend_in = |means: &mut [f32], sums: &[f32]| {
-                means
-                    .iter_mut()
-                    .zip(sums)
-                    .for_each(|(mean, sum)| *mean += (sum * scale - *mean) * blend);
-            };
-            blend_in(base, new_base);
-            let mut hit = None;
-            for (layer, channels) in layer_channels(self.options.layers()) {
-                if layer.is_averaged() {
-                    blend_in(&mut layers[channels.clone()], &new_layers[channels]);
-                } else if state.samples == 0
-                    && let Some(hit) =
-                        hit.get_or_insert_with(|| self.context.pixel_hit(pixel, differentials))
-                {
-                    // A float holds every whole number up to this exactly.
-                    let id = (hit.id % (1 << 24) + 1) as f32;
-                    layers[channels.start] = if *layer == Layer::Depth { hit.depth } else { id };
-                }
+            blend_in(&mut values[..BASE_CHANNELS], &sample[..BASE_CHANNELS], scale, blend);
+            self.layers.blend(values, sample, scale, blend);
+            if state.samples == 0 {
+                self.layers.fill_central(&self.context, (pixel, differentials), values);
             }
             sum.error += ((found - mean).powi(2) / (mean * mean + self.pass.darkness.powi(2)))
                 .min(most_error);
@@ -271,42 +247,6 @@ impl Recording {
     fn next(&mut self) -> bool {
         self.phase = self.phase.wrapping_add(self.stride as u16);
         u32::from(self.phase) < self.stride
-    }
-}
-
-/// Each layer, and where its channels lie after a pixel's base channels.
-fn layer_channels(layers: &[Layer]) -> impl Iterator<Item = (&Layer, Range<usize>)> {
-    layers.iter().scan(0, |start, layer| {
-        let channels = *start..*start + layer.channels().len();
-        *start = channels.end;
-        Some((layer, channels))
-    })
-}
-
-/// Adds what a path saw to the `sums` of its pixel.
-#[inline(always)]
-fn add_path(sums: &mut [f32], layers: &[Layer], result: &SampleResult, shader_values: &[Color]) {
-    let add = |sums: &mut [f32], values: &[f32]| {
-        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value)
-    };
-    // Faults in blocks are caught where they happen. This is for overflow along a path.
-    let is_sound = (0.0..BRIGHTEST).contains(&result.total().map(f32::abs).average());
-    let light = if is_sound { result.light } else { Default::default() };
-    let (Color { r, g, b }, mut shader_values) =
-        (light[0] + light[1] + light[2], shader_values.iter());
-    add(&mut sums[..4], &[r, g, b, result.coverage]);
-    for (layer, channels) in layer_channels(layers) {
-        let value = match layer {
-            Layer::Alpha => Color::grey(result.coverage),
-            Layer::Albedo => result.albedo,
-            Layer::Normal => result.normal.to_array().into(),
-            Layer::Emission => light[0],
-            Layer::Direct => light[1],
-            Layer::Indirect => light[2],
-            Layer::Shader(_) => shader_values.next().copied().unwrap_or_default(),
-            Layer::Depth | Layer::ObjectId => continue,
-        };
-        add(&mut sums[BASE_CHANNELS..][channels], &value.to_array());
     }
 }
 

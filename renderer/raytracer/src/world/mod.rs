@@ -7,6 +7,7 @@ mod bulge;
 mod flatten;
 mod frame;
 mod instancing;
+mod other_frame;
 mod placement;
 mod pose;
 mod rounding;
@@ -20,6 +21,7 @@ pub(crate) use crate::accel::{
 };
 pub(crate) use bulge::Facet;
 pub(crate) use frame::{EmitterShape, World};
+pub(crate) use other_frame::OtherFrame;
 pub(crate) use rounding::{lift, lift_each, rounding_along, rounding_along_each};
 pub(crate) use spawn::RayOffset;
 pub(crate) use surface::SurfacePoint;

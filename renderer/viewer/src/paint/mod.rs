@@ -41,7 +41,7 @@ impl Order {
 
     /// For the whole picture.
     fn options(&self, stage: &Stage) -> Options {
-        let options = stage.options();
+        let options = stage.options().without_crop();
         let (width, height) = options.size();
         let (room_x, room_y) = self.fit.unwrap_or((width, height));
         let room = |room: u32, side: u32| f64::from(room.min(MOST_SIDE)) / f64::from(side);

@@ -35,6 +35,20 @@ impl Cone {
         (TAU * self.height).recip()
     }
 
+    /// The integral of `function` over its directions.
+    pub fn integral(&self, function: impl Fn(Vec3) -> f32) -> f32 {
+        const RINGS: u16 = 720;
+        const SPOKES: u16 = 72;
+        // The rings are evenly spaced in the root of the drop, so that a narrow beam is not missed.
+        let ring = |ring: u16| {
+            let root = (f32::from(ring) + 0.5) / f32::from(RINGS);
+            let turns = (0..SPOKES).map(|spoke| (f32::from(spoke) + 0.5) / f32::from(SPOKES));
+            let values = turns.map(|turn| function(self.sample(Vec2::new(root * root, turn))));
+            2.0 * root * values.sum::<f32>() / f32::from(SPOKES)
+        };
+        (0..RINGS).map(ring).sum::<f32>() / f32::from(RINGS) / self.pdf()
+    }
+
     /// The irradiance that a radiance of 1 in the cone gives a surface that faces it.
     #[inline]
     pub fn projected_area(&self) -> f32 {

@@ -2,8 +2,8 @@ use std::f32::consts::FRAC_PI_4;
 
 use scene_core::prelude::*;
 
-use super::lamp::Lamp;
 use super::panel::Panel;
+use super::softbox::Softbox;
 use crate::numeric::disc;
 
 /// A round light in the XY plane of its node, which shines down -Z.
@@ -14,32 +14,38 @@ struct DiscLight {
     #[param(default = 0.5, min = 1e-4, unit = "m", soft_max = 5.0)]
     radius: f32,
     #[param(flatten)]
-    lamp: Lamp,
+    softbox: Softbox,
 }
 
 impl DiscLight {
     fn panel(&self, to_world: &Transform) -> Panel {
-        Panel::new(to_world, Vec2::splat(2.0 * self.radius), FRAC_PI_4, self.lamp.power())
+        Panel::new(to_world, Vec2::splat(2.0 * self.radius), FRAC_PI_4, self.softbox.lamp.power())
     }
 }
 
 impl Light for DiscLight {
     fn extent(&self, to_world: &Transform) -> LightExtent {
-        self.panel(to_world).extent()
+        self.softbox.extent(&self.panel(to_world))
     }
 
     fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {
-        Ok(self.panel(query.to_world()).light(query.point(), disc(random), None))
+        let (panel, from) = (self.panel(query.to_world()), query.point());
+        if let Some(beam) = self.softbox.narrow_beam(&panel, from) {
+            return self.hit(query, beam.sample(random));
+        }
+        Ok(self.softbox.shaped(query, &panel, panel.light(from, disc(random), None)))
     }
 
     fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
-        let panel = self.panel(query.to_world());
-        let place =
-            panel.meet(query.point(), direction).filter(|place| place.length_squared() <= 1.0);
-        Ok(place.and_then(|place| panel.light(query.point(), place, None)))
+        let (panel, from) = (self.panel(query.to_world()), query.point());
+        let place = panel.meet(from, direction).filter(|place| place.length_squared() <= 1.0);
+        Ok(place.and_then(|place| {
+            let pdf = self.softbox.narrow_beam(&panel, from).map(|beam| beam.pdf());
+            self.softbox.shaped(query, &panel, panel.light(from, place, pdf))
+        }))
     }
 
     fn casts_shadows(&self) -> bool {
-        self.lamp.shadow
+        self.softbox.lamp.shadow
     }
 }

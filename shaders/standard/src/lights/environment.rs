@@ -6,6 +6,7 @@ use scene_core::{Head, Instance};
 
 use super::cone::Cone;
 use super::dome::{Dome, turn_of, uv_of};
+use super::temperature::Temperature;
 use crate::patterns::Image;
 
 const ALL_ROUND: Cone = Cone { axis: Vec3::Y, height: 2.0 };
@@ -18,6 +19,8 @@ struct EnvironmentLight {
     /// latitude, so the middle of an `image` lies along -Z and its top along +Y.
     #[param(default = 1.0, min = 0.0)]
     color: Input<Color>,
+    #[param(flatten)]
+    temperature: Temperature,
     /// Multiplies `color`.
     #[param(default = 1.0, min = 0.0, soft_max = 10.0)]
     intensity: f32,
@@ -57,7 +60,12 @@ impl EnvironmentLight {
         Ok(())
     }
 
-    /// Without `intensity`.
+    #[inline]
+    fn gain(&self) -> Color {
+        self.temperature.tint() * self.intensity
+    }
+
+    /// Without the gain.
     #[inline]
     fn radiance(&self, state: &State, local: Vec3, uv: Vec2) -> ShadeResult<Color> {
         match &self.image {
@@ -70,7 +78,7 @@ impl EnvironmentLight {
 impl Light for EnvironmentLight {
     fn extent(&self, _: &Transform) -> LightExtent {
         let mean = self.dome.as_ref().map(|dome| dome.mean).or(self.color.constant());
-        LightExtent::environment(non_negative(mean.unwrap_or_default()) * self.intensity)
+        LightExtent::environment(non_negative(mean.unwrap_or_default()) * self.gain())
     }
 
     fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {
@@ -78,7 +86,7 @@ impl Light for EnvironmentLight {
             Some(dome) => dome.sample(random),
             None => (ALL_ROUND.sample(random), Vec2::ZERO, ALL_ROUND.pdf()),
         };
-        let radiance = self.radiance(query.state(), local, uv)? * self.intensity;
+        let radiance = self.radiance(query.state(), local, uv)? * self.gain();
         let direction = (turn_of(query.to_world()) * (self.spin * local)).normalize();
         Ok(Some(LightSample::new(direction, f32::INFINITY, radiance, pdf)))
     }
@@ -90,7 +98,7 @@ impl Light for EnvironmentLight {
             Some(background) if query.is_camera_ray() => {
                 shade(background, query.state(), local, uv)?
             }
-            _ => self.radiance(query.state(), local, uv)? * self.intensity,
+            _ => self.radiance(query.state(), local, uv)? * self.gain(),
         };
         let pdf = self.dome.as_ref().map_or(ALL_ROUND.pdf(), |dome| dome.pdf(uv));
         Ok(Some(LightSample::new(direction, f32::INFINITY, radiance, pdf)))
@@ -103,7 +111,7 @@ impl Light for EnvironmentLight {
             return false;
         }
         let Some(image) = &self.image else {
-            let color = self.color.constant().map(|color| non_negative(color) * self.intensity);
+            let color = self.color.constant().map(|color| non_negative(color) * self.gain());
             return color.inspect(|&color| radiances.fill(color)).is_some();
         };
         let to_local = (turn_of(query.to_world()) * self.spin).transpose();
@@ -113,7 +121,7 @@ impl Light for EnvironmentLight {
                 *uv = off_the_poles(image, uv_of(to_local * direction));
             }
             image.each_at(&mut uvs[..directions.len()], radiances);
-            radiances.iter_mut().for_each(|it| *it = non_negative(*it) * self.intensity);
+            radiances.iter_mut().for_each(|it| *it = non_negative(*it) * self.gain());
         }
         true
     }

@@ -1,8 +1,9 @@
 use scene_core::prelude::*;
 
 use super::bulb::Bulb;
+use super::lamp::local;
 
-/// A light with no size that shines equally all round, with the intensity `color * power / 4 pi`.
+/// A light with no size that shines all round, with the intensity `color * power / 4 pi`.
 #[derive(Configurable)]
 #[block(name = "point_light", role = Light)]
 struct PointLight {
@@ -16,7 +17,7 @@ impl Light for PointLight {
     }
 
     fn sample(&self, query: &LightQuery, _: Vec2) -> ShadeResult<Option<LightSample>> {
-        Ok(self.bulb.sample(query, |_| 1.0))
+        Ok(self.bulb.sample(query, |leaving| self.bulb.lamp.pattern(|| local(query, leaving))))
     }
 
     fn casts_shadows(&self) -> bool {

@@ -3,8 +3,8 @@ use std::f32::consts::TAU;
 use scene_core::prelude::*;
 use scene_core::procedural::lerp;
 
-use super::lamp::Lamp;
 use super::panel::Panel;
+use super::softbox::Softbox;
 
 /// A softbox or a window in the XY plane of its node, which shines down -Z.
 #[derive(Configurable)]
@@ -17,40 +17,44 @@ struct RectangleLight {
     #[param(default = 1.0, min = 1e-4, unit = "m", soft_max = 10.0)]
     height: f32,
     #[param(flatten)]
-    lamp: Lamp,
+    softbox: Softbox,
 }
 
 impl RectangleLight {
     fn panel(&self, to_world: &Transform) -> Panel {
-        Panel::new(to_world, Vec2::new(self.width, self.height), 1.0, self.lamp.power())
+        Panel::new(to_world, Vec2::new(self.width, self.height), 1.0, self.softbox.lamp.power())
     }
 }
 
 impl Light for RectangleLight {
     fn extent(&self, to_world: &Transform) -> LightExtent {
-        self.panel(to_world).extent()
+        self.softbox.extent(&self.panel(to_world))
     }
 
     fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {
-        let panel = self.panel(query.to_world());
-        Ok(match SphericalRectangle::new(&panel, query.point()) {
-            Some(seen) => panel.light(query.point(), seen.sample(random), Some(seen.pdf())),
-            None => panel.light(query.point(), random * 2.0 - 1.0, None),
-        })
+        let (panel, from) = (self.panel(query.to_world()), query.point());
+        if let Some(beam) = self.softbox.narrow_beam(&panel, from) {
+            return self.hit(query, beam.sample(random));
+        }
+        let light = match SphericalRectangle::new(&panel, from) {
+            Some(seen) => panel.light(from, seen.sample(random), Some(seen.pdf())),
+            None => panel.light(from, random * 2.0 - 1.0, None),
+        };
+        Ok(self.softbox.shaped(query, &panel, light))
     }
 
     fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
-        let panel = self.panel(query.to_world());
-        let place =
-            panel.meet(query.point(), direction).filter(|place| place.abs().max_element() <= 1.0);
+        let (panel, from) = (self.panel(query.to_world()), query.point());
+        let place = panel.meet(from, direction).filter(|place| place.abs().max_element() <= 1.0);
         Ok(place.and_then(|place| {
-            let seen = SphericalRectangle::new(&panel, query.point());
-            panel.light(query.point(), place, seen.map(|seen| seen.pdf()))
+            let pdf = (self.softbox.narrow_beam(&panel, from).map(|beam| beam.pdf()))
+                .or_else(|| SphericalRectangle::new(&panel, from).map(|seen| seen.pdf()));
+            self.softbox.shaped(query, &panel, panel.light(from, place, pdf))
         }))
     }
 
     fn casts_shadows(&self) -> bool {
-        self.lamp.shadow
+        self.softbox.lamp.shadow
     }
 }
 

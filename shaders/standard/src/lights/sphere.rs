@@ -3,7 +3,7 @@ use std::f32::consts::PI;
 use scene_core::prelude::*;
 
 use super::cone::Cone;
-use super::lamp::Lamp;
+use super::lamp::{Lamp, local};
 
 /// A ball that shines outwards. From afar it is as bright as a point light of the same power.
 #[derive(Configurable)]
@@ -40,7 +40,8 @@ impl SphereLight {
         let cone = Cone { axis: offset.normalize(), height: sin2 / (1.0 + (1.0 - sin2).sqrt()) };
         let direction = choose(&cone)?;
         let depth = (radius * radius - offset.cross(direction).length_squared()).max(0.0).sqrt();
-        let radiance = self.lamp.power() / (2.0 * PI * radius).powi(2);
+        let pattern = self.lamp.pattern(|| local(query, -direction));
+        let radiance = self.lamp.power() * pattern / (2.0 * PI * radius).powi(2);
         Some(LightSample::new(
             direction,
             (offset.dot(direction) - depth).max(0.0),

@@ -2,7 +2,7 @@ use scene_core::prelude::*;
 
 use super::bulb::Bulb;
 use super::cone::Cone;
-use super::lamp::check_direction;
+use super::lamp::{check_direction, local};
 
 /// How a beam fades between its two angles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
@@ -84,9 +84,14 @@ impl Light for SpotLight {
     }
 
     fn sample(&self, query: &LightQuery, _: Vec2) -> ShadeResult<Option<LightSample>> {
-        Ok(self
-            .bulb
-            .sample(query, |leaving| self.beam(leaving.distance(self.axis(query.to_world())))))
+        Ok(self.bulb.sample(query, |leaving| {
+            let upright = || {
+                Quat::from_rotation_arc(self.direction.normalize(), Vec3::NEG_Z)
+                    * local(query, leaving)
+            };
+            self.beam(leaving.distance(self.axis(query.to_world())))
+                * self.bulb.lamp.pattern(upright)
+        }))
     }
 
     fn casts_shadows(&self) -> bool {

@@ -2,6 +2,7 @@ use scene_core::prelude::*;
 
 use super::cone::Cone;
 use super::lamp::check_direction;
+use super::temperature::Temperature;
 
 /// A light so far away that it is the same everywhere.
 #[derive(Configurable)]
@@ -13,6 +14,8 @@ struct SunLight {
     /// The colour of the light.
     #[param(default = 1.0, min = 0.0, soft_max = 1.0, group = "Light")]
     color: Color,
+    #[param(flatten)]
+    temperature: Temperature,
     /// Multiplies `color` to give the irradiance on a surface that faces it.
     #[param(default = 3.0, min = 0.0, unit = "W/m^2", soft_max = 10.0, group = "Light")]
     irradiance: f32,
@@ -32,6 +35,10 @@ impl SunLight {
         check_direction(self.direction)
     }
 
+    fn light(&self) -> Color {
+        self.color * self.temperature.tint() * self.irradiance
+    }
+
     /// A direction could not tell a narrower disc from a point.
     fn has_disc(&self) -> bool {
         self.angle >= 0.01
@@ -42,7 +49,7 @@ impl SunLight {
     }
 
     fn disc_towards(&self, direction: Vec3) -> LightSample {
-        let radiance = self.color * (self.irradiance / self.cone.projected_area());
+        let radiance = self.light() / self.cone.projected_area();
         LightSample::new(direction, f32::INFINITY, radiance, self.cone.pdf())
     }
 }
@@ -50,7 +57,7 @@ impl SunLight {
 impl Light for SunLight {
     fn extent(&self, to_world: &Transform) -> LightExtent {
         let travel = -self.cone(to_world).axis;
-        let extent = LightExtent::distant(travel, self.color * self.irradiance);
+        let extent = LightExtent::distant(travel, self.light());
         extent.with_cone(travel, (0.5 * self.angle).to_radians(), 0.0)
     }
 
@@ -59,7 +66,7 @@ impl Light for SunLight {
         Ok(Some(if self.has_disc() {
             self.disc_towards(cone.sample(random))
         } else {
-            LightSample::delta(cone.axis, f32::INFINITY, self.color * self.irradiance)
+            LightSample::delta(cone.axis, f32::INFINITY, self.light())
         }))
     }
 

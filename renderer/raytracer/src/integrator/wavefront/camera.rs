@@ -4,14 +4,18 @@ use scene_core::{Color, Vec2};
 
 use super::queues::{MOST_BRANCHES, RayQueue, Wave, ray_flag};
 use crate::integrator::path::fork;
+use crate::integrator::result::SampleResults;
 use crate::sampling::Sampler;
 use crate::simd::*;
 
-pub(super) fn start(wave: &Wave, rays: &mut RayQueue) {
+pub(super) fn start(wave: &Wave, rays: &mut RayQueue, results: &mut SampleResults) {
     (rays.len, rays.depth) = (0, 0);
     vectorized!(simd => for first in (0..wave.samples.len()).step_by(LANES) {
-        start_lanes(simd, wave, first, rays);
+        start_lanes(simd, wave, first, rays, results);
     });
+    if wave.context.setup.keeps_history {
+        rays.columns.history[..rays.len].fill(wave.context.camera_history());
+    }
 }
 
 #[inline(always)]
@@ -20,6 +24,7 @@ fn start_lanes<S: Simd>(
     wave: &Wave,
     first: usize,
     RayQueue { columns, len, .. }: &mut RayQueue,
+    results: &mut SampleResults,
 ) {
     let samples = &wave.samples[first..(first + LANES).min(wave.samples.len())];
     let of_lane = |lane: usize| samples[lane.min(samples.len() - 1)].sampler;
@@ -32,6 +37,10 @@ fn start_lanes<S: Simd>(
     for (lane, sample) in samples.iter().enumerate() {
         let (film, lens) =
             (Vec2::new(film[0][lane], film[1][lane]), Vec2::new(lens[0][lane], lens[1][lane]));
+        let (film, is_negative) = wave.context.filtered(film);
+        if is_negative {
+            results.list[first + lane].is_negative = true;
+        }
         let Some(ray) = wave.context.camera_ray(sample, film, lens) else { continue };
         let at = std::mem::replace(len, *len + 1);
         columns.origin.set(at, ray.origin);

@@ -10,6 +10,7 @@ use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, flag_where};
 use super::spawn::Starts;
 use super::training::{SHADOW_COST, TrainingLog};
 use crate::guide::{LightRecord, TINY_LIGHT_PDF};
+use crate::integrator::history::LobeShares;
 use crate::integrator::path::{PathState, power_heuristic_each};
 use crate::integrator::result::SampleResults;
 use crate::integrator::shadow::ShadowRay;
@@ -18,6 +19,12 @@ use crate::world::{Any, RaySegment, RayStream, rounding_along_each};
 
 /// So many light samples are traced together.
 const BATCH: usize = 512;
+
+#[derive(Clone, Copy, Zeroable)]
+struct Origin {
+    holder: u32,
+    shares: LobeShares,
+}
 
 /// Light that will reach a vertex unless something is in the way.
 #[derive(Zeroable)]
@@ -35,6 +42,8 @@ struct ShadowColumns {
     value: Column3<Color>,
     /// Not zero if the value still lacks the environment's radiance.
     is_environment: Column<u32>,
+    /// The emitter's holder, and the lobes that scatter its light. Written only with histories.
+    origins: [Origin; BATCH],
     /// Those that nothing opaque surely stops, and those of them that go to the environment.
     open: PlaceList,
     open_to_environment: PlaceList,
@@ -123,10 +132,23 @@ impl Stage<'_, '_, '_> {
             (bsdfs.eval(lights.direction, is_found), bsdfs.eval_coat(lights.direction, is_found));
         // The weights leave the guide out, which then learns to find what sampling the lights does not.
         let light_pdf = lights.is_hittable().select(lights.pdf, splat(simd, f32::INFINITY));
-        let weighted = main.value * power_heuristic_each(light_pdf, main.pdf)
-            + coat.value * power_heuristic_each(light_pdf, coat.pdf);
-        let value = weighted * lights.radiance * (1.0 / lights.pdf);
-        let kept = is_found & value.average().simd_gt(0.0);
+        let of_main = main.value * power_heuristic_each(light_pdf, main.pdf);
+        let weighted = of_main + coat.value * power_heuristic_each(light_pdf, coat.pdf);
+        let mut value = weighted * lights.radiance * (1.0 / lights.pdf);
+        let mut kept = is_found & value.average().simd_gt(0.0);
+        if wave.context.setup.keeps_history {
+            let (mut at, mut admitted) = (shadows.len, 0);
+            for lane in lanes_of(kept) {
+                let sample = (lights.emitters[lane], lights.direction.get(lane));
+                let values = [of_main.get(lane), weighted.get(lane)];
+                let (share, origin) = self.admit(places.at(lane), sample, values);
+                if !share.is_black() {
+                    value.set(lane, value.get::<Color>(lane) * share);
+                    (shadows.origins[at], at, admitted) = (origin, at + 1, admitted | 1 << lane);
+                }
+            }
+            kept = Mask::from_bitmask(simd, admitted);
+        }
 
         let origin = Starts::new(
             wave,
@@ -149,6 +171,25 @@ impl Stage<'_, '_, '_> {
         shadows.sure_until.compress(at, kept, reach - grazing);
         shadows.value.compress(at, kept, value);
         shadows.is_environment.compress(at, kept, flag_where(lights.is_environment, 1));
+    }
+
+    /// How much of a light sample counts at a `vertex`, given its value without the coat and with it.
+    #[inline(never)]
+    fn admit(
+        self,
+        vertex: usize,
+        (emitter, direction): (u32, Vec3),
+        [of_main, whole]: [Color; 2],
+    ) -> (Color, Origin) {
+        let Self { wave, rays, vertices, .. } = self;
+        let holder = wave.context.setup.contents.lights.emitters[emitter as usize].holder;
+        let mut shares = vertices.lobe_shares(wave, vertex, direction, false);
+        shares.diffuse *=
+            of_main.zip(whole, |part, whole| if part < whole { part / whole } else { 1.0 });
+        let (history, receiver) = (&rays.columns.history[vertex], vertices.facets[vertex].holder);
+        let share = wave.context.admitted(history, [receiver, holder], &mut shares);
+        let shares = if rays.depth == 0 { shares } else { history.first };
+        (share, Origin { holder, shares })
     }
 
     /// Lists the shadow rays that are open, and dims those that pass what is transparent.
@@ -178,9 +219,13 @@ impl Stage<'_, '_, '_> {
         for (at, answer) in answers.iter().enumerate() {
             let (mut is_open, occluder) =
                 (answer.occluder.is_none(), answer.occluder.unwrap_or_default());
-            if !is_open & !context.surely_blocks(occluder, columns.sure_until[at]) {
-                let shadow =
-                    ShadowRay { segment: segments[at], sure_until: columns.sure_until[at] };
+            if !is_open & !context.surely_blocks(occluder, columns.sure_until[at], 0) {
+                let shadow_set = context.material(columns.origins[at].holder).lighting.shadow_set;
+                let shadow = ShadowRay {
+                    segment: segments[at],
+                    sure_until: columns.sure_until[at],
+                    shadow_set,
+                };
                 let passed = context
                     .filtered_transmittance(&shadow, &rays.path(wave, columns.vertex[at] as usize));
                 columns.scale(at, passed);
@@ -222,10 +267,11 @@ impl Stage<'_, '_, '_> {
         for at in shadows.open.iter() {
             let (vertex, sample, light) =
                 (shadows.vertex[at] as usize, shadows.sample[at] as usize, shadows.value.get(at));
-            results.list[rays.sample[vertex] as usize].add(
-                self.rays.depth + 1,
-                rays.throughput.get(vertex) * light * queue.weight[sample],
-            );
+            let weighted = rays.throughput.get(vertex) * light * queue.weight[sample];
+            results.add(rays.sample[vertex] as usize, self.rays.depth + 1, weighted, || {
+                let Origin { holder, shares } = shadows.origins[at];
+                (self.wave.context.material(holder).lighting.group, shares)
+            });
             log.note(vertex, |segment| segment.add_direct(light, queue.number[sample] == 0));
         }
     }

@@ -34,14 +34,27 @@ pub(super) fn add_infinite_lights(
             results.list[columns.sample[ray] as usize].add_sky_albedo(tint, &rays.path(wave, ray));
         }
     }
-    let mut add = |ray: usize, light: Color| {
-        results.list[columns.sample[ray] as usize]
-            .add(rays.depth, columns.throughput.get(ray) * light);
+    if context.setup.keeps_history {
+        for ray in escaped.iter().filter(|&ray| columns.history[ray].sees_background) {
+            let tint = columns.throughput.get(ray) * columns.eta_scale[ray];
+            results.list[columns.sample[ray] as usize].uncover(rays.depth, tint);
+        }
+    }
+    let mut add = |ray: usize, holder: u32, light: Color| {
+        let (history, lighting) = (&columns.history[ray], || &context.material(holder).lighting);
+        if context.setup.keeps_history
+            && (history.sees_background || !lighting().shines_on(history.ray, history.unlinked))
+        {
+            return;
+        }
+        let (sample, throughput) = (columns.sample[ray] as usize, columns.throughput.get(ray));
+        results.add(sample, rays.depth, throughput * light, || (lighting().group, history.first));
         log.note(ray, |segment| segment.emitted += segment.carried * light);
     };
 
     // The environment is weighted against its table, and not against its own sampling.
     if let Some(environment) = &lights.environment {
+        let holder = lights.emitters[environment.emitter as usize].holder;
         directions.clear();
         directions.extend(escaped.iter().map(|ray| columns.direction.get(ray)));
         let ray_of = |at| (columns.origin.get(escaped.get(at)), rays.path(wave, escaped.get(at)));
@@ -53,7 +66,7 @@ pub(super) fn add_infinite_lights(
                     previous.lights.environment_pdf(environment, direction),
                 )
             });
-            add(ray, radiance * weight);
+            add(ray, holder, radiance * weight);
         }
     }
 
@@ -61,9 +74,13 @@ pub(super) fn add_infinite_lights(
     if lights.infinite.len() > usize::from(tabulated.is_some()) {
         for ray in escaped.iter() {
             let (path, previous) = (rays.path(wave, ray), rays.previous(wave, ray));
-            add(
-                ray,
-                context.infinite_emission(&rays.ray(ray), tabulated, &path, previous.as_ref()),
+            context.infinite_emission(
+                &rays.ray(ray),
+                tabulated,
+                (&path, previous.as_ref()),
+                &mut |it| {
+                    add(ray, it.holder, it.light);
+                },
             );
         }
     }

@@ -71,10 +71,10 @@ impl Wavefront {
             log,
         } = self;
         let wave = &Wave { context, samples, guide };
-        results.restart(samples.len(), context.setup.shaders.len());
+        results.restart(samples.len(), &context.setup);
 
         // Start a path at the camera for each sample.
-        camera::start(wave, rays);
+        camera::start(wave, rays, results);
         log.restart(records.is_some(), rays.len);
 
         while rays.len > 0 {

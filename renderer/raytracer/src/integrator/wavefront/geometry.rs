@@ -98,14 +98,15 @@ impl Fetched {
     #[inline(always)]
     fn read(&mut self, wave: &Wave, rays: &RayQueue, hits: &[Closest]) {
         let ends_at_opaque = ends_at_opaque(wave, rays);
+        let is_sharp = rays.depth == 0 || !wave.context.setup.blurs;
         for (lane, closest) in hits.iter().enumerate().take(LANES) {
             let Some(hit) = &closest.hit else {
                 self.bits[lane] = 0;
                 continue;
             };
             let material = wave.context.material(hit.holder);
-            let (is_lambertian, is_tabulated) =
-                (material.lambertian.is_some(), material.glossy().is_some());
+            let is_lambertian = material.is_plain & material.lambertian.is_some();
+            let is_tabulated = material.is_plain & is_sharp & material.glossy().is_some();
             (self.distances[lane], self.colors[lane]) =
                 (hit.distance, material.lambertian.unwrap_or_default());
             self.bits[lane] = HIT

@@ -23,6 +23,8 @@ pub(super) struct LightSamples<S: Simd> {
     pub pdf: Float<S>,
     /// How each was chosen.
     pub choices: [LightRecord; LANES],
+    /// The number of each one's emitter.
+    pub emitters: [u32; LANES],
     pub is_environment: Mask<S>,
     /// Where the shadow ray ends, unless a bit below says otherwise.
     target: Vector<S>,
@@ -58,6 +60,7 @@ impl<S: Simd> LightSamples<S> {
             radiance: zero,
             pdf: zero.x,
             choices: Default::default(),
+            emitters: [0; LANES],
             is_environment: Mask::splat(simd, false),
             target: zero,
             is_infinite: 0,
@@ -90,6 +93,7 @@ impl<S: Simd> LightSamples<S> {
                 continue;
             };
             (x[lane], probability[lane]) = (rest, of_group * within);
+            samples.emitters[lane] = emitter;
             match lights.environment.as_ref().filter(|it| it.emitter == emitter) {
                 Some(environment) => {
                     let Some((region, of_region, rest)) = sampler.sample_region(environment, rest)

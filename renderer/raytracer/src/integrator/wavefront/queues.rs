@@ -6,6 +6,7 @@ use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
 use crate::guide::Guide;
 use crate::integrator::context::Context;
+use crate::integrator::history::{History, LobeShares};
 use crate::integrator::path::{CameraSample, PathState, PreviousVertex};
 use crate::lights::{LightSampleContext, LightSampler};
 use crate::sampling::Sampler;
@@ -66,6 +67,8 @@ pub(super) struct RayColumns {
     /// The normal and the cell by which the vertex that it left chose among lights.
     pub parent_normal: Column3<Vec3>,
     pub parent_cell: Column<u32>,
+    /// Written only if the render keeps histories.
+    pub history: [History; CAPACITY],
 }
 
 /// One generation of rays, and the paths that they end.
@@ -108,6 +111,16 @@ impl RayQueue {
                 _ => RayKind::Diffuse,
             },
             wants_features: flags & ray_flag::WANTS_FEATURES != 0,
+            history: self.history(wave, ray),
+        }
+    }
+
+    #[inline(always)]
+    pub fn history(&self, wave: &Wave, ray: usize) -> History {
+        if wave.context.setup.keeps_history {
+            self.columns.history[ray]
+        } else {
+            History::default()
         }
     }
 
@@ -116,7 +129,8 @@ impl RayQueue {
         let (columns, point) = (&*self.columns, self.columns.origin.get(ray));
         let context = LightSampleContext { point, normal: columns.parent_normal.get(ray) };
         let lights = wave.light_sampler(context, columns.parent_cell[ray]);
-        (columns.pdf[ray] > 0.0).then_some(PreviousVertex { lights, pdf: columns.pdf[ray] })
+        let pdf = columns.pdf[ray];
+        (pdf > 0.0).then_some(PreviousVertex { lights, pdf, is_tabulated: true })
     }
 }
 
@@ -213,6 +227,23 @@ impl VertexQueue {
             LightSampleContext { point: columns.point.get(vertex), normal },
             columns.cell[vertex],
         )
+    }
+
+    /// Those of a direction that a vertex draws from all but its coat.
+    pub fn lobe_shares(
+        &self,
+        wave: &Wave,
+        vertex: usize,
+        direction: Vec3,
+        is_delta: bool,
+    ) -> LobeShares {
+        let (columns, flags) = (&*self.columns, self.columns.flags[vertex]);
+        if flags & vertex_flag::GENERAL != 0 {
+            let bsdf = &self.general[columns.bsdf[vertex] as usize];
+            return wave.context.lobe_shares(bsdf, columns.normal.get(vertex), direction, is_delta);
+        }
+        let is_metal = flags & (vertex_flag::GLOSSY | vertex_flag::COATED) == vertex_flag::GLOSSY;
+        if is_metal { LobeShares::GLOSSY } else { LobeShares::DIFFUSE }
     }
 }
 

@@ -7,6 +7,7 @@ use super::queues::{
 use super::spawn::Starts;
 use super::training::TrainingLog;
 use crate::guide::{ChosenLobes, ScatterRecord};
+use crate::integrator::history::{Bounce, LobeShares};
 use crate::sampling::{BELOW_ONE, Sampler};
 use crate::simd::*;
 
@@ -48,7 +49,14 @@ pub(super) fn scatter(
             let (places, sampler, wanted) = stage.queue.load(simd, first);
             let bsdfs = Bsdfs::gather(rays, vertices, &places, wanted);
             let bounces = stage.sample(&bsdfs, places, sampler, wanted);
+            let start = next.len;
             stage.push(&bounces, &bsdfs, first, next);
+            if wave.context.setup.keeps_history {
+                for (lane, ray) in lanes_of(bounces.kept).zip(start..) {
+                    let is_delta = bounces.samples.is_delta.test(lane);
+                    stage.pass_history_on(bounces.places.at(lane), is_delta, next, ray);
+                }
+            }
             if log.is_recording() {
                 stage.record(&bounces, first, log);
             }
@@ -194,6 +202,25 @@ impl Stage<'_, '_, '_> {
             Vector::select(transmits, Vector::zero(simd), bsdfs.normal),
         );
         next.parent_cell.compress(at, kept, self.vertices.columns.cell.gather(simd, places));
+    }
+
+    /// Gives its history to a `ray` of the `next` generation, which leaves `vertex`.
+    #[inline(never)]
+    fn pass_history_on(self, vertex: usize, is_delta: bool, next: &mut RayQueue, ray: usize) {
+        let (Self { wave, rays, vertices, .. }, next) = (self, &mut *next.columns);
+        let bounce = Bounce {
+            holder: vertices.facets[vertex].holder,
+            is_first: rays.depth == 0,
+            shares: match self.of_coats {
+                true => LobeShares::GLOSSY,
+                false => vertices.lobe_shares(wave, vertex, next.direction.get(ray), is_delta),
+            },
+            pdf: next.pdf[ray],
+            sampler: Sampler { key: next.key[ray], index: next.index[ray] },
+        };
+        let (history, weight) = wave.context.history_after(&rays.columns.history[vertex], bounce);
+        next.history[ray] = history;
+        next.throughput.set(ray, next.throughput.get(ray) * weight);
     }
 
     #[inline(always)]

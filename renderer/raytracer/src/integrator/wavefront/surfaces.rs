@@ -7,6 +7,7 @@ use super::geometry::SortedRays;
 use super::queues::{RayQueue, VertexQueue, Wave, vertex_flag};
 use super::training::TrainingLog;
 use crate::integrator::context::Scratch;
+use crate::integrator::emitted::Emitted;
 use crate::integrator::interaction::{Coincidence, Flight, SurfaceInteraction};
 use crate::integrator::path::{DIFFUSE_ROUGHNESS, PathState};
 use crate::integrator::result::SampleResults;
@@ -126,9 +127,11 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
     }
 
     #[inline(always)]
-    fn add_light(&mut self, ray: usize, path: &PathState, light: Color) {
-        self.results.list[self.rays.columns.sample[ray] as usize]
-            .add(path.depth, path.throughput * light);
+    fn add_light(&mut self, ray: usize, path: &PathState, Emitted { holder, light, .. }: Emitted) {
+        let (context, sample) = (self.wave.context, self.rays.columns.sample[ray] as usize);
+        self.results.add(sample, path.depth, path.throughput * light, || {
+            (context.material(holder).lighting.group, path.history.first)
+        });
         self.log.note(ray, |segment| segment.emitted += segment.carried * light);
     }
 
@@ -143,7 +146,9 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
         let context = self.wave.context;
         if context.setup.contents.lights.tree.has_hittable() {
             let previous = self.rays.previous(self.wave, ray);
-            self.add_light(ray, path, context.block_emission(flight, end, path, previous.as_ref()));
+            context.block_emission(flight, end, (path, previous.as_ref()), &mut |emitted| {
+                self.add_light(ray, path, emitted);
+            });
         }
     }
 
@@ -170,7 +175,7 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
             self.rays.columns.travelled[ray] += distance;
             self.log.note(ray, |segment| segment.distance = distance);
             if self.rays.depth == 0 {
-                self.results.list[self.rays.columns.sample[ray] as usize].coverage += 1.0;
+                self.results.cover(self.rays.columns.sample[ray], self.hit(ray).holder);
             }
         }
         for at in 0..self.sorted.tabulated.len() {
@@ -193,50 +198,30 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
             self.log.note(ray, |segment| segment.distance = interaction.distance);
             self.add_lights_on_the_way(ray, &flight, Some(&interaction), &path);
 
-            // Run the surface's shaders, and add what it emits.
-            context.shade(&interaction, &path, scratch);
-            if !(scratch.lobes.emitted() + scratch.lobes.shown()).is_black() {
-                let previous = self.rays.previous(self.wave, ray);
-                self.add_light(
-                    ray,
-                    &path,
-                    context.surface_emission(
-                        &interaction,
-                        &scratch.lobes,
-                        &path,
-                        previous.as_ref(),
-                    ),
-                );
-            }
-            if path.kind == RayKind::Camera {
-                context.cover(&interaction, &path, scratch, self.results.get_mut(sample));
-            }
-            if path.wants_features {
-                context.note_normal(
-                    &flight,
-                    &interaction,
-                    &scratch.lobes,
-                    &path,
-                    &mut self.results.list[sample],
-                );
-            }
-
-            // Pass through, if the surface is transparent and chance has it so.
-            if scratch.passed.is_black() {
-                return self.add_vertex(ray, &interaction, &path, scratch);
-            }
-            let (weight, is_stopped) = match scratch.passage(&path, flight.crossings) {
-                Passage::Stopped(weight) => (Color::grey(weight), true),
-                Passage::Through(weight) => (weight, false),
-            };
-            path.throughput *= weight;
-            self.rays.columns.throughput.set(ray, path.throughput);
-            self.log.note(ray, |segment| segment.carried *= weight);
-            if is_stopped {
-                return self.add_vertex(ray, &interaction, &path, scratch);
-            }
-            if !flight.cross(&interaction) {
-                return;
+            // Pass by a surface that is hidden from the ray, or through one if chance has it so.
+            let is_plain = context.material(interaction.surface.holder).is_plain;
+            if !is_plain && self.passes_by(ray, &mut flight, &interaction, &path) {
+                if !flight.skip(&interaction) {
+                    return;
+                }
+            } else {
+                let passage = self.shade(ray, (&flight, &interaction), (&path, is_plain), scratch);
+                let (weight, is_stopped) = match passage {
+                    Passage::Stopped(1.0) => {
+                        return self.add_vertex(ray, &interaction, &path, scratch);
+                    }
+                    Passage::Stopped(weight) => (Color::grey(weight), true),
+                    Passage::Through(weight) => (weight, false),
+                };
+                path.throughput *= weight;
+                self.rays.columns.throughput.set(ray, path.throughput);
+                self.log.note(ray, |segment| segment.carried *= weight);
+                if is_stopped {
+                    return self.add_vertex(ray, &interaction, &path, scratch);
+                }
+                if weight.is_black() || !flight.cross(&interaction) {
+                    return;
+                }
             }
             context.rays.update(|rays| rays + 1);
             self.results.list[sample].cost += 1.0;
@@ -245,10 +230,59 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
                 Some(hit) => interaction = context.interaction(&flight, &hit, &path),
                 None => {
                     self.add_lights_on_the_way(ray, &flight, None, &path);
-                    return self.sorted.escaped.offer(ray, true);
+                    self.log.note(ray, |segment| segment.distance = f32::INFINITY);
+                    let is_due = flight.seeks_lights || path.history.sees_background;
+                    return self.sorted.escaped.offer(ray, is_due);
                 }
             }
         }
+    }
+
+    #[inline(never)]
+    fn passes_by(
+        &mut self,
+        ray: usize,
+        flight: &mut Flight,
+        interaction: &SurfaceInteraction<'a>,
+        path: &PathState,
+    ) -> bool {
+        let (context, previous) = (self.wave.context, self.rays.previous(self.wave, ray));
+        context.passes_by(flight, interaction, (path, previous.as_ref()), &mut |emitted| {
+            self.add_light(ray, path, emitted);
+        })
+    }
+
+    /// Runs the surface's shaders, adds what it emits, and decides whether the ray stops there.
+    #[inline(always)]
+    fn shade(
+        &mut self,
+        ray: usize,
+        place @ (flight, interaction): (&Flight, &SurfaceInteraction<'a>),
+        (path, is_plain): (&PathState, bool),
+        scratch: &mut Scratch,
+    ) -> Passage {
+        let (context, sample) = (self.wave.context, self.rays.columns.sample[ray] as usize);
+        context.shade(interaction, path, scratch);
+        if !is_plain && context.meet_matte(place, path, scratch, &mut self.results.recorder(sample))
+        {
+            return Passage::Through(scratch.passed);
+        }
+        let lobes = &scratch.lobes;
+        if !(lobes.emitted() + lobes.shown()).is_black() {
+            let previous = self.rays.previous(self.wave, ray);
+            self.add_light(
+                ray,
+                path,
+                context.surface_emission(place, lobes, (path, previous.as_ref())),
+            );
+        }
+        if path.kind == RayKind::Camera {
+            context.cover(interaction, path, scratch, &mut self.results.recorder(sample));
+        }
+        if path.wants_features {
+            context.note_normal(flight, interaction, lobes, path, &mut self.results.list[sample]);
+        }
+        scratch.passage(path, flight.crossings)
     }
 
     /// Makes the BSDF, and keeps it in the simplest form that it has.

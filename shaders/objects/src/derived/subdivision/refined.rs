@@ -18,6 +18,8 @@ pub struct Refined {
     seamed: Cage,
     uvs: Option<AnyArray>,
     attributes: Vec<(String, AnyArray)>,
+    /// For each face.
+    material_indices: Option<Vec<u32>>,
 }
 
 impl Refined {
@@ -49,7 +51,15 @@ impl Refined {
         let merged: Vec<u32> = mesh.positions().iter().map(number).collect();
         let seamed = Cage::of_mesh(mesh);
         let attributes = mesh.attributes().map(|(name, values)| (name.to_owned(), values.clone()));
+        // A polygon has the material of its first triangle.
+        let material_indices = mesh.material_indices().map(|indices| {
+            let firsts = seamed
+                .faces()
+                .scan(0, |next, face| Some(std::mem::replace(next, *next + face.len() - 2)));
+            firsts.map(|triangle| indices[triangle]).collect()
+        });
         Self {
+            material_indices,
             welded: seamed.merged(&merged, points.len()),
             points,
             seamed,
@@ -86,6 +96,11 @@ impl Refined {
                 }
             };
             *values = split.ok_or_else(|| Error::invalid("an attribute cannot be subdivided"))?;
+        }
+        if let Some(indices) = &mut self.material_indices {
+            let of_quads = self.seamed.faces().zip(&*indices);
+            *indices =
+                of_quads.flat_map(|(face, &it)| std::iter::repeat_n(it, face.len())).collect();
         }
         self.seamed = self.seamed.split(&edges);
         Ok(())
@@ -133,6 +148,9 @@ impl Refined {
         }
         let polygons: Array<u32> = self.seamed.faces().map(|face| face.len() as u32).collect();
         let mut mesh = Mesh::new(positions, self.seamed.fans())?.with_polygons(polygons)?;
+        if let Some(indices) = &self.material_indices {
+            mesh = mesh.with_material_indices(indices.clone())?;
+        }
         if let Some(uvs) = self.uvs.as_ref().and_then(AnyArray::of) {
             mesh = mesh.with_uvs(uvs.clone())?;
         }

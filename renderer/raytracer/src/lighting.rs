@@ -1,0 +1,101 @@
+//! Which rays an object meets, and which objects a light reaches.
+
+use scene_core::SurfaceTraits;
+use scene_core::view::{Lighting, Matte};
+
+/// The bits of a mask of rays.
+pub(crate) mod ray {
+    use scene_core::RayType;
+
+    pub const CAMERA: u8 = RayType::Camera.bit();
+    pub const SHADOW: u8 = RayType::Shadow.bit();
+    pub const DIFFUSE: u8 = RayType::Diffuse.bit();
+    pub const GLOSSY: u8 = RayType::Glossy.bit();
+    pub const TRANSMISSION: u8 = RayType::Transmission.bit();
+    /// It finds how a shadow catcher would look by itself, so only catchers and lamps are there.
+    pub const UNSHADOWED: u8 = 1 << 7;
+}
+
+/// A holder's [`Lighting`], as rays test it.
+#[derive(Clone, Copy)]
+pub(crate) struct LightingRecord {
+    pub hidden_from: u8,
+    pub matte: Option<Matte>,
+    /// Its light group. What is in none has the number after the last.
+    pub group: u8,
+    pub light_set: u64,
+    pub shadow_set: u64,
+    pub unlinked: u64,
+    /// Whether it casts shadows from only some lights.
+    pub is_shadow_linked: bool,
+}
+
+/// What the records of a view have in common.
+pub(crate) struct LightingRules {
+    groups: u8,
+    shadow_sets: u64,
+    pub has_catchers: bool,
+    /// Whether anything is hidden, linked or a matte.
+    pub are_in_use: bool,
+    /// Whether something is hidden from diffuse rays or from glossy ones, but not from both.
+    pub part_lobes: bool,
+}
+
+impl LightingRules {
+    pub fn new(lightings: &[Lighting], groups: usize) -> Self {
+        let any = |test: fn(&Lighting) -> bool| lightings.iter().any(test);
+        Self {
+            groups: groups as u8,
+            shadow_sets: lightings.iter().fold(0, |all, it| all | it.shadow_set),
+            has_catchers: any(|it| it.matte == Some(Matte::ShadowCatcher)),
+            are_in_use: any(|it| {
+                it.hidden_from != 0 || it.matte.is_some() || it.light_set | it.shadow_set != 0
+            }),
+            part_lobes: any(|it| (it.hidden_from & (ray::DIFFUSE | ray::GLOSSY)).count_ones() == 1),
+        }
+    }
+
+    /// For a shape whose surface has these `traits`, or else for a light block.
+    pub fn record(&self, lighting: &Lighting, traits: Option<SurfaceTraits>) -> LightingRecord {
+        let mut hidden_from = lighting.hidden_from;
+        match traits {
+            None if lighting.matte.is_some() => hidden_from |= ray::CAMERA,
+            None => {}
+            Some(traits) => {
+                // What glows in a pattern and in view is taken for a screen, whose light is caught.
+                let is_lamp = !traits.emission().is_black()
+                    && (traits.has_constant_emission() || hidden_from & ray::CAMERA != 0);
+                if !is_lamp && lighting.matte != Some(Matte::ShadowCatcher) {
+                    hidden_from |= ray::UNSHADOWED;
+                }
+            }
+        }
+        LightingRecord {
+            hidden_from,
+            matte: lighting.matte,
+            group: lighting.light_group.unwrap_or(self.groups),
+            light_set: lighting.light_set,
+            shadow_set: lighting.shadow_set,
+            unlinked: lighting.unlinked,
+            is_shadow_linked: lighting.unlinked & self.shadow_sets != 0,
+        }
+    }
+}
+
+impl LightingRecord {
+    /// Whether every ray of an ordinary path meets it as it is.
+    pub fn is_plain(&self) -> bool {
+        self.hidden_from & !ray::UNSHADOWED == 0 && self.matte.is_none() && !self.is_shadow_linked
+    }
+
+    #[inline(always)]
+    pub fn is_hidden_from(&self, rays: u8) -> bool {
+        self.hidden_from & rays != 0
+    }
+
+    /// Whether its light counts for a ray of this type, from a surface that is `unlinked` from some sets.
+    #[inline(always)]
+    pub fn shines_on(&self, rays: u8, unlinked: u64) -> bool {
+        !self.is_hidden_from(rays) & (self.light_set & unlinked == 0)
+    }
+}
