@@ -51,9 +51,9 @@ use std::process::ExitCode;
 
 use importers::{Opened, Options, Staging};
 use plate::{Format, Pace, Plate};
-use raytracer::Picture;
+use raytracer::{Layer, Picture};
 use scene_core::__private::Destination;
-use scene_core::{Error, Registry, Result};
+use scene_core::{Error, NamedOutput, Registry, Result, Scene, Snapshot};
 // Named so that the linker keeps their block types.
 use {objects as _, show_edges as _, standard as _};
 
@@ -82,6 +82,21 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Opened> {
     let mut opened = importers::open(path, registry, &Options::default())?;
     importers::stage(&mut opened, &Staging::default())?;
     Ok(opened)
+}
+
+/// Initialises the blocks that the picture uses, and the shaders that `layers` show.
+pub fn snapshot_for(scene: &mut Scene, layers: &[Layer]) -> Result<Snapshot> {
+    let shaders = layers.iter().filter(|layer| matches!(layer, Layer::Shader(_)));
+    let find = |name: &str| scene.find(name).ok();
+    let source = |name: &str| find(name).or_else(|| Some(NamedOutput::split(name, find)?.0));
+    let shown: Vec<_> = shaders.filter_map(|layer| source(layer.name())).collect();
+    scene.snapshot_of_used(shown)
+}
+
+/// Fails now, before any work is done, if [`save`] could not write to `path`.
+pub fn check_output(path: impl AsRef<Path>) -> Result<()> {
+    Format::of(path.as_ref())?;
+    Destination::new(path.as_ref()).check()
 }
 
 /// Replaces the file at `path`, whole or not at all, in the format that its extension names.

@@ -201,8 +201,15 @@ typedef struct RmRenderOptions {
     // Hears how far the render is, from 0 to 1, and returns false to cancel it. It is called on
     // the thread that called `rm_render`, about ten times a second, and may call this library.
     bool (*progress)(float fraction, void *user);
-    // Passed to `progress`.
+    // Passed to `progress` and `channel`.
     void *user;
+    // The passes to record, as `raymason render --pass` takes them: "depth,light_groups".
+    const char *passes;
+    // Gets each channel of each pass when the render ends, such as "R" of "light_key". `values`
+    // has one for each pixel, in rows from the top, and lasts until it returns.
+    void (*channel)(const char *pass, const char *channel, const float *values, void *user);
+    // A file to write once the render is finished: an .exr with all passes, a .png or a .jpg.
+    const char *output;
 } RmRenderOptions;
 
 #ifdef __cplusplus
@@ -377,8 +384,9 @@ RmStatus rm_get_key(RmBlock block, const char *param, size_t index, const char *
 // Renders a scene as its block "settings" says, and returns when that is done.
 //
 // `rgba` has room for `count` floats, at least four for each pixel: linear red, green and blue,
-// and how much of the pixel geometry covers. Rows run from the top. After RM_CANCELLED it holds the
-// picture so far. `options` may be null. The next render reuses whatever has not changed.
+// and how much of the pixel geometry covers. Rows run from the top, and what the settings crop is
+// zeros. After RM_CANCELLED it holds the picture so far. `options` may be null. The next render
+// reuses whatever has not changed.
 RmStatus rm_render(RmScene scene, const struct RmRenderOptions *options, float *rgba, size_t count);
 
 #ifdef __cplusplus

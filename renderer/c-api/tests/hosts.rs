@@ -57,3 +57,13 @@ fn the_parts_of_a_plugins_parameters_are_set_and_read() {
     run(Command::new(compile("tests/parts.c", "include", &["-lraymason"], folder.path()))
         .arg(plugin));
 }
+
+#[test]
+fn passes_reach_the_host_and_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("shot.exr");
+    run(Command::new(compile("tests/passes.c", "include", &["-lraymason"], folder.path()))
+        .arg(&output));
+    let channel = b"light_sky.R\0";
+    assert!(std::fs::read(output).unwrap().windows(channel.len()).any(|bytes| bytes == channel));
+}

@@ -233,3 +233,30 @@ fn spectra_have_the_colours_that_mitsuba_gives_them() {
         assert!(error < 0.03, "{found} is not {expected:?}");
     }
 }
+
+#[test]
+fn a_film_keeps_its_filter_and_its_crop_window() {
+    let folder = Folder::new();
+    let film = |content: &str| {
+        let size = r#"<integer name="width" value="40"/><integer name="height" value="20"/>"#;
+        let film = format!(r#"<film type="hdrfilm">{size}{content}</film>"#);
+        scene(&format!(r#"<sensor type="perspective">{film}</sensor>"#))
+    };
+    let radius = |content| {
+        let snapshot = folder.open("a.xml", film(content)).scene.snapshot().unwrap();
+        snapshot.settings().filter().map(|filter| filter.radius())
+    };
+    assert_eq!(radius(""), Some(2.0));
+    assert_eq!(radius(r#"<rfilter type="box"/>"#), None);
+    assert_eq!(
+        radius(r#"<rfilter type="tent"><float name="radius" value="3"/></rfilter>"#),
+        Some(3.0)
+    );
+
+    let crop =
+        r#"<integer name="crop_offset_x" value="10"/><integer name="crop_height" value="5"/>"#;
+    folder.refuses("a.xml", film(crop), &["`crop_width`", "40 pixels"]);
+    let crop = format!(r#"{crop}<integer name="crop_width" value="20"/>"#);
+    let snapshot = folder.open("a.xml", film(&crop)).scene.snapshot().unwrap();
+    assert_eq!(snapshot.settings().crop(), Some([0.25, 0.0, 0.75, 0.25]));
+}

@@ -33,6 +33,11 @@ fn controllers_duplicators_and_derived_geometry_give_the_same_pictures() {
 }
 
 #[test]
+fn a_filter_and_narrowed_lights_give_the_same_picture() {
+    assert_same_from(&["library"], &read("examples/scenes/product.toml"));
+}
+
+#[test]
 fn a_bsdf_a_light_a_camera_and_a_geometry_give_the_same_picture() {
     assert_same_from(&["outside"], OUTSIDE);
 }

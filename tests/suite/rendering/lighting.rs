@@ -200,8 +200,11 @@ fn a_colour_temperature_keeps_the_luminance() {
 fn spreads_and_profiles_keep_the_power() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("down.ies");
-    std::fs::write(&path, "TILT=NONE\n1 -1 1 3 4 1 2 0 0 0 1 1 9\n0 30 40\n0 30 60 90\n9 9 0 9 9 0 3 3 0 3 3 0")
-        .unwrap();
+    std::fs::write(
+        &path,
+        "TILT=NONE\n1 -1 1 3 4 1 2 0 0 0 1 1 9\n0 30 40\n0 30 60 90\n9 9 0 9 9 0 3 3 0 3 3 0",
+    )
+    .unwrap();
     let ies = format!("ies = {path:?}");
     let camera = r#"eye = { type = "node", object = { type = "orthographic_camera", size = 4 }, transform.translate = [0, 0, 0.1] }"#;
     for object in [

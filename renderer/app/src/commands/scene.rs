@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use importers::{Opened, Options, Staging};
 use raytracer::Layer;
-use scene_core::{Error, ErrorKind, NamedOutput, Registry, Result, Scene, Snapshot, Warning};
+use scene_core::{Error, ErrorKind, Registry, Result, Scene, Snapshot, Warning};
 
 use super::arguments;
 use crate::console;
@@ -128,12 +128,7 @@ impl SceneArgs {
     ) -> Result<(Opened, Snapshot)> {
         self.load_with(registry, |scene| {
             layers.iter_mut().for_each(|layer| prefer_shader(layer, scene));
-            let shaders = layers.iter().filter(|layer| matches!(layer, Layer::Shader(_)));
-            let find = |name: &str| scene.find(name).ok();
-            let source =
-                |name: &str| find(name).or_else(|| Some(NamedOutput::split(name, find)?.0));
-            let shown: Vec<_> = shaders.filter_map(|layer| source(layer.name())).collect();
-            scene.snapshot_of_used(shown)
+            crate::snapshot_for(scene, layers)
         })
     }
 
