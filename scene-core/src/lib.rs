@@ -210,8 +210,9 @@ pub use graph::{Scene, Snapshot};
 pub use math::{Bounds, Channels, Color, Point, Ray, Transform};
 pub use place::{Place, Source};
 pub use roles::{
-    Camera, CameraQuery, Controller, Duplicates, Duplicator, Filter, Geometry, Light, LightExtent,
-    LightKind, LightQuery, LightSample, Object, Placement, Shader, Shutter, Surface, SurfaceTraits,
+    Camera, CameraQuery, Coefficients, Controller, Duplicates, Duplicator, Filter, Geometry, Light,
+    LightExtent, LightKind, LightQuery, LightSample, Medium, Object, Placement, Shader, Shutter,
+    Surface, SurfaceTraits,
 };
 pub use shading::{
     FaultKind, Head, Host, Illumination, Input, InputValue, Memo, OutputPort, Outputs, ProbeHit,
@@ -223,11 +224,11 @@ pub mod prelude {
     pub use crate::geometry::{Crossing, Curves, Implicit, Mesh, Shape};
     pub use crate::lobe::{Bsdf, Fresnel, Lobe, Lobes, Microfacets};
     pub use crate::{
-        Array, Block, BlockId, Bounds, Camera, CameraQuery, Channels, Color, Configurable,
-        Controller, Duplicates, Duplicator, Error, Geometry, Init, Input, Light, LightExtent,
-        LightQuery, LightSample, Outputs, Placement, Point, Quat, Ray, Ref, Registry, Result,
-        Scene, ShadeError, ShadeResult, Shader, Snapshot, State, Stored, Surface, SurfacePort,
-        SurfaceTraits, Texture, Transform, Value, Vec2, Vec3, Warning,
+        Array, Block, BlockId, Bounds, Camera, CameraQuery, Channels, Coefficients, Color,
+        Configurable, Controller, Duplicates, Duplicator, Error, Geometry, Init, Input, Light,
+        LightExtent, LightQuery, LightSample, Medium, Outputs, Placement, Point, Quat, Ray, Ref,
+        Registry, Result, Scene, ShadeError, ShadeResult, Shader, Snapshot, State, Stored, Surface,
+        SurfacePort, SurfaceTraits, Texture, Transform, Value, Vec2, Vec3, Warning,
     };
 }
 

@@ -4,6 +4,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::PathBuf;
 
 use importers as _;
+use media as _;
 use objects as _;
 use scene_core::Registry;
 use show_edges as _;

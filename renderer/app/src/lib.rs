@@ -55,7 +55,7 @@ use raytracer::{Layer, Picture};
 use scene_core::__private::Destination;
 use scene_core::{Error, NamedOutput, Registry, Result, Scene, Snapshot};
 // Named so that the linker keeps their block types.
-use {objects as _, show_edges as _, standard as _};
+use {media as _, objects as _, show_edges as _, standard as _};
 
 pub use exposure::suggested_exposure;
 pub use out_of_memory::Allocator;

@@ -20,11 +20,13 @@ pub enum Format {
     Ply,
     /// A scene for Mitsuba.
     Mitsuba,
+    /// An OpenVDB volume.
+    Vdb,
 }
 
 impl Format {
     /// The extensions that [`of`](Self::of) knows.
-    pub const EXTENSIONS: &[&str] = &["toml", "gltf", "glb", "obj", "ply", "xml"];
+    pub const EXTENSIONS: &[&str] = &["toml", "gltf", "glb", "obj", "ply", "xml", "vdb"];
 
     /// The format that the extension of `path` stands for, in any letter case.
     pub fn of(path: &Path) -> Result<Self> {
@@ -34,6 +36,7 @@ impl Format {
             Some("obj") => Ok(Self::Obj),
             Some("ply") => Ok(Self::Ply),
             Some("xml") => Ok(Self::Mitsuba),
+            Some("vdb") => Ok(Self::Vdb),
             _ => Err(unsupported(format!(
                 "cannot tell the format of {} from its extension",
                 path.display()

@@ -1,7 +1,7 @@
-//! Reads glTF, OBJ, PLY and Mitsuba XML into Raymason scenes.
+//! Reads glTF, OBJ, PLY, OpenVDB and Mitsuba XML into Raymason scenes.
 //!
 //! [`open`] makes ordinary blocks by name, so the registry must hold the types of the `standard`
-//! and `objects` crates. [`stage`] then adds the camera and the light that a bare model lacks.
+//! and `objects` crates, and of `media` for volumes. [`stage`] then adds the camera and the light that a bare model lacks.
 //!
 //! ```
 //! use importers::{Options, Staging};
@@ -19,7 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The crate also registers the block types `mesh_file`, `model`, `metered_light` and `unscaled`.
+//! The crate also registers the block types `mesh_file`, `model`, `metered_light`, `mitsuba_tangent` and `unscaled`.
 
 mod blocks;
 mod builder;
@@ -42,6 +42,7 @@ mod report;
 mod scalar;
 mod stage;
 mod text;
+mod vdb;
 
 pub use blocks::{metering_times, set_text};
 pub use first_release::as_first_released;

@@ -174,6 +174,10 @@ impl<'a> Line<'a> {
         self.mark().place(self.path)
     }
 
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
     pub fn mark(&self) -> Mark {
         Mark { text: self.text.to_vec(), number: self.number, word: self.word_start..self.at }
     }

@@ -9,7 +9,7 @@ use crate::builder::{Builder, Viewpoint};
 use crate::format::Format;
 use crate::options::Options;
 use crate::report::{Report, in_file};
-use crate::{files, gltf, mentions, mitsuba, obj, ply};
+use crate::{files, gltf, mentions, mitsuba, obj, ply, vdb};
 
 /// A file as a scene.
 #[derive(Debug)]
@@ -50,6 +50,7 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> R
         Format::Gltf => gltf::import(path, options, &mut builder, &mut report),
         Format::Obj => obj::import(path, &mut builder, &mut report),
         Format::Ply => ply::import(path, &mut builder, &mut report),
+        Format::Vdb => vdb::import(path, &mut builder),
         Format::Mitsuba => mitsuba::import(path, &options.defines, &mut builder, &mut report),
     };
     if let Err(errors) = imported {

@@ -4,6 +4,7 @@ use scene_core::view::RenderView;
 use crate::filter::FilterTable;
 use crate::lights::Lights;
 use crate::materials::Materials;
+use crate::media::Media;
 use crate::world::World;
 
 /// All that paths read of a scene.
@@ -12,6 +13,7 @@ pub(crate) struct Contents {
     pub world: World,
     pub materials: Materials,
     pub lights: Lights,
+    pub media: Media,
     /// `None` for a box of one pixel.
     pub filter: Option<FilterTable>,
 }

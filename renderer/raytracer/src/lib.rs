@@ -43,6 +43,7 @@ mod layer;
 mod lighting;
 mod lights;
 mod materials;
+mod media;
 mod metadata;
 mod options;
 mod picture;

@@ -12,6 +12,7 @@ pub(crate) mod ray {
     pub const DIFFUSE: u8 = RayType::Diffuse.bit();
     pub const GLOSSY: u8 = RayType::Glossy.bit();
     pub const TRANSMISSION: u8 = RayType::Transmission.bit();
+    pub const VOLUME: u8 = RayType::Volume.bit();
     /// It finds how a shadow catcher would look by itself, so only catchers and lamps are there.
     pub const UNSHADOWED: u8 = 1 << 7;
 }

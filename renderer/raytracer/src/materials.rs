@@ -8,6 +8,7 @@ use scene_core::{Color, Material, SurfacePort, SurfaceTraits};
 
 use crate::glossy_table::GlossyTable;
 use crate::lighting::{LightingRecord, LightingRules, ray};
+use crate::media::BodyRecord;
 
 /// The colour of geometry that has no material.
 const DEFAULT_ALBEDO: Color = Color::grey(0.8);
@@ -26,6 +27,10 @@ pub(crate) struct MaterialRecord {
     /// Whether it is opaque, and casts shadows from every light.
     pub stops_all_light: bool,
     pub lighting: LightingRecord,
+    /// If paths must know when they are within it.
+    pub body: Option<BodyRecord>,
+    /// Whether it only bounds a medium, and has no surface.
+    pub is_boundary: bool,
     /// Filled when a ray first meets the surface, if that is uniform.
     glossy: OnceLock<Option<Box<GlossyTable>>>,
 }
@@ -33,21 +38,27 @@ pub(crate) struct MaterialRecord {
 impl MaterialRecord {
     fn new(
         material: Option<&Material>,
+        body: Option<BodyRecord>,
         lighting: impl Fn(SurfaceTraits) -> LightingRecord,
     ) -> Self {
         let surface = material.and_then(Material::surface).cloned();
         let block = surface.as_ref().and_then(SurfacePort::block);
-        let traits = surface.as_ref().map(SurfacePort::traits).unwrap_or_default();
+        let is_boundary = surface.is_none() && material.is_some_and(|it| it.interior().is_some());
+        let bare = SurfaceTraits::new().with_transparency(is_boundary);
+        let traits = surface.as_ref().map_or(bare, SurfacePort::traits);
+        let albedo = (!is_boundary).then_some(DEFAULT_ALBEDO);
         let lighting = lighting(traits);
         Self {
-            is_plain: lighting.is_plain(),
+            is_plain: lighting.is_plain() && body.is_none(),
+            body,
+            is_boundary,
             stops_all_light: !(traits.is_transparent()
                 || lighting.is_hidden_from(ray::SHADOW)
                 || lighting.is_shadow_linked),
             lighting,
-            lambertian: surface.as_ref().map_or(Some(DEFAULT_ALBEDO), SurfacePort::plain_diffuse),
+            lambertian: surface.as_ref().map_or(albedo, SurfacePort::plain_diffuse),
             traits,
-            is_two_sided: material.is_none_or(Material::is_two_sided),
+            is_two_sided: is_boundary || material.is_none_or(Material::is_two_sided),
             fits_normals: material.is_none_or(Material::fits_normals),
             is_textured: block.is_some_and(|block| {
                 block.factory().is_shader() || !block.dependencies().is_empty()
@@ -78,30 +89,40 @@ pub(crate) struct Materials {
 }
 
 impl Materials {
-    pub fn new(view: &RenderView) -> Self {
+    /// `bodies` says which holders are. One more holder stands for the scene's medium.
+    pub fn new(view: &RenderView, bodies: &[bool]) -> Self {
         let rules = LightingRules::new(view.lightings(), view.light_groups().len());
-        let record = |material: usize, lighting: usize, is_shape: bool| {
-            MaterialRecord::new(view.materials().get(material).map(|it| &**it), |traits| {
-                rules.record(&view.lightings()[lighting], is_shape.then_some(traits))
-            })
+        let record = |number: usize, lighting: usize, is_shape: bool, is_body: bool| {
+            let material = view.materials().get(number).map(|it| &**it);
+            MaterialRecord::new(
+                material,
+                is_body.then(|| BodyRecord::new(number, material)),
+                |traits| rules.record(&view.lightings()[lighting], is_shape.then_some(traits)),
+            )
         };
         // Most holders have the top level's lighting, and so the record of their material's number.
         let default = view.materials().len();
-        let mut records: Vec<_> = (0..=default).map(|material| record(material, 0, true)).collect();
+        let mut records: Vec<_> =
+            (0..=default).map(|material| record(material, 0, true, false)).collect();
         let mut others = HashMap::new();
-        let number = |holder: Holder| {
-            let material = holder.material_index().unwrap_or(default);
-            match (holder.lighting_index(), holder.shape().is_some()) {
-                (0, true) => material as u32,
-                (lighting, is_shape) => {
-                    *others.entry((material, lighting, is_shape)).or_insert_with(|| {
-                        records.push(record(material, lighting, is_shape));
-                        records.len() as u32 - 1
-                    })
-                }
-            }
+        let describe = |holder: Holder| {
+            let (material, is_body) = (holder.material_index(), bodies.get(holder.index()));
+            (
+                material.unwrap_or(default),
+                holder.lighting_index(),
+                holder.shape().is_some(),
+                is_body == Some(&true),
+            )
         };
-        Self { by_holder: view.holders().map(number).collect(), records, rules }
+        let number = |kind| match kind {
+            (material, 0, true, false) => material as u32,
+            (material, lighting, is_shape, is_body) => *others.entry(kind).or_insert_with(|| {
+                records.push(record(material, lighting, is_shape, is_body));
+                records.len() as u32 - 1
+            }),
+        };
+        let kinds = view.holders().map(describe).chain([(default, 0, false, true)]);
+        Self { by_holder: kinds.map(number).collect(), records, rules }
     }
 
     #[inline]

@@ -12,6 +12,7 @@ use crate::filter::FilterTable;
 use crate::integrator::{Context, PassSetup};
 use crate::lights::Lights;
 use crate::materials::Materials;
+use crate::media::{Media, find_bodies};
 use crate::options::Options;
 use crate::world::World;
 
@@ -42,7 +43,7 @@ pub struct StageStats {
     pub view_time: Duration,
     /// Spent on the hierarchies.
     pub geometry_time: Duration,
-    /// Spent on materials and the light tree.
+    /// Spent on materials, media and the light tree.
     pub light_time: Duration,
 }
 
@@ -77,8 +78,11 @@ impl Stage {
         }
         let world = World::new(&view, previous.map(|previous| &previous.world))?;
         let geometry_time = lap();
-        let (materials, mut warnings) = (Materials::new(&view), view.warnings().to_vec());
+        let mut warnings = view.warnings().to_vec();
+        let bodies = find_bodies(&view, &mut warnings);
+        let materials = Materials::new(&view, &bodies);
         let lights = Lights::new(&view, &world, &materials, &mut warnings)?;
+        let media = Media::new(&view, &bodies, &lights)?;
         let filter = view.snapshot().settings().filter().map(FilterTable::new).transpose()?;
         let footprint = world.footprint();
         let stats = StageStats {
@@ -92,7 +96,7 @@ impl Stage {
             light_time: lap(),
         };
         Ok(Self {
-            contents: Arc::new(Contents { view, world, materials, lights, filter }),
+            contents: Arc::new(Contents { view, world, materials, lights, media, filter }),
             warnings: warnings.into(),
             stats,
             named_files: Arc::default(),

@@ -74,6 +74,7 @@ impl Node {
     pub fn material(&self) -> Option<&Ref<Material>> {
         let is_blank = |material: &Ref<Material>| {
             material.surface().is_none()
+                && material.interior().is_none()
                 && material.is_two_sided()
                 && material.instance().name().is_none()
         };

@@ -21,6 +21,8 @@ pub struct Settings {
     max_depth: Option<u32>,
     /// The camera, or the node that holds it. The first camera by name if left out.
     camera: Option<Ref<AnyRole>>,
+    /// Fills the box around all shapes, lamps and cameras. Beyond that it is clear, so the sun gets in.
+    medium: Option<Ref<dyn Medium>>,
     /// Frames in a second. Frame 1 is at time 0.
     #[param(
         default = 24.0,
@@ -106,6 +108,11 @@ impl Settings {
     /// The chosen camera, or the node that holds it.
     pub fn camera(&self) -> Option<&Instance> {
         self.camera.as_ref().map(Ref::instance)
+    }
+
+    /// The medium that fills the scene.
+    pub fn medium(&self) -> Option<&Ref<dyn Medium>> {
+        self.medium.as_ref()
     }
 
     /// Frames in a second.

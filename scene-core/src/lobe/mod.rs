@@ -15,6 +15,7 @@
 //! ```
 
 mod custom;
+mod edits;
 mod fresnel;
 mod microfacets;
 mod model;
@@ -33,6 +34,6 @@ pub mod raw {
     pub use super::custom::CustomBsdf;
     pub use super::fresnel::{Film, FresnelData, FresnelKind};
     pub use super::microfacets::MicrofacetData;
-    pub use super::model::{Glass, Model};
+    pub use super::model::{Glass, Hair, Model};
     pub use super::sink::{Entry, EntryKind};
 }

@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::custom::{Bsdf, CustomBsdf};
 use super::fresnel::{Fresnel, FresnelData};
@@ -20,6 +20,22 @@ pub struct Glass {
     pub fresnel: FresnelData,
 }
 
+/// The fields of a fibre's lobe.
+#[derive(Clone, Copy, Debug, Layout)]
+#[repr(C)]
+pub struct Hair {
+    /// From the root to the tip.
+    pub tangent: Vec3,
+    /// For each radius that light goes.
+    pub absorption: Color,
+    /// Along the fibre, and around it.
+    pub roughness: Vec2,
+    /// The index of refraction.
+    pub ior: f32,
+    /// Of the scales, in radians.
+    pub tilt: f32,
+}
+
 /// What kind of lobe it is.
 #[derive(Clone, Copy, Debug, Layout)]
 #[repr(C, u32)]
@@ -33,6 +49,8 @@ pub enum Model {
     Glass(Glass),
     ThinGlass(Glass),
     Sheen { roughness: f32 },
+    Subsurface { color: Color, radius: Color },
+    Hair(Hair),
     Custom(CustomBsdf),
 }
 
@@ -128,6 +146,28 @@ impl Lobe {
         Self { weight: color, normal, model: Model::Sheen { roughness } }
     }
 
+    /// Light that goes under the surface and comes out nearby, as in skin. A thick body has this
+    /// `color`, and `radius` is the mean free path of each channel in metres.
+    #[inline]
+    pub const fn subsurface(normal: Vec3, color: Color, radius: Color) -> Self {
+        Self { weight: Color::WHITE, normal, model: Model::Subsurface { color, radius } }
+    }
+
+    /// A round fibre along `tangent`, which points to its tip. `absorption` is for each radius that
+    /// light goes within it, `roughness` is along and around it, and its scales `tilt` by so many radians.
+    #[inline]
+    pub const fn hair(
+        normal: Vec3,
+        tangent: Vec3,
+        absorption: Color,
+        roughness: Vec2,
+        ior: f32,
+        tilt: f32,
+    ) -> Self {
+        let hair = Hair { tangent, absorption, roughness, ior, tilt };
+        Self { weight: Color::WHITE, normal, model: Model::Hair(hair) }
+    }
+
     /// Your own [`Bsdf`], in a frame whose Z is `normal` and whose X leans towards `tangent`.
     /// A zero tangent lets the renderer choose one.
     #[inline]
@@ -174,6 +214,10 @@ impl Lobe {
                 tints.average() + glass.facets.checksum() + glass.fresnel.checksum()
             }
             Model::Sheen { roughness } => *roughness,
+            Model::Subsurface { color, radius } => (*color + *radius).average(),
+            Model::Hair(Hair { tangent, absorption, roughness, ior, tilt }) => {
+                tangent.element_sum() + absorption.average() + roughness.element_sum() + ior + tilt
+            }
             Model::Custom(custom) => custom.tangent.element_sum(),
         };
         (fields + self.weight.average() + self.normal.element_sum()).is_finite()

@@ -2,7 +2,7 @@ use std::fmt;
 
 use glam::Vec3;
 
-use super::model::{Glass, Lobe, Model};
+use super::model::{Lobe, Model};
 use super::thinning::thin;
 use crate::layout::Layout;
 use crate::math::Color;
@@ -71,6 +71,10 @@ pub struct Lobes {
     emitted: Color,
     shown: Color,
     transparency: Color,
+    /// The absorption and the dispersion that were given, each times its scale, and the sum of those.
+    pub(super) absorption: Color,
+    pub(super) dispersion: f32,
+    pub(super) interior_weight: f32,
     entries: [Entry; Self::CAPACITY],
 }
 
@@ -107,6 +111,9 @@ impl Lobes {
             emitted: Color::BLACK,
             shown: Color::BLACK,
             transparency: Color::BLACK,
+            absorption: Color::BLACK,
+            dispersion: 0.0,
+            interior_weight: 0.0,
             entries: [unused; Self::CAPACITY],
         }
     }
@@ -122,6 +129,7 @@ impl Lobes {
         self.emitted = Color::BLACK;
         self.shown = Color::BLACK;
         self.transparency = Color::BLACK;
+        (self.absorption, self.dispersion, self.interior_weight) = (Color::BLACK, 0.0, 0.0);
     }
 
     /// Adds a lobe. Negative channels count as zero, and a black lobe takes no room.
@@ -190,6 +198,20 @@ impl Lobes {
     pub fn transparent(&mut self, share: Color) {
         let share = self.admit(share);
         self.transparency += share;
+    }
+
+    /// Says what lies behind its `Lobe::glass`: the `absorption` in each metre, and the `dispersion` as
+    /// 20 over Abbe's number. A blend of several has their mean.
+    #[inline]
+    pub fn interior(&mut self, absorption: Color, dispersion: f32) {
+        if !(absorption.average() + dispersion).is_finite() {
+            self.fault = LobeFault::NotFinite as u32;
+        } else if !self.is_on_top {
+            let weight = self.scale.average();
+            self.absorption += non_negative(absorption) * weight;
+            self.dispersion += dispersion.max(0.0) * weight;
+            self.interior_weight += weight;
+        }
     }
 
     /// Multiplies whatever `inner` adds by `factor`.
@@ -330,18 +352,10 @@ impl Lobes {
         &self.entries[..self.len().min(Self::CAPACITY)]
     }
 
-    /// Widens each glossy lobe to at least `alpha`. A pane stays as it is, since lights shine through it.
-    #[doc(hidden)]
-    pub fn roughen(&mut self, alpha: f32) {
+    #[inline]
+    pub(super) fn lobes_mut(&mut self) -> impl Iterator<Item = &mut Lobe> {
         let count = self.len().min(Self::CAPACITY);
-        for entry in &mut self.entries[..count] {
-            if let Model::Reflection { facets, .. }
-            | Model::UnderCoat { facets, .. }
-            | Model::Glass(Glass { facets, .. }) = &mut entry.lobe.model
-            {
-                facets.alpha = facets.alpha.map(|own| own.max(alpha));
-            }
-        }
+        self.entries[..count].iter_mut().map(|entry| &mut entry.lobe)
     }
 
     #[inline]

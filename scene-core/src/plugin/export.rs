@@ -17,10 +17,10 @@ use crate::block::{Instance, Ref};
 use crate::error::Result;
 use crate::geometry::Crossing;
 use crate::lobe::Lobes;
-use crate::math::{Channels, Color, Ray, Transform};
+use crate::math::{Bounds, Channels, Color, Point, Ray, Transform};
 use crate::roles::{
-    Camera, CameraQuery, Controller, Duplicator, Filter, Geometry, Light, LightExtent, LightQuery,
-    LightSample, Shader, Surface, SurfaceTraits,
+    Camera, CameraQuery, Coefficients, Controller, Duplicator, Filter, Geometry, Light,
+    LightExtent, LightQuery, LightSample, Medium, Shader, Surface, SurfaceTraits,
 };
 use crate::shading::{AnyOutputs, Input, ShadeResult, ShaderOutput, State, Texel, Texture};
 
@@ -45,6 +45,7 @@ struct Export {
     surface: Option<Ref<dyn Surface>>,
     light: Option<Ref<dyn Light>>,
     camera: Option<Ref<dyn Camera>>,
+    medium: Option<Ref<dyn Medium>>,
     instance: Instance,
 }
 
@@ -93,6 +94,7 @@ pub fn export(instance: &Instance, purpose: Purpose) -> Held {
         surface: instance.role(),
         light: instance.role(),
         camera: instance.role(),
+        medium: instance.role(),
         instance: instance.clone(),
     };
     // SAFETY: the count is the one that `Arc::new` makes.
@@ -244,6 +246,16 @@ block_table! {
     radius(block, out: Out<f32>) = fill(out, || Ok(block.role::<dyn Filter>()?.radius()));
     weight(block, offset: &Vec2, out: Out<f32>) =
         fill(out, || Ok(block.role::<dyn Filter>()?.weight(*offset)));
+    coefficients(block, state: &RmState, point: &Point, out: Out<Coefficients>) = fill(out, || {
+        let medium = played(&block.medium)?;
+        block.shade(state, |state| medium.coefficients(state, *point))
+    });
+    is_homogeneous(block, out: Out<bool>) = fill(out, || Ok(played(&block.medium)?.is_homogeneous()));
+    bounds(block, out: Out<Maybe<Bounds>>) = fill(out, || Ok(played(&block.medium)?.bounds().into()));
+    majorant(block, region: &Bounds, out: Out<Maybe<Coefficients>>) =
+        fill(out, || Ok(played(&block.medium)?.majorant(*region).into()));
+    phase(block, cosine: f32, out: Out<Maybe<f32>>) =
+        fill(out, || Ok(played(&block.medium)?.phase(cosine).into()));
     shape(block) = answer(|| Ok(shapes::describe(&block.role::<dyn Geometry>()?.shape()?)));
     value(block, seconds: f64, out: Out<Channels>) =
         fill(out, || Ok(block.role::<dyn Controller>()?.value(seconds)));

@@ -11,8 +11,8 @@ use super::reply::{Reply, Status};
 use crate::geometry::Crossing;
 use crate::layout::Layout;
 use crate::lobe::Lobes;
-use crate::math::{Channels, Color, Ray, Transform};
-use crate::roles::{CameraQuery, LightExtent, LightSample, SurfaceTraits};
+use crate::math::{Bounds, Channels, Color, Point, Ray, Transform};
+use crate::roles::{CameraQuery, Coefficients, LightExtent, LightSample, SurfaceTraits};
 use crate::shading::Texel;
 
 /// What the binary that owns a block knows it by.
@@ -109,6 +109,12 @@ pub struct BlockTable {
     pub ray: unsafe extern "C" fn(Data, &CameraQuery, Out<Maybe<Ray>>, Reply) -> Status,
     pub radius: unsafe extern "C" fn(Data, Out<f32>, Reply) -> Status,
     pub weight: unsafe extern "C" fn(Data, &Vec2, Out<f32>, Reply) -> Status,
+    pub coefficients:
+        unsafe extern "C" fn(Data, &RmState, &Point, Out<Coefficients>, Reply) -> Status,
+    pub is_homogeneous: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
+    pub bounds: unsafe extern "C" fn(Data, Out<Maybe<Bounds>>, Reply) -> Status,
+    pub majorant: unsafe extern "C" fn(Data, &Bounds, Out<Maybe<Coefficients>>, Reply) -> Status,
+    pub phase: unsafe extern "C" fn(Data, f32, Out<Maybe<f32>>, Reply) -> Status,
     /// Replies with the shape.
     pub shape: unsafe extern "C" fn(Data, Reply) -> Status,
     pub intersect: unsafe extern "C" fn(Data, &Ray, f32, Out<Maybe<Crossing>>, Reply) -> Status,

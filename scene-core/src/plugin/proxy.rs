@@ -13,10 +13,10 @@ use crate::config::RoleId;
 use crate::error::Result;
 use crate::geometry::{Crossing, Shape};
 use crate::lobe::Lobes;
-use crate::math::{Channels, Color, Ray, Transform};
+use crate::math::{Bounds, Channels, Color, Point, Ray, Transform};
 use crate::roles::{
-    Camera, CameraQuery, Controller, Duplicates, Duplicator, Filter, Geometry, Light, LightExtent,
-    LightQuery, LightSample, Object, Shader, Surface, SurfaceTraits,
+    Camera, CameraQuery, Coefficients, Controller, Duplicates, Duplicator, Filter, Geometry, Light,
+    LightExtent, LightQuery, LightSample, Medium, Object, Shader, Surface, SurfaceTraits,
 };
 use crate::shading::{AnyOutputs, ShadeResult, State, Texel, Texture};
 
@@ -39,7 +39,7 @@ impl Proxy {
         }
         one_of!(dyn Shader<f32>, dyn Shader<Color>, dyn Shader<Vec3>, dyn Surface, dyn Light);
         one_of!(dyn Camera, dyn Geometry, dyn Controller, dyn Duplicator, dyn Object);
-        one_of!(dyn Texture, dyn Intersect, dyn Filter);
+        one_of!(dyn Texture, dyn Intersect, dyn Filter, dyn Medium);
         builder.with_foreign_role(role)
     }
 
@@ -187,6 +187,28 @@ impl Filter for Proxy {
 
     fn weight(&self, offset: Vec2) -> f32 {
         infallible(fetch!(self.weight(&offset)))
+    }
+}
+
+impl Medium for Proxy {
+    fn coefficients(&self, state: &State, point: Point) -> ShadeResult<Coefficients> {
+        fetch!(self.coefficients(&RmState::new(state), &point)).map_err(Failure::into_shade_error)
+    }
+
+    fn is_homogeneous(&self) -> bool {
+        infallible(fetch!(self.is_homogeneous()))
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        infallible(fetch!(self.bounds())).into_option()
+    }
+
+    fn majorant(&self, region: Bounds) -> Option<Coefficients> {
+        infallible(fetch!(self.majorant(&region))).into_option()
+    }
+
+    fn phase(&self, cosine: f32) -> Option<f32> {
+        infallible(fetch!(self.phase(cosine))).into_option()
     }
 }
 

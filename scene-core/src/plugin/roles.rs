@@ -12,11 +12,11 @@ use crate::config::{AnyRole, RoleId, Value};
 use crate::error::Result;
 use crate::math::Color;
 use crate::roles::{
-    Camera, Controller, Duplicator, Filter, Geometry, Light, Object, Shader, Surface,
+    Camera, Controller, Duplicator, Filter, Geometry, Light, Medium, Object, Shader, Surface,
 };
 use crate::shading::Texture;
 
-pub fn shared() -> [RoleId; 19] {
+pub fn shared() -> [RoleId; 20] {
     [
         RoleId::of::<dyn Shader<f32>>(),
         RoleId::of::<dyn Shader<Color>>(),
@@ -37,6 +37,7 @@ pub fn shared() -> [RoleId; 19] {
         RoleId::of::<dyn Texture>(),
         RoleId::of::<dyn Intersect>(),
         RoleId::of::<dyn Filter>(),
+        RoleId::of::<dyn Medium>(),
     ]
 }
 

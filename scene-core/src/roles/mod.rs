@@ -5,6 +5,7 @@ mod duplicator;
 mod filter;
 mod geometry;
 mod light;
+mod medium;
 mod shutter;
 
 pub use camera::{Camera, CameraQuery};
@@ -13,6 +14,7 @@ pub use duplicator::{Duplicates, Duplicator, Placement};
 pub use filter::Filter;
 pub use geometry::Geometry;
 pub use light::{Light, LightExtent, LightKind, LightQuery, LightSample};
+pub use medium::{Coefficients, Medium};
 pub use shutter::Shutter;
 
 use crate::block::{Conduct, RoleConduct};

@@ -70,6 +70,8 @@ pub struct SurfaceTraits {
 const TRANSPARENT: u32 = 1;
 const EMITS_BEHIND: u32 = 2;
 const VARYING_EMISSION: u32 = 4;
+const REFRACTS: u32 = 8;
+const HAS_INTERIOR: u32 = 16;
 
 impl SurfaceTraits {
     /// Opaque, and giving no light.
@@ -103,6 +105,17 @@ impl SurfaceTraits {
         self.with_flag(TRANSPARENT, is_transparent)
     }
 
+    /// Whether it may add `Lobe::glass`, so that paths must know when they are within it. One that
+    /// does not say so is tried at one point to find out.
+    pub const fn with_refraction(self, refracts: bool) -> Self {
+        self.with_flag(REFRACTS, refracts)
+    }
+
+    /// Whether it may call `Lobes::interior`. That too is tried at one point.
+    pub const fn with_interior(self, has_interior: bool) -> Self {
+        self.with_flag(HAS_INTERIOR, has_interior)
+    }
+
     /// The traits of a surface that may be this one, `other`, or any blend or sum of them.
     pub fn union(self, other: Self) -> Self {
         let merged = Self { flags: self.flags | other.flags, ..self };
@@ -125,6 +138,18 @@ impl SurfaceTraits {
     #[inline]
     pub const fn emits_behind(&self) -> bool {
         self.flags & EMITS_BEHIND != 0
+    }
+
+    /// Whether it may be the face of a body of glass.
+    #[inline]
+    pub const fn refracts(&self) -> bool {
+        self.flags & REFRACTS != 0
+    }
+
+    /// Whether that glass may absorb or disperse light.
+    #[inline]
+    pub const fn has_interior(&self) -> bool {
+        self.flags & HAS_INTERIOR != 0
     }
 
     /// Whether it may let light straight through.

@@ -7,7 +7,7 @@ use crate::block::{Instance, Ref};
 use crate::config::{DefaultFrom, Field, Kind, Param, Value, mismatch};
 use crate::error::Result;
 use crate::lobe::raw::Model;
-use crate::lobe::{LobeFault, Lobes};
+use crate::lobe::{Lobe, LobeFault, Lobes};
 use crate::math::Color;
 
 /// A parameter that takes a surface, or a colour that shows as it is to every ray. Black by default.
@@ -26,10 +26,7 @@ impl SurfacePort {
         let Some(surface) = block.role::<dyn Surface>() else {
             return Input::connect(block).map(|color| Self(Source::Color(color)));
         };
-        let mut traits = surface.traits();
-        if !traits.is_transparent() && is_pane(&surface) {
-            traits = traits.with_transparency(true);
-        }
+        let traits = found_traits(&surface);
         Some(Self(Source::Surface(surface, traits)))
     }
 
@@ -95,19 +92,24 @@ impl SurfacePort {
     }
 }
 
-/// Whether a surface that does not say so turns out to be a polished pane, at one point.
-/// One that is made of other surfaces has their traits, and is not run.
-fn is_pane(surface: &Ref<dyn Surface>) -> bool {
-    let block = surface.instance();
+/// What a surface says, and the glass that it turns out to have at one point. One that is made of
+/// other surfaces has their traits, and is not run.
+fn found_traits(surface: &Ref<dyn Surface>) -> SurfaceTraits {
+    let (block, traits) = (surface.instance(), surface.traits());
     if block.dependencies().iter().any(|below| below.role::<dyn Surface>().is_some()) {
-        return false;
+        return traits;
     }
     let mut lobes = Lobes::new();
     let scatter = |state: &State| state.guard(block, || surface.scatter(state, &mut lobes));
-    State::detached(Head::default(), scatter).is_ok()
-        && lobes
-            .iter()
-            .any(|lobe| matches!(lobe.model(), Model::ThinGlass(it) if it.facets.is_smooth()))
+    if State::detached(Head::default(), scatter).is_err() {
+        return traits;
+    }
+    let is_pane =
+        |lobe: &Lobe| matches!(lobe.model(), Model::ThinGlass(it) if it.facets.is_smooth());
+    traits
+        .with_transparency(traits.is_transparent() || lobes.iter().any(is_pane))
+        .with_refraction(traits.refracts() || lobes.glass_ior().is_some())
+        .with_interior(traits.has_interior() || lobes.glass_interior() != (Color::BLACK, 0.0))
 }
 
 impl From<Color> for SurfacePort {

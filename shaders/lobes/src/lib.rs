@@ -25,6 +25,7 @@ mod film;
 mod frame;
 mod glass;
 mod glossy;
+mod hair;
 mod horizon;
 mod interface;
 mod layers;
@@ -35,6 +36,7 @@ mod reflectance;
 mod reflection;
 mod scattering;
 mod sheen;
+mod subsurface;
 mod timing;
 mod warp;
 
@@ -46,6 +48,8 @@ pub use outcome::{BsdfFault, Eval, Sample};
 pub use scattering::{Scattering, Situation};
 #[cfg(feature = "sources")]
 use scene_core::__private::include_dir;
+#[doc(hidden)]
+pub use subsurface::Subsurface;
 #[doc(hidden)]
 pub use timing::{drain_timings, set_timing, timed};
 

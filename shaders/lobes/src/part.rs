@@ -9,10 +9,12 @@ use crate::custom::{Custom, Faults};
 use crate::frame::{Frame, visible_normal};
 use crate::glass::Glass;
 use crate::glossy::Glossy;
+use crate::hair::Hair;
 use crate::horizon::{Fold, raised};
 use crate::interface::Interface;
 use crate::matte::{RoughDiffuse, UnderCoat};
 use crate::outcome::{Choice, Eval};
+use crate::reflectance::unit;
 use crate::reflection::Reflection;
 use crate::sheen::Sheen;
 use crate::warp;
@@ -25,6 +27,7 @@ enum Kind {
     Reflection(Reflection),
     Glass(Glass),
     Sheen(Sheen),
+    Hair(Hair),
     Custom(Custom),
 }
 
@@ -70,7 +73,9 @@ impl Part {
         faults: &Faults,
     ) {
         let normal = match entry.lobe.model() {
-            Model::Diffuse | Model::Translucent => entry.lobe.normal(),
+            Model::Diffuse | Model::Translucent | Model::Subsurface { .. } | Model::Hair(_) => {
+                entry.lobe.normal()
+            }
             Model::Reflection { .. } => {
                 raised(visible_normal(entry.lobe.normal(), view), view, horizon)
             }
@@ -105,6 +110,15 @@ impl Part {
             Model::Sheen { roughness } => {
                 let lobe = Sheen::new(normal, view, *roughness);
                 (self.kind, self.albedo) = (Kind::Sheen(lobe), Color::grey(lobe.albedo));
+            }
+            Model::Subsurface { color, .. } => {
+                let lobe = RoughDiffuse::new(view, normal.dot(view), unit(*color), 0.0);
+                (self.kind, self.albedo) = (Kind::RoughDiffuse(normal, lobe), lobe.albedo);
+            }
+            Model::Hair(hair) => {
+                let lobe = Hair::new(hair, normal, view);
+                (self.kind, self.albedo, self.horizon) = (Kind::Hair(lobe), lobe.albedo, None);
+                (self.roughness, self.transmits) = (hair.roughness.x.clamp(0.05, 1.0), true);
             }
             Model::Custom(bsdf) => {
                 let lobe = Custom::new(bsdf, normal, view, faults);
@@ -172,7 +186,7 @@ impl Part {
             Kind::Lambert(_) | Kind::RoughDiffuse(..) | Kind::UnderCoat(..) | Kind::Sheen(_) => {
                 true
             }
-            Kind::Reflection(_) | Kind::Glass(_) => false,
+            Kind::Reflection(_) | Kind::Glass(_) | Kind::Hair(_) => false,
             Kind::Custom(_) => self.roughness >= 0.5,
         }
     }
@@ -209,6 +223,7 @@ impl Part {
             Kind::Reflection(lobe) => lobe.eval(light),
             Kind::Glass(lobe) => lobe.eval(light),
             Kind::Sheen(lobe) => lobe.eval(light),
+            Kind::Hair(lobe) => lobe.eval(light),
             Kind::Custom(lobe) => lobe.eval(light, faults),
         }
     }
@@ -239,6 +254,7 @@ impl Part {
             Kind::Reflection(lobe) => lobe.sample(random),
             Kind::Glass(lobe) => lobe.sample(choice, random),
             Kind::Sheen(lobe) => Some(Choice::towards(lobe.sample(random))),
+            Kind::Hair(lobe) => Some(Choice::towards(lobe.sample(choice, random))),
             Kind::Custom(lobe) => lobe.sample(choice, random, faults).map(Choice::towards),
         }
     }

@@ -31,6 +31,13 @@ pub fn results(snapshot: &Snapshot, block: &Instance, seed: u64) -> Result<Vec<f
             }))
         })?;
     }
+    if let Some(medium) = block.role::<dyn Medium>() {
+        run.at_sites("`coefficients`", |state, _| {
+            let found = medium.coefficients(state, state.point())?;
+            let colors = [found.absorption, found.scattering, found.emission];
+            Ok(colors.into_iter().flat_map(Color::to_array).chain([found.anisotropy]).collect())
+        })?;
+    }
     if let Some(camera) = block.role::<dyn Camera>() {
         run.camera(&*camera)?;
     }

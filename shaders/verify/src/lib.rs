@@ -30,6 +30,7 @@
 mod draw;
 mod exercise;
 mod light;
+mod medium;
 mod picture;
 mod point;
 mod props;
@@ -42,7 +43,8 @@ use std::fmt;
 #[cfg(feature = "sources")]
 use scene_core::__private::include_dir;
 use scene_core::{
-    AnyRole, BlockFactory, Error, Kind, Light, Param, Registry, Result, RoleId, Scene, Surface,
+    AnyRole, BlockFactory, Error, Kind, Light, Medium, Param, Registry, Result, RoleId, Scene,
+    Surface,
 };
 
 pub use picture::{PictureTest, built_plugin};
@@ -149,6 +151,7 @@ fn check(scene: &mut Scene, seed: u64, folder: &std::path::Path) -> Result<()> {
         return Err(Error::invalid("it gives other results after saving and loading"));
     }
     surface::check(subject, seed)?;
+    medium::check(subject, seed)?;
     light::check(subject, seed)
 }
 
@@ -160,6 +163,9 @@ fn checks_for(factory: &BlockFactory) -> Vec<&'static str> {
     if factory.plays::<dyn Light>() {
         checks
             .extend(["samples follow the pdf and agree with hits", "no light outside its extent"]);
+    }
+    if factory.plays::<dyn Medium>() {
+        checks.extend(["nothing negative", "nothing beyond its majorant or bounds"]);
     }
     checks
 }

@@ -50,7 +50,7 @@ impl Default for ShadingPoint {
 }
 
 impl ShadingPoint {
-    /// Evaluates a shader, surface or light of a type that is linked into this program. `block` is
+    /// Evaluates a shader, surface, medium or light of a type that is linked into this program. `block` is
     /// its lines as in a scene file. Further tables, such as `[blocks.other]`, may follow them.
     pub fn eval(&self, block: &str) -> Result<Evaluation> {
         self.eval_in(Registry::linked()?, block)
@@ -89,6 +89,8 @@ pub struct Evaluation {
     /// The irradiance that a light at the origin casts at the point, on a surface that faces each
     /// of its samples.
     pub irradiance: Color,
+    /// What a medium does there.
+    pub medium: Coefficients,
 }
 
 impl Evaluation {
@@ -131,9 +133,10 @@ impl Bench {
 
     fn evaluate(&self, block: &Instance) -> Result<Evaluation> {
         let factory = block.factory();
-        let is_shading = factory.is_shader() || factory.plays::<dyn Surface>();
+        let is_shading =
+            factory.is_shader() || factory.plays::<dyn Surface>() || factory.plays::<dyn Medium>();
         if !is_shading && !factory.plays::<dyn Light>() && factory.outputs().is_empty() {
-            let message = format!("a `{}` is no shader, surface or light", factory.name());
+            let message = format!("a `{}` is no shader, surface, medium or light", factory.name());
             return Err(Error::new(ErrorKind::WrongType, message));
         }
         let ShadingPoint { point, normal, uv, time, .. } = self.at;
@@ -161,6 +164,10 @@ impl Bench {
         if let Some(light) = block.role::<dyn Light>() {
             found.irradiance =
                 state.guard(block, || irradiance(&*light, &state)).unwrap_or_default();
+        }
+        if let Some(medium) = block.role::<dyn Medium>() {
+            found.medium =
+                state.guard(block, || medium.coefficients(&state, point)).unwrap_or_default();
         }
         Ok(Evaluation { passes: self.passes.take(), ..found })
     }

@@ -138,5 +138,12 @@ pub fn write_files(folder: &Path) -> Result<Vec<PathBuf>> {
             .map_err(|cause| Error::io("cannot write", &path, &cause))
             .map(|()| path)
     };
-    [("picture.hdr", picture()), ("mesh.obj", mesh)].into_iter().map(write).collect()
+    // A Mitsuba volume of two voxels.
+    let grid =
+        [1, 2, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0.5f32.to_bits(), 2f32.to_bits()].map(u32::to_le_bytes);
+    let grid = [b"VOL\x03", grid.as_flattened()].concat();
+    [("picture.hdr", picture()), ("mesh.obj", mesh), ("grid.vol", grid)]
+        .into_iter()
+        .map(write)
+        .collect()
 }

@@ -162,11 +162,11 @@ fn the_front_of_a_mesh_is_where_mitsuba_has_it() {
 
 #[test]
 fn what_has_no_effect_is_named_with_its_place() {
-    let shape = "<shape type=\"sphere\">\n<medium type=\"homogeneous\" name=\"interior\"/>\n<float name=\"radios\" value=\"2\"/></shape>";
+    let shape = "<shape type=\"sphere\">\n<texture type=\"bitmap\" name=\"paint\"/>\n<float name=\"radios\" value=\"2\"/></shape>";
     let opened = Folder::new().open("a.xml", scene(shape));
     assert_warns(
         &opened,
-        &["a.xml:3:1: the medium `homogeneous` in the shape `sphere`", "a.xml:4:1: `radios`"],
+        &["a.xml:3:1: the texture `bitmap` in the shape `sphere`", "a.xml:4:1: `radios`"],
     );
 }
 
@@ -178,7 +178,10 @@ fn faults_are_refused_with_their_place() {
     let doubling =
         (1..40).map(|n| format!(r#"<default name="n{n}_" value="$n{0}_$n{0}_"/>"#, n - 1));
     for (content, parts) in [
-        (on_sphere(r#"<bsdf type="hair"/>"#), ["a.xml:3:1", "the bsdf `hair` is not supported"]),
+        (
+            on_sphere(r#"<bsdf type="measured"/>"#),
+            ["a.xml:3:1", "the bsdf `measured` is not supported"],
+        ),
         (on_sphere(r#"<ref id="gold"/>"#), ["a.xml:3:1", "nothing has the id `gold`"]),
         (on_sphere(r#"<float name="radius" value="1,5"/>"#), ["a.xml:3:1", "found `1,5`"]),
         (on_sphere(r#"<string name="radius" value="big"/>"#), ["a.xml:3:1", "must be a <float>"]),

@@ -14,3 +14,4 @@ mod openexr;
 mod placing;
 mod ply;
 mod staging;
+mod volumes;

@@ -38,6 +38,19 @@ fn a_filter_and_narrowed_lights_give_the_same_picture() {
 }
 
 #[test]
+fn media_glass_skin_and_hair_give_the_same_pictures() {
+    for name in ["drink", "skin"] {
+        assert_same_from(&["library"], &read(&format!("examples/scenes/{name}.toml")));
+    }
+    let smoke = "{ type = 'shaded_medium', density.type = 'clouds', phase = [1, 3] }";
+    assert_same_from(
+        &["library"],
+        &wall("{ type = 'emission' }")
+            .replace("[blocks]", &format!("settings.medium = {smoke}\n[blocks]")),
+    );
+}
+
+#[test]
 fn a_bsdf_a_light_a_camera_and_a_geometry_give_the_same_picture() {
     assert_same_from(&["outside"], OUTSIDE);
 }

@@ -10,6 +10,7 @@ mod layers;
 mod learning;
 mod lighting;
 mod lights;
+mod media;
 mod motion;
 mod normals;
 mod panes;

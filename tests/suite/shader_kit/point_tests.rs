@@ -36,7 +36,7 @@ fn what_goes_wrong_at_a_point_is_an_error() {
         ("type = 'unwell'", "lost its table"),
         ("type = 'diffuse'\ncolor = { type = 'unwell', way = 'panics' }", "eval panics on purpose"),
         ("type = 'diffuse'\ncolr = 1", "did you mean `color`?"),
-        ("type = 'sphere'", "is no shader, surface or light"),
+        ("type = 'sphere'", "is no shader, surface, medium or light"),
     ] {
         let error = ShadingPoint::default().eval_in(registry.clone(), block).unwrap_err();
         assert!(error.to_string().contains(words), "{error}");

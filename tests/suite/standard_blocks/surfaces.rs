@@ -57,17 +57,20 @@ fn a_white_principled_surface_keeps_all_light_however_rough() {
 }
 
 #[test]
-fn glass_absorbs_by_the_distance_crossed_inside() {
+fn glass_leaves_its_absorption_to_its_interior() {
     let absorbing = "absorption_color = [1, 0.5, 0.1], absorption_distance = 1";
     for glass in [
         "type = 'dielectric'",
         "type = 'principled', base_color = 1, transmission = 1, roughness = 0",
     ] {
-        let [outside, inside] = [true, false].map(|is_front| {
-            kept(&format!("{glass}, {absorbing}"), &Seen { degrees: 0.0, is_front })
-        });
-        assert_near(outside, [1.0; 3]);
-        assert_near(inside, [1.0, 0.25, 0.01]);
+        for is_front in [true, false] {
+            let (keys, seen) = (format!("{glass}, {absorbing}"), Seen { degrees: 0.0, is_front });
+            assert_near(kept(&keys, &seen), [1.0; 3]);
+            let (state, mut lobes) = (State::new(Head::default(), &seen), Lobes::new());
+            SurfacePort::connect(&block(&keys)).unwrap().scatter(&state, &mut lobes).unwrap();
+            let left = lobes.glass_interior().0.map(|rate| (-2.0 * rate).exp());
+            assert_near(Vec3::from(left.to_array()), [1.0, 0.25, 0.01]);
+        }
     }
 }
 

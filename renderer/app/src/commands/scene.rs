@@ -13,7 +13,7 @@ type Edit = fn(&mut Scene, &str) -> Result<()>;
 
 #[derive(clap::Args, Clone)]
 pub struct SceneArgs {
-    /// A scene file (.toml), glTF (.gltf, .glb), .obj, .ply or Mitsuba scene (.xml).
+    /// A scene file (.toml), glTF (.gltf, .glb), .obj, .ply, .vdb or Mitsuba scene (.xml).
     pub file: PathBuf,
     /// Take exactly this many samples a pixel [default: the scene's].
     #[arg(long, help_heading = "Scene", value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

@@ -11,7 +11,8 @@ use super::digest;
 use super::hashes::Hashes;
 
 /// The crates whose code the version number stands for.
-const BUILT_IN: [&str; 5] = ["importers", "objects", "scene_core", "show_edges", "standard"];
+const BUILT_IN: [&str; 6] =
+    ["importers", "media", "objects", "scene_core", "show_edges", "standard"];
 
 /// A scene, and what it was made from.
 pub struct Subject<'a> {

@@ -16,6 +16,8 @@ mod bsdf;
 mod color;
 #[path = "../../src/commands/kit/templates/light.rs"]
 mod light;
+#[path = "../../src/commands/kit/templates/medium.rs"]
+mod medium;
 #[path = "../../src/commands/kit/templates/surface.rs"]
 mod surface;
 
@@ -30,6 +32,7 @@ fn every_template_passes_verification() {
         bsdf::MyBlock::factory,
         color::MyBlock::factory,
         light::MyBlock::factory,
+        medium::MyBlock::factory,
         surface::MyBlock::factory,
     ];
     for factory in factories {
@@ -210,7 +213,7 @@ fn bad_spdl_is_refused_at_its_place() {
 
 /// With `RAYMASON_UPDATE=1` it stores the pictures that new crates are held to.
 #[test]
-#[ignore = "builds five crates, which takes minutes"]
+#[ignore = "builds six crates, which takes minutes"]
 fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
     let (sandbox, target) =
         (Sandbox::new(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("new-crates"));
@@ -220,6 +223,7 @@ fn each_new_crate_passes_its_test_and_renders_as_a_plugin() {
         ("varnish", "--kind surface"),
         ("dusty", "--kind bsdf"),
         ("bulb", "--kind light"),
+        ("mist", "--kind medium"),
         ("ripple", "--spdl ripple.spdl"),
     ] {
         // All share one `scene-core`, which is then built once.

@@ -3,6 +3,7 @@
 mod loaded;
 mod mesh_file;
 mod metered_light;
+mod mitsuba_tangent;
 mod model;
 mod overrides;
 mod shared;

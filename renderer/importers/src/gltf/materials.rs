@@ -292,6 +292,10 @@ impl Maps<'_, '_> {
                     self.tint(json, "diffuseTransmissionColor", 1.0)?,
                 );
         }
+        if let Some(json) = material.extension("dispersion") {
+            let dispersion = json.get::<f32>("dispersion")?;
+            recipe = recipe.with_some("dispersion", dispersion.map(|it| it.clamp(0.0, 20.0)));
+        }
         if let Some(json) = material.extension("volume")
             && let Some(distance) =
                 json.get::<f32>("attenuationDistance")?.filter(|&far| far > 0.0 && far.is_finite())

@@ -40,6 +40,8 @@ pub(super) struct Context<'a> {
     pub folders: &'a Folders,
     pub builder: &'a mut Builder,
     pub report: &'a mut Report,
+    /// The shape that each medium is the interior of.
+    pub holders: HashMap<usize, &'a Object>,
     made: HashMap<(usize, Use), Option<BlockId>>,
     depth: usize,
 }
@@ -51,7 +53,11 @@ impl<'a> Context<'a> {
         builder: &'a mut Builder,
         report: &'a mut Report,
     ) -> Self {
-        Self { tree, folders, builder, report, made: HashMap::new(), depth: 0 }
+        let filled = tree.all("shape").filter(|shape| shape.has("interior"));
+        let holders = filled
+            .filter_map(|shape| Some((tree.object(shape.entry("interior")?)?.index, shape)))
+            .collect();
+        Self { tree, folders, builder, report, holders, made: HashMap::new(), depth: 0 }
     }
 
     /// The block for `object`, which `make` adds the first time.

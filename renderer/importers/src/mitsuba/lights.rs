@@ -14,7 +14,7 @@ const EMITTERS: &str = "area (within a shape), constant, directional, envmap, po
 impl Context<'_> {
     /// With `is_hidden`, the camera sees black in place of an environment.
     pub fn add_emitter(&mut self, emitter: &Object, is_hidden: bool) -> Result<()> {
-        emitter.ignore(&["sampling_weight", "mis_compensation", "cache"]);
+        emitter.ignore(&["medium", "sampling_weight", "mis_compensation", "cache"]);
         let environment = || {
             Recipe::new("environment_light")
                 .with_some("background", is_hidden.then_some(Color::BLACK))

@@ -2,7 +2,9 @@
 //! Mitsuba 3 gives them.
 
 mod context;
+mod curves;
 mod lights;
+mod media;
 mod meshes;
 mod optics;
 mod primitives;
@@ -57,7 +59,7 @@ pub(crate) fn import(
     }
     tree::report_all(errors)?;
     // These stand at the top only so that others can refer to them.
-    ["bsdf", "texture", "spectrum", "film", "sampler", "rfilter"]
+    ["bsdf", "texture", "spectrum", "film", "sampler", "rfilter", "medium", "phase", "volume"]
         .into_iter()
         .flat_map(children)
         .for_each(drop);

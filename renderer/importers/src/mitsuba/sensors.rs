@@ -18,9 +18,9 @@ const AXES: [(&str, &str); 5] = [
 /// The size of a film that gives none.
 const FILM: [u32; 2] = [768, 576];
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// The first sensor is the one that renders, so only its sampler, filter and crop window count.
-    pub fn add_sensor(&mut self, sensor: &Object) -> Result<()> {
+    pub fn add_sensor(&mut self, sensor: &'a Object) -> Result<()> {
         sensor.ignore(&["shutter_open", "shutter_close"]);
         let far = sensor.number("far_clip")?.unwrap_or(1e4);
         let focus = sensor.number("focus_distance")?.unwrap_or(far);
@@ -47,6 +47,7 @@ impl Context<'_> {
         let place = film.map(|film| film.place.clone());
         self.builder.add_viewpoint(node, size).map_err(|error| error.with_place(place))?;
         self.read_film(film, size)?;
+        self.fill_scene(sensor)?;
         if let Some(sampler) = self.tree.child(sensor, "sampler")?
             && self.builder.viewpoints.len() == 1
         {

@@ -13,13 +13,13 @@ use super::tree::Object;
 use crate::recipe::{Ingredient, Recipe};
 use crate::report::Report;
 
-const SHAPES: &str =
-    "cube, cylinder, disk, instance, merge, obj, ply, rectangle, serialized, shapegroup, sphere";
+const SHAPES: &str = "bsplinecurve, cube, cylinder, disk, instance, linearcurve, merge, \
+    obj, ply, rectangle, serialized, shapegroup, sphere";
 
 /// Each mesh that was asked for, and its block once it has one.
 pub(super) struct Meshes(HashMap<Request, (Result<Mesh>, Option<BlockId>)>);
 
-impl Context<'_> {
+impl<'a> Context<'a> {
     /// Reads the meshes of all shapes. What fails is reported when its shape is made.
     pub fn load_meshes(&mut self) -> Meshes {
         let mut seen = HashSet::new();
@@ -81,7 +81,7 @@ impl Context<'_> {
     /// Adds the node for a shape. A shape group has none, since only its instances show.
     pub fn add_shape(
         &mut self,
-        shape: &Object,
+        shape: &'a Object,
         in_mirror: bool,
         meshes: &mut Meshes,
     ) -> Result<Option<BlockId>> {
@@ -97,11 +97,22 @@ impl Context<'_> {
                 let group = self.group(group, to_world.is_mirrored() != in_mirror, meshes)?;
                 Recipe::node(to_world).with("object", group)
             }
+            "linearcurve" | "bsplinecurve" => {
+                let curves = super::curves::read(
+                    &shape.file(self.folders)?,
+                    &to_world,
+                    shape.kind == "bsplinecurve",
+                )?;
+                Recipe::new("node")
+                    .with("object", curves)
+                    .with("material", self.material_of(shape, None)?)
+            }
             _ => {
                 let (geometry, local) = self.geometry(shape, in_mirror, meshes)?;
+                let filling = self.filling(shape, &(to_world * local))?;
                 Recipe::node(to_world * local)
                     .with("object", geometry)
-                    .with("material", self.material_of(shape)?)
+                    .with("material", self.material_of(shape, filling)?)
             }
         };
         let name = shape.id.as_deref().unwrap_or(&shape.kind);
@@ -109,7 +120,12 @@ impl Context<'_> {
     }
 
     /// A mirror image is a group of its own only where a normal map tells the two apart.
-    fn group(&mut self, group: &Object, is_mirrored: bool, meshes: &mut Meshes) -> Result<BlockId> {
+    fn group(
+        &mut self,
+        group: &'a Object,
+        is_mirrored: bool,
+        meshes: &mut Meshes,
+    ) -> Result<BlockId> {
         self.once(group, Use::Group { is_mirrored }, |this| {
             if is_mirrored && !this.has_normal_map(group) {
                 return this.group(group, false, meshes);

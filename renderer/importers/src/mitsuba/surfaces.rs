@@ -9,8 +9,8 @@ use super::tree::Object;
 use super::values::Property;
 use crate::recipe::{Ingredient, Recipe};
 
-const BSDFS: &str = "blendbsdf, bumpmap, conductor, dielectric, difftrans, diffuse, mask, normalmap, null, \
-    plastic, principled, principledthin, roughconductor, roughdielectric, roughdiffuse, roughplastic, \
+const BSDFS: &str = "blendbsdf, bumpmap, conductor, dielectric, difftrans, diffuse, hair, mask, normalmap, \
+    null, plastic, principled, principledthin, roughconductor, roughdielectric, roughdiffuse, roughplastic, \
     thindielectric, twosided";
 
 /// Whether this BSDF is black from behind, unless a `twosided` holds it.
@@ -31,29 +31,50 @@ fn tilts_normals(bsdf: &Object) -> bool {
     matches!(bsdf.kind.as_str(), "bumpmap" | "bump" | "normalmap")
 }
 
-/// A material that takes smooth and mapped normals as Mitsuba does.
-fn material(surface: impl Into<Ingredient>) -> Recipe {
-    Recipe::material(surface).with("fit_normals", false)
-}
-
 impl Context<'_> {
-    /// The material of `shape`, which is its own if the shape gives off light.
-    pub fn material_of(&mut self, shape: &Object) -> Result<BlockId> {
+    /// Has a `material` take normals and indices of refraction as Mitsuba does.
+    fn as_in_mitsuba(&self, material: Recipe, bsdf: Option<&Object>) -> Recipe {
+        let refracts = |held: &Object| {
+            matches!(held.kind.trim_start_matches("rough"), "dielectric" | "principled")
+                && !is_one_sided(held)
+        };
+        let is_glass = bsdf.is_some_and(|bsdf| self.tree.holds(bsdf, refracts));
+        material.with("fit_normals", false).with_some(
+            "nested",
+            (is_glass && !crate::first_release::is_imitated()).then_some(false),
+        )
+    }
+
+    fn with_surface(&mut self, material: Recipe, bsdf: &Object) -> Result<Recipe> {
+        let side = if is_one_sided(bsdf) { Side::Both } else { Side::Own };
+        let material = material.with("surface", self.surface(bsdf, side)?);
+        let material = material.with_some("two_sided", is_one_sided(bsdf).then_some(false));
+        Ok(self.as_in_mitsuba(material, Some(bsdf)).at(bsdf.place.clone()))
+    }
+
+    /// The material of `shape`, which is its own if the shape gives off light or has a `filling`.
+    pub fn material_of(&mut self, shape: &Object, filling: Option<Recipe>) -> Result<BlockId> {
         let bsdf = self.tree.child(shape, "bsdf")?;
         let Some(emitter) = self.tree.child(shape, "emitter")? else {
-            return match bsdf {
-                Some(bsdf) => self.once(bsdf, Use::Material, |this| {
-                    let side = if is_one_sided(bsdf) { Side::Both } else { Side::Own };
-                    let recipe = material(this.surface(bsdf, side)?);
-                    let recipe = recipe.with_some("two_sided", is_one_sided(bsdf).then_some(false));
-                    this.builder.add_material(
-                        bsdf.id.as_deref().unwrap_or_default(),
-                        recipe.at(bsdf.place.clone()),
-                    )
+            let name = bsdf.and_then(|bsdf| bsdf.id.as_deref()).unwrap_or_default();
+            return match (bsdf, filling) {
+                (Some(bsdf), Some(filling)) if bsdf.kind == "null" => {
+                    self.builder.add_material(name, filling)
+                }
+                (Some(bsdf), Some(filling)) => {
+                    let recipe = self.with_surface(filling, bsdf)?;
+                    self.builder.add_material(name, recipe)
+                }
+                (Some(bsdf), None) => self.once(bsdf, Use::Material, |this| {
+                    let recipe = this.with_surface(Recipe::new("material"), bsdf)?;
+                    this.builder.add_material(name, recipe)
                 }),
-                None => self.once(self.tree.scene(), Use::Material, |this| {
-                    let grey = material(Recipe::new("diffuse").with("color", 0.5));
-                    this.builder.add_material("default_material", grey.with("two_sided", false))
+                // In version 0.6 a shape with a medium and no BSDF has no surface.
+                (None, Some(filling)) => self.builder.add_material(name, filling),
+                (None, None) => self.once(self.tree.scene(), Use::Material, |this| {
+                    let grey = Recipe::material(Recipe::new("diffuse").with("color", 0.5));
+                    let grey = this.as_in_mitsuba(grey, None).with("two_sided", false);
+                    this.builder.add_material("default_material", grey)
                 }),
             };
         };
@@ -66,7 +87,9 @@ impl Context<'_> {
             .with_some("base", bsdf.map(|bsdf| self.surface(bsdf, Side::Own)).transpose()?);
         let emission = self.fitted(emitter, emission)?;
         let name = emitter.id.as_deref().unwrap_or("emitter");
-        self.builder.add_material(name, material(emission).at(emitter.place.clone()))
+        let material = filling.unwrap_or_else(|| Recipe::new("material")).with("surface", emission);
+        self.builder
+            .add_material(name, self.as_in_mitsuba(material, bsdf).at(emitter.place.clone()))
     }
 
     fn surface(&mut self, bsdf: &Object, side: Side) -> Result<BlockId> {
@@ -156,6 +179,7 @@ impl Context<'_> {
                 Recipe::new("translucent").with("color", self.input(bsdf, "transmittance", 0.5)?)
             }
             "null" => Recipe::new("transparent"),
+            "hair" => self.hair(bsdf)?,
             "conductor" | "roughconductor" => self.conductor(bsdf)?,
             "dielectric" | "roughdielectric" => glass(self, "dielectric")?,
             "thindielectric" => glass(self, "thin_glass")?,
@@ -214,6 +238,35 @@ impl Context<'_> {
         } else {
             recipe.with("eta", eta / outside).with("k", k / outside)
         })
+    }
+
+    fn hair(&mut self, bsdf: &Object) -> Result<Recipe> {
+        const PIGMENTS: [(&str, f32, Color); 2] = [
+            ("eumelanin", 1.3, Color::new(0.419, 0.697, 1.37)),
+            ("pheomelanin", 0.2, Color::new(0.187, 0.4, 1.05)),
+        ];
+        const AMBER: f32 = 1.55;
+        let number = |name, default| bsdf.number(name).map(|given| given.unwrap_or(default));
+        let absorption = match bsdf.has("sigma_a") {
+            true => self.input(bsdf, "sigma_a", 0.0)?.times(number("scale", 1.0)?),
+            false => {
+                let pigments = PIGMENTS
+                    .iter()
+                    .map(|&(name, default, color)| Ok(color * number(name, default)?));
+                pigments.sum::<Result<Color>>()?.into()
+            }
+        };
+        let mut straight = self.tree.all("shape").filter(|shape| shape.kind == "linearcurve");
+        let has_no_tangent =
+            straight.any(|shape| self.tree.holds(shape, |held| held.index == bsdf.index));
+        Ok(Recipe::new("hair_surface")
+            .with_some("tangent", has_no_tangent.then(|| Recipe::new("mitsuba_tangent")))
+            .with("absorption", absorption)
+            .with("roughness", number("longitudinal_roughness", 0.3)?)
+            .with("radial_roughness", number("azimuthal_roughness", 0.3)?)
+            // Mitsuba moves the highlight the other way.
+            .with("tilt", -number("scale_tilt", 2.0)?)
+            .with("ior", relative_ior(bsdf, AMBER)?))
     }
 
     fn principled(&mut self, bsdf: &Object) -> Result<Recipe> {

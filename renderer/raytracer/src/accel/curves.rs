@@ -1,8 +1,9 @@
 //! Trees of round curve segments: each is the hull of two spheres.
 //!
-//! Only the way in counts as a hit, so a ray that starts inside a hair leaves it freely.
+//! Only the way in counts as a hit, so a ray that starts inside a hair leaves it freely. Nor does it
+//! meet the ends of segments that lie within their neighbours.
 
-use scene_core::glam::{Vec2, Vec3A, Vec4};
+use scene_core::glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::aabb::{Aabb, MARGIN};
 use super::build::{self, Built, Hull, Name, Plan, Reference};
@@ -14,11 +15,25 @@ use crate::simd::*;
 /// The centre and, in `w`, the radius of each end.
 type Segment = [Vec4; 2];
 
+/// The direction of the next segment and, in `w`, the cosine to it past which that hides this one's end.
+type Joint = Vec4;
+const NO_JOINT: Joint = Vec4::new(0.0, 0.0, 0.0, 2.0);
+/// So much more of an end is kept, so that rounding leaves no crack.
+const OVERLAP: f32 = 0.02;
+
+fn joint([_, end]: Segment, [start, next]: Segment) -> Joint {
+    let (axis, length) = (next - start).truncate().normalize_and_length();
+    let is_joined = end == start && end.w > 0.0 && length > (start.w - next.w).abs();
+    if is_joined { axis.extend((start.w - next.w) / length + OVERLAP) } else { NO_JOINT }
+}
+
 /// A tree with its segments.
 pub(crate) struct CurveTree {
     pub(super) tree: Tree,
     /// For each key, the segment at each place.
     segments: Vec<Vec<Segment>>,
+    /// For each key, the joint after each segment.
+    joints: Vec<Vec<Joint>>,
     names: Vec<Name>,
     primitives: usize,
 }
@@ -47,11 +62,16 @@ impl CurveTree {
         if keys > 1 {
             tree = tree.refitted(keys, |key, place| bounds(segments[key][place]));
         }
-        Some(Self { tree, segments, names, primitives })
+        let after = |key, at| {
+            if at + 1 < count { joint(segment(key, at), segment(key, at + 1)) } else { NO_JOINT }
+        };
+        let joints = (0..keys).map(|key| (0..count).map(|at| after(key, at)).collect()).collect();
+        Some(Self { tree, segments, joints, names, primitives })
     }
 
     pub(super) fn footprint(&self) -> Footprint {
-        let segments = self.segments.len() * size_of_val(&self.segments[0][..]);
+        let segments = self.segments.len()
+            * (size_of_val(&self.segments[0][..]) + size_of_val(&self.joints[0][..]));
         let bytes = self.tree.bytes() + segments + size_of_val(&self.names[..]);
         Footprint { primitives: self.primitives, bytes }
     }
@@ -82,6 +102,7 @@ impl CurveTree {
                         let (weights, outward) = (Vec2::new(along, 0.0), outward.into());
                         distance > 0.0
                             && distance < query.reach()
+                            && !self.is_hidden(span, primitive as usize, along, outward)
                             && query.report(Hit {
                                 distance,
                                 outward,
@@ -95,6 +116,18 @@ impl CurveTree {
                 }
             },
         )
+    }
+
+    /// Whether a hit on one end of a segment is within the next, or is the one before's to report.
+    #[inline(always)]
+    fn is_hidden(&self, span: KeySpan, segment: usize, along: f32, outward: Vec3) -> bool {
+        let joint =
+            |at: usize| self.joints[span.from][at].lerp(self.joints[span.to][at], span.weight);
+        match along {
+            0.0 => segment > 0 && joint(segment - 1).w < 1.0 + OVERLAP,
+            1.0 => joint(segment).truncate().dot(outward) > joint(segment).w,
+            _ => false,
+        }
     }
 
     #[inline(always)]

@@ -110,8 +110,8 @@ pub(super) struct CellStatistics {
 }
 
 impl CellStatistics {
-    pub fn new(normal: Vec3) -> Self {
-        Self { directions: SufficientStatistics::prior(normal), ..Self::default() }
+    pub fn new(normal: Vec3, is_all_round: bool) -> Self {
+        Self { directions: SufficientStatistics::prior(normal, is_all_round), ..Self::default() }
     }
 
     /// Whether there were samples enough to go by.

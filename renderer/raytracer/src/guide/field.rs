@@ -17,8 +17,8 @@ use crate::simd::*;
 
 /// In place of the number of a cell, where nothing has been learned.
 pub(crate) const NO_CELL: u32 = u32::MAX;
-/// Six facings, each for matte and for glossy surfaces.
-const ROOTS: usize = 12;
+/// Six facings, each for matte surfaces, for glossy ones and for the rays that media scatter.
+const ROOTS: usize = 18;
 /// The axis of a node that is a cell.
 const LEAF: u32 = 3;
 /// A cell splits at this multiple of the root of all records, so cells and their records grow alike.
@@ -66,20 +66,24 @@ impl Guide {
             nodes: (0..ROOTS).map(|root| Node::new(0.0, LEAF, root)).collect(),
             distributions: vec![GuidingDistribution::default(); ROOTS],
             is_trained: vec![false; ROOTS],
-            statistics: (0..ROOTS).map(|root| CellStatistics::new(normal(root))).collect(),
+            statistics: (0..ROOTS)
+                .map(|root| CellStatistics::new(normal(root), root >= 12))
+                .collect(),
         }
     }
 
     /// The node at which the search for a surface's cell starts.
     #[inline(always)]
-    pub fn roots<S: Simd>(normal: Vector<S>, is_glossy: Mask<S>) -> Uint<S> {
+    pub fn roots<S: Simd>(normal: Vector<S>, is_glossy: Mask<S>, is_medium: Mask<S>) -> Uint<S> {
         let whole = |value| Uint::splat(normal.x.simd, value);
         // The bias keeps a wall at 45 degrees from falling on two roots by rounding.
         let (x, y, z) = (normal.x.abs(), normal.y.abs() * 1.02, normal.z.abs() * 1.01);
         let (is_y, is_z) = (y.simd_gt(x), z.simd_gt(x.max(y)));
         let facing = is_z.select(whole(2), is_y.select(whole(1), whole(0)));
         let is_negative = is_z.select(normal.z, is_y.select(normal.y, normal.x)).simd_lt(0.0);
-        facing + is_negative.select(whole(3), whole(0)) + is_glossy.select(whole(6), whole(0))
+        facing
+            + is_negative.select(whole(3), whole(0))
+            + is_medium.select(whole(12), is_glossy.select(whole(6), whole(0)))
     }
 
     /// Takes each search down one level, and says whether all had already come to their cells.

@@ -50,12 +50,13 @@ pub(super) struct SufficientStatistics {
 }
 
 impl SufficientStatistics {
-    /// Wide lobes of next to no weight, spread over the side that `normal` points to.
-    pub fn prior(normal: Vec3) -> Self {
+    /// Wide lobes of next to no weight, spread over the side that `normal` points to, or all round.
+    pub fn prior(normal: Vec3, is_all_round: bool) -> Self {
         let mut prior = Self { weight: Row([LEAST_WEIGHT; ROW]), ..Self::default() };
         for lobe in 0..ROW {
             let (drop, turn) =
                 ((lobe as f32 + 0.5) / ROW as f32, (lobe as f32 * 0.618_034).fract());
+            let drop = if is_all_round { 2.0 * drop } else { drop };
             prior.directions.set(lobe, around(normal, drop, turn) * (0.9 * LEAST_WEIGHT));
         }
         prior
@@ -198,7 +199,7 @@ mod tests {
 
     /// Fitted to a dim sky with a bright patch around +Z, two units away.
     fn fitted() -> Mixture {
-        let mut statistics = SufficientStatistics::prior(Vec3::Z);
+        let mut statistics = SufficientStatistics::prior(Vec3::Z, false);
         for round in 0..8 {
             let sample = |direction: Vec3| {
                 let weight = if direction.z > 0.98 { 100.0 } else { 0.1 };
@@ -230,7 +231,7 @@ mod tests {
     #[test]
     fn samples_follow_the_density() {
         let offset = Vec3::new(0.3, -0.4, 0.1);
-        for mixture in [fitted(), SufficientStatistics::prior(Vec3::X).mixture()] {
+        for mixture in [fitted(), SufficientStatistics::prior(Vec3::X, false).mixture()] {
             let masses =
                 sphere(1, 16_384).map(|it| (it, pdf(&mixture, offset, it) / UNIFORM / 16_384.0));
             let (total, mean) =

@@ -6,15 +6,17 @@ use lobes::Scattering;
 use scene_core::lobe::Lobes;
 use scene_core::{Color, Error, ErrorKind, FaultKind, Instance, Memo};
 
+use super::bodies::BodyLists;
 use super::passes::{ShaderPass, Written};
 use super::path::{LONGEST_PATH, PathState};
 use super::result::light_pass;
+use super::tracking::Track;
 use super::watch::Watch;
 use crate::camera::RenderCamera;
 use crate::contents::Contents;
 use crate::fault::Faults;
 use crate::materials::MaterialRecord;
-use crate::world::World;
+use crate::world::{Hit, World};
 
 /// What stays the same throughout a pass.
 #[derive(Clone, Copy)]
@@ -32,6 +34,8 @@ pub(crate) struct PassSetup<'a> {
     pub wants_covers: bool,
     /// Whether anything reads a path's [`History`](super::history::History).
     pub keeps_history: bool,
+    /// Whether there are media, or glass that overlaps.
+    pub has_bodies: bool,
     /// Whether glossy lobes may be widened behind a bounce.
     pub blurs: bool,
     /// The clamp on a sample's indirect light, or infinity.
@@ -42,7 +46,7 @@ impl<'a> PassSetup<'a> {
     /// With no limit on depth and no layers.
     pub fn plain(contents: &'a Contents, camera: &'a RenderCamera) -> Self {
         let (settings, rules) = (contents.settings(), &contents.materials.rules);
-        let blurs = settings.blur_glossy() > 0.0;
+        let (blurs, has_bodies) = (settings.blur_glossy() > 0.0, contents.media.are_in_use());
         Self {
             contents,
             camera,
@@ -51,7 +55,8 @@ impl<'a> PassSetup<'a> {
             shaders: &[],
             light_passes: 0,
             wants_covers: false,
-            keeps_history: rules.are_in_use || settings.is_transparent() || blurs,
+            keeps_history: rules.are_in_use || settings.is_transparent() || blurs || has_bodies,
+            has_bodies,
             blurs,
             most_indirect: settings.clamp_indirect().unwrap_or(f32::INFINITY),
         }
@@ -82,6 +87,12 @@ pub(crate) struct Context<'a> {
     /// Boxed, since they are large and taken out for each use.
     spare_scratch: RefCell<Vec<Box<Scratch>>>,
     pub(super) light_memo: Memo,
+    pub(super) bodies: RefCell<BodyLists>,
+    /// Room for the faces around a path's start, and for the media along a ray.
+    pub(super) exits: RefCell<Vec<Hit>>,
+    pub(super) track: RefCell<Track<'a>>,
+    /// What steps in media have cost since this was last taken, in rays.
+    pub(super) effort: Cell<f32>,
     /// At the last surface that the camera saw.
     pub(super) written: RefCell<Written>,
     /// Whether the path from a shadow catcher has met anything that could make a difference to it.
@@ -101,6 +112,10 @@ impl<'a> Context<'a> {
             allowance: Cell::default(),
             spare_scratch: RefCell::default(),
             light_memo: Memo::default(),
+            bodies: RefCell::default(),
+            exits: RefCell::default(),
+            track: RefCell::default(),
+            effort: Cell::default(),
             written: RefCell::default(),
             may_be_shadowed: Cell::default(),
             is_watched: false,

@@ -24,6 +24,7 @@ impl Context<'_> {
     #[inline(always)]
     pub(super) fn is_lit_by(&self, holder: u32, path: &PathState) -> bool {
         self.material(holder).lighting.shines_on(path.history.ray, path.history.unlinked)
+            && !self.is_among(path.history.was_lit_by, holder)
     }
 
     /// What a surface sends along the ray.

@@ -42,10 +42,26 @@ impl<'a> Context<'a> {
         }
         result.normal = match is_solid(lobes) {
             true => shading_normal(first, lobes),
-            false => self.first_solid(flight.ray, path).map_or(Vec3::ZERO, |solid| {
-                self.with_lobes(&solid, path, |lobes| shading_normal(&solid, lobes))
-            }),
+            false => self.solid_normal(flight.ray, path),
         };
+    }
+
+    /// The same, if a medium scatters the ray before it meets any surface.
+    pub(super) fn note_normal_behind(
+        &self,
+        flight: &Flight,
+        path: &PathState,
+        result: &mut SampleResult,
+    ) {
+        if path.kind == RayKind::Camera && flight.crossings == 0 {
+            result.normal = self.solid_normal(flight.ray, path);
+        }
+    }
+
+    fn solid_normal(&self, ray: Ray, path: &PathState) -> Vec3 {
+        self.first_solid(ray, path).map_or(Vec3::ZERO, |solid| {
+            self.with_lobes(&solid, path, |lobes| shading_normal(&solid, lobes))
+        })
     }
 
     fn with_lobes<R>(

@@ -1,4 +1,4 @@
-//! What a path remembers of its bounces, for visibility, linking, light passes and a transparent film.
+//! What a path remembers of its bounces, for visibility, linking, light passes, media and a transparent film.
 //!
 //! A direction is drawn for all lobes at once, so a ray is diffuse and glossy in some shares. The
 //! passes take those shares as they are. Only if the scene hides something from one and not from the
@@ -8,8 +8,11 @@ use bytemuck::Zeroable;
 use lobes::Scattering;
 use scene_core::{Color, Vec3};
 
+use super::bodies::Inside;
 use super::context::Context;
-use super::path::fork;
+use super::dispersion::wavelength_color;
+use super::equiangular::LampSet;
+use super::path::{PathState, fork};
 use crate::lighting::ray;
 use crate::sampling::Sampler;
 
@@ -21,11 +24,14 @@ pub(super) struct LobeShares {
     pub is_transmitted: bool,
     /// Whether it passes glass that lets a transparent background through.
     pub is_clear: bool,
+    pub is_volume: bool,
 }
 
 impl LobeShares {
     pub const DIFFUSE: Self = Self { diffuse: Color::WHITE, ..Self::GLOSSY };
-    pub const GLOSSY: Self = Self { diffuse: Color::BLACK, is_transmitted: false, is_clear: false };
+    pub const GLOSSY: Self =
+        Self { diffuse: Color::BLACK, is_transmitted: false, is_clear: false, is_volume: false };
+    pub const VOLUME: Self = Self { is_volume: true, ..Self::GLOSSY };
 }
 
 /// All zeros is right for every ray of a render that keeps no history.
@@ -41,9 +47,30 @@ pub(super) struct History {
     pub ray: u8,
     /// Whether the background is left out if the ray meets it.
     pub sees_background: bool,
+    /// The bodies that it is within, and those behind the last face of one that it met.
+    pub inside: Inside,
+    pub beyond: Inside,
+    /// Whether that face disperses light, and whether the path has its wavelength's colour already.
+    pub disperses: bool,
+    pub is_dispersed: bool,
+    /// The lamps whose light has been taken already, at its vertex and at the one before.
+    pub lit_by: LampSet,
+    pub was_lit_by: LampSet,
+    /// How many rays may follow its own, plus one, once a random walk has used some up. Zero before.
+    pub depth_left: u8,
 }
 
 impl History {
+    /// How many rays may follow its own, if that is less than its depth says.
+    #[inline(always)]
+    pub fn rays_left(&self) -> Option<u8> {
+        self.depth_left.checked_sub(1)
+    }
+
+    pub fn limit_rays(&mut self, left: u8) {
+        self.depth_left = left + 1;
+    }
+
     /// The type of a ray that takes its ray's place, or is sent from where that ends.
     #[inline(always)]
     pub fn as_type(&self, ray: u8) -> u8 {
@@ -55,7 +82,8 @@ impl History {
 #[derive(Clone, Copy)]
 pub(super) struct Bounce {
     pub holder: u32,
-    pub is_first: bool,
+    /// Whether the ray starts on the far side of the face.
+    pub is_through: bool,
     pub shares: LobeShares,
     /// Of the BSDF, or zero for a delta.
     pub pdf: f32,
@@ -89,8 +117,8 @@ impl Context<'_> {
     }
 
     /// The history of the next ray, and what to multiply its throughput by.
-    pub(super) fn history_after(&self, before: &History, bounce: Bounce) -> (History, Color) {
-        let (Bounce { mut shares, .. }, mut weight) = (bounce, Color::WHITE);
+    pub(super) fn history_after(&self, path: &PathState, bounce: Bounce) -> (History, Color) {
+        let (Bounce { mut shares, .. }, mut weight, before) = (bounce, Color::WHITE, &path.history);
         let mut chance = shares.diffuse.average();
         if self.setup.contents.materials.rules.part_lobes && chance > 0.0 && chance < 1.0 {
             (weight, shares) = match bounce.sampler.fork(fork::LOBE).number() < chance {
@@ -101,6 +129,7 @@ impl Context<'_> {
         }
         let ray = match shares.is_transmitted {
             true => ray::TRANSMISSION,
+            false if shares.is_volume => ray::VOLUME,
             false if chance > 0.5 => ray::DIFFUSE,
             false => ray::GLOSSY,
         };
@@ -108,19 +137,58 @@ impl Context<'_> {
         let blur = self.setup.contents.settings().blur_glossy();
         let is_blurred = bounce.pdf > 0.0 && bounce.pdf < blur;
         let alpha = if is_blurred { 0.5 * (1.0 - bounce.pdf / blur).sqrt() } else { 0.0 };
+        let (inside, tint) = self.leaving(path, bounce.holder, bounce.is_through);
         let history = History {
             unlinked: self.material(bounce.holder).lighting.unlinked,
-            first: if bounce.is_first { shares } else { before.first },
+            first: if path.depth == 0 { shares } else { before.first },
             least_alpha: before.least_alpha.max(alpha),
             ray: before.as_type(ray),
             sees_background: before.sees_background && shares.is_clear,
+            inside,
+            beyond: inside,
+            lit_by: LampSet::default(),
+            was_lit_by: before.lit_by,
+            disperses: false,
+            is_dispersed: before.is_dispersed || tint != Color::WHITE,
+            depth_left: before.depth_left - u8::from(before.depth_left > 1),
         };
-        (history, weight)
+        (history, weight * tint)
+    }
+
+    /// The bodies that a ray from a vertex on this holder starts in, and what that does to its light.
+    #[inline(always)]
+    pub(super) fn leaving(
+        &self,
+        path: &PathState,
+        holder: u32,
+        is_through: bool,
+    ) -> (Inside, Color) {
+        let history = &path.history;
+        if history.rays_left() == Some(0) {
+            return (history.inside, Color::BLACK);
+        }
+        if self.material(holder).body.is_none() {
+            return (history.inside, Color::WHITE);
+        }
+        let takes_color = history.disperses && !history.is_dispersed;
+        let tint = if takes_color { wavelength_color(path.camera) } else { Color::WHITE };
+        (if is_through { history.beyond } else { history.inside }, tint)
     }
 
     /// How much of a light sample counts, from one holder to another. It leaves in `shares` those
     /// of what does.
     pub(super) fn admitted(
+        &self,
+        path: &PathState,
+        holders: [u32; 2],
+        is_through: bool,
+        shares: &mut LobeShares,
+    ) -> Color {
+        self.leaving(path, holders[0], is_through).1 * self.linked(&path.history, holders, shares)
+    }
+
+    #[inline(always)]
+    fn linked(
         &self,
         history: &History,
         [receiver, emitter]: [u32; 2],
@@ -129,6 +197,13 @@ impl Context<'_> {
         let (light, unlinked) =
             (&self.material(emitter).lighting, self.material(receiver).lighting.unlinked);
         let shines = |ray| f32::from(light.shines_on(history.as_type(ray), unlinked));
+        if shares.is_volume {
+            return Color::grey(if self.is_among(history.lit_by, emitter) {
+                0.0
+            } else {
+                shines(ray::VOLUME)
+            });
+        }
         if shares.is_transmitted {
             let is_left_out = history.sees_background
                 && shares.is_clear

@@ -19,7 +19,7 @@ use super::shadow::ShadowRay;
 use crate::lighting::ray;
 use crate::lights::LightSampleContext;
 use crate::sampling::Sampler;
-use crate::world::{Hit, RaySegment};
+use crate::world::RaySegment;
 
 /// How many shaders can be waiting, one on another, for rays that they traced.
 const DEEPEST_NESTING: u8 = 8;
@@ -67,10 +67,22 @@ impl<'h, 'a> SurfaceHost<'h, 'a> {
                 unlinked: self.context.material(self.interaction.surface.holder).lighting.unlinked,
                 ray: path.history.as_type(ray::GLOSSY),
                 sees_background: false,
+                was_lit_by: Default::default(),
                 ..path.history
             },
             ..*path
         })
+    }
+
+    /// As [`Self::nested`], for a `ray` that may start behind the face.
+    fn nested_along(&self, ray: &Ray) -> Option<PathState<'h>> {
+        let mut path = self.nested()?;
+        if self.geometric_normal(&Head::default()).dot(ray.origin - self.interaction.surface.point)
+            < 0.0
+        {
+            self.context.pass_face(self.interaction, &mut path);
+        }
+        Some(path)
     }
 
     fn fits_normals(&self) -> bool {
@@ -213,7 +225,8 @@ impl Host for SurfaceHost<'_, '_> {
     }
 
     fn trace(&self, head: &Head, ray: Ray) -> Color {
-        let traced = self.leaving(head, ray).zip(self.nested());
+        let ray = self.leaving(head, ray);
+        let traced = ray.and_then(|ray| Some((ray, self.nested_along(&ray)?)));
         traced.map_or(Color::BLACK, |(ray, path)| {
             let mut result = SampleResult::default();
             self.context.follow_path(Walk::new(ray, path), &mut Recorder::bare(&mut result));
@@ -238,22 +251,10 @@ impl Host for SurfaceHost<'_, '_> {
         let segment = (distance > 0.0 && ray.origin.is_finite())
             .then(|| RaySegment::new(ray, self.path.time(), distance))?;
         self.context.rays.update(|rays| rays + 1);
-        let mut nearest: Option<Hit> = None;
-        if is_own {
-            // The faces of each material are a holder of their own, and have one id.
-            let own = self.instance_id();
-            world.occluded_by(&segment, &mut |hit| {
-                if view.holder(hit.holder as usize).id() == own
-                    && nearest.is_none_or(|best| hit.distance < best.distance)
-                {
-                    nearest = Some(*hit);
-                }
-                false
-            });
-        } else {
-            nearest = world.intersect(&segment);
-        }
-        let hit = nearest?;
+        let hit = match is_own {
+            true => self.context.intersect_own(self.interaction.surface.holder, &segment),
+            false => world.intersect(&segment),
+        }?;
         let surface = world.surface_along(&ray, &hit, segment.time);
         let holder = view.holder(hit.holder as usize);
         Some(ProbeHit {
@@ -284,7 +285,7 @@ impl Host for SurfaceHost<'_, '_> {
     path_methods!();
 }
 
-/// The host of the shaders on a light block's inputs, which have no surface and trace no rays.
+/// The host of the shaders on the inputs of a light block or a medium, which have no surface and trace no rays.
 pub(super) struct LightHost<'h, 'a> {
     pub context: &'h Context<'a>,
     pub to_world: &'h Transform,

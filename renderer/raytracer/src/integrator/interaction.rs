@@ -84,6 +84,16 @@ impl Flight {
         RaySegment::new(self.ray, time, f32::INFINITY)
     }
 
+    #[inline(always)]
+    pub fn faces_passed(&self) -> u32 {
+        self.crossings + self.skips
+    }
+
+    /// Goes on along another ray. The faces so far still count, so that the next draws new random numbers.
+    pub fn turn(&mut self, ray: Ray) {
+        *self = Self { crossings: self.crossings, skips: self.skips, ..Self::new(ray, 0) };
+    }
+
     /// Goes straight through a surface. False if the ray has passed too many.
     pub fn cross(&mut self, interaction: &SurfaceInteraction) -> bool {
         self.crossings += 1;
@@ -103,6 +113,6 @@ impl Flight {
             (self.layer, self.distance) = (0, interaction.far_side(&self.ray));
             self.ray = interaction.surface.ray_offset().spawn(self.ray.direction);
         }
-        self.crossings + self.skips < MOST_CROSSINGS
+        self.faces_passed() < MOST_CROSSINGS
     }
 }

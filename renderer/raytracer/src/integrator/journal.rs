@@ -10,6 +10,7 @@ use scene_core::{Color, Instance, NamedOutput, Ray};
 
 use super::interaction::SurfaceInteraction;
 use super::path::PathState;
+use super::transit::Collision;
 
 /// Lines, each set in as deeply as the blocks that were running.
 #[derive(Default)]
@@ -106,6 +107,11 @@ impl Journal {
         );
     }
 
+    pub(super) fn collision(&mut self, Collision { point, distance, .. }: &Collision) {
+        let (distance, point) = (numbers(&[*distance]), numbers(&point.to_array()));
+        self.line(2, format_args!("but a medium scatters it after {distance}: point {point}"));
+    }
+
     pub(super) fn lobes(&mut self, lobes: &Lobes) {
         for entry in lobes.entries() {
             let (lobe, level) = (&entry.lobe, 2 + entry.depth as usize);
@@ -118,6 +124,8 @@ impl Journal {
                 Model::Glass(glass) => ("glass", glass.transmission),
                 Model::ThinGlass(glass) => ("thin glass", glass.transmission),
                 Model::Sheen { .. } => ("sheen", Color::WHITE),
+                Model::Subsurface { color, .. } => ("subsurface", color),
+                Model::Hair(_) => ("hair", Color::WHITE),
                 Model::Custom(_) => ("custom", Color::WHITE),
             };
             let (color, normal) = (rgb(lobe.weight() * color), numbers(&lobe.normal().to_array()));

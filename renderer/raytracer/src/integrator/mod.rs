@@ -3,24 +3,34 @@
 //! Start with [`reference`], which follows one path from top to bottom. [`wavefront`] estimates the
 //! same integral, many paths at a time. The other files are the steps that both take.
 
+mod bodies;
 mod camera_rays;
 mod context;
 mod coplanar;
+mod dispersion;
 mod emitted;
+mod equiangular;
 mod features;
+mod free_flight;
 mod history;
 mod host;
 mod interaction;
 mod journal;
+mod last_step;
 mod light_sampling;
 mod matte;
 mod normals;
 mod passes;
 mod path;
+mod random_walk;
 mod reference;
+mod reference_medium;
 mod result;
 mod shade;
 mod shadow;
+mod subsurface;
+mod tracking;
+mod transit;
 mod visibility;
 mod watch;
 mod wavefront;

@@ -9,7 +9,7 @@ use crate::simd::*;
 
 /// Roulette lets one in 40,000 of the longest paths get this far.
 pub(crate) const LONGEST_PATH: u32 = 256;
-/// From this depth on roulette always takes a toll, so that no path lasts for ever.
+/// From this depth on roulette takes a toll at every surface, so that no path lasts for ever.
 pub(super) const LONG_PATH: u32 = 48;
 pub(super) const LONG_PATH_SURVIVAL: f32 = 0.95;
 /// Where nothing has been learned, roulette starts at this depth. A path then survives with this
@@ -34,6 +34,11 @@ pub(super) mod fork {
     /// Followed by one for each further transparent surface.
     pub const CROSSING: u32 = 9;
     pub const LOBE: u32 = 1 << 16;
+    pub const WAVELENGTH: u32 = LOBE + 1;
+    pub const SUBSURFACE: u32 = LOBE + 2;
+    pub const LAMPS: u32 = LOBE + 3;
+    /// Followed by one for each face that the ray has passed.
+    pub const MEDIUM: u32 = LOBE + 4;
 }
 
 /// How a camera ray changes for one pixel to the right, and one down.

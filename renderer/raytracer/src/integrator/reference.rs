@@ -24,9 +24,9 @@ use crate::lights::{LightSampleContext, LightSampler};
 pub(super) struct Walk<'p, 'a> {
     pub flight: Flight,
     pub path: PathState<'p>,
-    previous: Option<PreviousVertex<'a>>,
+    pub previous: Option<PreviousVertex<'a>>,
     /// What refraction has divided the throughput by.
-    eta_scale: f32,
+    pub eta_scale: f32,
 }
 
 impl<'p> Walk<'p, '_> {
@@ -40,12 +40,14 @@ impl<'a> Context<'a> {
     pub fn sample_one_by_one(&self, samples: &[CameraSample], results: &mut SampleResults) {
         results.restart(samples.len(), &self.setup);
         for (index, sample) in samples.iter().enumerate() {
+            self.forget_bodies();
             let [film, lens] = [fork::FILM, fork::LENS].map(|it| sample.sampler.fork(it).pair());
             let (film, is_negative) = self.filtered(film);
             results.list[index].is_negative = is_negative;
             if let Some(ray) = self.camera_ray(sample, film, lens) {
-                let path =
+                let mut path =
                     PathState::start(sample, self.setup.wants_features, self.camera_history());
+                path.history.inside = self.bodies_around(ray.origin, &path);
                 self.follow_path(Walk::new(ray, path), &mut results.recorder(index));
             }
         }
@@ -59,19 +61,47 @@ impl<'a> Context<'a> {
                 let Walk { flight, path, previous, eta_scale } = &mut walk;
                 self.rays.update(|rays| rays + 1);
                 let hit = self.world().intersect(&flight.segment(path.time()));
-                let interaction = hit.map(|hit| self.interaction(flight, &hit, path));
+                let mut interaction = hit.map(|hit| self.interaction(flight, &hit, path));
                 self.log(|journal| {
                     journal.ray(&flight.ray, path);
                     journal.hit(&self.setup.contents.view, interaction.as_ref());
                 });
 
-                // Add the lights on the way, and end the path if it leaves the scene.
+                // Add the lights on the way.
+                self.block_emission(
+                    flight,
+                    interaction.as_ref(),
+                    (path, previous.as_ref()),
+                    &mut |it| {
+                        self.add_emitted(
+                            "a light on the way",
+                            self.dimmed(it, flight, path),
+                            path,
+                            out,
+                        );
+                    },
+                );
+
+                // Go through the media, which may scatter the ray first.
+                if self.may_be_in_medium(path.history.inside) {
+                    let transit =
+                        self.travel((flight, interaction.as_mut()), (path, *eta_scale), out);
+                    previous.take_if(|_| transit.has_turned);
+                    match transit.collision {
+                        _ if transit.weight.is_black() => return,
+                        Some(collision) => match self.scatter_in_medium(&mut walk, &collision, out)
+                        {
+                            true => continue,
+                            false => return,
+                        },
+                        None => {}
+                    }
+                }
+
+                // End the path if it leaves the scene.
                 let so_far = (&*path, previous.as_ref());
                 let mut add = |source, emitted| self.add_emitted(source, emitted, path, out);
-                self.block_emission(flight, interaction.as_ref(), so_far, &mut |emitted| {
-                    add("a light on the way", emitted);
-                });
-                let Some(interaction) = interaction else {
+                let Some(mut interaction) = interaction else {
                     if path.history.sees_background {
                         out.result.uncover(path.depth, path.throughput * *eta_scale);
                     } else if flight.seeks_lights {
@@ -85,6 +115,7 @@ impl<'a> Context<'a> {
                 // Pass by a surface that is hidden from the ray.
                 if self.passes_by(flight, &interaction, so_far, &mut |it| add("a light beyond", it))
                 {
+                    self.pass_face(&interaction, path);
                     match flight.skip(&interaction) {
                         true => continue,
                         false => return,
@@ -93,6 +124,12 @@ impl<'a> Context<'a> {
 
                 // Run the surface's shaders, and add what it emits.
                 self.shade(&interaction, path, scratch);
+                if self.setup.has_bodies && self.meet_body(&interaction, path, &mut scratch.lobes) {
+                    match flight.skip(&interaction) {
+                        true => continue,
+                        false => return,
+                    }
+                }
                 self.log(|journal| journal.lobes(&scratch.lobes));
                 let passage = if self.meet_matte((flight, &interaction), path, scratch, out) {
                     Passage::Through(scratch.passed)
@@ -112,10 +149,16 @@ impl<'a> Context<'a> {
                 let goes_on = match passage {
                     Passage::Through(weight) => {
                         walk.path.throughput *= weight;
+                        self.pass_face(&interaction, &mut walk.path);
                         !weight.is_black() && walk.flight.cross(&interaction)
                     }
                     Passage::Stopped(weight) => {
                         walk.path.throughput *= weight;
+                        if scratch.lobes.has_subsurface() {
+                            let path = (&mut walk.path, walk.eta_scale);
+                            let weight = self.dive(&mut interaction, path, scratch, out.result);
+                            walk.path.throughput *= weight;
+                        }
                         self.scatter(&mut walk, &interaction, scratch, out)
                     }
                 };
@@ -174,8 +217,14 @@ impl<'a> Context<'a> {
         self.log(|journal| journal.scattered(&sample));
         let shares = self.lobe_shares(bsdf, interaction.normal, sample.direction, sample.is_delta);
         let pdf = if sample.is_delta { 0.0 } else { sample.pdf };
-        let bounce = Bounce { holder, is_first: path.depth == 0, shares, pdf, sampler };
-        let (history, of_lobe) = self.history_after(&path.history, bounce);
+        let bounce = Bounce {
+            holder,
+            is_through: !spawner.is_above(sample.direction),
+            shares,
+            pdf,
+            sampler,
+        };
+        let (history, of_lobe) = self.history_after(path, bounce);
         path.throughput *= sample.weight * of_lobe;
         *eta_scale *= sample.eta * sample.eta;
 
@@ -255,7 +304,8 @@ impl<'a> Context<'a> {
         let mut shares =
             self.lobe_shares(&scratch.bsdf, interaction.normal, sample.direction, false);
         let holders = [interaction.surface.holder, sample.holder];
-        let admitted = self.admitted(&path.history, holders, &mut shares);
+        let is_through = !spawner.is_above(sample.direction);
+        let admitted = self.admitted(path, holders, is_through, &mut shares);
         self.meet_for_catcher(
             self.material(sample.holder).lighting.is_hidden_from(ray::UNSHADOWED),
         );
@@ -265,7 +315,9 @@ impl<'a> Context<'a> {
 
         // Trace the shadow ray.
         let start = spawner.start(self.world(), sample.direction, path.time());
-        let passed = self.unshadowed(&sample, start.point, path) * admitted;
+        let mut leaving = *path;
+        leaving.history.inside = self.leaving(path, holders[0], is_through).0;
+        let passed = self.unshadowed(&sample, start.point, &leaving) * admitted;
         let weight = if sample.is_hittable { power_heuristic(pdf, scattered.pdf) } else { 1.0 };
         Some((scattered.value * sample.radiance * passed * (weight / pdf), sample.holder, shares))
     }

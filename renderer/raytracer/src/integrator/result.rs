@@ -203,6 +203,7 @@ fn split(
     add(light_pass::GROUPS + usize::from(group), light);
     match scatterings {
         0 => {}
+        _ if shares.is_volume => add(light_pass::VOLUME, light),
         _ if shares.is_transmitted => add(light_pass::TRANSMISSION, light),
         _ => {
             add(light_pass::DIFFUSE, light * shares.diffuse);

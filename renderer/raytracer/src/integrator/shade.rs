@@ -47,8 +47,12 @@ impl<'a> Context<'a> {
         path: &PathState,
         scratch: &mut Scratch,
     ) {
-        let Some(surface) = &material.surface else { return };
         let Scratch { lobes, passed, memo, .. } = scratch;
+        let Some(surface) = &material.surface else {
+            // It only bounds a medium.
+            *passed = Color::WHITE;
+            return lobes.transparent(Color::WHITE);
+        };
         lobes.set_seed(path.sampler.seed() ^ u64::from(interaction.distance.to_bits()));
         let host = self.host(interaction, path, memo);
         let head =

@@ -1,11 +1,13 @@
 //! Shadow rays.
 
+use std::ops::Range;
+
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
 use super::context::Context;
 use super::path::PathState;
 use crate::lighting::{LightingRecord, ray};
-use crate::world::{Occluder, RaySegment, rounding_along};
+use crate::world::{Hit, Occluder, RaySegment, rounding_along};
 
 /// How far a shadow ray must go.
 #[derive(Clone, Copy)]
@@ -25,6 +27,8 @@ pub(super) struct ShadowRay {
     pub sure_until: f32,
     /// The bit of the set of nodes that cast shadows on it, or 0 if all do.
     pub shadow_set: u64,
+    /// The media before this distance have been seen to.
+    pub media_from: f32,
 }
 
 impl ShadowRay {
@@ -38,6 +42,7 @@ impl ShadowRay {
             segment: RaySegment { reach: segment.reach - head_on, ..segment },
             sure_until: segment.reach - grazing,
             shadow_set: 0,
+            media_from: 0.0,
         }
     }
 
@@ -66,10 +71,74 @@ impl Context<'_> {
         let occluder = self.world().occluder(&shadow.segment);
         self.meet_for_catcher(occluder.is_some());
         match occluder {
+            _ if self.setup.has_bodies => self.transmittance_among_bodies(shadow, occluder, path),
             None => Color::WHITE,
             Some(it) if self.surely_blocks(it, shadow.sure_until, path.history.ray) => Color::BLACK,
             Some(_) => self.filtered_transmittance(shadow, path),
         }
+    }
+
+    /// As [`Self::transmittance`], given some `occluder` along the ray if there is any.
+    #[inline(never)]
+    pub(super) fn transmittance_among_bodies(
+        &self,
+        shadow: &ShadowRay,
+        occluder: Option<Occluder>,
+        path: &PathState,
+    ) -> Color {
+        let (RaySegment { ray, reach, .. }, mut inside) = (&shadow.segment, path.history.inside);
+        let kind = path.history.as_type(ray::SHADOW);
+        let dimmed = |inside, span: Range<f32>| match self.may_be_in_medium(inside) {
+            true => self.medium_transmittance(
+                (inside, kind),
+                ray,
+                span.start.max(shadow.media_from)..span.end,
+                path,
+            ),
+            false => Color::WHITE,
+        };
+        let Some(occluder) = occluder else { return dimmed(inside, 0.0..*reach) };
+        // Glass stops a shadow ray unless its face is false, which it can be only within other glass.
+        let top = self.top_solid(inside).and_then(|body| body.solid);
+        let may_be_false = |holder| {
+            let material = self.material(holder);
+            top.is_some()
+                && material.body.is_some()
+                && material.traits.refracts()
+                && self.stops_all_light(holder, path.history.ray)
+        };
+        if self.surely_blocks(occluder, shadow.sure_until, path.history.ray)
+            && !may_be_false(occluder.holder)
+        {
+            return Color::BLACK;
+        }
+        self.with_passing_bodies(|crossings| {
+            let mut passed = self.past_surfaces(shadow, path, |hit| {
+                let material = self.material(hit.holder);
+                crossings.extend(material.body.map(|_| *hit));
+                material.is_boundary || may_be_false(hit.holder)
+            });
+            crossings.sort_unstable_by(|a, b| a.distance.total_cmp(&b.distance));
+            let mut from = 0.0;
+            for hit in crossings.iter() {
+                if passed.is_black() {
+                    return passed;
+                }
+                let (is_front, is_glass) =
+                    (self.is_front(ray, hit, path.time()), may_be_false(hit.holder));
+                let beyond = self.crossed(inside, hit.holder, is_front, top.filter(|_| is_glass));
+                let is_false = |own| self.is_false_face(own, [inside, beyond], is_front);
+                if is_glass
+                    && hit.distance < shadow.sure_until
+                    && !self.material(hit.holder).body.is_some_and(is_false)
+                {
+                    return Color::BLACK;
+                }
+                passed *= dimmed(inside, from..hit.distance);
+                (inside, from) = (beyond, hit.distance);
+            }
+            if passed.is_black() { passed } else { passed * dimmed(inside, from..*reach) }
+        })
     }
 
     /// Whether a holder stops every shadow ray of a path whose ray has this type.
@@ -87,9 +156,23 @@ impl Context<'_> {
     /// Looks at each surface that may let light through, or is so near the end that the end may lie in it.
     #[inline(never)]
     pub(super) fn filtered_transmittance(&self, shadow: &ShadowRay, path: &PathState) -> Color {
+        self.past_surfaces(shadow, path, |_| false)
+    }
+
+    /// The same, but for the hits that `is_seen_to`.
+    #[inline(always)]
+    fn past_surfaces(
+        &self,
+        shadow: &ShadowRay,
+        path: &PathState,
+        mut is_seen_to: impl FnMut(&Hit) -> bool,
+    ) -> Color {
         let (segment, mut passed) = (&shadow.segment, Color::WHITE);
         let path = PathState { kind: RayKind::Shadow, depth: path.depth + 1, ..*path };
         let is_blocked = self.world().occluded_by(segment, &mut |hit| {
+            if is_seen_to(hit) {
+                return false;
+            }
             let (occluder, lighting) = (
                 Occluder { distance: hit.distance, holder: hit.holder },
                 &self.material(hit.holder).lighting,

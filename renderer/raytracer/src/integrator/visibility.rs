@@ -48,10 +48,11 @@ impl<'a> Context<'a> {
         add: &mut dyn FnMut(Emitted),
     ) {
         self.meet_for_catcher(true);
-        let (start, first) = (flight.ray, flight.first);
+        let (start, first, media_from) = (flight.ray, flight.first, interaction.segment_length);
         let mut add_behind_shadows = |emitted: Emitted, end: ShadowEnd| {
             let shadow = ShadowRay::towards(start.origin, start.direction, end, path.time());
-            let shadow = shadow.linked_to(&self.material(emitted.holder).lighting);
+            let shadow = ShadowRay { media_from, ..shadow }
+                .linked_to(&self.material(emitted.holder).lighting);
             add(Emitted { light: emitted.light * self.transmittance(&shadow, path), ..emitted });
         };
         loop {

@@ -38,7 +38,13 @@ impl Lights {
     ) -> Result<Self> {
         let Gathering { emitters, items, infinite, environments, spans } =
             Gathering::new(view, world, materials, warnings)?;
-        let tree = LightTree::new(items, emitters.len());
+        let sole_holder = |emitter: u32| {
+            let (at, holder) = (emitter as usize, emitters[emitter as usize].holder);
+            let is_shared =
+                |other: usize| emitters.get(other).is_some_and(|it| it.holder == holder);
+            (!is_shared(at.wrapping_sub(1)) && !is_shared(at + 1)).then_some(holder)
+        };
+        let tree = LightTree::new(items, emitters.len(), sole_holder);
         let tabulate = |emitter: u32| {
             let Form::Block(block) = &emitters[emitter as usize].form else { return None };
             let to_world = block.to_world.as_ref().filter(|_| block.casts_shadows)?;
@@ -53,6 +59,12 @@ impl Lights {
         let strongest = environments.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
         let environment = strongest.and_then(|(emitter, _)| tabulate(emitter));
         Ok(Self { tree, emitters, infinite, environment, spans })
+    }
+
+    pub fn all_cast_shadows(&self) -> bool {
+        self.emitters
+            .iter()
+            .all(|it| !matches!(&it.form, Form::Block(block) if !block.casts_shadows))
     }
 
     /// Whether a holder is a light at infinity.

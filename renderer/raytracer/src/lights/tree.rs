@@ -134,16 +134,56 @@ pub(crate) struct LightTree {
     node_parents: Vec<Link>,
     emitter_parents: Vec<Link>,
     groups: usize,
+    lamps: Vec<Lamp>,
+    bounds: Bounds,
+}
+
+/// A ball around a group of lights that are not at infinity.
+#[derive(Clone, Copy)]
+pub(crate) struct Lamp {
+    pub center: Point,
+    pub radius: f32,
+    pub intensity: f32,
+    pub group: usize,
+    /// Its holder, if the group is one light and all of that.
+    pub holder: Option<u32>,
+    /// The axis and the cosine of the cone that a point shines in.
+    pub beam: Option<(Vec3, f32)>,
+}
+
+impl Lamp {
+    fn new(group: usize, cluster: &Cluster, holder: Option<u32>) -> Self {
+        let (radius, cosine) = (
+            0.5 * cluster.bounds.size().length(),
+            (cluster.spread + cluster.falloff).min(PI).cos() - 2e-3,
+        );
+        let beam = (radius == 0.0 && cosine > 0.0).then_some((cluster.axis, cosine));
+        Self {
+            center: cluster.bounds.center(),
+            radius,
+            intensity: cluster.intensity,
+            group,
+            holder,
+            beam,
+        }
+    }
 }
 
 impl LightTree {
-    /// A tree over `items`, whose emitters are numbered below `emitters`.
-    pub(super) fn new(mut items: Vec<Item>, emitters: usize) -> Self {
+    /// A tree over `items`, whose emitters are numbered below `emitters`. `sole_holder` gives the holder
+    /// of one that is all of its light.
+    pub(super) fn new(
+        mut items: Vec<Item>,
+        emitters: usize,
+        sole_holder: impl Fn(u32) -> Option<u32>,
+    ) -> Self {
         let mut tree = Self {
             nodes: Vec::new(),
             node_parents: Vec::new(),
             emitter_parents: vec![NOWHERE; emitters],
             groups: 0,
+            lamps: Vec::new(),
+            bounds: items.iter().fold(Bounds::EMPTY, |all, it| all.union(it.cluster.bounds)),
         };
         let mut waiting = vec![(items.as_mut_slice(), NOWHERE)];
         while let Some((items, parent)) = waiting.pop() {
@@ -153,7 +193,18 @@ impl LightTree {
             node.halves = clusters.len().div_ceil(LANES) as u8;
             match tree.nodes.get_mut(parent.node as usize) {
                 Some(above) => above.children[parent.lane as usize] = number,
-                None => tree.groups = clusters.len(),
+                None => {
+                    let near =
+                        clusters.iter().enumerate().filter(|(_, it)| !it.0.bounds.is_empty());
+                    tree.lamps.extend(near.map(|(group, (cluster, items))| {
+                        Lamp::new(
+                            group,
+                            cluster,
+                            sole_holder(items[0].emitter).filter(|_| items.len() == 1),
+                        )
+                    }));
+                    tree.groups = clusters.len();
+                }
             }
             for (lane, (cluster, items)) in clusters.into_iter().enumerate() {
                 let link = Link { node: number, lane: lane as u32 };
@@ -169,6 +220,15 @@ impl LightTree {
             tree.node_parents.push(parent);
         }
         tree
+    }
+
+    pub fn lamps(&self) -> impl Iterator<Item = &Lamp> {
+        self.lamps.iter()
+    }
+
+    /// Around all lights that are not at infinity.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
     }
 
     pub fn groups(&self) -> usize {
@@ -284,7 +344,7 @@ mod tests {
     #[test]
     fn every_light_that_faces_a_point_is_picked_as_often_as_the_tree_says() {
         const DRAWS: u32 = 1 << 15;
-        let tree = LightTree::new(items(), COUNT as usize);
+        let tree = LightTree::new(items(), COUNT as usize, |_| None);
         let context = LightSampleContext { point: Point::new(0.4, 0.5, 0.3), normal: Vec3::Y };
         let groups = tree.guess_groups(&context);
         let mut picks = vec![0.0; COUNT as usize];
@@ -308,7 +368,8 @@ mod tests {
 
     #[test]
     fn a_ray_aimed_at_a_light_visits_it_and_few_others() {
-        let (tree, origin) = (LightTree::new(items(), COUNT as usize), Point::new(0.0, 0.0, 3.0));
+        let (tree, origin) =
+            (LightTree::new(items(), COUNT as usize, |_| None), Point::new(0.0, 0.0, 3.0));
         for Item { cluster, emitter } in items() {
             let (ray, mut visited) =
                 (Ray::new(origin, (cluster.bounds.min - origin).normalize()), Vec::new());

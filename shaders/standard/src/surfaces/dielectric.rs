@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
 
-use super::absorption::Absorption;
+use super::interior::Interior;
 use super::roughness::Roughness;
 use crate::inputs::{ShadingNormal, Share};
 
@@ -8,7 +8,7 @@ use crate::inputs::{ShadingNormal, Share};
 #[derive(Configurable)]
 #[block(name = "dielectric", role = Surface)]
 struct Dielectric {
-    /// The index of refraction inside over that outside: 1.33 for water, 2.42 for diamond.
+    /// The index of refraction: 1.33 for water, 2.42 for diamond.
     #[param(default = 1.5, min = 0.1, max = 10.0, soft_min = 1.0, soft_max = 3.0, label = "IOR")]
     ior: Input<f32>,
     /// Tints what is reflected.
@@ -17,8 +17,8 @@ struct Dielectric {
     /// Tints light each time that it crosses the surface.
     #[param(default = 1.0, min = 0.0, max = 1.0)]
     transmission: Input<Color>,
-    #[param(flatten, group = "Absorption")]
-    absorption: Absorption,
+    #[param(flatten, group = "Interior")]
+    interior: Interior,
     #[param(flatten)]
     roughness: Roughness,
     #[param(flatten)]
@@ -28,18 +28,15 @@ struct Dielectric {
 impl Surface for Dielectric {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let ior = self.ior.eval(state)?.max(0.1);
-        let (ior, left) = if state.is_front() {
-            (ior, Color::WHITE)
-        } else {
-            (ior.recip(), self.absorption.along_ray(state)?)
-        };
+        let ior = if state.is_front() { ior } else { ior.recip() };
         let (normal, facets) = (self.normal.eval(state)?, self.roughness.eval(state)?);
         let (reflection, transmission) =
             (self.reflection.share(state)?, self.transmission.share(state)?);
-        lobes.add(
-            Lobe::glass(normal, reflection, transmission, facets, Fresnel::dielectric(ior))
-                .scaled(left),
-        );
-        Ok(())
+        lobes.add(Lobe::glass(normal, reflection, transmission, facets, Fresnel::dielectric(ior)));
+        self.interior.add_to(state, lobes)
+    }
+
+    fn traits(&self) -> SurfaceTraits {
+        self.interior.traits(SurfaceTraits::new(), true)
     }
 }

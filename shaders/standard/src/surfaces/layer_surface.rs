@@ -16,6 +16,11 @@ impl Surface for LayerSurface {
     }
 
     fn traits(&self) -> SurfaceTraits {
-        self.top.traits().with_transparency(false).union(self.base.traits())
+        self.top
+            .traits()
+            .with_transparency(false)
+            .with_refraction(false)
+            .with_interior(false)
+            .union(self.base.traits())
     }
 }

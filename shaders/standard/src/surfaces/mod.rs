@@ -1,11 +1,12 @@
 //! Surfaces, which say how a point scatters and gives off light.
 
-mod absorption;
 mod coated_diffuse;
 mod conductor;
 mod dielectric;
 mod diffuse;
 mod emission;
+mod hair_surface;
+mod interior;
 mod layer_surface;
 mod mask;
 mod mix_surface;

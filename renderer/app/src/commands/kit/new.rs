@@ -11,8 +11,8 @@ const MOST_SPDL_BYTES: u64 = 4 << 20;
 
 /// Names that would hide a crate or a type that the new crate uses.
 const TAKEN: &str = "alloc core std test proc_macro scene_core verify lobes glam build deps examples incremental \
-    array bsdf color configurable fresnel input light light_extent light_query light_sample lobe microfacets minnaert \
-    none ok option point result shade_result shader some state string surface transform vec vec2 vec3";
+    array bounds bsdf coefficients color configurable fresnel input light light_extent light_query light_sample lobe \
+    medium microfacets minnaert none ok option point result shade_result shader some state string surface transform vec vec2 vec3";
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
@@ -24,6 +24,8 @@ enum Kind {
     Bsdf,
     /// A light
     Light,
+    /// A medium, such as mist
+    Medium,
 }
 
 struct Template {
@@ -52,6 +54,7 @@ impl Kind {
             Self::Surface => template!("surface", Surface),
             Self::Bsdf => template!("bsdf", Surface),
             Self::Light => template!("light", Light),
+            Self::Medium => template!("medium", Medium),
         }
     }
 }

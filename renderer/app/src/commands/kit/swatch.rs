@@ -15,6 +15,7 @@ const STUDIO: &str = include_str!("templates/studio.toml");
 pub enum Part {
     Color,
     Surface,
+    Medium,
     Light,
     Camera,
     Object,
@@ -25,6 +26,7 @@ impl Part {
         let parts = [
             (factory.plays::<dyn Surface>(), Self::Surface),
             (factory.is_shader(), Self::Color),
+            (factory.plays::<dyn Medium>(), Self::Medium),
             (factory.plays::<dyn Light>(), Self::Light),
             (factory.plays::<dyn Camera>(), Self::Camera),
             (factory.plays::<dyn scene_core::Object>(), Self::Object),
@@ -39,7 +41,7 @@ pub fn scene_text(type_name: &str, part: Part) -> String {
         if part == this { subject } else { otherwise }
     };
     let surface = match part {
-        Part::Color | Part::Surface => "\"subject\"",
+        Part::Color | Part::Surface | Part::Medium => "\"subject\"",
         _ => "{ type = \"diffuse\" }",
     };
     // A pattern is plainest on facets that show their edges; a surface needs a true curve.
@@ -50,6 +52,7 @@ pub fn scene_text(type_name: &str, part: Part) -> String {
             choose(Part::Camera, "\"subject\"", "{ type = \"perspective_camera\", fov = 30 }"),
         )
         .replace("$OBJECT", choose(Part::Object, "\"subject\"", ball))
+        .replace("$PORT", choose(Part::Medium, "interior", "surface"))
         .replace("$SURFACE", surface)
         .replace(
             "$LAMP",

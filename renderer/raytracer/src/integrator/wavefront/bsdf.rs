@@ -9,7 +9,8 @@ use std::f32::consts::FRAC_1_PI;
 use lobes::{FresnelLaw, Glossy, Scattering};
 use scene_core::{Color, Vec2};
 
-use super::queues::{RayQueue, VertexQueue, has, vertex_flag};
+use super::phase::Phases;
+use super::queues::{RayQueue, VertexQueue, Wave, has, vertex_flag};
 use crate::integrator::path::DIFFUSE_ROUGHNESS;
 use crate::sampling::{BELOW_ONE, disc};
 use crate::simd::*;
@@ -55,6 +56,7 @@ pub(super) struct Bsdfs<'q, S: Simd> {
     /// Pi times the BRDF of the diffuse base, before any coat.
     base: Vector<S>,
     glossy: Option<GlossyLanes<'q, S>>,
+    phases: Option<Phases<'q, S>>,
     general: &'q [Scattering],
     /// Of each lane's BSDF among those of its kind.
     places: Uint<S>,
@@ -72,6 +74,7 @@ impl<'q, S: Simd> Bsdfs<'q, S> {
     /// Those of the vertices at `places`, in the `wanted` lanes.
     #[inline(always)]
     pub fn gather(
+        wave: &Wave<'q, '_>,
         rays: &RayQueue,
         vertices: &'q VertexQueue,
         places: &Indices,
@@ -84,6 +87,7 @@ impl<'q, S: Simd> Bsdfs<'q, S> {
             flags,
             base: columns.albedo.gather(simd, places),
             glossy: None,
+            phases: Phases::gather(wave, columns, places, flags),
             general: &vertices.general,
             places: columns.bsdf.gather(simd, places),
         };
@@ -136,6 +140,14 @@ impl<'q, S: Simd> Bsdfs<'q, S> {
                 values,
             );
         }
+        if let Some(phases) = &self.phases {
+            let pdf = phases.eval(self.normal.dot(light));
+            values = BsdfValues::select(
+                phases.lanes,
+                BsdfValues { value: Vector::repeat(pdf), pdf },
+                values,
+            );
+        }
         for lane in lanes_of(wanted & has(self.flags, vertex_flag::GENERAL)) {
             let eval = self.general[self.places[lane] as usize].eval(light.get(lane));
             values.value.set(lane, eval.value);
@@ -184,6 +196,10 @@ impl<'q, S: Simd> Bsdfs<'q, S> {
             is_diffuse: !none,
             eta: splat(simd, 1.0),
         };
+        if let Some(phases) = &self.phases {
+            samples.direction =
+                Vector::select(phases.lanes, phases.sample(self.normal, random), samples.direction);
+        }
         let is_reflected =
             wanted & if of_coats { has(self.flags, vertex_flag::GLOSSY) } else { self.is_metal() };
         if let Some(glossy) = &self.glossy

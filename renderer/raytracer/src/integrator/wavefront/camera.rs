@@ -16,6 +16,13 @@ pub(super) fn start(wave: &Wave, rays: &mut RayQueue, results: &mut SampleResult
     if wave.context.setup.keeps_history {
         rays.columns.history[..rays.len].fill(wave.context.camera_history());
     }
+    if wave.context.setup.has_bodies {
+        for ray in 0..rays.len {
+            let origin = rays.columns.origin.get(ray);
+            rays.columns.history[ray].inside =
+                wave.context.bodies_around(origin, &rays.path(wave, ray));
+        }
+    }
 }
 
 #[inline(always)]

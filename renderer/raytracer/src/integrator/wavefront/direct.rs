@@ -10,6 +10,7 @@ use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, flag_where};
 use super::spawn::Starts;
 use super::training::{SHADOW_COST, TrainingLog};
 use crate::guide::{LightRecord, TINY_LIGHT_PDF};
+use crate::integrator::bodies::Inside;
 use crate::integrator::history::LobeShares;
 use crate::integrator::path::{PathState, power_heuristic_each};
 use crate::integrator::result::SampleResults;
@@ -24,6 +25,8 @@ const BATCH: usize = 512;
 struct Origin {
     holder: u32,
     shares: LobeShares,
+    /// The bodies that the shadow ray starts in.
+    inside: Inside,
 }
 
 /// Light that will reach a vertex unless something is in the way.
@@ -126,7 +129,7 @@ impl Stage<'_, '_, '_> {
             }
         }
 
-        let bsdfs = Bsdfs::gather(rays, vertices, &places, wanted);
+        let bsdfs = Bsdfs::gather(wave, rays, vertices, &places, wanted);
         let is_found = lights.pdf.simd_gt(0.0) & bsdfs.is_open(lights.direction);
         let (main, coat) =
             (bsdfs.eval(lights.direction, is_found), bsdfs.eval_coat(lights.direction, is_found));
@@ -186,10 +189,14 @@ impl Stage<'_, '_, '_> {
         let mut shares = vertices.lobe_shares(wave, vertex, direction, false);
         shares.diffuse *=
             of_main.zip(whole, |part, whole| if part < whole { part / whole } else { 1.0 });
-        let (history, receiver) = (&rays.columns.history[vertex], vertices.facets[vertex].holder);
-        let share = wave.context.admitted(history, [receiver, holder], &mut shares);
-        let shares = if rays.depth == 0 { shares } else { history.first };
-        (share, Origin { holder, shares })
+        let (path, receiver) = (&rays.path(wave, vertex), vertices.facets[vertex].holder);
+        let is_through = vertices.is_through(vertex, direction);
+        let share = wave.context.admitted(path, [receiver, holder], is_through, &mut shares);
+        let shares = if rays.depth == 0 { shares } else { path.history.first };
+        (
+            share,
+            Origin { holder, shares, inside: wave.context.leaving(path, receiver, is_through).0 },
+        )
     }
 
     /// Lists the shadow rays that are open, and dims those that pass what is transparent.
@@ -219,15 +226,30 @@ impl Stage<'_, '_, '_> {
         for (at, answer) in answers.iter().enumerate() {
             let (mut is_open, occluder) =
                 (answer.occluder.is_none(), answer.occluder.unwrap_or_default());
-            if !is_open & !context.surely_blocks(occluder, columns.sure_until[at], 0) {
-                let shadow_set = context.material(columns.origins[at].holder).lighting.shadow_set;
+            let is_immersed = context.may_be_in_medium(columns.origins[at].inside);
+            if is_immersed
+                | (!is_open & !context.surely_blocks(occluder, columns.sure_until[at], 0))
+            {
+                let (Origin { holder, inside, .. }, vertex) =
+                    (columns.origins[at], columns.vertex[at] as usize);
                 let shadow = ShadowRay {
                     segment: segments[at],
                     sure_until: columns.sure_until[at],
-                    shadow_set,
+                    shadow_set: context.material(holder).lighting.shadow_set,
+                    media_from: 0.0,
                 };
-                let passed = context
-                    .filtered_transmittance(&shadow, &rays.path(wave, columns.vertex[at] as usize));
+                let mut path = rays.path(wave, vertex);
+                let passed = if context.setup.has_bodies {
+                    path.history.inside = inside;
+                    context.effort.set(0.0);
+                    let passed =
+                        context.transmittance_among_bodies(&shadow, answer.occluder, &path);
+                    results.list[rays.columns.sample[vertex] as usize].cost += context.effort.get();
+                    log.note(vertex, |segment| segment.cost += context.effort.get());
+                    passed
+                } else {
+                    context.filtered_transmittance(&shadow, &path)
+                };
                 columns.scale(at, passed);
                 is_open = !passed.is_black();
             }
@@ -269,7 +291,7 @@ impl Stage<'_, '_, '_> {
                 (shadows.vertex[at] as usize, shadows.sample[at] as usize, shadows.value.get(at));
             let weighted = rays.throughput.get(vertex) * light * queue.weight[sample];
             results.add(rays.sample[vertex] as usize, self.rays.depth + 1, weighted, || {
-                let Origin { holder, shares } = shadows.origins[at];
+                let Origin { holder, shares, .. } = shadows.origins[at];
                 (self.wave.context.material(holder).lighting.group, shares)
             });
             log.note(vertex, |segment| segment.add_direct(light, queue.number[sample] == 0));

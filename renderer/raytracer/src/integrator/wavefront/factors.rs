@@ -58,6 +58,7 @@ pub(super) struct Lanes<S: Simd> {
     pub places: Indices,
     pub is_smooth: Mask<S>,
     pub is_coated: Mask<S>,
+    pub is_medium: Mask<S>,
     /// The throughput times the albedo, and times that of the coat.
     pub weight: Vector<S>,
     pub coat_weight: Float<S>,
@@ -212,8 +213,8 @@ impl Policy<'_, '_, '_, '_> {
         branches: Float<S>,
     ) -> Factors<S> {
         let (simd, zero) = (branches.simd, splat(branches.simd, 0.0));
-        let most =
-            if self.rays.depth < LONG_PATH { branches } else { splat(simd, LONG_PATH_SURVIVAL) };
+        let is_free = lanes.is_medium | Mask::splat(simd, self.rays.depth < LONG_PATH);
+        let most = is_free.select(branches, splat(simd, LONG_PATH_SURVIVAL));
         let has_lights =
             Mask::splat(simd, self.wave.context.setup.contents.lights.tree.groups() > 0);
         // A coat may take half. Below two that is a probability, and so is what it leaves.

@@ -72,6 +72,7 @@ impl Wavefront {
         } = self;
         let wave = &Wave { context, samples, guide };
         results.restart(samples.len(), &context.setup);
+        context.forget_bodies();
 
         // Start a path at the camera for each sample.
         camera::start(wave, rays, results);
@@ -91,7 +92,7 @@ impl Wavefront {
             // Work out the points, and sort the rays by what their surfaces need.
             geometry::locate(wave, rays, hits, vertices, sorted, results);
 
-            // Run the shaders, and add the light that the rays meet.
+            // Go through the media, run the shaders, and add the light that the rays meet.
             surfaces::shade(wave, (rays, hits), sorted, vertices, results, log);
             escapes::add_infinite_lights(wave, rays, &sorted.escaped, radiances, results, log);
 

@@ -24,7 +24,10 @@ pub(super) struct SortedRays {
     pub unusual: PlaceList,
     /// All that neither escaped nor are shaded, whether they scatter or not.
     pub unshaded: PlaceList,
-    /// The vertices of the other two kinds, which the next stage lists.
+    /// They are in a medium or a body, whatever they met.
+    pub immersed: PlaceList,
+    /// The vertices of the other kinds, which the next stage lists.
+    pub collided: PlaceList,
     pub glossy: PlaceList,
     pub general: PlaceList,
 }
@@ -35,6 +38,7 @@ const LAMBERTIAN: u32 = 1 << 17;
 const TABULATED: u32 = 1 << 18;
 const TWO_SIDED: u32 = 1 << 19;
 const CONTESTED: u32 = 1 << 20;
+const IMMERSED: u32 = 1 << 21;
 
 /// What is read from the scene for eight rays.
 #[derive(Default)]
@@ -63,13 +67,18 @@ pub(super) fn locate(
         shaded,
         unusual,
         unshaded,
+        immersed,
+        collided,
         glossy,
         general,
         ..
     } = sorted;
-    [escaped, lambertian, tabulated, shaded, unusual, unshaded, glossy, general]
-        .into_iter()
-        .for_each(PlaceList::clear);
+    [
+        escaped, lambertian, tabulated, shaded, unusual, unshaded, immersed, collided, glossy,
+        general,
+    ]
+    .into_iter()
+    .for_each(PlaceList::clear);
     vertices.facets.clear();
     vertices
         .facets
@@ -77,8 +86,8 @@ pub(super) fn locate(
     (0..rays.len).for_each(|ray| results.list[rays.columns.sample[ray] as usize].cost += 1.0);
     let mut fetched: [Fetched; FETCHES] = Default::default();
     vectorized!(simd => for (start, hits) in (0..).step_by(FETCHES * LANES).zip(hits.chunks(FETCHES * LANES)) {
-        for (fetched, hits) in fetched.iter_mut().zip(hits.chunks(LANES)) {
-            fetched.read(wave, rays, hits);
+        for (at, (fetched, hits)) in fetched.iter_mut().zip(hits.chunks(LANES)).enumerate() {
+            fetched.read(wave, (rays, start + at * LANES), hits);
         }
         for (first, fetched) in (start..start + hits.len()).step_by(LANES).zip(&fetched) {
             locate_lanes(simd, wave, (rays, first), fetched, vertices, sorted);
@@ -96,10 +105,16 @@ fn ends_at_opaque(wave: &Wave, rays: &RayQueue) -> bool {
 
 impl Fetched {
     #[inline(always)]
-    fn read(&mut self, wave: &Wave, rays: &RayQueue, hits: &[Closest]) {
+    fn read(&mut self, wave: &Wave, (rays, first): (&RayQueue, usize), hits: &[Closest]) {
         let ends_at_opaque = ends_at_opaque(wave, rays);
         let is_sharp = rays.depth == 0 || !wave.context.setup.blurs;
         for (lane, closest) in hits.iter().enumerate().take(LANES) {
+            if wave.context.setup.has_bodies
+                && wave.context.may_be_in_medium(rays.columns.history[first + lane].inside)
+            {
+                self.bits[lane] = IMMERSED;
+                continue;
+            }
             let Some(hit) = &closest.hit else {
                 self.bits[lane] = 0;
                 continue;
@@ -134,7 +149,10 @@ fn locate_lanes<S: Simd>(
     let (context, columns, wanted) =
         (wave.context, &mut *vertices.columns, first_lanes(simd, rays.len - first));
     let bits = Uint::load_array(simd, fetched.bits);
-    sorted.escaped.extend(first, wanted & !has(bits, HIT));
+    sorted.escaped.extend(first, wanted & !has(bits, HIT) & !has(bits, IMMERSED));
+    if context.setup.has_bodies {
+        sorted.immersed.extend(first, wanted & has(bits, IMMERSED));
+    }
     let is_plain = (has(bits, LAMBERTIAN) | has(bits, TABULATED)) & !has(bits, CONTESTED);
     let is_hit =
         wanted & has(bits, HIT) & !(is_plain & Mask::splat(simd, ends_at_opaque(wave, rays)));

@@ -11,6 +11,8 @@ mod factors;
 mod generations;
 mod geometry;
 mod lights;
+mod media;
+mod phase;
 mod queues;
 mod scatter;
 mod spawn;

@@ -134,7 +134,7 @@ impl RayQueue {
     }
 }
 
-/// The bits of [`VertexColumns::flags`]. With neither of the first two, a vertex is Lambertian.
+/// The bits of [`VertexColumns::flags`]. With neither of the first two and no medium, it is Lambertian.
 pub(super) mod vertex_flag {
     /// Its BSDF is in [`VertexQueue::glossy`](super::VertexQueue::glossy).
     pub const GLOSSY: u32 = 1;
@@ -160,6 +160,10 @@ pub(super) mod vertex_flag {
     pub const TOUCHING: u32 = 1024;
     /// It is glossy, and its reflection is a mirror.
     pub const POLISHED: u32 = 2048;
+    /// A medium scatters there. Its normal is the way that the ray went, and its `bsdf` its holder.
+    pub const MEDIUM: u32 = 4096;
+    /// That medium has a phase function of its own.
+    pub const TABULATED_PHASE: u32 = 8192;
     /// The bits that tell of its place and not of its BSDF.
     pub const GEOMETRY: u32 = FRONT | TURNED | FITS_NORMALS | TOUCHING;
 }
@@ -188,6 +192,8 @@ pub(super) struct VertexColumns {
     /// Without that of a coat.
     pub albedo: Column3<Color>,
     pub coat_albedo: Column<f32>,
+    /// Of a medium.
+    pub anisotropy: Column<f32>,
     pub flags: Column<u32>,
     /// Its place among the BSDFs of its kind.
     pub bsdf: Column<u32>,
@@ -229,6 +235,15 @@ impl VertexQueue {
         )
     }
 
+    /// Whether a ray in `direction` starts on the far side of a vertex's face.
+    #[inline(always)]
+    pub fn is_through(&self, vertex: usize, direction: Vec3) -> bool {
+        let (columns, flags) = (&*self.columns, self.columns.flags[vertex]);
+        let horizon =
+            if flags & vertex_flag::FITS_NORMALS != 0 { &columns.normal } else { &columns.face };
+        flags & vertex_flag::MEDIUM == 0 && horizon.get(vertex).dot(direction) < 0.0
+    }
+
     /// Those of a direction that a vertex draws from all but its coat.
     pub fn lobe_shares(
         &self,
@@ -241,6 +256,9 @@ impl VertexQueue {
         if flags & vertex_flag::GENERAL != 0 {
             let bsdf = &self.general[columns.bsdf[vertex] as usize];
             return wave.context.lobe_shares(bsdf, columns.normal.get(vertex), direction, is_delta);
+        }
+        if flags & vertex_flag::MEDIUM != 0 {
+            return LobeShares::VOLUME;
         }
         let is_metal = flags & (vertex_flag::GLOSSY | vertex_flag::COATED) == vertex_flag::GLOSSY;
         if is_metal { LobeShares::GLOSSY } else { LobeShares::DIFFUSE }

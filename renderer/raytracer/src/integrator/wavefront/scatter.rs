@@ -47,7 +47,7 @@ pub(super) fn scatter(
         let stage = Stage { wave, rays, vertices, queue, of_coats: kind == technique::COAT };
         for first in (0..stage.queue.len).step_by(LANES) {
             let (places, sampler, wanted) = stage.queue.load(simd, first);
-            let bsdfs = Bsdfs::gather(rays, vertices, &places, wanted);
+            let bsdfs = Bsdfs::gather(wave, rays, vertices, &places, wanted);
             let bounces = stage.sample(&bsdfs, places, sampler, wanted);
             let start = next.len;
             stage.push(&bounces, &bsdfs, first, next);
@@ -210,7 +210,7 @@ impl Stage<'_, '_, '_> {
         let (Self { wave, rays, vertices, .. }, next) = (self, &mut *next.columns);
         let bounce = Bounce {
             holder: vertices.facets[vertex].holder,
-            is_first: rays.depth == 0,
+            is_through: vertices.is_through(vertex, next.direction.get(ray)),
             shares: match self.of_coats {
                 true => LobeShares::GLOSSY,
                 false => vertices.lobe_shares(wave, vertex, next.direction.get(ray), is_delta),
@@ -218,7 +218,7 @@ impl Stage<'_, '_, '_> {
             pdf: next.pdf[ray],
             sampler: Sampler { key: next.key[ray], index: next.index[ray] },
         };
-        let (history, weight) = wave.context.history_after(&rays.columns.history[vertex], bounce);
+        let (history, weight) = wave.context.history_after(&rays.path(wave, vertex), bounce);
         next.history[ray] = history;
         next.throughput.set(ray, next.throughput.get(ray) * weight);
     }

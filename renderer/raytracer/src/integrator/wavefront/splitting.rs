@@ -54,8 +54,10 @@ impl<'w> Stage<'_, 'w, '_, '_> {
         let columns = &*self.vertices.columns;
         for at in 0..count {
             let (places, _) = columns.order.load(simd, start + at * LANES);
-            let is_narrow = has(columns.flags.gather(simd, &places), vertex_flag::NARROW);
-            nodes[at] = Guide::roots(columns.normal.gather(simd, &places), is_narrow);
+            let flags = columns.flags.gather(simd, &places);
+            let (is_narrow, is_medium) =
+                (has(flags, vertex_flag::NARROW), has(flags, vertex_flag::MEDIUM));
+            nodes[at] = Guide::roots(columns.normal.gather(simd, &places), is_narrow, is_medium);
             points[at] = columns.point.gather(simd, &places);
         }
         let mut is_done = false;
@@ -80,6 +82,7 @@ impl<'w> Stage<'_, 'w, '_, '_> {
             places,
             is_smooth: wanted & has(flags, vertex_flag::SMOOTH),
             is_coated,
+            is_medium: has(flags, vertex_flag::MEDIUM),
             weight: throughput * vertices.albedo.gather(simd, &places),
             coat_weight: if is_coated.any_true() {
                 // The column is stale at a vertex that has no coat.

@@ -17,14 +17,14 @@ use crate::world::{Closest, Hit};
 /// Glass that sends less than this one way is not split in two.
 const LEAST_SPLIT_ALBEDO: f32 = 1e-3;
 
-struct Stage<'s, 'w, 'a> {
-    wave: &'s Wave<'w, 'a>,
-    rays: &'s mut RayQueue,
+pub(super) struct Stage<'s, 'w, 'a> {
+    pub wave: &'s Wave<'w, 'a>,
+    pub rays: &'s mut RayQueue,
     hits: &'s [Closest],
-    sorted: &'s mut SortedRays,
-    vertices: &'s mut VertexQueue,
-    results: &'s mut SampleResults,
-    log: &'s mut TrainingLog,
+    pub sorted: &'s mut SortedRays,
+    pub vertices: &'s mut VertexQueue,
+    pub results: &'s mut SampleResults,
+    pub log: &'s mut TrainingLog,
 }
 
 /// Leaves in `rays` the throughput and the distance with which each path comes to its vertex.
@@ -40,23 +40,29 @@ pub(super) fn shade(
     let mut stage = Stage { wave, rays, hits, sorted, vertices, results, log };
     stage.meet_unshaded();
     wave.context.with_scratch(|scratch| {
-        for at in 0..stage.sorted.shaded.len() + stage.sorted.unusual.len() {
-            let (ray, interaction) = match at.checked_sub(stage.sorted.shaded.len()) {
+        let [shaded, unusual] = [stage.sorted.shaded.len(), stage.sorted.unusual.len()];
+        for at in 0..shaded + unusual + stage.sorted.immersed.len() {
+            let (ray, interaction) = match at.checked_sub(shaded) {
                 None => (
                     stage.sorted.shaded.get(at),
                     stage.usual_interaction(stage.sorted.shaded.get(at)),
                 ),
-                Some(at) => (
-                    stage.sorted.unusual.get(at),
-                    stage.unusual_interaction(stage.sorted.unusual.get(at)),
-                ),
+                Some(at) => {
+                    let SortedRays { unusual: list, immersed, .. } = &stage.sorted;
+                    let ray = if at < unusual { list.get(at) } else { immersed.get(at - unusual) };
+                    if hits[ray].hit.is_none() {
+                        stage.escape(ray, stage.flight(ray), stage.rays.path(wave, ray));
+                        continue;
+                    }
+                    (ray, stage.unusual_interaction(ray))
+                }
             };
             stage.meet(ray, interaction, scratch);
         }
     });
     let order = &mut vertices.columns.order;
     order.clear();
-    [&sorted.lambertian, &sorted.glossy, &sorted.general]
+    [&sorted.lambertian, &sorted.glossy, &sorted.general, &sorted.collided]
         .into_iter()
         .for_each(|list| order.append(list));
 }
@@ -147,7 +153,7 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
         if context.setup.contents.lights.tree.has_hittable() {
             let previous = self.rays.previous(self.wave, ray);
             context.block_emission(flight, end, (path, previous.as_ref()), &mut |emitted| {
-                self.add_light(ray, path, emitted);
+                self.add_light(ray, path, context.dimmed(emitted, flight, path));
             });
         }
     }
@@ -198,17 +204,31 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
             self.log.note(ray, |segment| segment.distance = interaction.distance);
             self.add_lights_on_the_way(ray, &flight, Some(&interaction), &path);
 
-            // Pass by a surface that is hidden from the ray, or through one if chance has it so.
+            // Go through the media, which may scatter the ray first.
+            if context.may_be_in_medium(path.history.inside)
+                && !self.travel(ray, (&mut flight, Some(&mut interaction)), &mut path)
+            {
+                return;
+            }
+
+            // Pass by a surface that is hidden or false, or through one if chance has it so.
             let is_plain = context.material(interaction.surface.holder).is_plain;
-            if !is_plain && self.passes_by(ray, &mut flight, &interaction, &path) {
+            let is_hidden = !is_plain && self.passes_by(ray, &mut flight, &interaction, &mut path);
+            if !is_hidden {
+                context.shade(&interaction, &path, scratch);
+            }
+            if is_hidden
+                || !is_plain && context.meet_body(&interaction, &mut path, &mut scratch.lobes)
+            {
                 if !flight.skip(&interaction) {
                     return;
                 }
             } else {
-                let passage = self.shade(ray, (&flight, &interaction), (&path, is_plain), scratch);
+                let passage =
+                    self.passage(ray, (&flight, &interaction), (&path, is_plain), scratch);
                 let (weight, is_stopped) = match passage {
                     Passage::Stopped(1.0) => {
-                        return self.add_vertex(ray, &interaction, &path, scratch);
+                        return self.stop(ray, &mut interaction, &mut path, scratch);
                     }
                     Passage::Stopped(weight) => (Color::grey(weight), true),
                     Passage::Through(weight) => (weight, false),
@@ -217,8 +237,9 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
                 self.rays.columns.throughput.set(ray, path.throughput);
                 self.log.note(ray, |segment| segment.carried *= weight);
                 if is_stopped {
-                    return self.add_vertex(ray, &interaction, &path, scratch);
+                    return self.stop(ray, &mut interaction, &mut path, scratch);
                 }
+                context.pass_face(&interaction, &mut path);
                 if weight.is_black() || !flight.cross(&interaction) {
                     return;
                 }
@@ -228,14 +249,39 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
             self.log.note(ray, |segment| segment.cost += 1.0);
             match context.world().intersect(&flight.segment(path.time())) {
                 Some(hit) => interaction = context.interaction(&flight, &hit, &path),
-                None => {
-                    self.add_lights_on_the_way(ray, &flight, None, &path);
-                    self.log.note(ray, |segment| segment.distance = f32::INFINITY);
-                    let is_due = flight.seeks_lights || path.history.sees_background;
-                    return self.sorted.escaped.offer(ray, is_due);
-                }
+                None => return self.escape(ray, flight, path),
             }
         }
+    }
+
+    /// Sees to a ray that meets no more surfaces.
+    #[inline(never)]
+    fn escape(&mut self, ray: usize, mut flight: Flight, mut path: PathState) {
+        self.add_lights_on_the_way(ray, &flight, None, &path);
+        self.log.note(ray, |segment| segment.distance = f32::INFINITY);
+        if self.wave.context.setup.contents.media.atmosphere.is_none()
+            || self.travel(ray, (&mut flight, None), &mut path)
+        {
+            self.sorted.escaped.offer(ray, flight.seeks_lights || path.history.sees_background);
+        }
+    }
+
+    /// Makes the vertex of a ray that stops at a surface.
+    #[inline(always)]
+    fn stop(
+        &mut self,
+        ray: usize,
+        interaction: &mut SurfaceInteraction<'a>,
+        path: &mut PathState,
+        scratch: &mut Scratch,
+    ) {
+        if scratch.lobes.has_subsurface() {
+            self.dive(ray, interaction, path, scratch);
+        }
+        if self.wave.context.setup.has_bodies {
+            self.rays.columns.history[ray] = path.history;
+        }
+        self.add_vertex(ray, interaction, path, scratch);
     }
 
     #[inline(never)]
@@ -244,17 +290,22 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
         ray: usize,
         flight: &mut Flight,
         interaction: &SurfaceInteraction<'a>,
-        path: &PathState,
+        path: &mut PathState,
     ) -> bool {
         let (context, previous) = (self.wave.context, self.rays.previous(self.wave, ray));
-        context.passes_by(flight, interaction, (path, previous.as_ref()), &mut |emitted| {
-            self.add_light(ray, path, emitted);
-        })
+        let is_hidden =
+            context.passes_by(flight, interaction, (path, previous.as_ref()), &mut |emitted| {
+                self.add_light(ray, path, emitted);
+            });
+        if is_hidden {
+            context.pass_face(interaction, path);
+        }
+        is_hidden
     }
 
-    /// Runs the surface's shaders, adds what it emits, and decides whether the ray stops there.
+    /// Adds what a surface that was just shaded emits, and decides whether the ray stops there.
     #[inline(always)]
-    fn shade(
+    fn passage(
         &mut self,
         ray: usize,
         place @ (flight, interaction): (&Flight, &SurfaceInteraction<'a>),
@@ -262,7 +313,6 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
         scratch: &mut Scratch,
     ) -> Passage {
         let (context, sample) = (self.wave.context, self.rays.columns.sample[ray] as usize);
-        context.shade(interaction, path, scratch);
         if !is_plain && context.meet_matte(place, path, scratch, &mut self.results.recorder(sample))
         {
             return Passage::Through(scratch.passed);

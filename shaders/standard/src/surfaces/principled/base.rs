@@ -4,7 +4,7 @@ use scene_core::prelude::*;
 use scene_core::procedural::lerp;
 
 use crate::inputs::{Share, tangent_frame};
-use crate::surfaces::absorption::Absorption;
+use crate::surfaces::interior::Interior;
 use crate::surfaces::roughness::may_be_polished;
 
 #[derive(Configurable)]
@@ -49,13 +49,22 @@ pub struct Base {
     #[param(group = "Transmission", condition = transmission > 0)]
     thin_walled: bool,
     #[param(flatten, group = "Transmission", condition = transmission > 0 && !thin_walled)]
-    absorption: Absorption,
+    interior: Interior,
     /// How much of the paint scatters light through to the other side, as a leaf does.
     #[param(min = 0.0, max = 1.0, group = "Transmission", condition = metallic < 1 && transmission < 1, label = "Translucency")]
     diffuse_transmission: Input<f32>,
     /// The colour of that light.
     #[param(default = 1.0, min = 0.0, max = 1.0, group = "Transmission", condition = diffuse_transmission > 0, label = "Translucent color")]
     diffuse_transmission_color: Input<Color>,
+    /// How much of the paint's light goes under the surface and comes out nearby, as in skin or wax.
+    #[param(min = 0.0, max = 1.0, group = "Subsurface", condition = metallic < 1 && transmission < 1)]
+    subsurface: Input<f32>,
+    /// How far red, green and blue go between bounces there, as multiples of `subsurface_scale`.
+    #[param(default = Color::new(1.0, 0.2, 0.1), min = 0.0, soft_max = 1.0, group = "Subsurface", condition = subsurface > 0, label = "Radius")]
+    subsurface_radius: Input<Color>,
+    /// The mean free path of a channel whose radius is 1.
+    #[param(default = 0.005, min = 0.0, soft_max = 0.1, unit = "m", group = "Subsurface", condition = subsurface > 0, label = "Scale")]
+    subsurface_scale: Input<f32>,
     /// How much of the surface has an iridescent film, as oil on water is.
     #[param(min = 0.0, max = 1.0, group = "Thin film")]
     film: Input<f32>,
@@ -103,7 +112,6 @@ impl Base {
         lobes: &mut Lobes,
     ) -> ShadeResult<()> {
         let (color, facets) = (self.base_color.share(state)?, self.facets(state)?);
-        let left = if shares.is_inside { self.absorption.along_ray(state)? } else { Color::WHITE };
         let (film, thickness, film_ior) = match self.film.share(state)? {
             0.0 => (0.0, 0.0, 1.0),
             film => (film, self.film_thickness.eval(state)?, self.film_ior.eval(state)?),
@@ -111,7 +119,7 @@ impl Base {
         if shares.metal > 0.0 {
             let fresnel = Fresnel::metal(color, self.edge_tint.eval(state)?);
             let fresnel = fresnel.with_film(film, thickness, film_ior);
-            lobes.add(Lobe::reflection(normal, left * shares.metal, facets, fresnel));
+            lobes.add(Lobe::reflection(normal, Color::grey(shares.metal), facets, fresnel));
         }
         if shares.metal == 1.0 {
             return Ok(());
@@ -130,10 +138,11 @@ impl Base {
             let glass = if self.thin_walled {
                 Lobe::thin_glass(normal, Color::WHITE, color, facets, fresnel)
             } else {
+                self.interior.add_to(state, lobes)?;
                 // Light crosses a body's surface twice.
                 Lobe::glass(normal, Color::WHITE, color.map(f32::sqrt), facets, fresnel)
             };
-            lobes.add(glass.scaled(left * shares.glass));
+            lobes.add(glass.scaled(shares.glass));
         }
         if shares.paint == 0.0 {
             return Ok(());
@@ -144,7 +153,7 @@ impl Base {
             facets,
             fresnel(ior, 1.0),
         );
-        lobes.scaled(left * shares.paint, |lobes| {
+        lobes.scaled(shares.paint, |lobes| {
             lobes.layered(gloss, |lobes| self.scatter_paint(state, normal, color, lobes))
         })
     }
@@ -158,7 +167,14 @@ impl Base {
     ) -> ShadeResult<()> {
         let through = self.diffuse_transmission.share(state)?;
         let roughness = self.diffuse_roughness.eval(state)?;
-        lobes.add(Lobe::rough_diffuse(normal, color, roughness).scaled(1.0 - through));
+        let under = self.subsurface.share(state)?;
+        lobes.add(
+            Lobe::rough_diffuse(normal, color, roughness).scaled((1.0 - through) * (1.0 - under)),
+        );
+        if under > 0.0 {
+            let radius = self.subsurface_radius.eval(state)? * self.subsurface_scale.eval(state)?;
+            lobes.add(Lobe::subsurface(normal, color, radius).scaled((1.0 - through) * under));
+        }
         if through > 0.0 {
             lobes.add(Lobe::translucent(
                 normal,
@@ -168,9 +184,14 @@ impl Base {
         Ok(())
     }
 
-    /// Whether none of it is glass, so that it has no inside.
+    /// Whether no light goes into it.
     pub fn is_opaque(&self) -> bool {
-        self.transmission.constant() == Some(0.0)
+        self.transmission.constant() == Some(0.0) && self.subsurface.constant() == Some(0.0)
+    }
+
+    /// `traits`, with those of its glass.
+    pub fn traits(&self, traits: SurfaceTraits) -> SurfaceTraits {
+        self.interior.traits(traits, !self.thin_walled && self.transmission.constant() != Some(0.0))
     }
 
     fn facets(&self, state: &State) -> ShadeResult<Microfacets> {

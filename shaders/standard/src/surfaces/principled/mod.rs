@@ -78,7 +78,7 @@ impl Surface for Principled {
         if !self.coat.is_absent() {
             traits = traits.with_emission(traits.emission());
         }
-        let traits = traits.with_emission_behind(self.emission_two_sided);
+        let traits = self.base.traits(traits.with_emission_behind(self.emission_two_sided));
         self.holes().traits(traits.with_transparency(self.base.may_be_clear_pane()))
     }
 

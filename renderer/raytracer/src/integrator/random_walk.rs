@@ -1,0 +1,88 @@
+//! The walk through a homogeneous medium in a closed solid, such as milk or wax.
+//!
+//! Its steps are no vertices: they sample no light, and each looks for surfaces only as far as it goes.
+
+use scene_core::{Coefficients, Color, Ray};
+
+use super::context::Context;
+use super::free_flight::{choose_channel, collision_rate, sum, transmittance};
+use super::interaction::{Flight, SurfaceInteraction};
+use super::last_step::Exit;
+use super::path::{LONGEST_PATH, PathState};
+use super::tracking::survives;
+use super::transit::Collision;
+use crate::sampling::Random;
+use crate::world::RaySegment;
+
+/// With no limit on depth, a walk ends after so many steps. A white half-space then keeps 97% of its light.
+const MOST_STEPS: u32 = 4096;
+/// In mean free paths.
+const LAST_STEP_REACH: f32 = 6.0;
+/// What a step costs beside a ray that is followed and shaded.
+pub(super) const STEP_COST: f32 = 0.4;
+/// Roulette brings a walk that is dimmer than this up to it.
+pub(super) const LEAST_WEIGHT: f32 = 0.3;
+
+impl<'a> Context<'a> {
+    /// Goes from a `collision` to a surface, which becomes the `end` of a new `flight`. It gives the
+    /// weight of that, which is black if the path ends on the way.
+    pub(super) fn random_walk(
+        &self,
+        medium: &Coefficients,
+        collision: &Collision,
+        (flight, end): (&mut Flight, &mut SurfaceInteraction<'a>),
+        path: &mut PathState,
+        random: &mut Random,
+    ) -> Color {
+        let is_limited = self.setup.max_depth < LONGEST_PATH;
+        let budget = match path.history.rays_left() {
+            _ if !is_limited => MOST_STEPS,
+            Some(left) => left.into(),
+            None => self.rays_left(path.depth),
+        };
+        let (rate, extinction) = (collision_rate(medium), medium.extinction());
+        let (tint, mut weight) = (path.throughput / path.throughput.max_channel(), Color::WHITE);
+        let mut ray = Ray::new(collision.point, flight.ray.direction);
+        for left in (0..budget).rev() {
+            let forward = ray.direction;
+            ray.direction = collision.phase.sample(forward, random.pair());
+            let (carried, numbers) = (tint * weight, random.pair());
+            let reach =
+                -(1.0 - numbers.x).ln() / rate.to_array()[choose_channel(carried, numbers.y).0];
+            self.rays.update(|rays| rays + 1);
+            self.effort.update(|effort| effort + STEP_COST);
+            let hit = self.world().intersect(&RaySegment::new(ray, path.time(), reach));
+            let unstopped = |length| carried * transmittance(rate, length);
+            if let Some(hit) = hit {
+                let ior = self
+                    .top_solid(path.history.inside)
+                    .and_then(|it| it.solid)
+                    .map_or(1.0, |it| it.ior);
+                let density = |it: &Exit| {
+                    collision.phase.eval(forward.dot(it.ray.direction))
+                        * sum(unstopped(it.hit.distance))
+                };
+                let limits = (ior, LAST_STEP_REACH / rate.min_channel(), path.time());
+                let (Exit { ray, hit }, share) =
+                    self.turned_to_lamps(Exit { ray, hit }, limits, density, random);
+                flight.turn(ray);
+                *end = self.interaction(flight, &hit, path);
+                if is_limited {
+                    path.history.limit_rays(left as u8);
+                }
+                let passed = transmittance(extinction, hit.distance);
+                return weight * passed * (share * sum(carried) / sum(unstopped(hit.distance)));
+            }
+            weight *= transmittance(extinction, reach)
+                * medium.scattering
+                * (sum(carried) / sum(unstopped(reach) * rate));
+            let mut carried = tint * weight;
+            let before = carried.max_channel();
+            if !(before > 0.0 && survives(&mut carried, LEAST_WEIGHT, random)) {
+                break;
+            }
+            (ray.origin, weight) = (ray.at(reach), weight * (carried.max_channel() / before));
+        }
+        Color::BLACK
+    }
+}

@@ -1,0 +1,11 @@
+//! The media of a scene, made ready for rays.
+
+mod bodies;
+mod majorants;
+mod phase;
+mod table;
+
+pub(crate) use bodies::{BodyRecord, find_bodies};
+pub(crate) use majorants::March;
+pub(crate) use phase::{Phase, PhaseTable};
+pub(crate) use table::{Interior, Media, sound};

@@ -1,0 +1,13 @@
+//! Sparse grids of numbers, and the files that they come from.
+
+mod blosc;
+mod builder;
+mod cache;
+mod reader;
+mod sparse;
+mod vdb;
+mod vdb_tree;
+mod vol;
+
+pub use cache::{Wanted, load};
+pub use sparse::Grid;
