@@ -12,6 +12,7 @@ mod tri_mesh;
 use std::sync::Arc;
 
 pub use data_table::DataTable;
+#[cfg(feature = "view")]
 pub(crate) use lighting::NodeSet;
 pub use lighting::RayType;
 pub use material::Material;
