@@ -46,6 +46,7 @@ mod materials;
 mod media;
 mod metadata;
 mod options;
+mod photons;
 mod picture;
 mod profile;
 mod projection;

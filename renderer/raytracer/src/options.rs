@@ -21,14 +21,14 @@ pub struct Region {
     pub height: u32,
 }
 
-/// How paths are followed. Both give the same picture in the end.
+/// How paths are followed. Both give the same picture in the end, but for the caustics that only photons find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Integrator {
     /// Many paths at a time, learning where the light comes from.
     #[default]
     Wavefront,
-    /// One path at a time, with no learning. It is slow, and simple enough to check the other by.
+    /// One path at a time, with no learning and no photons. It is slow, and simple enough to check the other by.
     Reference,
 }
 
@@ -50,6 +50,7 @@ pub struct Options {
     pub(crate) camera_transform: Option<Transform>,
     integrator: Integrator,
     learning: bool,
+    photons: bool,
     pub(crate) step_time: Duration,
 }
 
@@ -69,6 +70,7 @@ impl Default for Options {
             camera_transform: None,
             integrator: Integrator::default(),
             learning: true,
+            photons: true,
             step_time: Duration::from_millis(500),
         }
     }
@@ -162,6 +164,12 @@ impl Options {
         Self { learning, ..self }
     }
 
+    /// Whether photons help to find caustics, as they do unless told otherwise. Without them nothing is
+    /// blurred, but the caustics of small lights are speckles, and those of point lights are missing.
+    pub fn with_photons(self, photons: bool) -> Self {
+        Self { photons, ..self }
+    }
+
     /// How paths are followed.
     pub fn with_integrator(self, integrator: Integrator) -> Self {
         Self { integrator, ..self }
@@ -235,6 +243,11 @@ impl Options {
     /// Whether sampling learns, which that of the reference integrator never does.
     pub fn is_learning(&self) -> bool {
         self.learning && self.integrator == Integrator::Wavefront
+    }
+
+    /// Whether photons may be sent, which they never are for the reference integrator.
+    pub fn has_photons(&self) -> bool {
+        self.photons && self.integrator == Integrator::Wavefront
     }
 
     /// Whether noisy pixels take more paths for each sample, as they do if it is the time or the

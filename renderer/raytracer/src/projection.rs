@@ -3,6 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use scene_core::glam::{Mat2, Mat4, Vec4};
+use scene_core::view::RenderView;
 use scene_core::{Ray, Transform, Vec2, Vec3};
 
 use crate::camera::RenderCamera;
@@ -43,9 +44,23 @@ impl RenderCamera {
         None
     }
 
+    /// From the world to a space with Z ahead, as the shutter opens.
+    pub fn world_to_camera(&self, view: &RenderView) -> Option<Mat4> {
+        let own = Mat4::from_cols_array(&self.to_world(view, 0.0).inverse()?.to_rows()).transpose();
+        Some(Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0)) * own)
+    }
+
+    /// From the world to a picture of this `size`. See [`Self::projection`].
+    pub fn world_to_ndc(&self, view: &RenderView, (width, height): (u32, u32)) -> Option<Mat4> {
+        Some(
+            self.projection(Vec2::new(width as f32, height as f32))?
+                * self.world_to_camera(view)?,
+        )
+    }
+
     /// From a space with Z ahead to a picture of this `size`, which runs from 0 to 1. `None` unless
     /// the camera is a perspective or a parallel one.
-    pub fn projection(&self, size: Vec2) -> Option<Mat4> {
+    fn projection(&self, size: Vec2) -> Option<Mat4> {
         // Where the ray of a place is at depth 0, and how that changes with depth.
         let line = |place: Vec2| {
             let ray = self.own_ray(place * size).filter(|ray| ray.direction.z < 0.0)?;

@@ -96,7 +96,15 @@ impl Stage {
             light_time: lap(),
         };
         Ok(Self {
-            contents: Arc::new(Contents { view, world, materials, lights, media, filter }),
+            contents: Arc::new(Contents {
+                view,
+                world,
+                materials,
+                lights,
+                media,
+                filter,
+                casters: OnceLock::new(),
+            }),
             warnings: warnings.into(),
             stats,
             named_files: Arc::default(),

@@ -44,7 +44,7 @@ mod warp;
 #[doc(hidden)]
 pub use glossy::{FresnelLaw, Glossy};
 pub use layers::pane_transmittance;
-pub use outcome::{BsdfFault, Eval, Sample};
+pub use outcome::{BsdfFault, Eval, PhotonSample, Sample};
 pub use scattering::{Scattering, Situation};
 #[cfg(feature = "sources")]
 use scene_core::__private::include_dir;

@@ -30,6 +30,18 @@ pub struct Sample {
     pub roughness: f32,
 }
 
+/// Where a photon goes next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PhotonSample {
+    /// A unit vector in world space, away from the surface.
+    pub direction: Vec3,
+    /// What its power is multiplied by.
+    pub weight: Color,
+    /// See [`Scattering::sharpness`](crate::Scattering::sharpness). It is infinite for a delta.
+    pub sharpness: f32,
+}
+
 /// A failure of a third party's BSDF, which was taken as black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

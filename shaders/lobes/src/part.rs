@@ -35,7 +35,7 @@ enum Kind {
 pub struct Part {
     kind: Kind,
     /// What it scatters about, on the viewer's side.
-    normal: Vec3,
+    pub normal: Vec3,
     /// The surface's normal, if the lobe is folded at its horizon.
     horizon: Option<Vec3>,
     pub weight: Color,

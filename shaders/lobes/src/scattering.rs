@@ -8,7 +8,7 @@ use crate::custom::Faults;
 use crate::frame::Frame;
 use crate::glossy::Glossy;
 use crate::layers::{Layers, is_clear_pane};
-use crate::outcome::{BsdfFault, Eval, Sample};
+use crate::outcome::{BsdfFault, Eval, PhotonSample, Sample};
 use crate::part::{Part, matte};
 use crate::warp::{self, BELOW_ONE};
 
@@ -311,15 +311,68 @@ impl Scattering {
         })
     }
 
-    fn sample_parts(&self, mut choice: f32, random: Vec2) -> Option<Sample> {
-        let (mut part, others) = self.parts[..self.count].split_last()?;
+    /// The BSDF times both its cosines, for the `view` that it was prepared for. Refraction's change of
+    /// radiance is shared between the two sides, so it is the same whichever way light goes.
+    pub fn sharpness(&self, view: Vec3, light: Vec3) -> f32 {
+        let of_part = |part: &Part| {
+            let value = part.eval(light, &self.faults).value * part.weight;
+            value.average() * part.normal.dot(view).abs() * part.eta_from(light)
+        };
+        let parts = self.parts[..self.count].iter();
+        parts.filter(|part| !part.is_delta() && !part.is_diffuse()).map(of_part).sum()
+    }
+
+    /// As [`sample`](Self::sample), for power that comes from `view` onto a face with the normal `face`.
+    /// Only lobes that are not diffuse are drawn, and the narrow ones most.
+    ///
+    /// That is the adjoint BSDF of Veach's thesis (1997, chapter 5): refraction keeps power, and a normal
+    /// that is not the face's changes it.
+    pub fn sample_photon(
+        &mut self,
+        [view, face]: [Vec3; 2],
+        choice: f32,
+        random: Vec2,
+    ) -> Option<PhotonSample> {
+        /// A grazing photon's gain has no bound of its own.
+        const MOST_GAIN: f32 = 8.0;
+        let (parts, mut total) = (&mut self.parts[..self.count], 0.0);
+        for part in parts.iter_mut() {
+            part.chance *=
+                if part.is_diffuse() { 0.0 } else { (1.0 - part.roughness).powi(4) + 0.01 };
+            total += part.chance;
+        }
+        if total == 0.0 {
+            return None;
+        }
+        parts.iter_mut().for_each(|part| part.chance /= total);
+        let (normal, sample) = (self.choose(choice)?.0.normal, self.sample_parts(choice, random)?);
+        let slant = |direction: Vec3| (normal.dot(direction) / face.dot(direction)).abs();
+        let gain = Some(slant(view) / slant(sample.direction)).filter(|gain| *gain > 0.0)?;
+        Some(PhotonSample {
+            direction: sample.direction,
+            weight: self.energy(&sample) * gain.min(MOST_GAIN),
+            sharpness: match sample.is_delta {
+                true => f32::INFINITY,
+                false => self.sharpness(view, sample.direction),
+            },
+        })
+    }
+
+    /// The part that a `choice` falls in, and how far into its chance.
+    #[inline(always)]
+    fn choose(&self, mut choice: f32) -> Option<(&Part, f32)> {
+        let (last, others) = self.parts[..self.count].split_last()?;
         for other in others {
             if choice < other.chance {
-                part = other;
-                break;
+                return Some((other, choice));
             }
             choice -= other.chance;
         }
+        Some((last, choice))
+    }
+
+    fn sample_parts(&self, choice: f32, random: Vec2) -> Option<Sample> {
+        let (part, choice) = self.choose(choice)?;
         let chosen = part.sample((choice / part.chance).min(BELOW_ONE), random, &self.faults)?;
         let Eval { value, pdf } = match chosen.delta {
             Some(delta) => Eval { value: delta.value * part.weight, pdf: delta.pdf * part.chance },

@@ -213,7 +213,8 @@ fn a_catcher_over_its_own_plate_gives_the_whole_picture() {
         "{ type = 'emission', strength = 9 }",
         "translate = [4, 0, 3]",
     );
-    let options = options(8, 512);
+    // The pictures must share their noise, and a catcher weighs photons otherwise than a floor does.
+    let options = options(8, 512).with_photons(false);
     let plate = picture(&stage(&[FLAT_CAMERA, FLOOR, &glow]), options.clone());
     let whole = picture(&stage(&[FLAT_CAMERA, FLOOR, &glow, &red, &mirror]), options.clone());
     let catcher = with(FLOOR, "shadow_catcher = true");
@@ -259,7 +260,7 @@ fn blurring_finds_a_point_light_in_a_mirror_and_leaves_what_the_camera_sees_shar
     for integrator in INTEGRATORS {
         let seen = |settings, floor| {
             let stage = staged(settings, &[FLAT_CAMERA, floor, &ceiling, upwards]);
-            mean(&picture(&stage, options(4, 64).with_integrator(integrator)))
+            mean(&picture(&stage, options(4, 64).with_integrator(integrator).with_photons(false)))
         };
         assert_eq!([seen("", FLOOR), seen("blur_glossy = 1", &tile)], [0.0; 2]);
         assert!(seen("blur_glossy = 1", FLOOR) > 0.02);

@@ -1,6 +1,7 @@
 //! The raytracer, on scenes whose answer is known.
 
 mod adaptive;
+mod caustics;
 mod coplanar;
 mod faults;
 mod film;

@@ -39,6 +39,9 @@ pub struct TaskArgs {
     /// Learn nothing about the light while rendering, so that split renders equal unsplit ones.
     #[arg(long, help_heading = "Sampling")]
     no_learning: bool,
+    /// Send no photons: caustics are then unblurred but speckled, and those of point lights are missing.
+    #[arg(long, help_heading = "Sampling")]
+    no_photons: bool,
     /// How paths are followed.
     #[arg(long, help_heading = "Sampling", value_name = "NAME", default_value = "wavefront")]
     integrator: IntegratorName,
@@ -90,6 +93,7 @@ impl TaskArgs {
             time: self.time,
             is_open_ended: (self.noise.is_some() || self.time.is_some()) && !scene.counts_samples(),
             without_learning: self.no_learning,
+            without_photons: self.no_photons,
             integrator: match self.integrator {
                 IntegratorName::Wavefront => Integrator::Wavefront,
                 IntegratorName::Reference => Integrator::Reference,

@@ -24,6 +24,7 @@ pub struct Sampling {
     /// Whether the scene's sample count is set aside.
     pub is_open_ended: bool,
     pub without_learning: bool,
+    pub without_photons: bool,
     pub integrator: Integrator,
     pub layers: Vec<Layer>,
 }
@@ -40,6 +41,7 @@ impl Sampling {
         let layers: Vec<_> = self.layers.iter().map(Layer::name).collect();
         let (scene, total) = (contents.digest(), self.total(settings));
         let method = match self.integrator {
+            Integrator::Wavefront if self.without_photons => format!("{without_learning} alone"),
             Integrator::Wavefront => without_learning.to_string(),
             other => format!("{other:?}"),
         };
@@ -65,6 +67,7 @@ impl Sampling {
             .with_layers(self.layers.iter().cloned())
             .with_integrator(self.integrator)
             .with_learning(!self.without_learning)
+            .with_photons(!self.without_photons)
             .with_step_time(
                 checkpoint_interval.map_or(STEP_TIME, |interval| interval.min(STEP_TIME)),
             );

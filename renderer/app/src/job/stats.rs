@@ -25,6 +25,7 @@ struct Sums {
     samples: u64,
     rays: u64,
     shadow_rays: u64,
+    photons: u64,
 }
 
 pub struct Stats {
@@ -61,6 +62,7 @@ impl Stats {
         self.sums.samples += render.samples;
         self.sums.rays += render.rays;
         self.sums.shadow_rays += render.shadow_rays;
+        self.sums.photons += render.photons;
         self.sums.learning += render.learn_time;
     }
 }
@@ -85,6 +87,7 @@ impl fmt::Display for Stats {
         }
         let counts = [
             ("samples", sums.samples),
+            ("photons", sums.photons),
             ("rays", sums.rays + sums.shadow_rays),
             ("  shadow rays", sums.shadow_rays),
         ];

@@ -256,6 +256,30 @@ impl Context<'_> {
         inside
     }
 
+    /// The bodies around a `point`, for a path that comes straight from the `eye` through all that is in
+    /// its way. Unlike a look upwards, that agrees with the camera about bodies that are not closed.
+    pub(super) fn bodies_seen_from(&self, eye: Point, point: Point, path: &PathState) -> Inside {
+        if !self.setup.has_bodies {
+            return Inside::NOTHING;
+        }
+        let (mut inside, (direction, reach)) =
+            (self.bodies_around(eye, path), (eye - point).normalize_and_length());
+        let (ray, mut crossings) = (Ray::new(point, direction), self.exits.take());
+        self.world().occluded_by(&RaySegment::new(ray, path.time(), reach), &mut |hit| {
+            crossings.extend(self.material(hit.holder).body.map(|_| *hit));
+            false
+        });
+        crossings.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance));
+        for hit in crossings.drain(..) {
+            let enters = !self.is_front(&ray, &hit, path.time());
+            let is_solid = enters && self.material(hit.holder).traits.refracts();
+            let solid = is_solid.then(|| self.solid_at(&ray, &hit, path)).flatten();
+            inside = self.crossed(inside, hit.holder, enters, solid);
+        }
+        self.exits.replace(crossings);
+        inside
+    }
+
     /// Shows `visit` each face by which a ray leaves a body that it did not enter, the nearest first.
     fn each_exit(&self, ray: Ray, time: f32, mut visit: impl FnMut(&Hit)) {
         self.with_passing_bodies(|crossings| {

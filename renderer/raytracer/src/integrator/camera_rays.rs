@@ -23,7 +23,8 @@ pub(crate) struct PixelHit<'w> {
 
 /// A sample in the middle of the shutter.
 fn central(pixel: (u32, u32), differentials: RayDifferentials) -> CameraSample {
-    CameraSample { pixel, sampler: Sampler::new(0, 0), time: MID_SHUTTER, differentials }
+    let sampler = Sampler::new(0, 0);
+    CameraSample { pixel, sampler, time: MID_SHUTTER, differentials, exposure: 1.0, sharing: 1.0 }
 }
 
 impl<'a> Context<'a> {
@@ -36,7 +37,7 @@ impl<'a> Context<'a> {
     ) -> CameraSample {
         let is_instant = self.setup.contents.view.shutter().is_instant();
         let time = if is_instant { 0.0 } else { sampler.fork(fork::TIME).number() };
-        CameraSample { pixel, sampler, time, differentials }
+        CameraSample { sampler, time, ..central(pixel, differentials) }
     }
 
     /// Where a sample lies from its pixel's corner, and whether the filter is negative there.

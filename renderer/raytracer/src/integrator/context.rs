@@ -8,7 +8,7 @@ use scene_core::{Color, Error, ErrorKind, FaultKind, Instance, Memo};
 
 use super::bodies::BodyLists;
 use super::passes::{ShaderPass, Written};
-use super::path::{LONGEST_PATH, PathState};
+use super::path::{LONGEST_PATH, NO_PIXEL, PathState};
 use super::result::light_pass;
 use super::tracking::Track;
 use super::watch::Watch;
@@ -16,6 +16,7 @@ use crate::camera::RenderCamera;
 use crate::contents::Contents;
 use crate::fault::Faults;
 use crate::materials::MaterialRecord;
+use crate::photons::{Gains, Photons};
 use crate::world::{Hit, World};
 
 /// What stays the same throughout a pass.
@@ -40,6 +41,7 @@ pub(crate) struct PassSetup<'a> {
     pub blurs: bool,
     /// The clamp on a sample's indirect light, or infinity.
     pub most_indirect: f32,
+    pub photons: Option<Photons<'a>>,
 }
 
 impl<'a> PassSetup<'a> {
@@ -59,6 +61,7 @@ impl<'a> PassSetup<'a> {
             has_bodies,
             blurs,
             most_indirect: settings.clamp_indirect().unwrap_or(f32::INFINITY),
+            photons: None,
         }
     }
 
@@ -99,6 +102,7 @@ pub(crate) struct Context<'a> {
     pub(super) may_be_shadowed: Cell<bool>,
     pub(super) is_watched: bool,
     pub watch: RefCell<Option<Watch>>,
+    pub gains: RefCell<Gains>,
     pub rays: Cell<u64>,
     pub shadow_rays: Cell<u64>,
     pub faults: RefCell<Faults>,
@@ -120,6 +124,7 @@ impl<'a> Context<'a> {
             may_be_shadowed: Cell::default(),
             is_watched: false,
             watch: RefCell::default(),
+            gains: RefCell::default(),
             rays: Cell::default(),
             shadow_rays: Cell::default(),
             faults: RefCell::default(),
@@ -177,7 +182,10 @@ impl<'a> Context<'a> {
         if kind != FaultKind::Panicked {
             return self.faults.borrow_mut().add(block, message, pixel);
         }
-        let message = format!("{message} (at pixel {},{})", pixel.0, pixel.1);
+        let message = match pixel {
+            NO_PIXEL => format!("{message} (on the path of a photon)"),
+            (x, y) => format!("{message} (at pixel {x},{y})"),
+        };
         let error = Error::new(ErrorKind::Panic, message)
             .with_block(block)
             .with_place(block.place().cloned());

@@ -9,6 +9,7 @@ use super::context::Context;
 use super::interaction::{Flight, SurfaceInteraction};
 use super::path::{PathState, PreviousVertex, power_heuristic};
 use crate::lights::{Emitter, Form};
+use crate::world::Facet;
 
 /// Light that a ray meets, before its path's throughput.
 #[derive(Clone, Copy)]
@@ -62,7 +63,11 @@ impl Context<'_> {
             ),
             None => 1.0,
         };
-        lobes.emitted() * weight
+        let Facet { holder, primitive, .. } = interaction.surface.facet();
+        let left =
+            |emitter| self.left_by_photons(&path.caustic, emitter, lobes.emitted().average());
+        let emitter = self.setup.contents.lights.emitter_at(holder, primitive);
+        lobes.emitted() * (weight * emitter.map_or(1.0, left))
     }
 
     /// Adds the light blocks that a ray passes on its way to `end`, which may be nowhere. One that
@@ -130,7 +135,8 @@ impl Context<'_> {
             };
             power_heuristic(previous.pdf, pdf)
         };
-        let light = met.radiance() * previous.map_or(1.0, weight);
+        let left = self.left_by_photons(&path.caustic, emitter, met.radiance().average());
+        let light = met.radiance() * (previous.map_or(1.0, weight) * left);
         Some(Emitted { holder, light, distance: met.distance() })
     }
 

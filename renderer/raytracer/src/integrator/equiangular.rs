@@ -63,7 +63,7 @@ impl Approach {
         if let Some((axis, cosine)) = lamp.beam {
             let (out, on) = (axis.dot(aside) / gap, axis.dot(ray.direction));
             let (middle, half) =
-                (on.atan2(out), (cosine / (out * out + on * on).sqrt()).min(1.0).acos());
+                (on.atan2(out), ((cosine - 2e-3) / (out * out + on * on).sqrt()).min(1.0).acos());
             (start, end) = (start.max(middle - half), end.min(middle + half));
         }
         let sweep = (end - start).max(0.0);
@@ -111,7 +111,7 @@ impl Context<'_> {
             let slope = (start + (1.0 + left / weight).min(BELOW_ONE) * sweep).tan();
             let distance = (along + gap * slope).clamp(0.0, length);
             let from = LightSampleContext { point: ray.at(distance), normal: Vec3::ZERO };
-            let Some(sample) =
+            let Some((_, sample)) =
                 self.sample_group(group, &from, 0.0, sampler.fork(stratum).pair(), path)
             else {
                 continue;

@@ -14,6 +14,7 @@ use super::dispersion::wavelength_color;
 use super::equiangular::LampSet;
 use super::path::{PathState, fork};
 use crate::lighting::ray;
+use crate::photons::Photon;
 use crate::sampling::Sampler;
 
 /// How the light that scatters in one direction is shared among the kinds of lobe.
@@ -184,25 +185,41 @@ impl Context<'_> {
         is_through: bool,
         shares: &mut LobeShares,
     ) -> Color {
-        self.leaving(path, holders[0], is_through).1 * self.linked(&path.history, holders, shares)
-    }
-
-    #[inline(always)]
-    fn linked(
-        &self,
-        history: &History,
-        [receiver, emitter]: [u32; 2],
-        shares: &mut LobeShares,
-    ) -> Color {
+        let (history, [receiver, emitter]) = (&path.history, holders);
         let (light, unlinked) =
             (&self.material(emitter).lighting, self.material(receiver).lighting.unlinked);
-        let shines = |ray| f32::from(light.shines_on(history.as_type(ray), unlinked));
+        let shines = |ray| {
+            light.shines_on(history.as_type(ray), unlinked)
+                && !(ray == ray::VOLUME && self.is_among(history.lit_by, emitter))
+        };
+        self.leaving(path, receiver, is_through).1 * self.of_lobes(history, emitter, shines, shares)
+    }
+
+    /// The same for a photon that has come to a holder.
+    #[inline(always)]
+    pub(super) fn admitted_photon(
+        &self,
+        path: &PathState,
+        (receiver, photon): (u32, &Photon),
+        is_through: bool,
+        shares: &mut LobeShares,
+    ) -> Color {
+        self.leaving(path, receiver, is_through).1
+            * self.of_lobes(&path.history, photon.emitter, |ray| photon.rays & ray != 0, shares)
+    }
+
+    /// The share of the lobes whose type of ray an `emitter` `shines` on.
+    #[inline(always)]
+    fn of_lobes(
+        &self,
+        history: &History,
+        emitter: u32,
+        shines: impl Fn(u8) -> bool,
+        shares: &mut LobeShares,
+    ) -> Color {
+        let shines = |ray| f32::from(shines(ray));
         if shares.is_volume {
-            return Color::grey(if self.is_among(history.lit_by, emitter) {
-                0.0
-            } else {
-                shines(ray::VOLUME)
-            });
+            return Color::grey(shines(ray::VOLUME));
         }
         if shares.is_transmitted {
             let is_left_out = history.sees_background

@@ -63,6 +63,7 @@ impl<'h, 'a> SurfaceHost<'h, 'a> {
             nesting: path.nesting + 1,
             kind: RayKind::Traced,
             wants_features: false,
+            caustic: Default::default(),
             history: History {
                 unlinked: self.context.material(self.interaction.surface.holder).lighting.unlinked,
                 ray: path.history.as_type(ray::GLOSSY),
@@ -213,7 +214,8 @@ impl Host for SurfaceHost<'_, '_> {
         let from = LightSampleContext { point: head.point, normal: Vec3::ZERO };
         let (random, choice) = (path.sampler.pair(), path.sampler.number());
         let lit = || {
-            let sample = self.context.sample_group(index as usize, &from, choice, random, &path)?;
+            let (_, sample) =
+                self.context.sample_group(index as usize, &from, choice, random, &path)?;
             let ray = self.leaving(head, Ray::new(head.point, sample.direction))?;
             let (light, history) = (&self.context.material(sample.holder).lighting, &path.history);
             light.shines_on(history.as_type(ray::DIFFUSE), history.unlinked).then_some(())?;

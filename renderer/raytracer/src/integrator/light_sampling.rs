@@ -31,6 +31,13 @@ pub(super) struct LightSample {
     pub end: ShadowEnd,
 }
 
+impl LightSample {
+    /// The mean of its radiance, which for a delta is infinite.
+    pub fn brightness(&self) -> f32 {
+        if self.is_hittable { self.radiance.average() } else { f32::INFINITY }
+    }
+}
+
 /// A point on geometry that emits.
 struct ShapeSample {
     point: Point,
@@ -46,7 +53,7 @@ impl Context<'_> {
         self.transmittance(&shadow.linked_to(&self.material(sample.holder).lighting), path)
     }
 
-    /// A point on one of the emitters of `group`, with its density given that group.
+    /// One of the emitters of `group`, and a point on it with its density given that group.
     pub(super) fn sample_group(
         &self,
         group: usize,
@@ -54,12 +61,13 @@ impl Context<'_> {
         choice: f32,
         random: Vec2,
         path: &PathState,
-    ) -> Option<LightSample> {
+    ) -> Option<(u32, LightSample)> {
         let lights = &self.setup.contents.lights;
         let (emitter, probability) = lights.tree.pick(group, from, choice)?;
         let sample =
             self.sample_emitter(&lights.emitters[emitter as usize], from.point, random, path)?;
-        Some(LightSample { pdf: sample.pdf * probability, ..sample }).filter(|it| it.pdf > 0.0)
+        let pdf = sample.pdf * probability;
+        (pdf > 0.0).then_some((emitter, LightSample { pdf, ..sample }))
     }
 
     pub(super) fn sample_emitter(

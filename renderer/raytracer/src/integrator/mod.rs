@@ -5,6 +5,7 @@
 
 mod bodies;
 mod camera_rays;
+mod caustics;
 mod context;
 mod coplanar;
 mod dispersion;
@@ -19,9 +20,11 @@ mod journal;
 mod last_step;
 mod light_sampling;
 mod matte;
+mod merging;
 mod normals;
 mod passes;
 mod path;
+mod photon_paths;
 mod random_walk;
 mod reference;
 mod reference_medium;
@@ -40,6 +43,7 @@ pub(crate) use context::{Context, PassSetup};
 pub(crate) use journal::{Journal, rgb};
 pub(crate) use passes::ShaderPass;
 pub(crate) use path::{CameraSample, LONGEST_PATH, RayDifferentials};
+pub(crate) use photon_paths::PhotonSource;
 pub(crate) use result::{SampleResults, light_pass};
 pub(crate) use watch::Watch;
 pub(crate) use wavefront::{Learning, MOST_SPLITS, PixelEstimate, SequencePlaces, WAVE, Wavefront};

@@ -2,6 +2,7 @@
 
 use scene_core::{Color, RayKind, Vec3};
 
+use super::caustics::Caustic;
 use super::history::History;
 use crate::lights::LightSampler;
 use crate::sampling::Sampler;
@@ -37,6 +38,7 @@ pub(super) mod fork {
     pub const WAVELENGTH: u32 = LOBE + 1;
     pub const SUBSURFACE: u32 = LOBE + 2;
     pub const LAMPS: u32 = LOBE + 3;
+    pub const PHOTONS: u32 = LOBE - 1;
     /// Followed by one for each face that the ray has passed.
     pub const MEDIUM: u32 = LOBE + 4;
 }
@@ -48,6 +50,13 @@ pub(crate) struct RayDifferentials {
     pub(super) directions: [Vec3; 2],
 }
 
+impl RayDifferentials {
+    /// The width of a pixel at the camera, and how much that grows with distance.
+    pub fn widths(&self) -> [f32; 2] {
+        [self.origins, self.directions].map(|[x, y]| x.length().max(y.length()))
+    }
+}
+
 /// One path to start.
 #[derive(Clone, Copy)]
 pub(crate) struct CameraSample {
@@ -56,7 +65,14 @@ pub(crate) struct CameraSample {
     /// The fraction of the shutter at which it is taken.
     pub time: f32,
     pub differentials: RayDifferentials,
+    /// Turns its light into a share of its pixel's brightness.
+    pub exposure: f32,
+    /// How many of its pixel's paths meet the same photons first.
+    pub sharing: f32,
 }
+
+/// The pixel of a photon's path.
+pub(super) const NO_PIXEL: (u32, u32) = (u32::MAX, u32::MAX);
 
 /// A path, as far as it has come.
 #[derive(Clone, Copy)]
@@ -74,6 +90,7 @@ pub(super) struct PathState<'p> {
     /// Whether the albedo and the normal are wanted, and only mirrors and glass lie behind it.
     pub wants_features: bool,
     pub history: History,
+    pub caustic: Caustic,
 }
 
 impl<'p> PathState<'p> {
@@ -89,6 +106,7 @@ impl<'p> PathState<'p> {
             kind: RayKind::Camera,
             wants_features,
             history,
+            caustic: Caustic::default(),
         }
     }
 

@@ -1,14 +1,17 @@
 //! The walk through a homogeneous medium in a closed solid, such as milk or wax.
 //!
 //! Its steps are no vertices: they sample no light, and each looks for surfaces only as far as it goes.
+//! They merge only with the photons of lights that no ray could meet.
 
 use scene_core::{Coefficients, Color, Ray};
 
+use super::caustics::Caustic;
 use super::context::Context;
 use super::free_flight::{choose_channel, collision_rate, sum, transmittance};
 use super::interaction::{Flight, SurfaceInteraction};
 use super::last_step::Exit;
 use super::path::{LONGEST_PATH, PathState};
+use super::result::Recorder;
 use super::tracking::survives;
 use super::transit::Collision;
 use crate::sampling::Random;
@@ -25,15 +28,15 @@ pub(super) const LEAST_WEIGHT: f32 = 0.3;
 
 impl<'a> Context<'a> {
     /// Goes from a `collision` to a surface, which becomes the `end` of a new `flight`. It gives the
-    /// weight of that, which is black if the path ends on the way.
+    /// weight of that, which is black if the path ends on the way, and the caustics that it has added.
     pub(super) fn random_walk(
         &self,
         medium: &Coefficients,
         collision: &Collision,
         (flight, end): (&mut Flight, &mut SurfaceInteraction<'a>),
-        path: &mut PathState,
-        random: &mut Random,
-    ) -> Color {
+        (path, random): (&mut PathState, &mut Random),
+        out: &mut Recorder,
+    ) -> (Color, Color) {
         let is_limited = self.setup.max_depth < LONGEST_PATH;
         let budget = match path.history.rays_left() {
             _ if !is_limited => MOST_STEPS,
@@ -43,8 +46,18 @@ impl<'a> Context<'a> {
         let (rate, extinction) = (collision_rate(medium), medium.extinction());
         let (tint, mut weight) = (path.throughput / path.throughput.max_channel(), Color::WHITE);
         let mut ray = Ray::new(collision.point, flight.ray.direction);
+        let merges = self.photons_for(path).is_some_and(|it| it.map.has_unmet_in_media);
+        let mut found = Color::BLACK;
+        path.caustic = self.photons_for(path).map(|_| Caustic::UNMET_ONLY).unwrap_or_default();
         for left in (0..budget).rev() {
             let forward = ray.direction;
+            if merges {
+                let (sampler, throughput) = (path.sampler.fork(left), path.throughput * weight);
+                let mut step = PathState { sampler, throughput, ..*path };
+                step.history.limit_rays((left + 1).min(254) as u8);
+                let medium = (collision.holder, collision.phase, forward);
+                found += weight * self.merge_in_medium((ray.origin, 0.0), medium, &step, out);
+            }
             ray.direction = collision.phase.sample(forward, random.pair());
             let (carried, numbers) = (tint * weight, random.pair());
             let reach =
@@ -71,7 +84,8 @@ impl<'a> Context<'a> {
                     path.history.limit_rays(left as u8);
                 }
                 let passed = transmittance(extinction, hit.distance);
-                return weight * passed * (share * sum(carried) / sum(unstopped(hit.distance)));
+                let share = share * sum(carried) / sum(unstopped(hit.distance));
+                return (weight * passed * share, found);
             }
             weight *= transmittance(extinction, reach)
                 * medium.scattering
@@ -83,6 +97,6 @@ impl<'a> Context<'a> {
             }
             (ray.origin, weight) = (ray.at(reach), weight * (carried.max_channel() / before));
         }
-        Color::BLACK
+        (Color::BLACK, found)
     }
 }

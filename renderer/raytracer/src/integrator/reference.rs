@@ -1,11 +1,13 @@
 //! The reference integrator: a path tracer with next-event estimation, one path at a time.
 //!
 //! It learns nothing and splits nothing, and each light is sampled by its own `sample`. Tests hold
-//! the wavefront to it, and it follows the rays that shaders trace.
+//! the wavefront to it, and it follows the rays that shaders trace and that leave shadow catchers. Only
+//! those have photons to merge with.
 
 use scene_core::lobe::Lobes;
 use scene_core::{Color, Ray, RayKind, Vec2, Vec3};
 
+use super::caustics::Caustic;
 use super::context::{Context, Scratch};
 use super::emitted::Emitted;
 use super::history::{Bounce, LobeShares};
@@ -194,6 +196,9 @@ impl<'a> Context<'a> {
         let context = LightSampleContext { point: interaction.surface.point, normal };
         let lights = LightSampler { lights: &self.setup.contents.lights, context, learned: None };
 
+        // Merge with photons.
+        let cell_area = self.merge_on_surface((interaction, &spawner), bsdf, path, out);
+
         // Sample a light.
         if bsdf.has_smooth()
             && let Some((light, emitter, shares)) =
@@ -225,6 +230,15 @@ impl<'a> Context<'a> {
             sampler,
         };
         let (history, of_lobe) = self.history_after(path, bounce);
+        let (area, cosine) = (
+            if sample.is_delta { 0.0 } else { cell_area },
+            interaction.normal.dot(sample.direction),
+        );
+        let own =
+            Caustic::new(path.reception(area, sample.weight * sample.pdf, sample.pdf, cosine));
+        path.caustic = self
+            .kept_receiver((interaction, bsdf), path, (sample.direction, sample.is_delta))
+            .unwrap_or(own);
         path.throughput *= sample.weight * of_lobe;
         *eta_scale *= sample.eta * sample.eta;
 
@@ -290,7 +304,7 @@ impl<'a> Context<'a> {
         let sampler = path.sampler.fork(fork::LIGHT);
         let Vec2 { x, y } = sampler.pair();
         let (group, probability, x) = lights.sample_group(x)?;
-        let sample =
+        let (emitter, sample) =
             self.sample_group(group, &lights.context, sampler.number(), Vec2::new(x, y), path)?;
         let pdf = sample.pdf * probability;
 
@@ -319,6 +333,10 @@ impl<'a> Context<'a> {
         leaving.history.inside = self.leaving(path, holders[0], is_through).0;
         let passed = self.unshadowed(&sample, start.point, &leaving) * admitted;
         let weight = if sample.is_hittable { power_heuristic(pdf, scattered.pdf) } else { 1.0 };
+        let caustic = self
+            .kept_receiver((interaction, &scratch.bsdf), path, (sample.direction, false))
+            .unwrap_or_default();
+        let weight = weight * self.left_by_photons(&caustic, emitter, sample.brightness());
         Some((scattered.value * sample.radiance * passed * (weight / pdf), sample.holder, shares))
     }
 }

@@ -2,6 +2,7 @@
 
 use scene_core::{Color, Ray, RayKind, Vec2, Vec3};
 
+use super::caustics::Caustic;
 use super::context::Context;
 use super::history::{Bounce, LobeShares};
 use super::interaction::Flight;
@@ -29,11 +30,15 @@ impl<'a> Context<'a> {
             (flight.ray.direction, LightSampleContext { point, normal: Vec3::ZERO });
         let lights = LightSampler { lights: &self.setup.contents.lights, context, learned: None };
 
+        // Merge with photons.
+        let cell_area = self.cell_area(point, true, path);
+        self.merge_in_medium((point, cell_area), (holder, phase, forward), path, out);
+
         // Sample a light.
         let sampler = path.sampler.fork(fork::LIGHT);
         let Vec2 { x, y } = sampler.pair();
         if let Some((group, probability, x)) = lights.sample_group(x)
-            && let Some(sample) =
+            && let Some((_, sample)) =
                 self.sample_group(group, &context, sampler.number(), Vec2::new(x, y), path)
         {
             let (pdf, value) =
@@ -54,6 +59,7 @@ impl<'a> Context<'a> {
         let (pdf, shares) = (phase.eval(forward.dot(direction)), LobeShares::VOLUME);
         let (history, weight) =
             self.history_after(path, Bounce { holder, is_through: false, shares, pdf, sampler });
+        path.caustic = Caustic::new(path.reception(cell_area, Color::grey(pdf), pdf, 1.0));
         path.throughput *= weight;
 
         // Play Russian roulette.

@@ -29,6 +29,8 @@ pub(super) struct ShadowRay {
     pub shadow_set: u64,
     /// The media before this distance have been seen to.
     pub media_from: f32,
+    /// The type of ray that it stands for, and meets what that does. Zero for a shadow ray.
+    pub seen_as: u8,
 }
 
 impl ShadowRay {
@@ -43,6 +45,7 @@ impl ShadowRay {
             sure_until: segment.reach - grazing,
             shadow_set: 0,
             media_from: 0.0,
+            seen_as: 0,
         }
     }
 
@@ -70,15 +73,33 @@ impl Context<'_> {
         self.shadow_rays.update(|rays| rays + 1);
         let occluder = self.world().occluder(&shadow.segment);
         self.meet_for_catcher(occluder.is_some());
+        self.transmittance_past(shadow, occluder, path)
+    }
+
+    /// The same, given some `occluder` along the ray if there is any.
+    #[inline(always)]
+    pub(super) fn transmittance_past(
+        &self,
+        shadow: &ShadowRay,
+        occluder: Option<Occluder>,
+        path: &PathState,
+    ) -> Color {
         match occluder {
             _ if self.setup.has_bodies => self.transmittance_among_bodies(shadow, occluder, path),
             None => Color::WHITE,
-            Some(it) if self.surely_blocks(it, shadow.sure_until, path.history.ray) => Color::BLACK,
+            Some(it) if self.ends(shadow, it, path) => Color::BLACK,
             Some(_) => self.filtered_transmittance(shadow, path),
         }
     }
 
-    /// As [`Self::transmittance`], given some `occluder` along the ray if there is any.
+    /// Whether an `occluder` surely leaves none of the light.
+    #[inline(always)]
+    fn ends(&self, shadow: &ShadowRay, occluder: Occluder, path: &PathState) -> bool {
+        self.surely_blocks(occluder, shadow.sure_until, path.history.ray)
+            & !self.material(occluder.holder).lighting.is_hidden_from(shadow.seen_as)
+    }
+
+    /// As [`Self::transmittance_past`], where there are bodies.
     #[inline(never)]
     pub(super) fn transmittance_among_bodies(
         &self,
@@ -107,9 +128,7 @@ impl Context<'_> {
                 && material.traits.refracts()
                 && self.stops_all_light(holder, path.history.ray)
         };
-        if self.surely_blocks(occluder, shadow.sure_until, path.history.ray)
-            && !may_be_false(occluder.holder)
-        {
+        if self.ends(shadow, occluder, path) && !may_be_false(occluder.holder) {
             return Color::BLACK;
         }
         self.with_passing_bodies(|crossings| {
@@ -169,6 +188,7 @@ impl Context<'_> {
     ) -> Color {
         let (segment, mut passed) = (&shadow.segment, Color::WHITE);
         let path = PathState { kind: RayKind::Shadow, depth: path.depth + 1, ..*path };
+        let kind = if shadow.seen_as == 0 { ray::SHADOW } else { shadow.seen_as };
         let is_blocked = self.world().occluded_by(segment, &mut |hit| {
             if is_seen_to(hit) {
                 return false;
@@ -177,10 +197,10 @@ impl Context<'_> {
                 Occluder { distance: hit.distance, holder: hit.holder },
                 &self.material(hit.holder).lighting,
             );
-            if self.surely_blocks(occluder, shadow.sure_until, path.history.ray) {
+            if self.ends(shadow, occluder, &path) {
                 return true;
             }
-            if lighting.is_hidden_from(path.history.as_type(ray::SHADOW))
+            if lighting.is_hidden_from(path.history.as_type(kind))
                 || lighting.unlinked & shadow.shadow_set != 0
             {
                 return false;

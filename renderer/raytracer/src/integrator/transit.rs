@@ -169,8 +169,10 @@ impl<'a> Context<'a> {
         match end.filter(|_| is_sealed && is_alone && medium.emission.is_black() && path.depth > 0)
         {
             Some(end) => {
-                let weight =
-                    self.random_walk(&medium, &collision, (flight, end), path, &mut random);
+                let walker = (&mut *path, &mut random);
+                let (weight, found) =
+                    self.random_walk(&medium, &collision, (flight, end), walker, out);
+                transit.emitted += transit.weight * found;
                 path.throughput *= weight;
                 Transit { weight: transit.weight * weight, has_turned: true, ..transit }
             }

@@ -39,6 +39,7 @@ pub(super) struct Gathering {
     pub environments: Vec<(u32, f32)>,
     /// For each holder, up to the last that emits.
     pub spans: Vec<Option<Span>>,
+    pub has_points: bool,
 }
 
 /// A shape that emits.
@@ -115,6 +116,7 @@ impl Gathering {
         if cluster.bounds.is_empty() {
             self.infinite.push(number);
         }
+        self.has_points |= kind == LightKind::Point && block.casts_shadows;
         if kind == LightKind::Environment {
             self.environments.push((number, cluster.irradiance));
         }

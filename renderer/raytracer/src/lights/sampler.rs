@@ -19,6 +19,7 @@ pub(crate) struct Lights {
     pub tree: LightTree,
     pub environment: Option<Environment>,
     spans: Vec<Option<Span>>,
+    has_points: bool,
 }
 
 /// The strongest light that lies all round, which the wavefront samples by a table of its own.
@@ -36,7 +37,7 @@ impl Lights {
         materials: &Materials,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
-        let Gathering { emitters, items, infinite, environments, spans } =
+        let Gathering { emitters, items, infinite, environments, spans, has_points } =
             Gathering::new(view, world, materials, warnings)?;
         let sole_holder = |emitter: u32| {
             let (at, holder) = (emitter as usize, emitters[emitter as usize].holder);
@@ -58,13 +59,18 @@ impl Lights {
         };
         let strongest = environments.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
         let environment = strongest.and_then(|(emitter, _)| tabulate(emitter));
-        Ok(Self { tree, emitters, infinite, environment, spans })
+        Ok(Self { tree, emitters, infinite, environment, spans, has_points })
     }
 
     pub fn all_cast_shadows(&self) -> bool {
         self.emitters
             .iter()
             .all(|it| !matches!(&it.form, Form::Block(block) if !block.casts_shadows))
+    }
+
+    /// Whether some light is at one point.
+    pub fn has_points(&self) -> bool {
+        self.has_points
     }
 
     /// Whether a holder is a light at infinity.

@@ -3,7 +3,7 @@
 use scene_core::lobe::Lobes;
 use scene_core::{Head, State, SurfacePort, Vec2};
 
-use crate::sampling::remap;
+use crate::sampling::{remap, square_to_triangle, triangle_to_square};
 use crate::world::{Hit, World};
 
 /// What the grid missed must still be found, so this share of the samples is spread evenly.
@@ -15,15 +15,6 @@ const NEARLY_EVEN: f32 = 1.5;
 pub(super) struct EmissionGrid {
     side: usize,
     radiances: Vec<f32>,
-}
-
-/// Heitz, "A Low-Distortion Map Between Triangle and Square" (2019).
-fn to_barycentrics(square: Vec2) -> Vec2 {
-    square - 0.5 * square.min_element()
-}
-
-fn to_square(barycentrics: Vec2) -> Vec2 {
-    barycentrics + barycentrics.min_element()
 }
 
 impl EmissionGrid {
@@ -40,7 +31,7 @@ impl EmissionGrid {
             let square =
                 (Vec2::new((cell % side) as f32, (cell / side) as f32) + 0.5) / side as f32;
             let point =
-                world.surface(&Hit::on_triangle(holder, triangle, to_barycentrics(square)), 0.0);
+                world.surface(&Hit::on_triangle(holder, triangle, square_to_triangle(square)), 0.0);
             let mut head = Head::new(point.point, point.normal, point.uv);
             head.time = time;
             lobes.clear();
@@ -117,13 +108,13 @@ impl EmissionDistribution {
         };
         let (row, y, row_density) = invert(&self.rows, random.y);
         let (_, x, column_density) = invert(self.columns_of(row), random.x);
-        (to_barycentrics(Vec2::new(x, y)), row_density * column_density)
+        (square_to_triangle(Vec2::new(x, y)), row_density * column_density)
     }
 
     /// The density of these barycentrics over that of even sampling.
     pub fn density(&self, barycentrics: Vec2) -> f32 {
         let side = self.rows.len();
-        let [column, row] = to_square(barycentrics)
+        let [column, row] = triangle_to_square(barycentrics)
             .to_array()
             .map(|it| ((it * side as f32) as usize).min(side - 1));
         span(&self.rows, row).1 * span(self.columns_of(row), column).1 * (side * side) as f32

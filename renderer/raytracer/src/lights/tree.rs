@@ -155,7 +155,7 @@ impl Lamp {
     fn new(group: usize, cluster: &Cluster, holder: Option<u32>) -> Self {
         let (radius, cosine) = (
             0.5 * cluster.bounds.size().length(),
-            (cluster.spread + cluster.falloff).min(PI).cos() - 2e-3,
+            (cluster.spread + cluster.falloff).min(PI).cos(),
         );
         let beam = (radius == 0.0 && cosine > 0.0).then_some((cluster.axis, cosine));
         Self {
@@ -272,6 +272,15 @@ impl LightTree {
             link = self.node_parents[link.node as usize];
         }
         Some((link.lane as usize, probability))
+    }
+
+    /// The group of `emitter`, unless the tree leaves it out.
+    pub fn group_of(&self, emitter: u32) -> Option<usize> {
+        let mut link = self.emitter_parents[emitter as usize];
+        while link.node != 0 {
+            link = *self.node_parents.get(link.node as usize)?;
+        }
+        Some(link.lane as usize)
     }
 
     /// Whether any light is met by rays although it is no geometry and is not at infinity.

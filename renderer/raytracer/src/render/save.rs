@@ -10,6 +10,7 @@ use scene_core::{Error, ErrorKind, Result};
 
 use super::adaptive::PixelNoise;
 use super::film::{TILE_PIXELS, Tile, most_samples};
+use super::photon_state::PhotonState;
 use super::schedule::{Pass, Tally};
 use super::steps::Render;
 use super::worker::{BLOCK_TILES, Notes};
@@ -21,8 +22,8 @@ use crate::stage::Stage;
 
 const MARK: [u8; 8] = *b"RMRENDER";
 const FILM_VERSION: u32 = 1;
-/// Raise this with any change to the layout or meaning of passes, tallies, records or the guide.
-const LEARNED_VERSION: u32 = 3;
+/// Raise this with any change to the layout or meaning of passes, tallies, records, the guide or photons.
+const LEARNED_VERSION: u32 = 4;
 
 /// Each option that the samples depend on, as text for people.
 fn terms(options: &Options) -> [(&'static str, String); 10] {
@@ -34,7 +35,8 @@ fn terms(options: &Options) -> [(&'static str, String); 10] {
         .map(|layer| layer.name().to_owned())
         .reduce(|all, name| all + "," + &name);
     let learning = match options.integrator() {
-        Integrator::Wavefront => options.is_learning().to_string(),
+        Integrator::Wavefront if options.has_photons() => options.is_learning().to_string(),
+        Integrator::Wavefront => format!("{} (with no photons)", options.is_learning()),
         Integrator::Reference => "false (the reference integrator)".to_owned(),
     };
     [
@@ -84,6 +86,7 @@ impl Render {
         }
         out.list(&self.noise);
         self.guide.write(&mut out);
+        self.photons.write(&mut out);
         [head.0.into(), bytemuck::cast_slice(&self.film.values).into(), out.0.into()]
     }
 
@@ -151,6 +154,7 @@ impl Render {
         }
         let records = self.notes.iter().flat_map(|notes| &notes.records);
         self.guide = Guide::read(input, records)?;
+        self.photons = PhotonState::read(input, &self.stage.contents)?;
         if input.0.is_empty() && self.pass.weight.is_normal() && self.pass.weight > 0.0 {
             Ok(())
         } else {

@@ -1,14 +1,14 @@
 //! A render, a step at a time.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 use scene_core::__private::memory;
-use scene_core::glam::Mat4;
-use scene_core::{Error, Result, Vec2, Vec3};
+use scene_core::{Error, Result};
 
 use super::adaptive::{self, PixelNoise};
 use super::channel::Channel;
@@ -17,6 +17,8 @@ use super::layers::Layers;
 use super::layout::Layout;
 use super::motion::Motion;
 use super::names::Ids;
+use super::photon_budget::PassCost;
+use super::photon_state::PhotonState;
 use super::schedule::Pass;
 use super::worker::{BLOCK_TILES, Block, Notes, Worker, Workspace};
 use crate::camera::RenderCamera;
@@ -67,7 +69,9 @@ pub struct RenderStats {
     pub rays: u64,
     /// Rays that only asked whether anything is in the way.
     pub shadow_rays: u64,
-    /// Spent on paths.
+    /// Photons that were sent. Their rays are among the others.
+    pub photons: u64,
+    /// Spent on paths and photons.
     pub trace_time: Duration,
     /// Spent between passes.
     pub learn_time: Duration,
@@ -90,6 +94,7 @@ pub struct Render {
     pub(super) noise: Vec<PixelNoise>,
     pub(super) pass: Pass,
     pub(super) guide: Guide,
+    pub(super) photons: PhotonState,
     pub(super) faults: Faults,
     workspaces: Mutex<Vec<Workspace>>,
     panic: Option<Error>,
@@ -143,6 +148,7 @@ impl Render {
             film,
             pass: Pass::first(0, u64::from(region.width) * u64::from(region.height)),
             guide: Guide::new(),
+            photons: PhotonState::default(),
             workspaces: Mutex::default(),
             faults: Faults::default(),
             panic: None,
@@ -205,15 +211,10 @@ impl Render {
 
     /// The camera of the picture so far, and the names of its ids.
     pub fn metadata(&self) -> Metadata {
-        let (view, (width, height)) = (self.stage.view(), self.options.size());
-        let world_to_camera = self.camera.to_world(view, 0.0).inverse().map(|own| {
-            Mat4::from_scale(Vec3::new(1.0, 1.0, -1.0))
-                * Mat4::from_cols_array(&own.to_rows()).transpose()
-        });
-        let projection = self.camera.projection(Vec2::new(width as f32, height as f32));
+        let view = self.stage.view();
         Metadata {
-            world_to_camera,
-            world_to_ndc: projection.zip(world_to_camera).map(|(project, turn)| project * turn),
+            world_to_camera: self.camera.world_to_camera(view),
+            world_to_ndc: self.camera.world_to_ndc(view, self.options.size()),
             manifests: self.ids.manifests(view, &self.film),
             is_transparent: self.stage.contents.settings().is_transparent(),
         }
@@ -295,6 +296,8 @@ impl Render {
         if self.options.is_learning() {
             let records: Vec<_> = self.notes.iter().map(|notes| notes.records.as_slice()).collect();
             self.guide.train(&records, &self.stage.contents.lights);
+            let tallies = self.notes.iter().map(|notes| notes.tally);
+            self.photons.end_pass(&PassCost::of(&self.pass, tallies));
         }
         let is_whole = self.film.tiles.iter().all(|tile| tile.settled == 0);
         if let Some(level) =
@@ -330,19 +333,50 @@ impl Render {
         self.stats.learn_time += start.elapsed();
     }
 
+    /// Goes on for one step. With photons, all pixels take one sample before any takes the next.
     fn trace(&mut self, cancel: &AtomicBool) {
         let (start, options) = (Instant::now(), &self.options);
         let time_left = options
             .time_limit()
             .map_or(Duration::MAX, |limit| limit.saturating_sub(self.elapsed()));
-        let limit = options.step_time.min(time_left);
-        let layout = &*self.film.layout.clone();
+        let (limit, end) =
+            (options.step_time.min(time_left), self.pass.end().min(options.samples()));
+        while let Some(least) = self.least_samples().filter(|&least| least < end) {
+            self.trace_samples(least..end, (start, limit), cancel);
+            if start.elapsed() >= limit || self.panic.is_some() || cancel.load(Ordering::Relaxed) {
+                break;
+            }
+        }
+        self.stats.trace_time += start.elapsed();
+    }
+
+    /// Takes these `samples`, or only the first if it has photons, for up to some time from a `start`.
+    fn trace_samples(
+        &mut self,
+        samples: Range<u32>,
+        (start, limit): (Instant, Duration),
+        cancel: &AtomicBool,
+    ) {
+        let (layout, options, contents) =
+            (&*self.film.layout.clone(), &self.options, &*self.stage.contents);
+        // Time may run out within the first sample, and what is done by then should cover the picture.
+        let is_spread = options.time_limit().is_some() && samples.start == 0;
         let mut setup = PassSetup {
             max_depth: options.longest_path(),
+            ..PassSetup::plain(contents, &self.camera)
+        };
+        let number = options.sample_range().start + samples.start;
+        let Some(work) = self.photons.prepare((setup, options), number, cancel) else { return };
+        self.stats.photons += work.photons;
+        self.stats.rays += work.rays[0];
+        self.stats.shadow_rays += work.rays[1];
+        self.panic = self.panic.take().or(work.panic);
+        setup = PassSetup {
             wants_features: layout.has(|layer| matches!(layer, Layer::Albedo | Layer::Normal)),
             wants_covers: layout.has(Layer::is_cryptomatte),
             shaders: &self.shaders,
-            ..PassSetup::plain(&self.stage.contents, &self.camera)
+            photons: self.photons.photons(contents, self.pass.efficiency),
+            ..setup
         };
         if layout.slots.iter().any(|slot| slot.light_pass.is_some()) {
             setup = setup.with_light_passes();
@@ -350,9 +384,7 @@ impl Render {
         let layers = Layers { layout, ids: &self.ids, motion: self.motion.as_ref() };
         let (grid, channels, pass, guide) =
             (self.film.grid, self.film.channels, self.pass, &self.guide);
-        let wanted = pass.end().min(options.samples());
-        // Time may run out within the first sample, and what is done by then should cover the picture.
-        let is_spread = options.time_limit().is_some() && self.has_gaps();
+        let wanted = if setup.photons.is_some() { samples.start + 1 } else { samples.end };
         let mut blocks = blocks(&mut self.film, &mut self.notes, &mut self.noise);
         blocks.retain(|block| block.next_sample(wanted).is_some());
         if is_spread {
@@ -396,7 +428,7 @@ impl Render {
             (
                 taken,
                 [context.rays.get(), context.shadow_rays.get()],
-                context.faults.take(),
+                (context.faults.take(), context.gains.take()),
                 context.panic.take(),
                 match context.watch.take() {
                     Some(Watch::Profiler(profiler)) => profiler.finish(self.stage.view()),
@@ -404,18 +436,18 @@ impl Render {
                 },
             )
         };
-        for (taken, rays, faults, panic, profile) in
+        for (taken, rays, (faults, gains), panic, profile) in
             (0..threads).into_par_iter().with_max_len(1).map(work).collect::<Vec<_>>()
         {
             self.stats.samples += taken;
             self.stats.rays += rays[0];
             self.stats.shadow_rays += rays[1];
             faults.0.into_iter().for_each(|fault| self.faults.insert(fault));
+            self.photons.add_gains(&gains);
             self.panic = self.panic.take().or(panic);
             self.profile.iter_mut().for_each(|sum| sum.add(&profile));
         }
         self.panic = self.panic.take().or_else(|| self.stage.contents.world.failure());
-        self.stats.trace_time += start.elapsed();
     }
 }
 

@@ -139,13 +139,11 @@ impl Worker<'_> {
                     samples: earlier as f32 + extra as f32,
                     path_weight: self.pass.paths / paths as f32,
                 };
+                let (exposure, sharing) = (self.exposure(&estimate), 0.5 + 0.5 * paths as f32);
                 for path in 0..paths {
                     let sampler = Sampler::new(key, number.wrapping_add(extra).wrapping_add(path));
-                    self.workspace.samples.push(self.context.camera_sample(
-                        pixel,
-                        sampler,
-                        differentials,
-                    ));
+                    let sample = self.context.camera_sample(pixel, sampler, differentials);
+                    self.workspace.samples.push(CameraSample { exposure, sharing, ..sample });
                     self.workspace.estimates.push(estimate);
                     if self.workspace.samples.len() == WAVE {
                         self.trace_wave(block, recording.next());
@@ -158,6 +156,17 @@ impl Worker<'_> {
             if is_due(&block.tiles[tile]) {
                 self.develop(block, tile, differentials);
             }
+        }
+    }
+
+    /// See [`CameraSample::exposure`]. Only photons need it.
+    #[inline(always)]
+    fn exposure(&self, &PixelEstimate { brightness, path_weight, .. }: &PixelEstimate) -> f32 {
+        let darkness = self.pass.darkness;
+        match self.context.setup.photons.is_some_and(|it| it.guide.knows_pixels) {
+            true => path_weight / (brightness * brightness + darkness * darkness).sqrt(),
+            // As for a grey surface.
+            false => 2.0,
         }
     }
 

@@ -1,4 +1,4 @@
-//! Maps from the unit square to discs and to directions.
+//! Maps from the unit square to discs, triangles and directions.
 
 use std::f32::consts::{FRAC_PI_4, TAU};
 
@@ -32,6 +32,17 @@ pub(crate) fn disc<S: Simd>([x, y]: [Float<S>; 2]) -> [Float<S>; 2] {
     let (radius, side) = (is_wide.select(x, y), is_wide.select(y, x));
     let (sine, cosine) = sin_cos(FRAC_PI_4 * side / radius.abs().max(1e-20).copysign(radius));
     [is_wide.select(cosine, sine) * radius, is_wide.select(sine, cosine) * radius]
+}
+
+/// Barycentrics, by Heitz, "A Low-Distortion Map Between Triangle and Square" (2019).
+#[inline]
+pub(crate) fn square_to_triangle(square: Vec2) -> Vec2 {
+    square - 0.5 * square.min_element()
+}
+
+#[inline]
+pub(crate) fn triangle_to_square(barycentrics: Vec2) -> Vec2 {
+    barycentrics + barycentrics.min_element()
 }
 
 /// The directions that meet a sphere from outside.

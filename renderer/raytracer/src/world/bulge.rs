@@ -12,7 +12,7 @@ use crate::accel::Hit;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Facet {
     pub holder: u32,
-    primitive: u32,
+    pub primitive: u32,
     /// Of corners 1 and 2.
     pub weights: Vec2,
 }

@@ -179,6 +179,12 @@ impl World {
             .then(|| (transform.point(ball.truncate().into()), ball.w * scale))
     }
 
+    /// In its own space, or zero if the holder is no sphere.
+    pub fn sphere_radius(&self, holder: u32, time: f32) -> f32 {
+        let Pose::Sphere(sphere) = self.placements.pose(holder, time) else { return 0.0 };
+        sphere.ball().w
+    }
+
     #[inline]
     pub fn object_to_world(&self, holder: u32, time: f32) -> Transform {
         self.placements.at(holder, time).transform

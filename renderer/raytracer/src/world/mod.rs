@@ -8,6 +8,7 @@ mod flatten;
 mod frame;
 mod instancing;
 mod other_frame;
+mod place;
 mod placement;
 mod pose;
 mod rounding;
@@ -22,6 +23,7 @@ pub(crate) use crate::accel::{
 pub(crate) use bulge::Facet;
 pub(crate) use frame::{EmitterShape, World};
 pub(crate) use other_frame::OtherFrame;
+pub(crate) use place::Place;
 pub(crate) use rounding::{lift, lift_each, rounding_along, rounding_along_each};
 pub(crate) use spawn::RayOffset;
 pub(crate) use surface::SurfacePoint;

@@ -162,6 +162,24 @@ impl<'q, S: Simd> Bsdfs<'q, S> {
         self.reflection(light, wanted & has(self.flags, vertex_flag::COATED))
     }
 
+    /// See [`Scattering::sharpness`]. It is zero but in the `wanted` lanes, which are on surfaces.
+    #[inline(always)]
+    pub fn sharpness(
+        &self,
+        (rays, places): (&RayQueue, &Indices),
+        light: Vector<S>,
+        wanted: Mask<S>,
+    ) -> Float<S> {
+        let view = -rays.columns.direction.gather(wanted.token(), places);
+        let reflection = self.reflection(light, wanted & has(self.flags, vertex_flag::GLOSSY));
+        let mut sharpness = reflection.value.average() * self.normal.dot(view).abs();
+        for lane in lanes_of(wanted & has(self.flags, vertex_flag::GENERAL)) {
+            let bsdf = &self.general[self.places[lane] as usize];
+            sharpness[lane] = bsdf.sharpness(view.get(lane), light.get(lane));
+        }
+        sharpness
+    }
+
     /// Zero but in those of the `wanted` lanes whose reflection is rough.
     #[inline(always)]
     fn reflection(&self, light: Vector<S>, wanted: Mask<S>) -> BsdfValues<S> {

@@ -2,7 +2,7 @@
 
 use scene_core::{Color, Vec2};
 
-use super::queues::{MOST_BRANCHES, RayQueue, Wave, ray_flag};
+use super::queues::{MOST_BRANCHES, RayColumns, RayQueue, Wave, ray_flag};
 use crate::integrator::path::fork;
 use crate::integrator::result::SampleResults;
 use crate::sampling::Sampler;
@@ -60,7 +60,8 @@ fn start_lanes<S: Simd>(
     columns.eta_scale.store(start, splat(simd, 1.0));
     columns.branches.store(start, splat(simd, MOST_BRANCHES as f32));
     columns.flags.store(start, Uint::splat(simd, flags));
-    for column in [&mut columns.travelled, &mut columns.worth, &mut columns.pdf] {
+    let RayColumns { travelled, worth, pdf, merge_area, sharpness, .. } = &mut **columns;
+    for column in [travelled, worth, pdf, merge_area, sharpness] {
         column.store(start, splat(simd, 0.0));
     }
     columns.layer.store(start, Uint::splat(simd, 0));

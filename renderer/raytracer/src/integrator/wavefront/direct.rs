@@ -6,7 +6,7 @@ use scene_core::{Color, Point, Ray, RayKind, Vec3};
 use super::bsdf::Bsdfs;
 use super::escapes::Radiances;
 use super::lights::LightSamples;
-use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, flag_where};
+use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, flag_where, has, vertex_flag};
 use super::spawn::Starts;
 use super::training::{SHADOW_COST, TrainingLog};
 use crate::guide::{LightRecord, TINY_LIGHT_PDF};
@@ -15,6 +15,7 @@ use crate::integrator::history::LobeShares;
 use crate::integrator::path::{PathState, power_heuristic_each};
 use crate::integrator::result::SampleResults;
 use crate::integrator::shadow::ShadowRay;
+use crate::photons::SHARP;
 use crate::simd::*;
 use crate::world::{Any, RaySegment, RayStream, rounding_along_each};
 
@@ -45,6 +46,8 @@ struct ShadowColumns {
     value: Column3<Color>,
     /// Not zero if the value still lacks the environment's radiance.
     is_environment: Column<u32>,
+    /// Of its bounce, if its vertex may keep its path's receiver, and else zero.
+    sharpness: Column<f32>,
     /// The emitter's holder, and the lobes that scatter its light. Written only with histories.
     origins: [Origin; BATCH],
     /// Those that nothing opaque surely stops, and those of them that go to the environment.
@@ -139,6 +142,18 @@ impl Stage<'_, '_, '_> {
         let weighted = of_main + coat.value * power_heuristic_each(light_pdf, coat.pdf);
         let mut value = weighted * lights.radiance * (1.0 / lights.pdf);
         let mut kept = is_found & value.average().simd_gt(0.0);
+        let (may_keep, mut sharpness) =
+            (kept & has(bsdfs.flags, vertex_flag::MAY_KEEP_RECEIVER), splat(simd, 0.0));
+        if may_keep.any_true() {
+            sharpness = bsdfs.sharpness((rays, &places), lights.direction, may_keep);
+            let radiance =
+                lights.is_hittable().select(lights.radiance.average(), splat(simd, f32::INFINITY));
+            for lane in lanes_of(sharpness.simd_gt(SHARP) & !lights.is_environment) {
+                let light = (lights.emitters[lane], radiance[lane]);
+                let left = self.left_by_photons(places.at(lane), sharpness[lane], light);
+                value.set(lane, value.get::<Color>(lane) * left);
+            }
+        }
         if wave.context.setup.keeps_history {
             let (mut at, mut admitted) = (shadows.len, 0);
             for lane in lanes_of(kept) {
@@ -174,6 +189,21 @@ impl Stage<'_, '_, '_> {
         shadows.sure_until.compress(at, kept, reach - grazing);
         shadows.value.compress(at, kept, value);
         shadows.is_environment.compress(at, kept, flag_where(lights.is_environment, 1));
+        shadows.sharpness.compress(at, kept, sharpness);
+    }
+
+    /// What a light sample keeps of an `emitter`'s `radiance`, at a `vertex` that may keep its path's receiver.
+    #[inline(never)]
+    fn left_by_photons(
+        self,
+        vertex: usize,
+        sharpness: f32,
+        (emitter, radiance): (u32, f32),
+    ) -> f32 {
+        let Self { wave, rays, vertices, .. } = self;
+        let (before, place) = (rays.caustic(wave, vertex), vertices.place(wave, rays, vertex));
+        let caustic = wave.context.after_sharp_bounce(&before, &place, sharpness);
+        wave.context.left_by_photons(&caustic, emitter, radiance)
     }
 
     /// How much of a light sample counts at a `vertex`, given its value without the coat and with it.
@@ -182,13 +212,11 @@ impl Stage<'_, '_, '_> {
         self,
         vertex: usize,
         (emitter, direction): (u32, Vec3),
-        [of_main, whole]: [Color; 2],
+        values: [Color; 2],
     ) -> (Color, Origin) {
         let Self { wave, rays, vertices, .. } = self;
         let holder = wave.context.setup.contents.lights.emitters[emitter as usize].holder;
-        let mut shares = vertices.lobe_shares(wave, vertex, direction, false);
-        shares.diffuse *=
-            of_main.zip(whole, |part, whole| if part < whole { part / whole } else { 1.0 });
+        let mut shares = vertices.light_shares(wave, vertex, direction, values);
         let (path, receiver) = (&rays.path(wave, vertex), vertices.facets[vertex].holder);
         let is_through = vertices.is_through(vertex, direction);
         let share = wave.context.admitted(path, [receiver, holder], is_through, &mut shares);
@@ -237,6 +265,7 @@ impl Stage<'_, '_, '_> {
                     sure_until: columns.sure_until[at],
                     shadow_set: context.material(holder).lighting.shadow_set,
                     media_from: 0.0,
+                    seen_as: 0,
                 };
                 let mut path = rays.path(wave, vertex);
                 let passed = if context.setup.has_bodies {
@@ -275,7 +304,14 @@ impl Stage<'_, '_, '_> {
         };
         self.wave.context.environment_radiances(environment.emitter, directions, &ray_of, values);
         for (at, &radiance) in values.iter().enumerate() {
-            shadows.scale(shadows.open_to_environment.get(at), radiance);
+            let at = shadows.open_to_environment.get(at);
+            shadows.scale(at, radiance);
+            if shadows.sharpness[at] > SHARP {
+                let light = (environment.emitter, radiance.average());
+                let left =
+                    self.left_by_photons(shadows.vertex[at] as usize, shadows.sharpness[at], light);
+                shadows.scale(at, Color::grey(left));
+            }
         }
     }
 

@@ -66,7 +66,9 @@ pub(super) fn add_infinite_lights(
                     previous.lights.environment_pdf(environment, direction),
                 )
             });
-            add(ray, holder, radiance * weight);
+            let caustic = rays.caustic(wave, ray);
+            let left = context.left_by_photons(&caustic, environment.emitter, radiance.average());
+            add(ray, holder, radiance * (weight * left));
         }
     }
 

@@ -8,7 +8,7 @@ use super::factors::Learning;
 use super::geometry::{self, SortedRays};
 use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, technique};
 use super::training::TrainingLog;
-use super::{camera, scatter, splitting, surfaces};
+use super::{camera, merging, scatter, splitting, surfaces};
 use crate::guide::{Guide, Record};
 use crate::integrator::context::Context;
 use crate::integrator::path::CameraSample;
@@ -98,6 +98,9 @@ impl Wavefront {
 
             // Decide how many lights and directions each vertex samples: none, one or several.
             splitting::split(wave, learning.as_mut(), rays, vertices, queues, log);
+
+            // Add the caustics that photons bring.
+            merging::merge(wave, (rays, vertices, sorted), results, log);
 
             // Sample the lights, and add those that are not in shadow.
             let room = (&mut *shadows, &mut *stream, &mut *radiances);

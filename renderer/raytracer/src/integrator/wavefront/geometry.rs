@@ -30,6 +30,8 @@ pub(super) struct SortedRays {
     pub collided: PlaceList,
     pub glossy: PlaceList,
     pub general: PlaceList,
+    /// The vertices that look for photons.
+    pub merging: PlaceList,
 }
 
 /// The bits of what a hit needs, beside those of its vertex's flags.

@@ -27,6 +27,7 @@ impl<'a> Stage<'_, '_, 'a> {
             columns.origin.set(ray, flight.ray.origin);
             columns.direction.set(ray, flight.ray.direction);
             columns.pdf[ray] = 0.0;
+            columns.set_caustic(ray, path.caustic);
         }
         self.log.note(ray, |segment| segment.emitted += segment.carried * transit.emitted);
         self.carry(ray, path, transit.weight);

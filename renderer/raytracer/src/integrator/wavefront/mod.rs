@@ -12,6 +12,7 @@ mod generations;
 mod geometry;
 mod lights;
 mod media;
+mod merging;
 mod phase;
 mod queues;
 mod scatter;

@@ -5,13 +5,15 @@ use lobes::{Glossy, Scattering};
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
 use crate::guide::Guide;
+use crate::integrator::caustics::Caustic;
 use crate::integrator::context::Context;
 use crate::integrator::history::{History, LobeShares};
 use crate::integrator::path::{CameraSample, PathState, PreviousVertex};
 use crate::lights::{LightSampleContext, LightSampler};
+use crate::photons::Reception;
 use crate::sampling::Sampler;
 use crate::simd::*;
-use crate::world::Facet;
+use crate::world::{Facet, Place};
 
 /// The most samples that start together.
 pub(crate) const WAVE: usize = 256;
@@ -67,8 +69,21 @@ pub(super) struct RayColumns {
     /// The normal and the cell by which the vertex that it left chose among lights.
     pub parent_normal: Column3<Vec3>,
     pub parent_cell: Column<u32>,
+    /// The fields of a [`Caustic`]. Written only if there are photons.
+    pub merge_area: Column<f32>,
+    pub exposure: Column<f32>,
+    pub sharpness: Column<f32>,
+    pub stretch: Column<u32>,
     /// Written only if the render keeps histories.
     pub history: [History; CAPACITY],
+}
+
+impl RayColumns {
+    #[inline(always)]
+    pub fn set_caustic(&mut self, ray: usize, Caustic { reception, sharpness, stretch }: Caustic) {
+        (self.merge_area[ray], self.exposure[ray]) = (reception.area, reception.exposure);
+        (self.sharpness[ray], self.stretch[ray]) = (sharpness, stretch);
+    }
 }
 
 /// One generation of rays, and the paths that they end.
@@ -112,6 +127,20 @@ impl RayQueue {
             },
             wants_features: flags & ray_flag::WANTS_FEATURES != 0,
             history: self.history(wave, ray),
+            caustic: self.caustic(wave, ray),
+        }
+    }
+
+    #[inline(always)]
+    pub fn caustic(&self, wave: &Wave, ray: usize) -> Caustic {
+        let RayColumns { merge_area, exposure, sharpness, stretch, .. } = &*self.columns;
+        match wave.context.setup.photons {
+            Some(_) => Caustic {
+                reception: Reception { area: merge_area[ray], exposure: exposure[ray] },
+                sharpness: sharpness[ray],
+                stretch: stretch[ray],
+            },
+            None => Caustic::default(),
         }
     }
 
@@ -164,6 +193,8 @@ pub(super) mod vertex_flag {
     pub const MEDIUM: u32 = 4096;
     /// That medium has a phase function of its own.
     pub const TABULATED_PHASE: u32 = 8192;
+    /// It is on a caster, and its path has a receiver. Set only if there are photons.
+    pub const MAY_KEEP_RECEIVER: u32 = 16_384;
     /// The bits that tell of its place and not of its BSDF.
     pub const GEOMETRY: u32 = FRONT | TURNED | FITS_NORMALS | TOUCHING;
 }
@@ -204,6 +235,10 @@ pub(super) struct VertexColumns {
     pub guided: Column<f32>,
     /// Into how many paths each ray of its coat may yet split.
     pub coat_branches: Column<f32>,
+    /// What its cell of photons counts for, and how many rays its base and its coat send on average.
+    /// Written only if there are photons.
+    pub cell_area: Column<f32>,
+    pub rays: [Column<f32>; 2],
     /// The places of the vertices, sorted by kind so that most vectors hold one kind.
     pub order: PlaceList,
 }
@@ -235,6 +270,27 @@ impl VertexQueue {
         )
     }
 
+    /// The density with which the vertices at `places` scatter a ray in `direction`, given that of
+    /// their BSDFs. The guide is asked only in the `wanted` lanes.
+    #[inline(always)]
+    pub fn guided_pdf<S: Simd>(
+        &self,
+        wave: &Wave,
+        places: &Indices,
+        (direction, bsdf_pdf): (Vector<S>, Float<S>),
+        wanted: Mask<S>,
+    ) -> Float<S> {
+        let (simd, columns) = (bsdf_pdf.simd, &*self.columns);
+        let (guided, mut pdfs) = (columns.guided.gather(simd, places), [0.0; LANES]);
+        for lane in lanes_of(wanted & guided.simd_gt(0.0)) {
+            let vertex = places.at(lane);
+            if let Some(guide) = wave.guide.distribution(columns.cell[vertex]) {
+                pdfs[lane] = guide.pdf(simd, columns.point.get(vertex), direction.get(lane));
+            }
+        }
+        bsdf_pdf + guided * (Float::load_array(simd, pdfs) - bsdf_pdf)
+    }
+
     /// Whether a ray in `direction` starts on the far side of a vertex's face.
     #[inline(always)]
     pub fn is_through(&self, vertex: usize, direction: Vec3) -> bool {
@@ -242,6 +298,31 @@ impl VertexQueue {
         let horizon =
             if flags & vertex_flag::FITS_NORMALS != 0 { &columns.normal } else { &columns.face };
         flags & vertex_flag::MEDIUM == 0 && horizon.get(vertex).dot(direction) < 0.0
+    }
+
+    #[inline(always)]
+    pub fn place(&self, wave: &Wave, rays: &RayQueue, vertex: usize) -> Place {
+        let side = if self.columns.flags[vertex] & vertex_flag::FRONT != 0 { 1.0 } else { -1.0 };
+        Place {
+            facet: self.facets[vertex],
+            point: self.columns.point.get(vertex),
+            front: self.columns.face.get(vertex) * side,
+            time: rays.time(wave, vertex),
+        }
+    }
+
+    /// Those of light from a `direction`, given what a vertex scatters of it without its coat and with it.
+    pub fn light_shares(
+        &self,
+        wave: &Wave,
+        vertex: usize,
+        direction: Vec3,
+        [of_main, whole]: [Color; 2],
+    ) -> LobeShares {
+        let mut shares = self.lobe_shares(wave, vertex, direction, false);
+        shares.diffuse *=
+            of_main.zip(whole, |part, whole| if part < whole { part / whole } else { 1.0 });
+        shares
     }
 
     /// Those of a direction that a vertex draws from all but its coat.

@@ -8,6 +8,7 @@ use super::spawn::Starts;
 use super::training::TrainingLog;
 use crate::guide::{ChosenLobes, ScatterRecord};
 use crate::integrator::history::{Bounce, LobeShares};
+use crate::photons::SHARP;
 use crate::sampling::{BELOW_ONE, Sampler};
 use crate::simd::*;
 
@@ -51,6 +52,9 @@ pub(super) fn scatter(
             let bounces = stage.sample(&bsdfs, places, sampler, wanted);
             let start = next.len;
             stage.push(&bounces, &bsdfs, first, next);
+            if wave.context.setup.photons.is_some() {
+                stage.pass_caustics_on(&bounces, &bsdfs, start, next);
+            }
             if wave.context.setup.keeps_history {
                 for (lane, ray) in lanes_of(bounces.kept).zip(start..) {
                     let is_delta = bounces.samples.is_delta.test(lane);
@@ -110,7 +114,12 @@ impl Stage<'_, '_, '_> {
         let BsdfValues { value, mut pdf } = samples.values;
         let is_lit = wanted & value.average().simd_gt(0.0) & bsdfs.is_open(direction);
         if !self.of_coats {
-            pdf = self.guided_pdf(guided, &places, direction, pdf, is_lit & !samples.is_delta);
+            pdf = self.vertices.guided_pdf(
+                self.wave,
+                &places,
+                (direction, pdf),
+                is_lit & !samples.is_delta,
+            );
         }
         let (weight, kept) = (value * (1.0 / pdf), is_lit & pdf.simd_gt(1e-20));
         Bounces {
@@ -121,28 +130,6 @@ impl Stage<'_, '_, '_> {
             kept,
             samples,
         }
-    }
-
-    /// The density with which the vertices at `places` scatter a ray in `direction`, given that of
-    /// their BSDFs. The guide is asked only in the `wanted` lanes.
-    #[inline(always)]
-    fn guided_pdf<S: Simd>(
-        self,
-        guided: Float<S>,
-        places: &Indices,
-        direction: Vector<S>,
-        bsdf_pdf: Float<S>,
-        wanted: Mask<S>,
-    ) -> Float<S> {
-        let (simd, columns) = (bsdf_pdf.simd, &*self.vertices.columns);
-        let mut pdfs = [0.0; LANES];
-        for lane in lanes_of(wanted & guided.simd_gt(0.0)) {
-            let vertex = places.at(lane);
-            if let Some(guide) = self.wave.guide.distribution(columns.cell[vertex]) {
-                pdfs[lane] = guide.pdf(simd, columns.point.get(vertex), direction.get(lane));
-            }
-        }
-        bsdf_pdf + guided * (Float::load_array(simd, pdfs) - bsdf_pdf)
     }
 
     /// Adds the bounces that are kept to the `next` generation.
@@ -202,6 +189,42 @@ impl Stage<'_, '_, '_> {
             Vector::select(transmits, Vector::zero(simd), bsdfs.normal),
         );
         next.parent_cell.compress(at, kept, self.vertices.columns.cell.gather(simd, places));
+    }
+
+    /// Tells the rays of the `next` generation from `start` on which vertex is their receiver.
+    #[inline(always)]
+    fn pass_caustics_on<S: Simd>(
+        self,
+        Bounces { places, samples, pdf, kept, .. }: &Bounces<S>,
+        bsdfs: &Bsdfs<S>,
+        start: usize,
+        next: &mut RayQueue,
+    ) {
+        let (Self { wave, rays, vertices, .. }, next) = (self, &mut *next.columns);
+        let (simd, zero) = (kept.token(), splat(kept.token(), 0.0));
+        let drawn = (samples.direction, BsdfValues { pdf: *pdf, ..samples.values });
+        let [areas, exposures] =
+            bsdfs.receptions(wave, (rays, vertices, places), drawn, self.of_coats);
+        next.exposure.compress(start, *kept, exposures);
+        next.merge_area.compress(start, *kept, samples.is_delta.select(zero, areas));
+        next.sharpness.store(start, zero);
+        let may_keep = *kept & has(bsdfs.flags, vertex_flag::MAY_KEEP_RECEIVER);
+        if !may_keep.any_true() {
+            return;
+        }
+        let rough =
+            bsdfs.sharpness((rays, places), samples.direction, may_keep & !samples.is_delta);
+        let sharpness = samples.is_delta.select(splat(simd, f32::INFINITY), rough);
+        for (lane, ray) in
+            lanes_of(*kept).zip(start..).filter(|it| sharpness[it.0] > SHARP && may_keep.test(it.0))
+        {
+            let vertex = places.at(lane);
+            let (before, place) = (rays.caustic(wave, vertex), vertices.place(wave, rays, vertex));
+            next.set_caustic(
+                ray,
+                wave.context.after_sharp_bounce(&before, &place, sharpness[lane]),
+            );
+        }
     }
 
     /// Gives its history to a `ray` of the `next` generation, which leaves `vertex`.

@@ -132,6 +132,11 @@ impl<'w> Stage<'_, 'w, '_, '_> {
             vertices.coat_branches[vertex] = coat_branches[lane];
             (vertices.cell[vertex], vertices.guided[vertex]) = (cell[lane], guided[lane]);
         }
+        if self.wave.context.setup.photons.is_some() {
+            for (rays, factors) in vertices.rays.iter_mut().zip([factors[BSDF], factors[COAT]]) {
+                (0..count).for_each(|lane| rays[places.at(lane)] = factors[lane]);
+            }
+        }
         let weights =
             [1.0 / factors[LIGHT].max(1e-9), 1.0 / factors[BSDF], 1.0 / factors[COAT].max(1e-9)];
         if self.log.is_recording() {

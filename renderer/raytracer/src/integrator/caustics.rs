@@ -1,0 +1,209 @@
+//! How a path shares caustics with the photons.
+//!
+//! A path's *receiver* is its last vertex that did not bounce sharply or, failing that, its first that
+//! is no delta. Light that comes to the receiver by sharp bounces can be found in two ways: by the path
+//! going on to the light, and by merging there with a photon. The power heuristic weighs the two.
+
+use scene_core::{Color, Vec3};
+
+use super::context::Context;
+use super::history::LobeShares;
+use super::path::{CameraSample, PathState, fork};
+use crate::lighting::ray;
+use crate::lights::Form;
+use crate::photons::{Cell, Photon, Photons, Reception, photon_weight};
+use crate::world::Place;
+
+/// A receiver merges with at most so many photons of its cell, if it is its path's first and if not.
+const MOST_MERGED: [usize; 2] = [16, 4];
+/// A photon that lies on a face which is turned further than this cosine is on another surface.
+const LEAST_ALIGNMENT: f32 = 0.5;
+/// A photon that grazes the face more than this counts as if it did not, or it might count for any amount.
+const LEAST_COSINE: f32 = 0.02;
+
+/// An error that is in plain view counts so many times, since it is a blotch of several pixels.
+const BLOTCH: f32 = 6.0;
+
+/// What a ray knows of the caustic that it may be a part of. All zeros is for one with no receiver.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Caustic {
+    pub reception: Reception,
+    /// Of the bounce that sent the ray, if that was sharp and not the receiver's, and else zero.
+    pub sharpness: f32,
+    /// The stretch of the emission guide where that was.
+    pub stretch: u32,
+}
+
+impl Caustic {
+    /// That of a ray from a receiver which merges only with light that no ray could meet.
+    pub const UNMET_ONLY: Self = Self::new(Reception { area: f32::MIN_POSITIVE, exposure: 0.0 });
+
+    /// That of a ray from a receiver.
+    pub const fn new(reception: Reception) -> Self {
+        Self { reception, sharpness: 0.0, stretch: 0 }
+    }
+
+    #[inline(always)]
+    pub fn has_receiver(&self) -> bool {
+        self.reception.area > 0.0
+    }
+}
+
+impl PathState<'_> {
+    /// That of its vertex, whose cell counts for this `area`, and whose lobes have this `value` and `pdf`
+    /// in a direction with this `cosine`.
+    pub(super) fn reception(&self, area: f32, value: Color, pdf: f32, cosine: f32) -> Reception {
+        let exposure = (self.throughput * value).average() / pdf * self.camera.exposure;
+        Reception { area: area * cosine.abs() / pdf.max(1e-6), exposure }
+    }
+}
+
+/// What the area of a receiver's cell counts for: less if it merges only by chance, and less in plain view,
+/// where the error of a photon is shared.
+#[inline(always)]
+pub(super) fn area_share(photons: &Photons, is_first: bool, camera: &CameraSample) -> f32 {
+    if is_first { camera.sharing.recip() } else { photons.later_chance }
+}
+
+/// Some of the photons in a receiver's cell.
+#[derive(Clone, Copy)]
+pub(super) struct Nearby<'a> {
+    photons: &'a [Photon],
+    first: f32,
+    /// How many of them each one that is taken stands for.
+    stride: f32,
+    /// Of the cell, times the chance that the receiver merges.
+    measure: f32,
+    /// Zero in a medium.
+    front: Vec3,
+    rays_left: u32,
+}
+
+impl<'a> Nearby<'a> {
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = &'a Photon> {
+        let &Self { photons, first, stride, front, rays_left, .. } = self;
+        let taken =
+            (0..).map_while(move |step| photons.get(((first + step as f32) * stride) as usize));
+        taken.filter(move |photon| {
+            let alignment = front.dot(Vec3::from(photon.normal.map(f32::from)));
+            u32::from(photon.bounces) < rays_left
+                && alignment >= 127.0 * LEAST_ALIGNMENT * front.length_squared()
+        })
+    }
+}
+
+/// A photon that a receiver has scattered.
+pub(super) struct Merge<'m> {
+    pub photon: &'m Photon,
+    pub nearby: &'m Nearby<'m>,
+    /// The BSDF times the cosine, of some lobes that the path samples together.
+    pub value: Color,
+    /// As a ray that they sent towards the photon would have it.
+    pub reception: Reception,
+}
+
+impl<'a> Context<'a> {
+    /// Those that a path merges with. The one that finds how a catcher would look alone has none.
+    #[inline(always)]
+    pub(super) fn photons_for(&self, path: &PathState) -> Option<&Photons<'a>> {
+        self.setup.photons.as_ref().filter(|_| path.history.ray & ray::UNSHADOWED == 0)
+    }
+
+    /// Whether a bounce on this holder may be sharp, and so leave a path the receiver that it has.
+    #[inline(always)]
+    pub(super) fn may_keep_receiver(&self, before: &Caustic, holder: u32) -> bool {
+        before.has_receiver() && self.setup.photons.is_some_and(|it| it.casters.casts(holder))
+    }
+
+    /// That of a ray after a sharp bounce that [keeps its receiver](Self::may_keep_receiver).
+    pub(super) fn after_sharp_bounce(
+        &self,
+        before: &Caustic,
+        place: &Place,
+        sharpness: f32,
+    ) -> Caustic {
+        let stretch = |it: Photons| it.guide.stretch_at(it.casters.position(self.world(), place));
+        Caustic { sharpness, stretch: self.setup.photons.map_or(0, stretch), ..*before }
+    }
+
+    /// What a ray keeps of an `emitter`'s `radiance`, which is infinite for a delta. Photons have the rest.
+    #[inline(always)]
+    pub(super) fn left_by_photons(&self, caustic: &Caustic, emitter: u32, radiance: f32) -> f32 {
+        if caustic.sharpness == 0.0 { 1.0 } else { self.caustic_weight(caustic, emitter, radiance) }
+    }
+
+    #[inline(never)]
+    fn caustic_weight(&self, caustic: &Caustic, emitter: u32, radiance: f32) -> f32 {
+        let lights = &self.setup.contents.lights;
+        let form = &lights.emitters[emitter as usize].form;
+        let casts_shadows = !matches!(form, Form::Block(block) if !block.casts_shadows);
+        let group = lights.tree.group_of(emitter).filter(|_| casts_shadows);
+        self.setup.photons.zip(group).map_or(1.0, |(Photons { guide, .. }, group)| {
+            let entry = guide.entry(caustic.stretch, group);
+            1.0 - photon_weight(
+                guide.advantage(entry, radiance, caustic.sharpness).ratio(&caustic.reception),
+            )
+        })
+    }
+
+    /// Those of a `cell`, which a receiver looks in with some `chance`. Where there are many, evenly
+    /// spaced ones stand for the others.
+    #[inline(always)]
+    pub(super) fn nearby(
+        &self,
+        photons: &'a [Photon],
+        (cell, chance): (&Cell, f32),
+        front: Vec3,
+        path: &PathState,
+    ) -> Nearby<'a> {
+        let most = MOST_MERGED[usize::from(path.caustic.has_receiver())];
+        let (first, stride) = match photons.len() > most {
+            true => (path.sampler.fork(fork::PHOTONS).number(), photons.len() as f32 / most as f32),
+            false => (0.0, 1.0),
+        };
+        let rays_left = path.history.rays_left().map_or(self.rays_left(path.depth), u32::from);
+        Nearby { photons, first, stride, measure: cell.measure * chance, front, rays_left }
+    }
+
+    /// The light of a photon, before the path's throughput. It notes what that is worth.
+    #[inline(always)]
+    pub(super) fn merged(
+        &self,
+        &Merge { photon, nearby, value, reception }: &Merge,
+        path: &PathState,
+    ) -> Color {
+        if value.is_black() {
+            return value;
+        }
+        let cosine =
+            if photon.is_in_medium() { 1.0 } else { nearby.front.dot(photon.direction).abs() };
+        let ratio = photon.advantage.ratio(&reception);
+        let light = photon.power * value / (nearby.measure * cosine.max(LEAST_COSINE));
+        if let Some(photons) = self.setup.photons.as_ref().filter(|it| it.guide.knows_pixels) {
+            // By the balance heuristic. With its square, too few photons would never seem to gain.
+            let worth = photons.efficiency * path.camera.exposure / (1.0 + ratio.recip());
+            let error = ((path.throughput * light).average() * worth).powi(2) * nearby.stride;
+            let gains = &mut self.gains.borrow_mut();
+            if !path.caustic.has_receiver() {
+                gains.add(photon.entry, (error, BLOTCH * path.camera.sharing), ratio);
+            } else {
+                gains.add(photon.entry, (error, 1.0), ratio);
+                gains.add_later(0, error * nearby.photons.len() as f32);
+            }
+        }
+        light * (nearby.stride * photon_weight(ratio))
+    }
+
+    /// The light group of a photon, and the lobes that its light is first scattered by.
+    #[inline(always)]
+    pub(super) fn photon_origin(
+        &self,
+        photon: &Photon,
+        path: &PathState,
+        shares: LobeShares,
+    ) -> (u8, LobeShares) {
+        let first = if path.depth == 0 { shares } else { path.history.first };
+        (self.material(photon.emitter).lighting.group, first)
+    }
+}

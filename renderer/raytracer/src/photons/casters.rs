@@ -1,0 +1,322 @@
+//! The surfaces that may throw caustics, laid along one curve that fills them all.
+//!
+//! Each holder has a part of the unit interval, each of its triangles a part of that, and the rest of
+//! the digits run through a square in Morton order. So one number names any point, near numbers are
+//! mostly near points, and a distribution over all casters is a histogram.
+
+use std::collections::HashMap;
+use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
+
+use scene_core::geometry::{Mesh, Shape};
+use scene_core::view::{Holder, RenderView};
+use scene_core::{Bounds, Point, Ray, Vec2, Vec3};
+
+use crate::sampling::{BELOW_ONE, Sampler, square_to_triangle, triangle_to_square};
+use crate::world::{Hit, Place, RaySegment, SurfacePoint, World};
+
+/// A material is tried at so many points.
+const PROBES: u32 = 48;
+/// Along each side of the square.
+const BITS: u32 = 24;
+/// The slots of holders that are no casters.
+const RECEIVER: u32 = u32::MAX;
+const CURVES: u32 = u32::MAX - 1;
+
+enum Chart {
+    /// Where each triangle's part starts, and the last one's ends.
+    Triangles(Arc<[f64]>),
+    Sphere {
+        is_flipped: bool,
+    },
+    /// A square across each axis of its box. A line from there finds the points that face that way.
+    Implicit(Bounds),
+}
+
+struct Caster {
+    holder: u32,
+    chart: Chart,
+}
+
+pub(crate) struct Casters {
+    list: Vec<Caster>,
+    /// Where each one's part starts, and the last one's ends.
+    edges: Vec<f64>,
+    /// For each holder, its place in the list.
+    slots: Vec<u32>,
+    has_curves: bool,
+}
+
+/// The edges of parts of the unit interval with these `sizes`.
+pub(super) fn edges(sizes: impl Iterator<Item = f32>) -> Vec<f64> {
+    let sums = sizes.scan(0.0, |sum, size| {
+        *sum += f64::from(size);
+        Some(*sum)
+    });
+    let mut edges: Vec<_> = [0.0].into_iter().chain(sums).collect();
+    let total = edges[edges.len() - 1].max(f64::MIN_POSITIVE);
+    edges.iter_mut().for_each(|edge| *edge /= total);
+    edges
+}
+
+/// The part that holds a `position`, the position within that, and its length.
+pub(super) fn part_at(edges: &[f64], position: f64) -> (usize, f64, f64) {
+    let part = edges.partition_point(|&edge| edge <= position).clamp(1, edges.len() - 1) - 1;
+    let length = edges[part + 1] - edges[part];
+    (part, (position - edges[part]) / length, length)
+}
+
+pub(super) fn position_in(edges: &[f64], part: usize, within: f64) -> f64 {
+    edges[part] + within * (edges[part + 1] - edges[part])
+}
+
+fn to_square(position: f64) -> Vec2 {
+    let code = ((position * (1u64 << (2 * BITS)) as f64) as u64).min((1 << (2 * BITS)) - 1);
+    let even_bits = |code: u64| {
+        let steps = MASKS.iter().rev().skip(1).zip([1, 2, 4, 8, 16]);
+        steps.fold(code & MASKS[5], |bits, (mask, shift)| (bits | bits >> shift) & mask) as f32
+    };
+    Vec2::new(even_bits(code), even_bits(code >> 1)) / (1 << BITS) as f32
+}
+
+fn to_position(square: Vec2) -> f64 {
+    let [x, y] = square.to_array().map(|side| {
+        let whole = (side.clamp(0.0, BELOW_ONE) * (1 << BITS) as f32) as u64;
+        let steps = MASKS.iter().skip(1).zip([16, 8, 4, 2, 1]);
+        steps.fold(whole, |bits, (mask, shift)| (bits | bits << shift) & mask)
+    });
+    (x | y << 1) as f64 / (1u64 << (2 * BITS)) as f64
+}
+
+/// Every other run of 32, 16, 8, 4, 2 and 1 bits.
+const MASKS: [u64; 6] = [
+    0x0000_0000_ffff_ffff,
+    0x0000_ffff_0000_ffff,
+    0x00ff_00ff_00ff_00ff,
+    0x0f0f_0f0f_0f0f_0f0f,
+    0x3333_3333_3333_3333,
+    0x5555_5555_5555_5555,
+];
+
+fn area([a, b, c]: [Point; 3]) -> f32 {
+    0.5 * (b - a).cross(c - a).length()
+}
+
+fn triangle_edges(mesh: &Mesh) -> Arc<[f64]> {
+    let corners = |triangle: &[u32; 3]| triangle.map(|it| mesh.positions()[it as usize]);
+    // One that has no area as the shutter opens may gain some.
+    let least = 1e-6 * mesh.bounds().size().length_squared() / mesh.triangles().len() as f32;
+    edges(mesh.triangles().iter().map(|it| area(corners(it)).max(least))).into()
+}
+
+/// A point on a caster.
+pub(crate) struct CasterPoint<'w> {
+    pub surface: SurfacePoint<'w>,
+    /// The area that the whole curve would cover if it were everywhere as it is here.
+    pub area: f32,
+}
+
+fn on_sphere<'w>(world: &'w World, holder: u32, square: Vec2, time: f32) -> CasterPoint<'w> {
+    let (height, turn) = (2.0 * square.x - 1.0, Vec2::from_angle((square.y - 0.5) * TAU));
+    let outward = (turn * (1.0 - height * height).max(0.0).sqrt()).extend(height);
+    let surface = world.surface(&Hit::on_sphere(holder, outward), time);
+    let linear = world.object_to_world(holder, time).linear();
+    let stretch =
+        linear.determinant().abs() / linear.transpose_mul_vec3(surface.geometric_normal).length();
+    CasterPoint { surface, area: 4.0 * PI * world.sphere_radius(holder, time).powi(2) * stretch }
+}
+
+/// The axis of its own space that a surface faces most.
+fn facing(world: &World, holder: u32, normal: Vec3, time: f32) -> usize {
+    world.object_to_world(holder, time).linear().transpose_mul_vec3(normal).abs().max_position()
+}
+
+fn on_implicit<'w>(
+    world: &'w World,
+    (holder, bounds): (u32, &Bounds),
+    (position, choice): (f64, f32),
+    time: f32,
+) -> Option<CasterPoint<'w>> {
+    let (axis, square) = (((3.0 * position) as usize).min(2), to_square((3.0 * position).fract()));
+    let to_world = world.object_to_world(holder, time);
+    let [depth, across, along] =
+        [0, 1, 2].map(|step| to_world.vector(Vec3::AXES[(axis + step) % 3] * bounds.size()));
+    let start = to_world.point(bounds.min) + (across * square.x + along * square.y - depth * 0.01);
+    let ray = Ray::new(start, depth.try_normalize()?);
+    let (mut count, mut choice, mut chosen) = (0.0, choice, None);
+    world.occluded_by(&RaySegment::new(ray, time, 1.02 * depth.length()), &mut |hit| {
+        let surface = (hit.holder == holder).then(|| world.surface(hit, time));
+        if surface.is_some_and(|it| facing(world, holder, it.geometric_normal, time) == axis) {
+            count += 1.0;
+            (choice, chosen) = match choice * count {
+                scaled @ ..1.0 => (scaled, surface),
+                scaled => ((scaled - 1.0) / (count - 1.0), chosen),
+            };
+        }
+        false
+    });
+    let surface = chosen?;
+    let area = across.cross(along).dot(ray.direction) / surface.geometric_normal.dot(ray.direction);
+    Some(CasterPoint { surface, area: 3.0 * count * area.abs() })
+}
+
+/// Some point of a shape, for no more work than it takes to find one.
+fn any_point<'w>(world: &'w World, holder: Holder, sampler: Sampler) -> Option<SurfacePoint<'w>> {
+    let (index, choice) = (holder.index() as u32, sampler.number());
+    match holder.shape()? {
+        Shape::Mesh(mesh) if !mesh.triangles().is_empty() => {
+            let triangle = (f64::from(choice) * mesh.triangles().len() as f64) as u32;
+            let hit = Hit::on_triangle(index, triangle, square_to_triangle(sampler.pair()));
+            Some(world.surface(&hit, 0.5))
+        }
+        Shape::Sphere(_) => Some(on_sphere(world, index, sampler.pair(), 0.5).surface),
+        Shape::Implicit(implicit) => {
+            let place = (choice.into(), sampler.pair().x);
+            Some(on_implicit(world, (index, &implicit.bounds()), place, 0.5)?.surface)
+        }
+        _ => None,
+    }
+}
+
+impl Casters {
+    /// The shapes that `may_cast`, of each material that `is_sharp` at some point that is tried.
+    pub fn new(
+        (view, world): (&RenderView, &World),
+        may_cast: impl Fn(u32) -> bool,
+        is_sharp: impl Fn(SurfacePoint, Sampler) -> bool,
+    ) -> Self {
+        let mut by_material = HashMap::<_, Vec<_>>::new();
+        let is_curves = |holder: &Holder| matches!(holder.shape(), Some(Shape::Curves(_)));
+        for holder in view.shapes().filter(|it| may_cast(it.index() as u32) && !is_curves(it)) {
+            by_material.entry(holder.material_index()).or_default().push(holder);
+        }
+        let casts = |all: &Vec<Holder>| {
+            (0..PROBES).any(|probe| {
+                let (holder, sampler) =
+                    (all[probe as usize * all.len() / PROBES as usize], Sampler::new(0, probe));
+                any_point(world, holder, sampler).is_some_and(|it| is_sharp(it, sampler.fork(0)))
+            })
+        };
+        let mut holders: Vec<_> = by_material.into_values().filter(casts).flatten().collect();
+        holders.retain(|holder| holder.bounds().size().length().is_normal());
+        holders.sort_unstable_by_key(|holder| holder.index());
+
+        let (mut slots, mut tables) = (Vec::new(), HashMap::new());
+        if !holders.is_empty() {
+            slots = vec![RECEIVER; view.holders().len() + 1];
+            view.curves().for_each(|holder| slots[holder.index()] = CURVES);
+            (0..).zip(&holders).for_each(|(slot, holder)| slots[holder.index()] = slot);
+        }
+        let caster = |holder: &Holder| {
+            let chart = match holder.shape() {
+                Some(Shape::Mesh(mesh)) => {
+                    let table = tables.entry(holder.original().index());
+                    Chart::Triangles(table.or_insert_with(|| triangle_edges(mesh)).clone())
+                }
+                Some(Shape::Sphere(sphere)) => Chart::Sphere { is_flipped: sphere.is_flipped() },
+                _ => Chart::Implicit(holder.original().bounds()),
+            };
+            Caster { holder: holder.index() as u32, chart }
+        };
+        // By length and not by area, so that a bead beside a plain keeps enough digits.
+        let edges = edges(holders.iter().map(|holder| holder.bounds().size().length()));
+        Self {
+            list: holders.iter().map(caster).collect(),
+            edges,
+            slots,
+            has_curves: view.curves().next().is_some(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn casts(&self, holder: u32) -> bool {
+        self.slots[holder as usize] < CURVES
+    }
+
+    pub fn all_receive(&self) -> bool {
+        !self.has_curves
+    }
+
+    /// Curves do not, since a cell would take them for a whole sheet.
+    #[inline(always)]
+    pub fn receives(&self, holder: u32) -> bool {
+        self.slots[holder as usize] != CURVES
+    }
+
+    /// Each holder, with the ends of its part of the curve.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (u32, [f64; 2])> {
+        self.list.iter().zip(self.edges.array_windows()).map(|(it, &ends)| (it.holder, ends))
+    }
+
+    /// The point at a `position` on the curve. Where there are several, `choice` picks one.
+    pub fn point<'w>(
+        &self,
+        world: &'w World,
+        (position, choice): (f64, f32),
+        time: f32,
+    ) -> Option<CasterPoint<'w>> {
+        let (slot, position, length) = part_at(&self.edges, position);
+        let &Caster { holder, ref chart } = &self.list[slot];
+        if world.is_moving(holder) && !world.is_alive(holder, time) {
+            return None;
+        }
+        let point = match chart {
+            Chart::Triangles(edges) => {
+                let (triangle, position, length) = part_at(edges, position);
+                let weights = square_to_triangle(to_square(position));
+                CasterPoint {
+                    surface: world
+                        .surface(&Hit::on_triangle(holder, triangle as u32, weights), time),
+                    area: area(world.triangle(holder, triangle as u32, time)) / length as f32,
+                }
+            }
+            Chart::Sphere { .. } => on_sphere(world, holder, to_square(position), time),
+            Chart::Implicit(bounds) => {
+                on_implicit(world, (holder, bounds), (position, choice), time)?
+            }
+        };
+        Some(CasterPoint { area: point.area / length as f32, ..point })
+            .filter(|it| it.area.is_normal())
+    }
+
+    /// The inverse of [`Self::point`], for a `place` on a holder that [casts](Self::casts).
+    pub fn position(&self, world: &World, place: &Place) -> f64 {
+        let (facet, slot) = (&place.facet, self.slots[place.facet.holder as usize] as usize);
+        let to_world = || world.object_to_world(facet.holder, place.time);
+        let within = match &self.list[slot].chart {
+            Chart::Triangles(edges) => {
+                let within = to_position(triangle_to_square(facet.weights));
+                position_in(edges, facet.primitive as usize, within)
+            }
+            Chart::Sphere { is_flipped } => {
+                let normal =
+                    to_world().linear().transpose_mul_vec3(place.front).normalize_or_zero();
+                let outward = if *is_flipped { -normal } else { normal };
+                to_position(Vec2::new(0.5 * outward.z, outward.y.atan2(outward.x) / TAU) + 0.5)
+            }
+            Chart::Implicit(bounds) => {
+                let axis = facing(world, facet.holder, place.front, place.time);
+                let own = to_world().inverse().unwrap_or_default().point(place.point);
+                let share = (own - bounds.min) / bounds.size();
+                let square = Vec2::new(share[(axis + 1) % 3], share[(axis + 2) % 3]);
+                (axis as f64 + to_position(square)) / 3.0
+            }
+        };
+        position_in(&self.edges, slot, within)
+    }
+}
+
+#[test]
+fn a_place_in_the_square_leads_back_to_its_position() {
+    assert_eq!(
+        [0.25, 0.5, 0.8125].map(to_square),
+        [[0.5, 0.0], [0.0, 0.5], [0.75, 0.5]].map(Vec2::from)
+    );
+    for position in (0..1000).map(|step| f64::from(step) * 0.000_999_7) {
+        assert!((to_position(to_square(position)) - position).abs() < 1e-14);
+    }
+}

@@ -1,0 +1,34 @@
+//! The photons that find caustics. docs/caustics.md has the method, and its bias.
+//!
+//! A photon is light that has taken only sharp bounces, and at least one. It starts on one of the
+//! [`Casters`], where the [`EmissionGuide`] says, and is kept in a cell of the [`PhotonMap`]. Each
+//! sample of the picture has a map of its own, with smaller cells than the last.
+
+mod advantage;
+mod casters;
+mod cells;
+mod emission;
+mod first_guess;
+mod map;
+
+pub(crate) use advantage::{Reception, photon_weight};
+pub(crate) use casters::{CasterPoint, Casters};
+pub(crate) use cells::{Cell, CellGrid, Footprint};
+pub(crate) use emission::{EmissionGuide, Gains, Launch, LaunchRecord};
+pub(crate) use first_guess::first_guess;
+pub(crate) use map::{Photon, PhotonMap};
+
+/// A bounce is sharp if the BSDF times both its cosines is more than this. White paper has 0.32.
+pub(crate) const SHARP: f32 = 5.0;
+
+/// What the paths of one sample read.
+#[derive(Clone, Copy)]
+pub(crate) struct Photons<'a> {
+    pub casters: &'a Casters,
+    pub guide: &'a EmissionGuide,
+    pub map: &'a PhotonMap,
+    /// The probability that a receiver merges, unless it is its path's first.
+    pub later_chance: f32,
+    /// See [`Learning`](crate::integrator::Learning).
+    pub efficiency: f32,
+}
