@@ -10,7 +10,6 @@ use super::context::Context;
 use super::history::LobeShares;
 use super::path::{CameraSample, PathState, fork};
 use crate::lighting::ray;
-use crate::lights::Form;
 use crate::photons::{Cell, Photon, Photons, Reception, photon_weight};
 use crate::world::Place;
 
@@ -136,8 +135,7 @@ impl<'a> Context<'a> {
     #[inline(never)]
     fn caustic_weight(&self, caustic: &Caustic, emitter: u32, radiance: f32) -> f32 {
         let lights = &self.setup.contents.lights;
-        let form = &lights.emitters[emitter as usize].form;
-        let casts_shadows = !matches!(form, Form::Block(block) if !block.casts_shadows);
+        let casts_shadows = lights.emitters[emitter as usize].casts_shadows();
         let group = lights.tree.group_of(emitter).filter(|_| casts_shadows);
         self.setup.photons.zip(group).map_or(1.0, |(Photons { guide, .. }, group)| {
             let entry = guide.entry(caustic.stretch, group);

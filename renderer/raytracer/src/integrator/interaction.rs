@@ -1,5 +1,6 @@
 //! A ray at a surface, and its way on through those that are transparent.
 
+use lobes::Scattering;
 use scene_core::{Ray, Vec3};
 
 use crate::world::{RaySegment, SurfacePoint};
@@ -46,6 +47,12 @@ impl<'w> SurfaceInteraction<'w> {
             normal,
             coincidence: Coincidence::default(),
         }
+    }
+
+    /// A reflection that is not folded can point under the horizon, where it must not get through.
+    #[inline]
+    pub fn is_open(&self, bsdf: &Scattering, direction: Vec3) -> bool {
+        !bsdf.is_opaque() || self.normal.dot(direction) >= 0.0
     }
 
     /// The distance up to which all that `ray` meets lies in this surface or before it.

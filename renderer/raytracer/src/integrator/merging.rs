@@ -42,7 +42,7 @@ impl Context<'_> {
         let mut found = Color::BLACK;
         let Some(photons) = self.photons_for(path) else { return found };
         let is_later = path.caustic.has_receiver();
-        let chance = if is_later { photons.later_chance } else { 1.0 };
+        let chance = photons.chance(is_later);
         if path.sampler.fork(fork::PHOTONS).pair().x >= chance {
             return found;
         }
@@ -83,7 +83,7 @@ impl Context<'_> {
         let scatter = |direction: Vec3| {
             let cosine = interaction.normal.dot(direction);
             let is_sharp = may_keep && bsdf.sharpness(interaction.view, direction) > SHARP;
-            ((cosine >= 0.0 || !bsdf.is_opaque()) && !is_sharp).then(|| {
+            (interaction.is_open(bsdf, direction) && !is_sharp).then(|| {
                 let Eval { value, pdf, .. } = bsdf.eval(direction);
                 let shares = self.lobe_shares(bsdf, interaction.normal, direction, false);
                 Scattered { value, pdf, cosine, shares, is_through: !spawner.is_above(direction) }

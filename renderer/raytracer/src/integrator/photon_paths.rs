@@ -3,7 +3,7 @@
 //! It starts as direct light does: a point on a caster samples a light and traces a shadow ray. So it
 //! never misses, and every light that can be sampled sends photons.
 
-use lobes::PhotonSample;
+use lobes::{PhotonSample, Scattering};
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
 use super::context::{Context, Scratch};
@@ -67,26 +67,25 @@ impl<'a> Context<'a> {
                 (SurfaceInteraction::new(surface, view, 0.0), light_path(&camera));
             self.with_scratch(|scratch| {
                 self.shade(&interaction, &path, scratch);
-                self.sharp_bounce(&interaction, &mut path, scratch).is_some()
+                self.prepare_bsdf(&interaction, &scratch.lobes, &mut scratch.bsdf);
+                self.sharp_bounce(&interaction, &mut path, &mut scratch.bsdf).is_some()
             })
         };
         Casters::new((&self.setup.contents.view, self.world()), may_cast, is_sharp)
     }
 
-    /// Where a photon goes from a surface that was just shaded, if it bounces sharply, and the type of
+    /// Where a photon goes from a surface with this `bsdf`, if it bounces sharply, and the type of
     /// the ray that would come back that way. It becomes the `path`'s next vertex.
     fn sharp_bounce(
         &self,
         interaction: &SurfaceInteraction,
         path: &mut PathState,
-        scratch: &mut Scratch,
+        bsdf: &mut Scattering,
     ) -> Option<(PhotonSample, Flight, u8)> {
-        self.prepare_bsdf(interaction, &scratch.lobes, &mut scratch.bsdf);
         let (sampler, holder) = (path.sampler.fork(fork::BSDF), interaction.surface.holder);
         let vectors = [interaction.view, interaction.surface.geometric_normal];
-        let sample = scratch.bsdf.sample_photon(vectors, sampler.number(), sampler.pair())?;
-        let is_reflected = interaction.normal.dot(sample.direction) >= 0.0;
-        if sample.sharpness <= SHARP || !is_reflected && scratch.bsdf.is_opaque() {
+        let sample = bsdf.sample_photon(vectors, sampler.number(), sampler.pair())?;
+        if sample.sharpness <= SHARP || !interaction.is_open(bsdf, sample.direction) {
             return None;
         }
         let spawner = RaySpawner::new(interaction, self.material(holder).fits_normals);
@@ -97,6 +96,7 @@ impl<'a> Context<'a> {
         path.throughput *= sample.weight * tint;
         let start = spawner.start(self.world(), sample.direction, path.time());
         let flight = Flight::new(Ray::new(start.point, sample.direction), start.layer);
+        let is_reflected = interaction.normal.dot(sample.direction) >= 0.0;
         Some((sample, flight, if is_reflected { ray::GLOSSY } else { ray::TRANSMISSION }))
     }
 
@@ -168,7 +168,9 @@ impl<'a> Context<'a> {
         if self.setup.has_bodies && self.meet_body(&interaction, &mut path, &mut scratch.lobes) {
             return None;
         }
-        let (bounce, flight, ray) = self.sharp_bounce(&interaction, &mut path, scratch)?;
+        self.prepare_bsdf(&interaction, &scratch.lobes, &mut scratch.bsdf);
+        let (bounce, flight, ray) =
+            self.sharp_bounce(&interaction, &mut path, &mut scratch.bsdf)?;
         if !lighting.shines_on(ray, self.material(holder).lighting.unlinked) {
             return None;
         }
@@ -278,7 +280,8 @@ impl<'a> Context<'a> {
             }
             Passage::Stopped(weight) => path.throughput *= weight,
         }
-        let bounce = casts.then(|| self.sharp_bounce(interaction, path, scratch)).flatten();
+        let bounce =
+            casts.then(|| self.sharp_bounce(interaction, path, &mut scratch.bsdf)).flatten();
         let Some((_, next, _)) = bounce.filter(|(.., ray)| photon.rays & ray != 0) else {
             return false;
         };

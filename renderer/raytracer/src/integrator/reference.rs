@@ -216,7 +216,7 @@ impl<'a> Context<'a> {
         if let Some(fault) = bsdf.fault() {
             self.report_bsdf(fault, holder, path.camera.pixel);
         }
-        let Some(sample) = sample.filter(|it| is_open(interaction, scratch, it.direction)) else {
+        let Some(sample) = sample.filter(|it| interaction.is_open(bsdf, it.direction)) else {
             return false;
         };
         self.log(|journal| journal.scattered(&sample));
@@ -310,7 +310,7 @@ impl<'a> Context<'a> {
 
         // Evaluate the BSDF.
         let scattered = scratch.bsdf.eval(sample.direction);
-        if scattered.value.is_black() || !is_open(interaction, scratch, sample.direction) {
+        if scattered.value.is_black() || !interaction.is_open(&scratch.bsdf, sample.direction) {
             return None;
         }
 
@@ -339,9 +339,4 @@ impl<'a> Context<'a> {
         let weight = weight * self.left_by_photons(&caustic, emitter, sample.brightness());
         Some((scattered.value * sample.radiance * passed * (weight / pdf), sample.holder, shares))
     }
-}
-
-/// A reflection that is not folded can point under the horizon, where it must not get through.
-fn is_open(interaction: &SurfaceInteraction, scratch: &Scratch, direction: Vec3) -> bool {
-    !scratch.bsdf.is_opaque() || interaction.normal.dot(direction) >= 0.0
 }

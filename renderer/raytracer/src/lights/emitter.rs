@@ -32,6 +32,12 @@ pub(crate) struct Emitter {
     pub emits_behind: bool,
 }
 
+impl Emitter {
+    pub fn casts_shadows(&self) -> bool {
+        !matches!(&self.form, Form::Block(block) if !block.casts_shadows)
+    }
+}
+
 pub(crate) fn triangle_patch(world: &World, holder: u32, primitive: u32, moment: f32) -> Patch {
     Patch::triangle(
         world.triangle(holder, primitive, moment),

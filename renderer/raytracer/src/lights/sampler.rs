@@ -63,9 +63,7 @@ impl Lights {
     }
 
     pub fn all_cast_shadows(&self) -> bool {
-        self.emitters
-            .iter()
-            .all(|it| !matches!(&it.form, Form::Block(block) if !block.casts_shadows))
+        self.emitters.iter().all(Emitter::casts_shadows)
     }
 
     /// Whether some light is at one point.

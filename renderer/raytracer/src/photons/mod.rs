@@ -32,3 +32,11 @@ pub(crate) struct Photons<'a> {
     /// See [`Learning`](crate::integrator::Learning).
     pub efficiency: f32,
 }
+
+impl Photons<'_> {
+    /// The probability that a receiver merges.
+    #[inline(always)]
+    pub fn chance(&self, is_later: bool) -> f32 {
+        if is_later { self.later_chance } else { 1.0 }
+    }
+}

@@ -66,7 +66,7 @@ pub(super) fn merge(
                 continue;
             }
             let path = &rays.path(wave, vertex);
-            let chance = if path.caustic.has_receiver() { photons.later_chance } else { 1.0 };
+            let chance = photons.chance(path.caustic.has_receiver());
             let nearby = wave.context.nearby(found, (&cell, chance), front, path);
             for photon in nearby.iter() {
                 (pairs[count], count) =
