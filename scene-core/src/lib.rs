@@ -186,6 +186,7 @@ pub mod plugin;
 pub mod procedural;
 mod roles;
 mod shading;
+mod udim;
 #[cfg(feature = "view")]
 pub mod view;
 
@@ -251,6 +252,11 @@ pub mod __private {
     /// How much memory is left.
     pub mod memory {
         pub use crate::memory::{Bytes, claim, usage, with_largest_claim};
+    }
+
+    /// Paths that stand for a set of tiles.
+    pub mod udim {
+        pub use crate::udim::{FIRST, LAST, Pattern, files, names_in, split};
     }
 
     pub use crate::block::Registration;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::block::Registry;
 use crate::error::{Error, Result};
 use crate::file_list::FileList;
+use crate::udim;
 
 /// Gives the files that a file names in turn, if it is of a format that the submitting crate reads.
 pub struct FileLister(pub fn(&Path, &Registry) -> Option<FileList>);
@@ -36,7 +37,8 @@ impl NamedFiles {
         }
         let (mut seen, mut pending) = (HashSet::new(), vec![self.list.clone()]);
         while let Some(FileList { read, unread }) = pending.pop() {
-            for (index, path) in read.iter().chain(&*unread).enumerate() {
+            let unread: Vec<_> = unread.iter().flat_map(|path| udim::files(path)).collect();
+            for (index, path) in read.iter().chain(&unread).enumerate() {
                 let Ok(real) = path.canonicalize() else { continue };
                 if at_risk.contains(&real) {
                     return Err(is_an_input(path));

@@ -60,7 +60,7 @@ use {media as _, objects as _, show_edges as _, standard as _};
 pub use exposure::suggested_exposure;
 pub use out_of_memory::Allocator;
 pub use plate::{ColorSpace, Compression, Encoding, Look, ViewTransform};
-pub use {importers, raytracer, scene_core};
+pub use {importers, raytracer, scene_core, textures};
 
 /// Runs the `raymason` command on this process's arguments.
 ///

@@ -389,6 +389,9 @@ RmStatus rm_get_key(RmBlock block, const char *param, size_t index, const char *
 // reuses whatever has not changed.
 RmStatus rm_render(RmScene scene, const struct RmRenderOptions *options, float *rgba, size_t count);
 
+// Bounds the memory that all textures of the process hold. The default is a third of what is free.
+void rm_set_texture_memory(uint64_t bytes);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 use raytracer::{Layer, Picture, Region, Render, Stage, Status};
-use renderer::Look;
+use renderer::{Look, textures};
 use scene_core::{Error, ErrorKind, Warning};
 
 use crate::handles::{RmScene, with_scene};
@@ -90,8 +90,15 @@ pub unsafe extern "C" fn rm_render(
             Error::new(ErrorKind::Limit, format!("cannot start the threads: {cause}"))
         })?
     });
+    warnings.extend(textures::take_warnings());
     keep_warnings(&warnings);
     status
+}
+
+/// Bounds the memory that all textures of the process hold. The default is a third of what is free.
+#[unsafe(no_mangle)]
+pub extern "C" fn rm_set_texture_memory(bytes: u64) {
+    textures::set_memory(bytes);
 }
 
 impl Request<'_> {

@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use scene_core::__private::udim;
 use scene_core::{Error, ErrorKind, Result};
 use unicode_normalization::UnicodeNormalization;
 
@@ -53,11 +54,17 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
 ///
 /// Either slash separates folders, and neither letter case nor the form of an accent need match. An
 /// absolute path that leads nowhere was written on another machine, so its endings are tried in
-/// `folder`, longest first.
+/// `folder`, longest first. A name with `<UDIM>` gives a path with that.
 pub(crate) fn find(folder: &Path, written: &str) -> Result<PathBuf> {
     if written.split_once("://").is_some_and(|(scheme, _)| scheme.len() > 1) {
         let message = format!("{} is an address, and only local files are read", quoted(written));
         return Err(unsupported(message).with_help("save it beside the model, and name it there"));
+    }
+    if let Some((before, after)) = udim::split(written) {
+        return find_tiles(folder, before, after)?.ok_or_else(|| {
+            let (written, folder) = (quoted(written), folder.display());
+            Error::new(ErrorKind::Io, format!("cannot find any tile of {written} in {folder}"))
+        });
     }
     let folder = std::path::absolute(folder.join(".")).map_err(|e| unreadable(folder, &e))?;
     let name = written.replace('\\', "/");
@@ -74,6 +81,22 @@ pub(crate) fn find(folder: &Path, written: &str) -> Result<PathBuf> {
     }
     let message = format!("cannot find {} in {}", quoted(written), folder.display());
     Err(Error::new(ErrorKind::Io, message))
+}
+
+/// The path, with `<UDIM>` in it, of the set that has a tile in its first hundred rows.
+fn find_tiles(folder: &Path, before: &str, after: &str) -> Result<Option<PathBuf>> {
+    if after.contains(['/', '\\']) || udim::split(after).is_some() {
+        return Err(unsupported("`<UDIM>` may stand only once, and in the file's own name"));
+    }
+    let before_in_name = before.rsplit(['/', '\\']).next().unwrap_or_default();
+    Ok((udim::FIRST..udim::FIRST + 1000).find_map(|number| {
+        let path = find(folder, &format!("{before}{number}{after}")).ok()?;
+        // The name on disk may be spelt otherwise, but it has the same digits.
+        let earlier = before_in_name.matches(|it: char| it.is_ascii_digit()).count();
+        let name = path.file_name()?.to_str()?;
+        let (start, _) = name.match_indices(|it: char| it.is_ascii_digit()).nth(earlier)?;
+        Some(path.with_file_name(format!("{}<UDIM>{}", &name[..start], name.get(start + 4..)?)))
+    }))
 }
 
 /// Walks down `parts` by their [`spelling`].

@@ -22,6 +22,9 @@ pub(crate) struct MaterialRecord {
     pub fits_normals: bool,
     /// Whether shaders are connected, which may want a footprint after a bounce too.
     pub is_textured: bool,
+    /// Whether its footprint may widen after a rough bounce. Light samples, shadow rays and photons see
+    /// lamps, holes and glass sharply, and a path must see what they do.
+    pub may_be_coarse: bool,
     /// Whether rays may meet it without a look at its `lighting`.
     pub is_plain: bool,
     /// Whether it is opaque, and casts shadows from every light.
@@ -63,6 +66,8 @@ impl MaterialRecord {
             is_textured: block.is_some_and(|block| {
                 block.factory().is_shader() || !block.dependencies().is_empty()
             }),
+            may_be_coarse: traits.emission().is_black()
+                && !(traits.is_transparent() || traits.refracts()),
             glossy: match surface.as_ref().is_some_and(SurfacePort::is_uniform) {
                 true => OnceLock::new(),
                 false => None.into(),

@@ -215,10 +215,10 @@ block_table! {
         let (outputs, values) = (played(&block.outputs)?, std::slice::from_raw_parts_mut(values, count));
         block.shade(state, |state| outputs.fill(state, values))
     });
-    size(block, out: Out<[u32; 2]>) = fill(out, || Ok(played(&block.texture)?.size().into()));
+    size(block, out: Out<[u32; 2]>) = fill(out, || Ok(played(&block.texture)?.size()?.into()));
     texel(block, at: &[u32; 2], out: Out<Texel>) =
-        fill(out, || Ok(played(&block.texture)?.texel(UVec2::from(*at).as_ivec2())));
-    lookup(block, uv: &Vec2, out: Out<Texel>) = fill(out, || Ok(played(&block.texture)?.lookup(*uv)));
+        fill(out, || Ok(played(&block.texture)?.texel(UVec2::from(*at).as_ivec2())?));
+    lookup(block, uv: &Vec2, out: Out<Texel>) = fill(out, || Ok(played(&block.texture)?.lookup(*uv)?));
     intersect(block, ray: &Ray, reach: f32, out: Out<Maybe<Crossing>>) =
         fill(out, || Ok(played(&block.implicit)?.intersect(*ray, reach)?.into()));
     scatter(block, state: &RmState, lobes: &mut Lobes) = run(|| {

@@ -105,16 +105,16 @@ impl AnyOutputs for Proxy {
 }
 
 impl Texture for Proxy {
-    fn size(&self) -> UVec2 {
-        infallible(fetch!(self.size())).into()
+    fn size(&self) -> ShadeResult<UVec2> {
+        fetch!(self.size()).map(Into::into).map_err(Failure::into_shade_error)
     }
 
-    fn texel(&self, at: IVec2) -> Texel {
-        infallible(fetch!(self.texel(&at.as_uvec2().into())))
+    fn texel(&self, at: IVec2) -> ShadeResult<Texel> {
+        fetch!(self.texel(&at.as_uvec2().into())).map_err(Failure::into_shade_error)
     }
 
-    fn lookup(&self, uv: Vec2) -> Texel {
-        infallible(fetch!(self.lookup(&uv)))
+    fn lookup(&self, uv: Vec2) -> ShadeResult<Texel> {
+        fetch!(self.lookup(&uv)).map_err(Failure::into_shade_error)
     }
 }
 

@@ -126,7 +126,7 @@ impl From<Error> for Failure {
 impl From<ShadeError> for Failure {
     #[cold]
     fn from(error: ShadeError) -> Self {
-        Self(error.unreported().map(Error::invalid))
+        Self(error.unreported().map(|(kind, message)| Error::new(kind.error_kind(), message)))
     }
 }
 
@@ -138,7 +138,10 @@ impl Failure {
 
     #[cold]
     pub fn into_shade_error(self) -> ShadeError {
-        self.0.map_or(ShadeError::REPORTED, |error| ShadeError::new(error.message()))
+        self.0.map_or(ShadeError::REPORTED, |error| match error.kind() {
+            ErrorKind::Io => ShadeError::fatal(error),
+            _ => ShadeError::new(error.message()),
+        })
     }
 
     /// For a method that has no way to fail but to panic.

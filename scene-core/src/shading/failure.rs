@@ -1,16 +1,18 @@
 use std::fmt;
 
+use crate::error::{Error, ErrorKind};
 use crate::layout::Layout;
 
 /// What a shader returns.
 pub type ShadeResult<T> = Result<T, ShadeError>;
 
-/// A shader's failure at one point. The render goes on, and names the block afterwards.
+/// A shader's failure at one point. Unless it is [fatal](Self::fatal), the render goes on, and
+/// names the block afterwards.
 #[derive(Clone, Debug)]
 pub struct ShadeError(Option<Box<Unreported>>);
 
 #[derive(Clone, Debug)]
-struct Unreported(String);
+struct Unreported(FaultKind, String);
 
 impl ShadeError {
     /// The failure of an input, which the renderer has heard of already.
@@ -19,17 +21,23 @@ impl ShadeError {
     /// A failure described by `message`, which starts in lower case and has no full stop.
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
-        Self(Some(Box::new(Unreported(message.into()))))
+        Self(Some(Box::new(Unreported(FaultKind::Failed, message.into()))))
     }
 
-    pub(crate) fn unreported(&self) -> Option<&str> {
-        self.0.as_ref().map(|unreported| unreported.0.as_str())
+    /// A failure that ends the render, as when a file that the shader needs cannot be read.
+    #[cold]
+    pub fn fatal(error: Error) -> Self {
+        Self(Some(Box::new(Unreported(FaultKind::Fatal, error.message().to_owned()))))
+    }
+
+    pub(crate) fn unreported(&self) -> Option<(FaultKind, &str)> {
+        self.0.as_ref().map(|unreported| (unreported.0, unreported.1.as_str()))
     }
 }
 
 impl fmt::Display for ShadeError {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(self.unreported().unwrap_or("an input failed"))
+        out.write_str(self.unreported().map_or("an input failed", |(_, message)| message))
     }
 }
 
@@ -46,4 +54,22 @@ pub enum FaultKind {
     NotFinite,
     /// It panicked, which fails the render.
     Panicked,
+    /// It reported a [failure that ends the render](ShadeError::fatal).
+    Fatal,
+}
+
+impl FaultKind {
+    /// Whether it fails the render.
+    pub fn is_fatal(self) -> bool {
+        matches!(self, Self::Panicked | Self::Fatal)
+    }
+
+    /// The kind of the error that it becomes.
+    pub fn error_kind(self) -> ErrorKind {
+        match self {
+            Self::Failed | Self::NotFinite => ErrorKind::Invalid,
+            Self::Panicked => ErrorKind::Panic,
+            Self::Fatal => ErrorKind::Io,
+        }
+    }
 }

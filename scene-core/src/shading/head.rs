@@ -24,7 +24,9 @@ pub struct Head {
     pub(super) wants_data: u32,
     /// Not zero if the host wants to hear of each call.
     pub(super) is_watched: u32,
-    spare: [u32; 9],
+    pub(super) is_guess: u32,
+    pub(super) spread: f32,
+    spare: [u32; 7],
     /// A hash of the overrides so far, which keeps remembered results apart.
     pub(super) overrides: u64,
 }
@@ -44,7 +46,9 @@ impl Head {
             time: 0.0,
             wants_data: 0,
             is_watched: 0,
-            spare: [0; 9],
+            is_guess: 0,
+            spread: 0.0,
+            spare: [0; 7],
             overrides: 0,
         }
     }
@@ -53,6 +57,18 @@ impl Head {
     #[inline]
     pub const fn with_watching(self, is_watched: bool) -> Self {
         Self { is_watched: is_watched as u32, ..self }
+    }
+
+    /// See [`State::is_guess`](super::State::is_guess).
+    #[inline]
+    pub const fn with_guessing(self, is_guess: bool) -> Self {
+        Self { is_guess: is_guess as u32, ..self }
+    }
+
+    /// See [`State::spread`](super::State::spread).
+    #[inline]
+    pub const fn with_spread(self, spread: f32) -> Self {
+        Self { spread, ..self }
     }
 }
 

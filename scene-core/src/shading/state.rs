@@ -9,7 +9,7 @@ use super::head::Head;
 use super::host::{Host, Illumination, ProbeHit, RayKind, Tangents};
 use super::memo::Memo;
 use crate::block::Instance;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::math::{Channels, Color, Point, Ray, Transform};
 
 /// The point being shaded. Directions are unit vectors in world space.
@@ -291,6 +291,20 @@ impl<'a> State<'a> {
         self.head.wants_data != 0
     }
 
+    /// The angle by which rough bounces have widened the footprint. Where it is not zero, no detail
+    /// within the footprint can be seen, so any value from there will do.
+    #[inline]
+    pub fn spread(&self) -> f32 {
+        self.head.spread
+    }
+
+    /// Whether the renderer only asks what the surface could be like. A shader that would first have
+    /// to load something may then give any value in its range, by [`random`](Self::random).
+    #[inline]
+    pub fn is_guess(&self) -> bool {
+        self.head.is_guess != 0
+    }
+
     /// Equal overrides hash alike, so two branches that make the same one still share results.
     #[inline]
     fn overridden(&self, field: u32, numbers: &[f32], change: impl FnOnce(&mut Head)) -> Self {
@@ -315,7 +329,7 @@ impl<'a> State<'a> {
         match self.watched(block, || catch_unwind(AssertUnwindSafe(code))) {
             Ok(Ok(result)) => Ok(result),
             Ok(Err(error)) => Err(match error.unreported() {
-                Some(message) => self.report(block, FaultKind::Failed, message),
+                Some((kind, message)) => self.report(block, kind, message),
                 None => error,
             }),
             Err(panic) => {
@@ -362,7 +376,10 @@ impl State<'_> {
         _ = SPARE.try_with(|spare| spare.set(host.memo));
         match host.fault.into_inner() {
             Some(fault) => Err(fault),
-            None => result.map_err(|error| Error::invalid(error.to_string())),
+            None => result.map_err(|error| {
+                let kind = error.unreported().map_or(FaultKind::Failed, |(kind, _)| kind);
+                Error::new(kind.error_kind(), error.to_string())
+            }),
         }
     }
 }
@@ -395,7 +412,7 @@ impl Host for Detached {
     }
 
     fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        let kind = if kind == FaultKind::Panicked { ErrorKind::Panic } else { ErrorKind::Invalid };
+        let kind = kind.error_kind();
         let fault =
             || Error::new(kind, message).with_block(block).with_place(block.place().cloned());
         self.fault.borrow_mut().get_or_insert_with(fault);

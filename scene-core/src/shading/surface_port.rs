@@ -101,7 +101,7 @@ fn found_traits(surface: &Ref<dyn Surface>) -> SurfaceTraits {
     }
     let mut lobes = Lobes::new();
     let scatter = |state: &State| state.guard(block, || surface.scatter(state, &mut lobes));
-    if State::detached(Head::default(), scatter).is_err() {
+    if State::detached(Head::default().with_guessing(true), scatter).is_err() {
         return traits;
     }
     let is_pane =

@@ -1,5 +1,6 @@
 use glam::{IVec2, UVec2, Vec2};
 
+use super::failure::ShadeResult;
 use crate::layout::Layout;
 use crate::math::Color;
 
@@ -14,7 +15,8 @@ pub struct Texel {
 }
 
 /// A picture that a block can read as it likes. The built-in `image` is one, so a block with a
-/// `Ref<dyn Texture>` reads every format, and shares the renderer's copy of each file.
+/// `Ref<dyn Texture>` reads every format, and shares the renderer's cache. A file is read when it is
+/// first needed, so each method can fail.
 ///
 /// ```
 /// use scene_core::prelude::*;
@@ -29,18 +31,18 @@ pub struct Texel {
 ///
 /// impl Shader<Color> for Palette {
 ///     fn eval(&self, state: &State) -> ShadeResult<Color> {
-///         let column = state.uv().x * self.picture.size().x as f32;
-///         Ok(self.picture.texel([column as i32, 0].into()).color)
+///         let column = state.uv().x * self.picture.size()?.x as f32;
+///         Ok(self.picture.texel([column as i32, 0].into())?.color)
 ///     }
 /// }
 /// ```
 pub trait Texture: Send + Sync {
     /// Its columns and rows.
-    fn size(&self) -> UVec2;
+    fn size(&self) -> ShadeResult<UVec2>;
 
     /// The texel in this column and row, from the bottom left. Beyond the edges it wraps.
-    fn texel(&self, at: IVec2) -> Texel;
+    fn texel(&self, at: IVec2) -> ShadeResult<Texel>;
 
     /// The filtered value at these texture coordinates.
-    fn lookup(&self, uv: Vec2) -> Texel;
+    fn lookup(&self, uv: Vec2) -> ShadeResult<Texel>;
 }

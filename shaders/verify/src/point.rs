@@ -218,7 +218,7 @@ impl Host for Bench {
     }
 
     fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        let kind = if kind == FaultKind::Panicked { ErrorKind::Panic } else { ErrorKind::Invalid };
+        let kind = kind.error_kind();
         let error = Error::new(kind, message).with_block(block).with_place(block.place().cloned());
         self.fault.borrow_mut().get_or_insert(error);
     }

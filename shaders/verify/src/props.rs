@@ -95,17 +95,17 @@ impl Surface for Veil {
 struct Picture;
 
 impl Texture for Picture {
-    fn size(&self) -> UVec2 {
-        UVec2::new(3, 2)
+    fn size(&self) -> ShadeResult<UVec2> {
+        Ok(UVec2::new(3, 2))
     }
 
-    fn texel(&self, at: IVec2) -> Texel {
-        let at = at.rem_euclid(self.size().as_ivec2()).as_vec2();
-        Texel { color: Color::grey(at.x / 2.0), alpha: at.y }
+    fn texel(&self, at: IVec2) -> ShadeResult<Texel> {
+        let at = at.rem_euclid(self.size()?.as_ivec2()).as_vec2();
+        Ok(Texel { color: Color::grey(at.x / 2.0), alpha: at.y })
     }
 
-    fn lookup(&self, uv: Vec2) -> Texel {
-        self.texel((uv * self.size().as_vec2()).floor().as_ivec2())
+    fn lookup(&self, uv: Vec2) -> ShadeResult<Texel> {
+        self.texel((uv * self.size()?.as_vec2()).floor().as_ivec2())
     }
 }
 

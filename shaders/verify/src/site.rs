@@ -4,9 +4,7 @@ use std::cell::RefCell;
 
 use lobes::check::Random;
 use scene_core::prelude::*;
-use scene_core::{
-    ErrorKind, FaultKind, Head, Host, Illumination, Instance, ProbeHit, RayKind, Tangents,
-};
+use scene_core::{FaultKind, Head, Host, Illumination, Instance, ProbeHit, RayKind, Tangents};
 
 pub struct Site {
     pub head: Head,
@@ -143,13 +141,11 @@ impl Host for Site {
     }
 
     fn report(&self, _: &Instance, kind: FaultKind, message: &str) {
-        let kind = match kind {
-            FaultKind::Failed => return,
-            FaultKind::Panicked => ErrorKind::Panic,
-            _ => ErrorKind::Invalid,
-        };
+        if kind == FaultKind::Failed {
+            return;
+        }
         let Head { point, uv, .. } = self.head;
         let message = format!("{message}, at the point {} with uv {uv}", point.to_vec());
-        self.fault.borrow_mut().get_or_insert(Error::new(kind, message));
+        self.fault.borrow_mut().get_or_insert(Error::new(kind.error_kind(), message));
     }
 }

@@ -14,4 +14,5 @@ mod openexr;
 mod placing;
 mod ply;
 mod staging;
+mod tiled;
 mod volumes;

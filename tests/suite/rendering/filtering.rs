@@ -78,3 +78,35 @@ fn centered_rows_run_from_the_middle_of_the_first_to_that_of_the_last() {
         assert_near(color.g, 0.875 - 0.25 * row as f32, 0.01, "ramp");
     }
 }
+
+#[test]
+fn fine_detail_keeps_its_mean_effect_on_the_light_that_it_bounces() {
+    let folder = tempfile::tempdir().unwrap();
+    let stripes = |name: &str, first: [u8; 3], second: [u8; 3]| {
+        let (path, row) = (folder.path().join(name), [first, second, second, second].repeat(256));
+        let texels = row.as_flattened().repeat(1024);
+        std::fs::write(&path, [b"P6 1024 1024 255\n", &texels[..]].concat()).unwrap();
+        format!("{{ type = 'image', path = {path:?}, filter = 'FILTER' }}")
+    };
+    let (print, grooves) =
+        (stripes("print", [255; 3], [0; 3]), stripes("grooves", [25, 128, 204], [230, 128, 204]));
+    let cubed = format!("{{ type = 'math', operation = 'power', a = {print}, b = 3 }}");
+    for keys in [
+        format!("color = {cubed}"),
+        format!("normal = {{ type = 'normal_map', color = {grooves} }}"),
+    ] {
+        // The eye sees only the back of a card, which the floor lights.
+        let eye = FLAT_CAMERA.replace("size = 2", "size = 0.1").replace(
+            "transform.translate = [0, 0, 5]",
+            "transform = { translate = [0, 0, 0.5], rotate = [180, 0, 0] }",
+        );
+        let card = node("card", "'rectangle', size = [0.1, 0.1]", WHITE, "translate = [0, 0, 1]");
+        let [coarse, sharp] = ["auto", "nearest"].map(|filter| {
+            let surface = format!("{{ type = 'diffuse', {} }}", keys.replace("FILTER", filter));
+            let floor = node("floor", "'rectangle', size = [4, 4]", &surface, "");
+            picture(&stage(&[&eye, &card, &floor, SUN]), options(16, 256).with_learning(false))
+        });
+        assert!(mean(&sharp) > 0.1 && difference(&coarse, &sharp) > 0.0);
+        assert_near(mean(&coarse), mean(&sharp), 0.025, &keys[..30]);
+    }
+}

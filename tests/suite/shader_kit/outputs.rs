@@ -115,6 +115,22 @@ fn a_picture_gives_its_alpha_its_size_and_its_texels() {
 }
 
 #[test]
+fn a_picture_that_cannot_be_read_fails_the_render_through_any_block() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cut.ppm");
+    std::fs::write(&path, [&b"P6 999 999 255\n"[..], &[0; 200_000]].concat()).unwrap();
+    let picture = format!("picture = {{ type = 'image', path = {path:?} }}");
+    for registry in registries() {
+        for surface in ["'picture.alpha'", "{ type = 'texel_reader', picture = 'picture' }"] {
+            let blocks = format!("{NARROW_EYE}\n{picture}\n{}", wall(surface));
+            let mut render = start(&registry, &blocks, (1, 1), &[]).unwrap();
+            let error = render.finish().unwrap_err();
+            assert!(error.message().contains("cut.ppm"), "{error}");
+        }
+    }
+}
+
+#[test]
 fn a_pass_has_what_the_camera_s_surface_wrote() {
     let flaked = |mask| format!("{{ type = 'flaked', mask = {mask}, surface.type = 'diffuse' }}");
     let mixed = format!("{{ type = 'mix_surface', a = {}, b = {} }}", flaked(0.25), flaked(0.75));

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use scene_core::prelude::*;
 use scene_core::{BlockFactory, Kind, Param, describe};
 
-const BUILT_IN: [&str; 6] =
-    ["scene_core", "standard", "objects", "media", "show_edges", "importers"];
+const BUILT_IN: [&str; 7] =
+    ["scene_core", "standard", "textures", "objects", "media", "show_edges", "importers"];
 
 const INTRODUCTION: &str = "# Block reference
 

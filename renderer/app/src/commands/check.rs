@@ -1,7 +1,8 @@
 //! `check`.
 
+use rayon::prelude::*;
 use raytracer::{Region, Render, Stage};
-use scene_core::{Result, Snapshot, Warning};
+use scene_core::{Error, Result, Snapshot, Warning};
 
 use super::context::Context;
 use super::scene::SceneArgs;
@@ -21,7 +22,12 @@ impl Args {
             let warning = Warning::new("nothing uses this block").with_block(snapshot.get(id)?);
             console::warn(&warning.with_place(opened.scene.block(id)?.place().cloned()));
         }
+        Error::all(
+            textures::pictures().par_iter().filter_map(|it| it.check().err()).collect::<Vec<_>>(),
+        )?;
         let stage = prepare(&snapshot, 1)?;
+        let of_pictures = textures::take_warnings();
+        of_pictures.iter().for_each(console::warn);
         Render::check(
             &stage,
             &stage.options().with_region(Region { x: 0, y: 0, width: 1, height: 1 }),
@@ -29,6 +35,7 @@ impl Args {
         let warnings = opened.warnings.len()
             + snapshot.warnings().len()
             + unused.len()
+            + of_pictures.len()
             + stage.warnings().len();
         console::print(format_args!(
             "{}: no errors, {} ({}, {}, {})",

@@ -31,6 +31,9 @@ pub struct GlobalArgs {
     /// Use this many threads [default: one for each core].
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     threads: Option<u16>,
+    /// Hold at most this many megabytes of textures [default: a third of the free memory].
+    #[arg(long, global = true, value_name = "MB", value_parser = clap::value_parser!(u32).range(1..))]
+    texture_memory: Option<u32>,
     /// Load block types from a plugin, which is trusted native code.
     ///
     /// May be repeated. The libraries and folders in RAYMASON_PLUGIN_PATH are loaded as well.
@@ -49,6 +52,7 @@ pub struct Context {
     registry: Registry,
     plugins: Vec<PathBuf>,
     threads: Option<u16>,
+    texture_memory: Option<u32>,
     denies_warnings: bool,
     started: SystemTime,
 }
@@ -66,12 +70,16 @@ impl Context {
                 },
             )?;
         }
+        if let Some(megabytes) = args.texture_memory {
+            textures::set_memory(u64::from(megabytes) * 1_000_000);
+        }
         let search_path = std::env::var_os("RAYMASON_PLUGIN_PATH").unwrap_or_default();
         let plugins = [plugin::libraries_in(&search_path)?, args.plugin].concat();
         let mut context = Self {
             registry: Registry::new(),
             plugins,
             threads: args.threads,
+            texture_memory: args.texture_memory,
             denies_warnings: args.deny_warnings,
             started: SystemTime::now(),
         };
@@ -96,6 +104,11 @@ impl Context {
     /// What `--threads` asked for.
     pub fn threads(&self) -> Option<u16> {
         self.threads
+    }
+
+    /// What `--texture-memory` asked for.
+    pub fn texture_memory(&self) -> Option<u32> {
+        self.texture_memory
     }
 
     pub fn denies_warnings(&self) -> bool {

@@ -18,7 +18,7 @@ use super::scene::SceneArgs;
 use crate::console;
 use crate::farm::{self, Plan, Split, flag};
 use crate::frames::Frames;
-use crate::identity::{Contents, region_text};
+use crate::identity::{LazyContents, region_text};
 use crate::job::{Output, Sampling};
 use crate::plate::{self, Format, Look};
 
@@ -147,8 +147,10 @@ impl JobArgs {
         let folder = self.job_folder.clone();
         let folder =
             absolute(&folder.unwrap_or_else(|| self.output.output.with_added_extension("farm")))?;
-        let id = sampling
-            .job_id(&Contents::of(&subject(&opened, &snapshot, &edits, context))?, settings);
+        let id = sampling.job_id(
+            LazyContents::of(&subject(&opened, &snapshot, &edits, context))?.get(),
+            settings,
+        );
         let first_output = output.path(*frames.numbers().start());
         let plan = Plan { folder, render, merge, renew, split, frames, first_output, id };
         inputs.check_spared(plan.part_files())?;
@@ -212,6 +214,7 @@ impl JobArgs {
 fn start_of_command(program: PathBuf, context: &Context) -> Result<Vec<OsString>> {
     let mut start = vec![program.into(), flag("directory", absolute(Path::new("."))?)];
     start.extend(context.threads().map(|count| flag("threads", count.to_string())));
+    start.extend(context.texture_memory().map(|size| flag("texture-memory", size.to_string())));
     start.extend(context.denies_warnings().then(|| "--deny-warnings".into()));
     Ok(start)
 }

@@ -114,6 +114,7 @@ fn run(words: Vec<OsString>) -> Outcome {
         Some(Command::Completions(args)) => Ok(args.run(Cli::command())?),
         Some(Command::Man(args)) => Ok(args.run(Cli::command())?),
     }?;
+    textures::take_warnings().iter().for_each(console::warn);
     match console::warnings() {
         count @ 1.. if context.denies_warnings() => {
             let warnings = console::counted(count, "warning");

@@ -178,7 +178,7 @@ impl Args {
         let mut job = Job::new(&subject(&opened, &snapshot, &edits, context), sampling, output)?;
         drop(opened);
         if let Some(ticket) = &self.job {
-            Ticket::read(ticket)?.check_task(job.id())?;
+            Ticket::read(ticket)?.check_task(&job.id())?;
         }
         let resume = match (self.resume, &self.job) {
             (false, _) => Resume::No,

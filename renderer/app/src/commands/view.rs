@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::time::Duration;
 
 use clap::Subcommand;
 use importers::{Format, Staging};
@@ -174,6 +175,12 @@ impl Command {
                     .with_help("open the address yourself"),
             );
         }
+        std::thread::spawn(|| {
+            loop {
+                textures::take_warnings().iter().for_each(console::warn);
+                std::thread::sleep(Duration::from_secs(1));
+            }
+        });
         viewer.run()
     }
 }

@@ -1,5 +1,6 @@
 //! Hashes of a scene and of the files and code that it uses, wherever they lie.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -11,8 +12,8 @@ use super::digest;
 use super::hashes::Hashes;
 
 /// The crates whose code the version number stands for.
-const BUILT_IN: [&str; 6] =
-    ["importers", "media", "objects", "scene_core", "show_edges", "standard"];
+const BUILT_IN: [&str; 7] =
+    ["importers", "media", "objects", "scene_core", "show_edges", "standard", "textures"];
 
 /// A scene, and what it was made from.
 pub struct Subject<'a> {
@@ -40,7 +41,18 @@ pub struct Contents {
     program: Option<String>,
 }
 
-impl Contents {
+/// [`Contents`] but for the hashes of pictures, which cost nothing once a render has read them.
+pub struct LazyContents {
+    sources: Vec<PathBuf>,
+    assets: Vec<PathBuf>,
+    edits: Vec<String>,
+    hashes: Hashes,
+    values: String,
+    program: String,
+    contents: OnceCell<Contents>,
+}
+
+impl LazyContents {
     /// The sample count is left out, as it may be raised.
     pub fn of(subject: &Subject) -> Result<Self> {
         let mut assets = subject.snapshot.files();
@@ -52,11 +64,33 @@ impl Contents {
         assets.sort();
         assets.dedup();
         let hashes = Hashes::of(subject.sources.iter().chain(&assets), subject.started)?;
-        let program = Some(own_code(subject.scene.registry())?);
-        let values = values(subject, &hashes)?;
-        Ok(Self { program, ..Self::new(subject, subject.sources, &assets, &hashes, values) })
+        Ok(Self {
+            sources: subject.sources.to_vec(),
+            assets,
+            edits: subject.edits.to_vec(),
+            values: values(subject, &hashes)?,
+            hashes,
+            program: own_code(subject.scene.registry())?,
+            contents: OnceCell::new(),
+        })
     }
 
+    /// The later that this is first called, the less it has to read.
+    pub fn get(&self) -> &Contents {
+        self.contents.get_or_init(|| {
+            let (hashes, pictures) = self.hashes.completed();
+            let values = digest(self.values.clone() + &pictures);
+            let contents = Contents::new(&self.edits, &self.sources, &self.assets, &hashes, values);
+            Contents { program: Some(self.program.clone()), ..contents }
+        })
+    }
+
+    pub fn hashes(&self) -> &Hashes {
+        &self.hashes
+    }
+}
+
+impl Contents {
     /// What release 0.1 wrote, given a snapshot of all blocks. It knew of no plugin or spectrum file.
     pub fn as_first_released(subject: &Subject) -> Result<Self> {
         let factories = subject.scene.registry().factories();
@@ -67,19 +101,19 @@ impl Contents {
                 !plugins.contains(&**file) && file.extension().is_none_or(|it| it != "spd")
             });
         }
-        let hashes = Hashes::of(sources.iter().chain(&assets), subject.started)?;
+        let hashes = Hashes::of_bytes(sources.iter().chain(&assets), subject.started)?;
         let values = format!("{:016x}", subject.scene.fingerprint()?);
-        Ok(Self::new(subject, &sources, &assets, &hashes, values))
+        Ok(Self::new(subject.edits, &sources, &assets, &hashes, values))
     }
 
     fn new(
-        subject: &Subject,
+        edits: &[String],
         sources: &[PathBuf],
         assets: &[PathBuf],
         hashes: &Hashes,
         values: String,
     ) -> Self {
-        let edits: String = subject.edits.iter().map(digest).collect();
+        let edits: String = edits.iter().map(digest).collect();
         let inputs = digest(hashes.joined(sources.iter().chain(assets)) + &edits);
         let files = BTreeSet::from_iter(
             assets.iter().map(|path| (name_of(path), hashes.get(path).to_owned())),

@@ -4,18 +4,45 @@ use std::collections::{HashMap, HashSet};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use rayon::prelude::*;
 use scene_core::{Error, Result};
+use textures::Picture;
 use xxhash_rust::xxh3::Xxh3Default;
 
-pub struct Hashes(HashMap<PathBuf, String>);
+/// A picture is hashed as it is decoded, and until then it has a number in place of its hash.
+#[derive(Default)]
+pub struct Hashes {
+    by_path: HashMap<PathBuf, String>,
+    /// In the order of their numbers, which does not depend on where the project lies.
+    pictures: Vec<(PathBuf, Arc<Picture>)>,
+}
 
 impl Hashes {
     /// Of files that were loaded after the time `since`. One that has changed since then is refused,
     /// as its hash may not be of what was loaded.
     pub fn of<'a>(paths: impl IntoIterator<Item = &'a PathBuf>, since: SystemTime) -> Result<Self> {
+        let (mut pictures, mut others) = (Vec::new(), Vec::new());
+        for path in HashSet::<_>::from_iter(paths) {
+            match textures::find(path) {
+                Some(picture) => pictures.push((path.clone(), picture)),
+                None => others.push(path),
+            }
+        }
+        pictures.sort_by(|(a, _), (b, _)| (a.file_name(), a).cmp(&(b.file_name(), b)));
+        let mut by_path = Self::of_bytes(others, since)?.by_path;
+        let numbered = pictures.iter().enumerate();
+        by_path.extend(numbered.map(|(number, (path, _))| (path.clone(), format!("#{number};"))));
+        Ok(Self { by_path, pictures })
+    }
+
+    /// As [`of`](Self::of), but pictures too are read now, and whole.
+    pub fn of_bytes<'a>(
+        paths: impl IntoIterator<Item = &'a PathBuf>,
+        since: SystemTime,
+    ) -> Result<Self> {
         let real = |path: &'a PathBuf| (path, path.canonicalize().unwrap_or_else(|_| path.clone()));
         let paths: Vec<_> = HashSet::<_>::from_iter(paths).into_iter().map(real).collect();
         let distinct: HashSet<_> = paths.iter().map(|(_, real)| real).collect();
@@ -23,12 +50,30 @@ impl Hashes {
             .into_par_iter()
             .map(|real| Ok((real, hash(real, since)?)))
             .collect::<Result<_>>()?;
-        Ok(Self(paths.iter().map(|(path, real)| ((*path).clone(), hashes[real].clone())).collect()))
+        let by_path = paths.iter().map(|(path, real)| ((*path).clone(), hashes[real].clone()));
+        Ok(Self { by_path: by_path.collect(), pictures: Vec::new() })
+    }
+
+    /// With each picture's own hash, and all of those in the order of their numbers. This reads the
+    /// pictures that no ray has needed.
+    pub fn completed(&self) -> (Self, String) {
+        let hashed = |(path, picture): &(PathBuf, Arc<Picture>)| {
+            (path.clone(), format!("{:032x}", picture.digest()))
+        };
+        let pictures: Vec<_> = self.pictures.par_iter().map(hashed).collect();
+        let joined = pictures.iter().map(|(_, hash)| hash.as_str()).collect();
+        let by_path = self.by_path.clone().into_iter().chain(pictures).collect();
+        (Self { by_path, pictures: Vec::new() }, joined)
+    }
+
+    /// Fails if one of the pictures is not as it was when the scene was loaded.
+    pub fn check_pictures_unchanged(&self) -> Result<()> {
+        Error::all(self.pictures.iter().filter_map(|(_, picture)| picture.check_unchanged().err()))
     }
 
     /// Empty for a file that is not among them.
     pub fn get(&self, path: &Path) -> &str {
-        self.0.get(path).map_or("", String::as_str)
+        self.by_path.get(path).map_or("", String::as_str)
     }
 
     /// The hashes of `paths`, one after another.

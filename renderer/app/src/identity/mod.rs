@@ -5,15 +5,14 @@ mod hashes;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use raytracer::{Integrator, Options, Region};
 use scene_core::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-pub use contents::{Contents, Subject};
-use hashes::Hashes;
+pub use contents::{Contents, LazyContents, Subject};
+pub use hashes::Hashes;
 
 /// A hash of `bytes`, in hexadecimal.
 pub fn digest(bytes: impl AsRef<[u8]>) -> String {
@@ -56,13 +55,12 @@ impl Identity {
     }
 
     /// With the files that an animated block reads at this frame alone.
-    pub fn with_frame_files(mut self, files: &[PathBuf]) -> Result<Self> {
+    pub fn with_frame_files(mut self, files: &[PathBuf], hashes: &Hashes) -> Self {
         if !files.is_empty() {
-            let hashes = Hashes::of(files, SystemTime::now())?;
-            self.settings
-                .insert("hash of the frame's own files".into(), digest(hashes.joined(files)));
+            let hash = digest(hashes.completed().0.joined(files));
+            self.settings.insert("hash of the frame's own files".into(), hash);
         }
-        Ok(self)
+        self
     }
 
     pub fn is_from_first_release(&self) -> bool {

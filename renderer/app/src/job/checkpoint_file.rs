@@ -1,19 +1,23 @@
 //! A frame's checkpoint, kept so that no samples are lost: neither its own nor another render's.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use raytracer::{Options, Render, Stage};
 use scene_core::__private::Destination;
 use scene_core::{ErrorKind, Result, Warning};
 
 use super::Job;
+use super::frame_identity::FrameIdentity;
 use crate::checkpoint::{self, Checkpoint, Header};
 use crate::console;
 use crate::identity::Identity;
 
 pub struct CheckpointFile<'a> {
     job: &'a Job<'a>,
-    pub identity: Identity,
+    identity: Rc<FrameIdentity<'a>>,
+    /// What it says in place of that, if it goes on as release 0.1 began it.
+    pub first_identity: Option<Identity>,
     picture: PathBuf,
     path: PathBuf,
     /// The samples in a checkpoint of this same render that was not resumed. Fewer never replace it.
@@ -21,9 +25,16 @@ pub struct CheckpointFile<'a> {
 }
 
 impl<'a> CheckpointFile<'a> {
-    pub fn new(job: &'a Job<'a>, identity: Identity, picture: &Path) -> Self {
+    pub fn new(job: &'a Job<'a>, identity: Rc<FrameIdentity<'a>>, picture: &Path) -> Self {
         let path = checkpoint::path_for(picture);
-        Self { job, identity, picture: picture.to_owned(), path, samples_to_beat: 0 }
+        Self {
+            job,
+            identity,
+            first_identity: None,
+            picture: picture.to_owned(),
+            path,
+            samples_to_beat: 0,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -38,7 +49,7 @@ impl<'a> CheckpointFile<'a> {
     pub fn read(&self) -> Result<Option<Checkpoint>> {
         let Some(found) = Checkpoint::read(&self.path)? else { return Ok(None) };
         let as_first_released = || Ok((self.job.as_first_released)()?.contents);
-        match self.identity.change_since(&found.header.identity, as_first_released) {
+        match self.identity.get().change_since(&found.header.identity, as_first_released) {
             Some(change) => Err(checkpoint::refusal(&self.path, ErrorKind::Invalid, &change)),
             None => Ok(Some(found)),
         }
@@ -87,7 +98,7 @@ impl<'a> CheckpointFile<'a> {
         }
         let header = Header {
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            identity: self.identity.clone(),
+            identity: self.first_identity.as_ref().unwrap_or_else(|| self.identity.get()).clone(),
             samples: render.progress().samples,
         };
         checkpoint::write(self.destination(), &header, &render.saved_pieces())

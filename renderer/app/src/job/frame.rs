@@ -1,6 +1,7 @@
 //! One frame, from its checkpoint to its file.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::Instant;
 
 use raytracer::{Options, Render, Stage, Status};
@@ -8,12 +9,13 @@ use scene_core::__private::{Destination, NamedFiles};
 use scene_core::{Error, ErrorKind, Result, Snapshot, Warning};
 
 use super::checkpoint_file::CheckpointFile;
+use super::frame_identity::FrameIdentity;
 use super::progress::{Meter, duration};
 use super::stats::{Phase, Stats};
 use super::{Job, Resume};
 use crate::checkpoint::Checkpoint;
 use crate::console::{self, counted};
-use crate::identity::{Identity, digest};
+use crate::identity::digest;
 use crate::plate::{self, Format, Plate, Share};
 use crate::signals;
 
@@ -21,9 +23,11 @@ pub struct Frame<'a> {
     job: &'a Job<'a>,
     number: u32,
     options: Options,
+    identity: Rc<FrameIdentity<'a>>,
+    /// But for the scene and the job.
     share: Share,
-    /// A hash of all that its samples depend on.
-    recipe: String,
+    /// Whether it goes on under the lights that release 0.1 dimmed.
+    is_dimmed: bool,
     path: PathBuf,
     checkpoint: Option<CheckpointFile<'a>>,
     resumed: Option<Checkpoint>,
@@ -44,17 +48,14 @@ impl<'a> Frame<'a> {
         let mut own_files = if at_frame.is_animated() { at_frame.files() } else { Vec::new() };
         own_files.retain(|file| job.files.binary_search(file).is_err());
         NamedFiles::from(&own_files[..]).check_spared([&path])?;
-        let identity =
-            Identity::new(&job.contents, number, &options).with_frame_files(&own_files)?;
+        let identity = Rc::new(FrameIdentity::new(job, number, options.clone(), own_files)?);
         let (range, total) = (options.sample_range(), job.sampling.total(settings));
-        let time = job.sampling.time.map_or(0, |time| time.as_nanos());
         Ok(Self {
             job,
             number,
-            recipe: identity.recipe(&format!("{} of {total} in {time}", range.end)),
             share: Share {
-                scene: job.digest.clone(),
-                job: Some(job.id.clone()),
+                scene: String::new(),
+                job: None,
                 frame: number,
                 seed: options.seed(),
                 range,
@@ -62,7 +63,9 @@ impl<'a> Frame<'a> {
                 crop: settings.crop().map(|_| Options::from_settings(settings).region()),
             },
             options,
-            checkpoint: job.checkpoints.map(|_| CheckpointFile::new(job, identity, &path)),
+            checkpoint: job.checkpoints.map(|_| CheckpointFile::new(job, identity.clone(), &path)),
+            identity,
+            is_dimmed: false,
             was_begun: crate::checkpoint::path_for(&path).exists(),
             path,
             resumed: None,
@@ -75,9 +78,21 @@ impl<'a> Frame<'a> {
         Self { exposure, ..self }
     }
 
+    /// A dimmed frame must pass neither for one at full strength, nor for a part of one.
+    fn marked(&self, hash: String) -> String {
+        if self.is_dimmed { digest(hash) } else { hash }
+    }
+
+    /// A hash of all that its samples depend on.
+    fn recipe(&self) -> String {
+        let Share { range, total, .. } = &self.share;
+        let time = self.job.sampling.time.map_or(0, |time| time.as_nanos());
+        self.marked(self.identity.get().recipe(&format!("{} of {total} in {time}", range.end)))
+    }
+
     /// What its picture says of itself once it is finished.
     pub fn finished_recipe(&self) -> String {
-        self.job.output.recipe(&self.recipe)
+        self.job.output.recipe(&self.recipe())
     }
 
     /// Looks at what is on disk, and gives `None` if `--resume` finds the frame finished.
@@ -92,6 +107,7 @@ impl<'a> Frame<'a> {
         let has_more_time = self.resumed.is_some() && self.job.sampling.time.is_some();
         if plan.resume.is_wanted()
             && !has_more_time
+            && self.path.exists()
             && plate::is_finished(&self.path, &self.finished_recipe())
         {
             self.say(format_args!("{} is finished already", self.path.display()));
@@ -115,9 +131,7 @@ impl<'a> Frame<'a> {
             self.path.display()
         );
         console::warn(&Warning::new(message).with_help("render it again for their full strength"));
-        // It must pass neither for a frame at full strength, nor for a part of one.
-        checkpoint.identity = identity.clone();
-        (self.recipe, self.share.scene) = (digest(&self.recipe), digest(&self.share.scene));
+        (checkpoint.first_identity, self.is_dimmed) = (Some(identity.clone()), true);
         Ok(Some(dimmed))
     }
 
@@ -139,7 +153,9 @@ impl<'a> Frame<'a> {
             _ => self.save_for_later(&render)?,
         }
         stats.end_phase(Phase::Writing);
-        Ok(())
+        // Last, since all samples are of the file as it was, and so are worth keeping.
+        let help = "what was written shows the file as it was before";
+        self.identity.check_pictures_unchanged().map_err(|error| error.with_help(help))
     }
 
     fn say(&self, text: impl std::fmt::Display) {
@@ -211,7 +227,8 @@ impl<'a> Frame<'a> {
         if recipe.is_none() || sampling.noise.is_some() || sampling.time.is_some() {
             plate.add_sample_counts(render);
         }
-        plate.record.share = Some(self.share.clone());
+        let scene = self.marked(self.job.contents.get().digest());
+        plate.record.share = Some(Share { scene, job: Some(self.job.id()), ..self.share.clone() });
         plate.record.recipe = recipe;
         plate.record.exposure = self.exposure;
         plate
@@ -219,7 +236,7 @@ impl<'a> Frame<'a> {
 
     /// Returns false, with no picture written, if a signal stopped the denoiser.
     fn finish(&self, render: &Render) -> Result<bool> {
-        let mut plate = self.plate(render, Some(self.recipe.clone()));
+        let mut plate = self.plate(render, Some(self.recipe()));
         let keeps = self.job.checkpoints.is_some_and(|plan| plan.keep);
         // First, because `--resume` skips a frame once its picture is there.
         let kept = if keeps { self.write_checkpoint(render) } else { Ok(()) };

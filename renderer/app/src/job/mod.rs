@@ -2,6 +2,7 @@
 
 mod checkpoint_file;
 mod frame;
+mod frame_identity;
 mod output;
 mod profile;
 mod progress;
@@ -14,14 +15,14 @@ use std::time::Duration;
 
 use raytracer::{Region, Render, Stage};
 use scene_core::__private::NamedFiles;
-use scene_core::{Result, Snapshot};
+use scene_core::{Result, Snapshot, Warning};
 
 pub use output::{Output, is_leftover};
 pub use profile::profile_table;
 pub use sampling::Sampling;
 pub use stats::Stats;
 
-use crate::identity::{Contents, Subject};
+use crate::identity::{Contents, LazyContents, Subject};
 use crate::{console, exposure, signals};
 use frame::Frame;
 use stats::Phase;
@@ -57,9 +58,7 @@ pub struct Job<'a> {
     /// Those that its blocks read, sorted.
     files: Vec<PathBuf>,
     inputs: NamedFiles,
-    contents: Contents,
-    digest: String,
-    id: String,
+    contents: LazyContents,
     sampling: Sampling,
     pub output: Output,
     pub checkpoints: Option<Checkpoints>,
@@ -83,14 +82,11 @@ impl Job<'_> {
     pub fn new(subject: &Subject, sampling: Sampling, output: Output) -> Result<Self> {
         let inputs = subject.snapshot.named_files();
         output.check_spares(&inputs)?;
-        let contents = Contents::of(subject)?;
         Ok(Self {
             snapshot: subject.snapshot.clone(),
             files: subject.snapshot.files(),
             inputs,
-            digest: contents.digest(),
-            id: sampling.job_id(&contents, subject.snapshot.settings()),
-            contents,
+            contents: LazyContents::of(subject)?,
             sampling,
             output,
             checkpoints: None,
@@ -101,8 +97,8 @@ impl Job<'_> {
     }
 
     /// A hash of what all its frames and parts have in common with those of the same farm job.
-    pub fn id(&self) -> &str {
-        &self.id
+    pub fn id(&self) -> String {
+        self.sampling.job_id(self.contents.get(), self.snapshot.settings())
     }
 
     /// What a frame's picture says of itself once it is finished.
@@ -128,10 +124,14 @@ impl Job<'_> {
             let stage = Stage::prepare(&self.snapshot, number.into(), previous.as_ref())?;
             let stage = previous.insert(stage);
             stats.add_stage(stage);
-            let is_new = |warning: &&scene_core::Warning| warned.insert(warning.to_string());
-            stage.warnings().iter().filter(is_new).for_each(console::warn);
+            let mut warn_once = |warnings: &[Warning]| {
+                warnings.iter().filter(|it| warned.insert(it.to_string())).for_each(console::warn)
+            };
+            warn_once(stage.warnings());
             self.debug_pixel.map_or(Ok(()), |pixel| debug_pixel(stage, pixel))?;
-            frame.with_exposure(metered.flatten()).render(stage, stats)?;
+            let outcome = frame.with_exposure(metered.flatten()).render(stage, stats);
+            warn_once(&textures::take_warnings());
+            outcome?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use raytracer::{Profile, Render, Stage};
+use textures::Cost;
 
 #[derive(Clone, Copy)]
 pub enum Phase {
@@ -96,12 +97,32 @@ impl fmt::Display for Stats {
             writeln!(out, "{what:14}{count:12}   {millions:.2} million a second")?;
         }
         writeln!(out, "{:14}{:12}", "trees built", sums.trees_built)?;
+        write_textures(out, &textures::stats())?;
         writeln!(out, "{:14}{:12}", "threads", rayon::current_num_threads())?;
         match peak_kibibytes() {
             Some(peak) => writeln!(out, "{:14}{:12.1} MiB", "peak memory", peak as f64 / 1024.0),
             None => writeln!(out, "{:14}{:>12}", "peak memory", "unknown"),
         }
     }
+}
+
+fn write_textures(out: &mut fmt::Formatter, stats: &textures::Stats) -> fmt::Result {
+    let (all, megabytes) = (&stats.pictures, |bytes: u64| bytes as f64 / 1e6);
+    if all.is_empty() {
+        return Ok(());
+    }
+    let sum = |part: fn(&Cost) -> u64| megabytes(all.iter().map(part).sum());
+    writeln!(out, "{:14}{:12}", "textures", all.len())?;
+    writeln!(out, "{:14}{:12.1} MB", "  bytes read", sum(|it| it.read))?;
+    let (spilled, read_back) = (sum(|it| it.spilled), sum(|it| it.read_back));
+    writeln!(out, "{:14}{spilled:12.1} MB, and {read_back:.1} MB read back", "  spilled")?;
+    let [peak, memory] = [stats.peak, stats.memory].map(megabytes);
+    writeln!(out, "{:14}{peak:12.1} MB of {memory:.0} MB", "  cache peak")?;
+    for (Cost { name, time, read, .. }, label) in all.iter().zip(["  costliest", "", "", "", ""]) {
+        let (seconds, read) = (time.as_secs_f64(), megabytes(*read));
+        writeln!(out, "{label:14}{seconds:12.3} s {read:9.1} MB  {name}")?;
+    }
+    Ok(())
 }
 
 fn peak_kibibytes() -> Option<u64> {

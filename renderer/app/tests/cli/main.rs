@@ -10,6 +10,7 @@ mod farm;
 #[cfg(target_os = "linux")]
 mod interrupt;
 mod kit;
+mod large_pictures;
 #[cfg(unix)]
 mod lost_work;
 mod merge;
@@ -18,6 +19,7 @@ mod resume;
 mod sandbox;
 mod stale;
 mod stored;
+mod textures;
 mod usage;
 #[cfg(all(unix, feature = "viewer"))]
 mod view;

@@ -244,7 +244,6 @@ pub(super) struct OtherSource {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Sampler {
     pub mag_filter: Option<u32>,
-    pub min_filter: Option<u32>,
     pub wrap_s: Option<u32>,
     pub wrap_t: Option<u32>,
 }

@@ -100,12 +100,7 @@ fn wrap(mode: Option<u32>) -> Option<&'static str> {
 
 fn filter(sampler: &Sampler) -> Option<&'static str> {
     const NEAREST: u32 = 9728;
-    const LINEAR: u32 = 9729;
-    match (sampler.mag_filter, sampler.min_filter) {
-        (Some(NEAREST), _) => Some("nearest"),
-        (_, Some(NEAREST | LINEAR)) => Some("bilinear"),
-        _ => None,
-    }
+    (sampler.mag_filter == Some(NEAREST)).then_some("nearest")
 }
 
 /// The transform works on glTF's coordinates, whose V runs the other way.

@@ -131,7 +131,7 @@ impl Context<'_> {
         const WRAPS: [(&str, &str); 3] =
             [("repeat", "repeat"), ("mirror", "mirror"), ("clamp", "clamp")];
         const FILTERS: [(&str, &str); 4] = [
-            ("bilinear", "bilinear"),
+            ("bilinear", "auto"),
             ("nearest", "nearest"),
             ("trilinear", "mipmap"),
             ("ewa", "mipmap"),
@@ -145,7 +145,7 @@ impl Context<'_> {
             Transform::from_translation(Vec3::Y) * Transform::from_scale(Vec3::new(1.0, -1.0, 1.0));
         Ok(Recipe::new("image")
             .with("path", object.file(self.folders)?)
-            .with("filter", object.choice("filter_type", &FILTERS)?.unwrap_or("bilinear"))
+            .with_some("filter", object.choice("filter_type", &FILTERS)?)
             .with("divide_by_alpha", false)
             .with("uv_matrix", uv_matrix(turn_over * to_uv(object)?))
             .with_some("wrap_u", object.choice("wrap_mode_u", &WRAPS)?.or(wrap))

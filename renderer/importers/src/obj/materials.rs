@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use scene_core::__private::udim;
 use scene_core::Color;
 
 use super::library::{Definition, Map};
@@ -204,7 +205,8 @@ impl Translation<'_> {
         let Some(image) = self.image("map_d", "linear") else { return constant.map(Into::into) };
         let (definition, obj) = (self.definition, self.obj);
         let file = |keyword| {
-            definition.maps.get(keyword)?.find(&definition.file, obj).ok()?.canonicalize().ok()
+            let found = definition.maps.get(keyword)?.find(&definition.file, obj).ok()?;
+            udim::files(&found).first()?.canonicalize().ok()
         };
         let is_alpha = definition.maps["map_d"].channel.is_none()
             && (file("map_d") == file("map_kd") || self.pictures.content(file("map_d")?).has_holes);
@@ -218,7 +220,7 @@ impl Translation<'_> {
             .find(|keyword| self.definition.maps.contains_key(keyword))?;
         let map = &self.definition.maps[keyword];
         let (image, strength) = (self.image(keyword, "linear")?, map.bump.unwrap_or(1.0));
-        let path = self.find(map)?;
+        let path = udim::files(&self.find(map)?).into_iter().next()?;
         // Exporters write normal maps as `bump`, and today's Blender writes nothing else.
         let is_normal_map = keyword == "norm" || {
             let content = self.pictures.content(path);

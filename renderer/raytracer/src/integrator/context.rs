@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use lobes::Scattering;
 use scene_core::lobe::Lobes;
-use scene_core::{Color, Error, ErrorKind, FaultKind, Instance, Memo};
+use scene_core::{Color, Error, FaultKind, Instance, Memo};
 
 use super::bodies::BodyLists;
 use super::passes::{ShaderPass, Written};
@@ -101,6 +101,8 @@ pub(crate) struct Context<'a> {
     /// Whether the path from a shadow catcher has met anything that could make a difference to it.
     pub(super) may_be_shadowed: Cell<bool>,
     pub(super) is_watched: bool,
+    /// See [`State::is_guess`](scene_core::State::is_guess).
+    pub(super) is_guessing: bool,
     pub watch: RefCell<Option<Watch>>,
     pub gains: RefCell<Gains>,
     pub rays: Cell<u64>,
@@ -123,6 +125,7 @@ impl<'a> Context<'a> {
             written: RefCell::default(),
             may_be_shadowed: Cell::default(),
             is_watched: false,
+            is_guessing: false,
             watch: RefCell::default(),
             gains: RefCell::default(),
             rays: Cell::default(),
@@ -179,14 +182,14 @@ impl<'a> Context<'a> {
         message: &str,
     ) {
         self.log(|journal| journal.fault(block, message));
-        if kind != FaultKind::Panicked {
+        if !kind.is_fatal() {
             return self.faults.borrow_mut().add(block, message, pixel);
         }
         let message = match pixel {
             NO_PIXEL => format!("{message} (on the path of a photon)"),
             (x, y) => format!("{message} (at pixel {x},{y})"),
         };
-        let error = Error::new(ErrorKind::Panic, message)
+        let error = Error::new(kind.error_kind(), message)
             .with_block(block)
             .with_place(block.place().cloned());
         self.panic.borrow_mut().get_or_insert(error);

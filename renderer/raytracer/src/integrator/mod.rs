@@ -43,7 +43,7 @@ pub(crate) use context::{Context, PassSetup};
 pub(crate) use journal::{Journal, rgb};
 pub(crate) use passes::ShaderPass;
 pub(crate) use path::{CameraSample, LONGEST_PATH, RayDifferentials};
-pub(crate) use photon_paths::PhotonSource;
+pub(crate) use photon_paths::{PhotonSource, find_casters};
 pub(crate) use result::{SampleResults, light_pass};
 pub(crate) use watch::Watch;
 pub(crate) use wavefront::{Learning, MOST_SPLITS, PixelEstimate, SequencePlaces, WAVE, Wavefront};

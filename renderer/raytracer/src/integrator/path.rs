@@ -82,6 +82,8 @@ pub(super) struct PathState<'p> {
     pub throughput: Color,
     /// The length of the path up to the ray's origin.
     pub travelled: f32,
+    /// The angle by which its roughest bounce has widened the footprint.
+    pub spread: f32,
     /// Bounces so far.
     pub depth: u32,
     /// How many shaders are waiting for this ray.
@@ -101,6 +103,7 @@ impl<'p> PathState<'p> {
             sampler: camera.sampler.fork(fork::PATH),
             throughput: Color::WHITE,
             travelled: 0.0,
+            spread: 0.0,
             depth: 0,
             nesting: 0,
             kind: RayKind::Camera,
@@ -124,6 +127,16 @@ pub(super) struct PreviousVertex<'a> {
     pub pdf: f32,
     /// Whether it sampled the environment by its table, and not by the light's own `sample`.
     pub is_tabulated: bool,
+}
+
+/// The angle by which a bounce widens the footprint, if its BSDF draws that direction with this `pdf`.
+///
+/// One sample stands for a solid angle of `1 / pdf`, as in Bekaert et al., "A Custom Designed Density
+/// Estimation Method for Light Transport" (2003). This takes 256 to share it, so the blur is far
+/// within the lobe's own.
+#[inline(always)]
+pub(super) fn spread_each<S: Simd>(pdf: Float<S>) -> Float<S> {
+    (1.0 / 16.0) / pdf.max_precise(0.25).sqrt()
 }
 
 /// Veach's power heuristic: the weight of a sample drawn with density `own`.

@@ -4,25 +4,28 @@
 //! never misses, and every light that can be sampled sends photons.
 
 use lobes::{PhotonSample, Scattering};
+use scene_core::view::Holder;
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
-use super::context::{Context, Scratch};
+use super::context::{Context, PassSetup, Scratch};
 use super::history::History;
 use super::interaction::{Flight, SurfaceInteraction};
 use super::normals::RaySpawner;
 use super::path::{NO_PIXEL, PathState, fork};
 use super::shade::Passage;
 use super::shadow::{ShadowEnd, ShadowRay};
+use crate::contents::Contents;
 use crate::lighting::ray;
 use crate::lights::LightSampleContext;
-use crate::photons::{
-    CasterPoint, Casters, Cell, CellGrid, EmissionGuide, Launch, LaunchRecord, Photon, SHARP,
-};
+use crate::photons::{Casters, Cell, CellGrid, EmissionGuide, Launch, LaunchRecord, Photon, SHARP};
 use crate::sampling::{Sampler, around};
-use crate::world::SurfacePoint;
+use crate::world::{ShapePoint, SurfacePoint, probes};
 
 /// The types of ray that a bounce can send.
 const SCATTERED: u8 = ray::DIFFUSE | ray::GLOSSY | ray::TRANSMISSION | ray::VOLUME;
+/// A material is tried at so many points, and first with so many guesses at its pictures.
+const PROBES: u32 = 48;
+const GUESSES: u32 = 4 * PROBES;
 const MOST_BOUNCES: u32 = 64;
 /// Roulette brings a photon that has less than this of its power up to it.
 const LEAST_WEIGHT: f32 = 0.25;
@@ -49,29 +52,41 @@ fn light_path(camera: &super::CameraSample) -> PathState<'_> {
     PathState { depth: 1, kind: RayKind::Specular, ..PathState::start(camera, false, history) }
 }
 
+/// The scene's casters. What casts no shadow lets direct light through, and so casts no caustic.
+pub(crate) fn find_casters(setup: PassSetup) -> Casters {
+    let Contents { view, world, materials, .. } = setup.contents;
+    let may_cast = |holder| {
+        let material = materials.of(holder);
+        material.lambertian.is_none()
+            && !(material.is_boundary
+                || material.lighting.is_shadow_linked
+                || material.lighting.is_hidden_from(ray::SHADOW))
+    };
+    let casts = |holders: &[Holder]| {
+        let is_ever_sharp = |is_guessing, count| {
+            let mut context = Context::new(setup);
+            context.is_guessing = is_guessing;
+            probes(world, holders, count).any(|(point, sampler)| context.is_sharp(point, sampler))
+        };
+        // No picture is read for a material that no picture could make sharp.
+        let is_textured = materials.of(holders[0].index() as u32).is_textured;
+        (!is_textured || is_ever_sharp(true, GUESSES)) && is_ever_sharp(false, PROBES)
+    };
+    Casters::new(view, may_cast, casts)
+}
+
 impl<'a> Context<'a> {
-    /// The scene's casters. What casts no shadow lets direct light through, and so casts no caustic.
-    pub fn find_casters(&self) -> Casters {
-        let may_cast = |holder| {
-            let (material, lighting) = (self.material(holder), &self.material(holder).lighting);
-            material.lambertian.is_none()
-                && !(material.is_boundary
-                    || lighting.is_shadow_linked
-                    || lighting.is_hidden_from(ray::SHADOW))
-        };
-        let is_sharp = |surface: SurfacePoint, sampler: Sampler| {
-            let (camera, random) =
-                (self.camera_sample(NO_PIXEL, sampler, Default::default()), sampler.pair());
-            let view = around(surface.geometric_normal, 0.5 * random.x, random.y);
-            let (interaction, mut path) =
-                (SurfaceInteraction::new(surface, view, 0.0), light_path(&camera));
-            self.with_scratch(|scratch| {
-                self.shade(&interaction, &path, scratch);
-                self.prepare_bsdf(&interaction, &scratch.lobes, &mut scratch.bsdf);
-                self.sharp_bounce(&interaction, &mut path, &mut scratch.bsdf).is_some()
-            })
-        };
-        Casters::new((&self.setup.contents.view, self.world()), may_cast, is_sharp)
+    fn is_sharp(&self, surface: SurfacePoint, sampler: Sampler) -> bool {
+        let (camera, random) =
+            (self.camera_sample(NO_PIXEL, sampler, Default::default()), sampler.pair());
+        let view = around(surface.geometric_normal, 0.5 * random.x, random.y);
+        let (interaction, mut path) =
+            (SurfaceInteraction::new(surface, view, 0.0), light_path(&camera));
+        self.with_scratch(|scratch| {
+            self.shade(&interaction, &path, scratch);
+            self.prepare_bsdf(&interaction, &scratch.lobes, &mut scratch.bsdf);
+            self.sharp_bounce(&interaction, &mut path, &mut scratch.bsdf).is_some()
+        })
     }
 
     /// Where a photon goes from a surface with this `bsdf`, if it bounces sharply, and the type of
@@ -133,7 +148,7 @@ impl<'a> Context<'a> {
     fn start_photon<'p>(
         &self,
         source: &PhotonSource,
-        (Launch { entry, group, length, .. }, start): (Launch, CasterPoint),
+        (Launch { entry, group, length, .. }, start): (Launch, ShapePoint),
         mut path: PathState<'p>,
         scratch: &mut Scratch,
     ) -> Option<(Flying<'p>, LaunchRecord)> {

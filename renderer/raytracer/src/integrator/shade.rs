@@ -14,6 +14,8 @@ use crate::materials::MaterialRecord;
 
 /// Bounds the work of shaders that trace rays to shaders that trace rays.
 const NESTED_RAYS: u32 = 1024;
+/// No lens or curved mirror shows detail through a bounce that spreads more.
+const ROUGH_SPREAD: f32 = 1.0 / 64.0;
 
 impl<'a> Context<'a> {
     /// Fills the lobes of `scratch`. A surface that fails is black.
@@ -143,36 +145,34 @@ impl<'a> Context<'a> {
     ) -> Head {
         let mut head =
             Head::new(interaction.surface.point, interaction.normal, interaction.surface.uv)
-                .with_watching(self.is_watched);
+                .with_watching(self.is_watched)
+                .with_guessing(self.is_guessing);
         head.time = self.seconds(path);
         if wants_footprint {
-            (head.point_derivatives, head.uv_derivatives) = self.footprint(interaction, path);
+            let (offsets, spread) = self.beam(interaction, path);
+            (head.point_derivatives, head.uv_derivatives) = footprint(interaction, offsets);
+            head = head.with_spread(spread);
         }
         head
     }
 
-    /// After Igehy, "Tracing Ray Differentials" (1999). Past the first surface the beam is taken
-    /// to be round and to widen as it did from the camera, as it does behind a flat mirror.
-    fn footprint(
-        &self,
-        interaction: &SurfaceInteraction,
-        path: &PathState,
-    ) -> ([Vec3; 2], [Vec2; 2]) {
+    /// The steps to two neighbouring rays, and the spread if no detail between them can be seen.
+    ///
+    /// After Igehy, "Tracing Ray Differentials" (1999). Past the first surface the beam is taken to be
+    /// round, and to widen as it did from the camera unless a rough bounce makes it wider.
+    fn beam(&self, interaction: &SurfaceInteraction, path: &PathState) -> ([Vec3; 2], f32) {
         let (beam, distance) = (&path.camera.differentials, path.travelled + interaction.distance);
-        let mut offsets = [0, 1].map(|axis| beam.origins[axis] + beam.directions[axis] * distance);
-        if path.kind != RayKind::Camera {
-            let (width, (across, along)) =
-                (offsets[0].length(), interaction.view.any_orthonormal_pair());
-            offsets = [across * width, along * width];
+        let offsets = [0, 1].map(|axis| beam.origins[axis] + beam.directions[axis] * distance);
+        if path.kind == RayKind::Camera {
+            return (offsets, 0.0);
         }
-        let normal = interaction.surface.geometric_normal;
-        let cosine = normal.dot(interaction.view);
-        let slide = interaction.view * cosine.abs().max(1e-3).copysign(cosine).recip();
-        let steps = offsets.map(|offset| offset - slide * normal.dot(offset));
-        let (dpdu, dpdv) = interaction.surface.derivatives();
-        let (for_u, for_v) = (dpdv.cross(normal), normal.cross(dpdu));
-        let scale = Some(for_u.dot(dpdu).recip()).filter(|scale| scale.is_finite()).unwrap_or(0.0);
-        (steps, steps.map(|step| Vec2::new(for_u.dot(step), for_v.dot(step)) * scale))
+        let (narrow, wide) = (offsets[0].length(), path.spread * interaction.distance);
+        let is_coarse = (wide > narrow || path.spread > ROUGH_SPREAD)
+            && self.material(interaction.surface.holder).may_be_coarse;
+        let (width, spread) =
+            if is_coarse { (wide.max(narrow), path.spread) } else { (narrow, 0.0) };
+        let (across, along) = interaction.view.any_orthonormal_pair();
+        ([across * width, along * width], spread)
     }
 
     /// Names the block whose own BSDF went wrong on a holder's surface.
@@ -189,6 +189,18 @@ impl<'a> Context<'a> {
         let owner = find_block([top], |block| block.serial() == fault.owner);
         self.report(pixel, owner.unwrap_or(top), kind, message);
     }
+}
+
+/// Where the rays at these `offsets` meet the surface's plane, in space and in UV.
+fn footprint(interaction: &SurfaceInteraction, offsets: [Vec3; 2]) -> ([Vec3; 2], [Vec2; 2]) {
+    let normal = interaction.surface.geometric_normal;
+    let cosine = normal.dot(interaction.view);
+    let slide = interaction.view * cosine.abs().max(1e-3).copysign(cosine).recip();
+    let steps = offsets.map(|offset| offset - slide * normal.dot(offset));
+    let (dpdu, dpdv) = interaction.surface.derivatives();
+    let (for_u, for_v) = (dpdv.cross(normal), normal.cross(dpdu));
+    let scale = Some(for_u.dot(dpdu).recip()).filter(|scale| scale.is_finite()).unwrap_or(0.0);
+    (steps, steps.map(|step| Vec2::new(for_u.dot(step), for_v.dot(step)) * scale))
 }
 
 /// What a ray does at a surface that may be transparent, and the weight of that choice.

@@ -1,5 +1,6 @@
 //! Finds the emitters of a scene, and bounds the light of each.
 
+use std::collections::HashMap;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use rayon::prelude::*;
@@ -9,7 +10,7 @@ use scene_core::{Bounds, Head, Light, LightKind, Ref, Result, State, Transform, 
 use super::cluster::{Cluster, Item};
 use super::emitter::{Emitter, Form, LightBlock, triangle_patch};
 use super::patch::Patch;
-use super::textured::EmissionGrid;
+use super::textured::{EmissionGrid, mean_radiance};
 use crate::materials::{MaterialRecord, Materials};
 use crate::world::{EmitterShape, World};
 
@@ -48,6 +49,8 @@ struct Source<'a> {
     world: &'a World,
     holder: Holder<'a>,
     material: &'a MaterialRecord,
+    /// Its mean, or a guess at that.
+    radiance: f32,
 }
 
 impl Gathering {
@@ -61,27 +64,19 @@ impl Gathering {
         for holder in view.lights() {
             all.add_block(holder)?;
         }
-        let sources = view.shapes().map(|holder| Source {
-            world,
-            holder,
-            material: materials.of(holder.index() as u32),
-        });
-        let sources: Vec<_> =
-            sources.filter(|it| it.material.traits.emission().average() > 0.0).collect();
+        let (time, sources) = (view.shutter().open() as f32, sources(view, world, materials));
         let varying: usize = sources.iter().map(Source::varying_triangles).sum();
         let grid_side = (EMISSION_POINTS / varying.max(1)).isqrt().min(FINEST_GRID);
         let mut left_out = 0;
-        for source in sources {
+        let grids: Vec<_> = sources.par_iter().map(|it| it.measure(grid_side, time)).collect();
+        for (source, grids) in sources.into_iter().zip(grids) {
             let first = all.emitters.len();
             let is_paired = match world.emitter_shape(source.index()) {
                 EmitterShape::Triangles(count) if first + count as usize > MOST_EMITTERS => {
                     left_out += 1;
                     continue;
                 }
-                EmitterShape::Triangles(count) => {
-                    let grids = source.measure(grid_side, view.shutter().open() as f32);
-                    all.add_mesh(source, count, grids)
-                }
+                EmitterShape::Triangles(count) => all.add_mesh(source, count, grids),
                 EmitterShape::Sphere => all.add_sphere(source),
                 EmitterShape::Other => continue,
             };
@@ -131,7 +126,7 @@ impl Gathering {
     /// Returns whether the triangles were paired, which they never are here.
     fn add_sphere(&mut self, source: Source) -> bool {
         let (index, bounds) = (source.index(), source.holder.bounds());
-        let intensity = source.radiance() * PI * bounds.size().length_squared() / 12.0;
+        let intensity = source.radiance * PI * bounds.size().length_squared() / 12.0;
         let ball = source.world.ball(index, 0.0).filter(|_| !source.world.is_moving(index));
         self.add(
             source.emitter(0, Form::Sphere(ball)),
@@ -159,7 +154,7 @@ impl Gathering {
         let patches = rectangles.unwrap_or_else(|| (0..count).map(patch).collect());
         for (number, patch) in (0..).zip(patches) {
             let emitter = source.emitter(number << u32::from(is_paired), Form::Patch(patch));
-            self.add(emitter, source.cluster(&patch, source.radiance()));
+            self.add(emitter, source.cluster(&patch, source.radiance));
         }
         is_paired
     }
@@ -170,10 +165,8 @@ impl Gathering {
         let steps = keys.max(2) * 2 - 2;
         for primitive in 0..count {
             let at = |step| {
-                source.cluster(
-                    &source.patch(primitive, step as f32 / steps as f32),
-                    source.radiance(),
-                )
+                source
+                    .cluster(&source.patch(primitive, step as f32 / steps as f32), source.radiance)
             };
             let all_round = Cluster { spread: PI, falloff: FRAC_PI_2, ..Cluster::EMPTY };
             self.add(
@@ -203,13 +196,37 @@ impl Gathering {
     }
 }
 
+/// The shapes that emit. Where emission varies, its surface only guesses the mean, so that is measured.
+fn sources<'a>(
+    view: &'a RenderView,
+    world: &'a World,
+    materials: &'a Materials,
+) -> Vec<Source<'a>> {
+    let source = |holder: Holder<'a>| {
+        let material = materials.of(holder.index() as u32);
+        Source { world, holder, material, radiance: material.traits.emission().average() }
+    };
+    let mut sources: Vec<_> = view.shapes().map(source).filter(|it| it.radiance > 0.0).collect();
+    let mut varying = HashMap::<_, Vec<_>>::new();
+    for source in sources.iter().filter(|it| !it.material.traits.has_constant_emission()) {
+        varying.entry(source.holder.material_index()).or_default().push(source.holder);
+    }
+    let measure = |(material, holders): (_, Vec<Holder>)| {
+        let surface = materials.of(holders[0].index() as u32).surface.as_ref()?;
+        Some((material, mean_radiance(world, &holders, surface, view.shutter().open() as f32)?))
+    };
+    let means: HashMap<_, _> = varying.into_par_iter().filter_map(measure).collect();
+    for source in &mut sources {
+        if let Some(mean) = means.get(&source.holder.material_index()) {
+            source.radiance = mean.max(DIMMEST * source.radiance);
+        }
+    }
+    sources
+}
+
 impl Source<'_> {
     fn index(&self) -> u32 {
         self.holder.index() as u32
-    }
-
-    fn radiance(&self) -> f32 {
-        self.material.traits.emission().average()
     }
 
     fn patch(&self, primitive: u32, time: f32) -> Patch {

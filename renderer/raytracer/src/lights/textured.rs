@@ -1,15 +1,44 @@
 //! Points on a triangle whose emission varies, in proportion to how bright they are.
 
 use scene_core::lobe::Lobes;
+use scene_core::view::Holder;
 use scene_core::{Head, State, SurfacePort, Vec2};
 
 use crate::sampling::{remap, square_to_triangle, triangle_to_square};
-use crate::world::{Hit, World};
+use crate::world::{Hit, SurfacePoint, World, probes};
 
 /// What the grid missed must still be found, so this share of the samples is spread evenly.
 const EVEN_SHARE: f32 = 0.1;
 /// With a second moment below this multiple of the squared mean, even sampling does as well.
 const NEARLY_EVEN: f32 = 1.5;
+
+/// The radiance at a `point` that stands for all within these `steps` of UV.
+fn emitted(
+    surface: &SurfacePort,
+    (point, steps): (&SurfacePoint, [Vec2; 2]),
+    time: f32,
+    lobes: &mut Lobes,
+) -> Option<f32> {
+    let mut head = Head::new(point.point, point.normal, point.uv).with_spread(1.0);
+    (head.uv_derivatives, head.time) = (steps, time);
+    lobes.clear();
+    State::detached(head, |state| surface.scatter(state, lobes)).ok()?;
+    Some(lobes.emitted().average())
+}
+
+/// About the mean radiance of `holders`. `None` if the surface cannot be run away from a ray.
+pub(super) fn mean_radiance(
+    world: &World,
+    holders: &[Holder],
+    surface: &SurfacePort,
+    time: f32,
+) -> Option<f32> {
+    const SIDE: u32 = 16;
+    let (steps, mut lobes) = (Vec2::AXES.map(|axis| axis / SIDE as f32), Lobes::new());
+    let each = probes(world, holders, SIDE * SIDE)
+        .map(|(point, _)| emitted(surface, (&point, steps), time, &mut lobes));
+    Some(each.sum::<Option<f32>>()? / (SIDE * SIDE) as f32)
+}
 
 /// The radiance at the middles of a grid's cells, on the square that is folded onto the triangle.
 pub(super) struct EmissionGrid {
@@ -26,17 +55,15 @@ impl EmissionGrid {
         side: usize,
         time: f32,
     ) -> Option<Self> {
+        let point =
+            |barycentrics| world.surface(&Hit::on_triangle(holder, triangle, barycentrics), 0.0);
+        let steps =
+            Vec2::AXES.map(|corner| (point(corner).uv - point(Vec2::ZERO).uv) / side as f32);
         let mut lobes = Lobes::new();
         let radiance = |cell: usize| {
             let square =
                 (Vec2::new((cell % side) as f32, (cell / side) as f32) + 0.5) / side as f32;
-            let point =
-                world.surface(&Hit::on_triangle(holder, triangle, square_to_triangle(square)), 0.0);
-            let mut head = Head::new(point.point, point.normal, point.uv);
-            head.time = time;
-            lobes.clear();
-            State::detached(head, |state| surface.scatter(state, &mut lobes)).ok()?;
-            Some(lobes.emitted().average())
+            emitted(surface, (&point(square_to_triangle(square)), steps), time, &mut lobes)
         };
         Some(Self { side, radiances: (0..side * side).map(radiance).collect::<Option<_>>()? })
     }

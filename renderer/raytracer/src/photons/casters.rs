@@ -5,18 +5,17 @@
 //! mostly near points, and a distribution over all casters is a histogram.
 
 use std::collections::HashMap;
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use scene_core::geometry::{Mesh, Shape};
 use scene_core::view::{Holder, RenderView};
-use scene_core::{Bounds, Point, Ray, Vec2, Vec3};
+use scene_core::{Bounds, Point, Vec2};
 
-use crate::sampling::{BELOW_ONE, Sampler, square_to_triangle, triangle_to_square};
-use crate::world::{Hit, Place, RaySegment, SurfacePoint, World};
+use crate::sampling::{BELOW_ONE, square_to_triangle, triangle_to_square};
+use crate::world::{Hit, Place, ShapePoint, World, facing, on_implicit, on_sphere};
 
-/// A material is tried at so many points.
-const PROBES: u32 = 48;
 /// Along each side of the square.
 const BITS: u32 = 24;
 /// The slots of holders that are no casters.
@@ -109,95 +108,20 @@ fn triangle_edges(mesh: &Mesh) -> Arc<[f64]> {
     edges(mesh.triangles().iter().map(|it| area(corners(it)).max(least))).into()
 }
 
-/// A point on a caster.
-pub(crate) struct CasterPoint<'w> {
-    pub surface: SurfacePoint<'w>,
-    /// The area that the whole curve would cover if it were everywhere as it is here.
-    pub area: f32,
-}
-
-fn on_sphere<'w>(world: &'w World, holder: u32, square: Vec2, time: f32) -> CasterPoint<'w> {
-    let (height, turn) = (2.0 * square.x - 1.0, Vec2::from_angle((square.y - 0.5) * TAU));
-    let outward = (turn * (1.0 - height * height).max(0.0).sqrt()).extend(height);
-    let surface = world.surface(&Hit::on_sphere(holder, outward), time);
-    let linear = world.object_to_world(holder, time).linear();
-    let stretch =
-        linear.determinant().abs() / linear.transpose_mul_vec3(surface.geometric_normal).length();
-    CasterPoint { surface, area: 4.0 * PI * world.sphere_radius(holder, time).powi(2) * stretch }
-}
-
-/// The axis of its own space that a surface faces most.
-fn facing(world: &World, holder: u32, normal: Vec3, time: f32) -> usize {
-    world.object_to_world(holder, time).linear().transpose_mul_vec3(normal).abs().max_position()
-}
-
-fn on_implicit<'w>(
-    world: &'w World,
-    (holder, bounds): (u32, &Bounds),
-    (position, choice): (f64, f32),
-    time: f32,
-) -> Option<CasterPoint<'w>> {
-    let (axis, square) = (((3.0 * position) as usize).min(2), to_square((3.0 * position).fract()));
-    let to_world = world.object_to_world(holder, time);
-    let [depth, across, along] =
-        [0, 1, 2].map(|step| to_world.vector(Vec3::AXES[(axis + step) % 3] * bounds.size()));
-    let start = to_world.point(bounds.min) + (across * square.x + along * square.y - depth * 0.01);
-    let ray = Ray::new(start, depth.try_normalize()?);
-    let (mut count, mut choice, mut chosen) = (0.0, choice, None);
-    world.occluded_by(&RaySegment::new(ray, time, 1.02 * depth.length()), &mut |hit| {
-        let surface = (hit.holder == holder).then(|| world.surface(hit, time));
-        if surface.is_some_and(|it| facing(world, holder, it.geometric_normal, time) == axis) {
-            count += 1.0;
-            (choice, chosen) = match choice * count {
-                scaled @ ..1.0 => (scaled, surface),
-                scaled => ((scaled - 1.0) / (count - 1.0), chosen),
-            };
-        }
-        false
-    });
-    let surface = chosen?;
-    let area = across.cross(along).dot(ray.direction) / surface.geometric_normal.dot(ray.direction);
-    Some(CasterPoint { surface, area: 3.0 * count * area.abs() })
-}
-
-/// Some point of a shape, for no more work than it takes to find one.
-fn any_point<'w>(world: &'w World, holder: Holder, sampler: Sampler) -> Option<SurfacePoint<'w>> {
-    let (index, choice) = (holder.index() as u32, sampler.number());
-    match holder.shape()? {
-        Shape::Mesh(mesh) if !mesh.triangles().is_empty() => {
-            let triangle = (f64::from(choice) * mesh.triangles().len() as f64) as u32;
-            let hit = Hit::on_triangle(index, triangle, square_to_triangle(sampler.pair()));
-            Some(world.surface(&hit, 0.5))
-        }
-        Shape::Sphere(_) => Some(on_sphere(world, index, sampler.pair(), 0.5).surface),
-        Shape::Implicit(implicit) => {
-            let place = (choice.into(), sampler.pair().x);
-            Some(on_implicit(world, (index, &implicit.bounds()), place, 0.5)?.surface)
-        }
-        _ => None,
-    }
-}
-
 impl Casters {
-    /// The shapes that `may_cast`, of each material that `is_sharp` at some point that is tried.
+    /// The shapes that `may_cast`, of each material of whose shapes `casts` holds.
     pub fn new(
-        (view, world): (&RenderView, &World),
+        view: &RenderView,
         may_cast: impl Fn(u32) -> bool,
-        is_sharp: impl Fn(SurfacePoint, Sampler) -> bool,
+        casts: impl Fn(&[Holder]) -> bool + Sync,
     ) -> Self {
         let mut by_material = HashMap::<_, Vec<_>>::new();
         let is_curves = |holder: &Holder| matches!(holder.shape(), Some(Shape::Curves(_)));
         for holder in view.shapes().filter(|it| may_cast(it.index() as u32) && !is_curves(it)) {
             by_material.entry(holder.material_index()).or_default().push(holder);
         }
-        let casts = |all: &Vec<Holder>| {
-            (0..PROBES).any(|probe| {
-                let (holder, sampler) =
-                    (all[probe as usize * all.len() / PROBES as usize], Sampler::new(0, probe));
-                any_point(world, holder, sampler).is_some_and(|it| is_sharp(it, sampler.fork(0)))
-            })
-        };
-        let mut holders: Vec<_> = by_material.into_values().filter(casts).flatten().collect();
+        let casting = by_material.into_par_iter().filter(|(_, holders)| casts(holders));
+        let mut holders: Vec<_> = casting.flat_map_iter(|(_, holders)| holders).collect();
         holders.retain(|holder| holder.bounds().size().length().is_normal());
         holders.sort_unstable_by_key(|holder| holder.index());
 
@@ -258,7 +182,7 @@ impl Casters {
         world: &'w World,
         (position, choice): (f64, f32),
         time: f32,
-    ) -> Option<CasterPoint<'w>> {
+    ) -> Option<ShapePoint<'w>> {
         let (slot, position, length) = part_at(&self.edges, position);
         let &Caster { holder, ref chart } = &self.list[slot];
         if world.is_moving(holder) && !world.is_alive(holder, time) {
@@ -268,7 +192,7 @@ impl Casters {
             Chart::Triangles(edges) => {
                 let (triangle, position, length) = part_at(edges, position);
                 let weights = square_to_triangle(to_square(position));
-                CasterPoint {
+                ShapePoint {
                     surface: world
                         .surface(&Hit::on_triangle(holder, triangle as u32, weights), time),
                     area: area(world.triangle(holder, triangle as u32, time)) / length as f32,
@@ -276,10 +200,11 @@ impl Casters {
             }
             Chart::Sphere { .. } => on_sphere(world, holder, to_square(position), time),
             Chart::Implicit(bounds) => {
-                on_implicit(world, (holder, bounds), (position, choice), time)?
+                let (axis, within) = (((3.0 * position) as usize).min(2), (3.0 * position).fract());
+                on_implicit(world, (holder, bounds), (axis, to_square(within), choice), time)?
             }
         };
-        Some(CasterPoint { area: point.area / length as f32, ..point })
+        Some(ShapePoint { area: point.area / length as f32, ..point })
             .filter(|it| it.area.is_normal())
     }
 

@@ -12,7 +12,7 @@ mod first_guess;
 mod map;
 
 pub(crate) use advantage::{Reception, photon_weight};
-pub(crate) use casters::{CasterPoint, Casters};
+pub(crate) use casters::Casters;
 pub(crate) use cells::{Cell, CellGrid, Footprint};
 pub(crate) use emission::{EmissionGuide, Gains, Launch, LaunchRecord};
 pub(crate) use first_guess::first_guess;

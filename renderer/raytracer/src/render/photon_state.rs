@@ -9,7 +9,7 @@ use super::photon_pass::{PhotonPass, PhotonWork};
 use super::photon_pilot::footprint;
 use crate::bytes::{Reader, Writer, damaged};
 use crate::contents::Contents;
-use crate::integrator::{Context, PassSetup};
+use crate::integrator::{PassSetup, find_casters};
 use crate::options::Options;
 use crate::photons::{Footprint, Gains, PhotonMap, Photons};
 use crate::sampling::mix;
@@ -38,7 +38,11 @@ impl PhotonState {
         if is_ready || !may_have || self.has_begun && self.budget.is_none() {
             return Some(PhotonWork::default());
         }
-        let casters = setup.contents.casters.get_or_init(|| Context::new(setup).find_casters());
+        // Not within `get_or_init`, where this thread might take up another render of the same stage.
+        let casters = setup.contents.casters.get().unwrap_or_else(|| {
+            let found = find_casters(setup);
+            setup.contents.casters.get_or_init(|| found)
+        });
         if self.footprint.is_none() && !casters.is_empty() {
             self.footprint = footprint(setup, options.size());
         }

@@ -360,7 +360,8 @@ impl Render {
         let (layout, options, contents) =
             (&*self.film.layout.clone(), &self.options, &*self.stage.contents);
         // Time may run out within the first sample, and what is done by then should cover the picture.
-        let is_spread = options.time_limit().is_some() && samples.start == 0;
+        // Threads that work far apart also decode different textures, and do not wait for one.
+        let is_spread = samples.start == 0;
         let mut setup = PassSetup {
             max_depth: options.longest_path(),
             ..PassSetup::plain(contents, &self.camera)

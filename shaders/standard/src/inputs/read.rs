@@ -41,7 +41,7 @@ pub fn typical(value: impl Fn(&State) -> ShadeResult<Color>) -> Color {
     const SIDE: u32 = 16;
     let at = |index: u32| {
         let uv = (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32;
-        let head = Head::new(uv.extend(0.5).into(), Vec3::Z, uv);
+        let head = Head::new(uv.extend(0.5).into(), Vec3::Z, uv).with_guessing(true);
         State::detached(head, &value).unwrap_or(Color::WHITE)
     };
     let mean = (0..SIDE * SIDE).map(at).sum::<Color>() / (SIDE * SIDE) as f32;

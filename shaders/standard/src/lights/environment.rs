@@ -2,12 +2,12 @@ use std::collections::HashSet;
 
 use scene_core::glam::Mat3;
 use scene_core::prelude::*;
-use scene_core::{Head, Instance};
+use scene_core::{ErrorKind, Head, Instance};
+use textures::Image;
 
 use super::cone::Cone;
 use super::dome::{Dome, turn_of, uv_of};
 use super::temperature::Temperature;
-use crate::patterns::Image;
 
 const ALL_ROUND: Cone = Cone { axis: Vec3::Y, height: 2.0 };
 
@@ -37,7 +37,7 @@ struct EnvironmentLight {
     spin: Mat3,
     /// `color`, if it is a plain picture, which is then read without a shading state.
     #[param(skip)]
-    image: Option<Ref<Image>>,
+    image: Option<Panorama>,
     /// `None` if `color` is constant.
     #[param(skip)]
     dome: Option<Dome>,
@@ -48,12 +48,13 @@ impl EnvironmentLight {
         const MOST_COLUMNS: usize = 1024;
         self.spin = Mat3::from_rotation_y(self.rotation.to_radians());
         let Some(shader) = self.color.block() else { return Ok(()) };
-        self.image = shader.role::<Image>().filter(|image| image.reads_first_uv_set());
-        let texels = widest_image(shader).unwrap_or(512).max(64);
+        let image = shader.role::<Image>().filter(|image| image.is_plain());
+        self.image = image.map(Panorama::new).transpose()?;
+        let texels = widest_image(shader)?.unwrap_or(512).max(64);
         let detail = texels.div_ceil(MOST_COLUMNS);
         let columns = texels.div_ceil(detail);
         let radiance = |direction, uv| match &self.image {
-            Some(image) => Ok(non_negative(image.at(off_the_poles(image, uv)))),
+            Some(panorama) => panorama.at(uv),
             None => State::detached(Head::default(), |state| self.radiance(state, direction, uv)),
         };
         self.dome = Some(Dome::new([columns, columns / 2], detail, radiance)?);
@@ -69,7 +70,7 @@ impl EnvironmentLight {
     #[inline]
     fn radiance(&self, state: &State, local: Vec3, uv: Vec2) -> ShadeResult<Color> {
         match &self.image {
-            Some(image) => Ok(non_negative(image.at(off_the_poles(image, uv)))),
+            Some(panorama) => panorama.at(uv).map_err(ShadeError::fatal),
             None => shade(&self.color, state, local, uv),
         }
     }
@@ -110,7 +111,7 @@ impl Light for EnvironmentLight {
         if query.is_camera_ray() && self.background.is_some() {
             return false;
         }
-        let Some(image) = &self.image else {
+        let Some(panorama) = &self.image else {
             let color = self.color.constant().map(|color| non_negative(color) * self.gain());
             return color.inspect(|&color| radiances.fill(color)).is_some();
         };
@@ -118,9 +119,12 @@ impl Light for EnvironmentLight {
         for (directions, radiances) in directions.chunks(BATCH).zip(radiances.chunks_mut(BATCH)) {
             let mut uvs = [Vec2::ZERO; BATCH];
             for (uv, &direction) in uvs.iter_mut().zip(directions) {
-                *uv = off_the_poles(image, uv_of(to_local * direction));
+                *uv = panorama.off_the_poles(uv_of(to_local * direction));
             }
-            image.each_at(&mut uvs[..directions.len()], radiances);
+            if panorama.image.each_at(&mut uvs[..directions.len()], radiances).is_err() {
+                // `hit` is asked instead, and says why.
+                return false;
+            }
             radiances.iter_mut().for_each(|it| *it = non_negative(*it) * self.gain());
         }
         true
@@ -131,12 +135,32 @@ impl Light for EnvironmentLight {
     }
 }
 
-/// The poles must not blend with each other, however the picture wraps.
-#[inline(always)]
-fn off_the_poles(image: &Image, uv: Vec2) -> Vec2 {
-    let margin = 0.5 / image.size().y;
-    let v = if uv.y > margin { uv.y } else { margin };
-    uv.with_y(if v < 1.0 - margin { v } else { 1.0 - margin })
+struct Panorama {
+    image: Ref<Image>,
+    half_a_row: f32,
+}
+
+impl Panorama {
+    fn new(image: Ref<Image>) -> Result<Self> {
+        Ok(Self { half_a_row: 0.5 / opened_size(image.instance(), &image)?.y, image })
+    }
+
+    #[inline(always)]
+    fn at(&self, uv: Vec2) -> Result<Color> {
+        self.image.at(self.off_the_poles(uv)).map(non_negative)
+    }
+
+    /// The poles must not blend with each other, however the picture wraps.
+    #[inline(always)]
+    fn off_the_poles(&self, uv: Vec2) -> Vec2 {
+        let margin = self.half_a_row;
+        let v = if uv.y > margin { uv.y } else { margin };
+        uv.with_y(if v < 1.0 - margin { v } else { 1.0 - margin })
+    }
+}
+
+fn opened_size(block: &Instance, image: &Image) -> Result<Vec2> {
+    image.size().map_err(|error| error.with_block(block).with_place(block.place().cloned()))
 }
 
 fn shade(input: &Input<Color>, state: &State, direction: Vec3, uv: Vec2) -> ShadeResult<Color> {
@@ -147,7 +171,10 @@ fn shade(input: &Input<Color>, state: &State, direction: Vec3, uv: Vec2) -> Shad
     let mut head = Head::new(direction.into(), direction, uv);
     head.time = state.time();
     let color = State::detached(head, |state| input.eval(state));
-    color.map(non_negative).map_err(|error| ShadeError::new(error.to_string()))
+    color.map(non_negative).map_err(|error| match error.kind() {
+        ErrorKind::Io | ErrorKind::Panic => ShadeError::fatal(error),
+        _ => ShadeError::new(error.to_string()),
+    })
 }
 
 fn non_negative(color: Color) -> Color {
@@ -155,11 +182,12 @@ fn non_negative(color: Color) -> Color {
 }
 
 /// The width in texels of the largest picture in a tree of shaders.
-fn widest_image(root: &Instance) -> Option<usize> {
+fn widest_image(root: &Instance) -> Result<Option<usize>> {
     let (mut pending, mut seen, mut widest) = (vec![root], HashSet::new(), None);
     while let Some(block) = pending.pop() {
-        widest = widest.max(block.downcast::<Image>().map(|image| image.size().x as usize));
+        let size = block.downcast::<Image>().map(|image| opened_size(block, image)).transpose()?;
+        widest = widest.max(size.map(|size| size.x as usize));
         pending.extend(block.dependencies().iter().filter(|block| seen.insert(block.serial())));
     }
-    widest
+    Ok(widest)
 }

@@ -3,9 +3,6 @@
 mod checker;
 mod clouds;
 mod fractal;
-mod image;
 mod marble;
 mod voronoi;
 mod wood;
-
-pub use self::image::Image;

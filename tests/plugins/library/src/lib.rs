@@ -3,4 +3,4 @@
 #[path = "../../allocator.rs"]
 mod allocator;
 
-scene_core::export_plugin!(standard, objects, media);
+scene_core::export_plugin!(standard, textures, objects, media);

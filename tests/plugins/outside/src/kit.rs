@@ -101,8 +101,8 @@ struct TexelReader {
 
 impl Shader<Color> for TexelReader {
     fn eval(&self, _: &State) -> ShadeResult<Color> {
-        let texel = self.picture.texel([self.column, self.row].into());
-        Ok(Color::new(texel.color.r, texel.alpha, self.picture.size().x as f32))
+        let texel = self.picture.texel([self.column, self.row].into())?;
+        Ok(Color::new(texel.color.r, texel.alpha, self.picture.size()?.x as f32))
     }
 }
 

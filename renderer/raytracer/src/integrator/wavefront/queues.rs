@@ -57,6 +57,7 @@ pub(super) struct RayColumns {
     /// What refraction has divided the throughput by.
     pub eta_scale: Column<f32>,
     pub travelled: Column<f32>,
+    pub spread: Column<f32>,
     pub flags: Column<u32>,
     /// Turns the path's light into the samples that it is worth. Zero until that has been estimated.
     pub worth: Column<f32>,
@@ -118,6 +119,7 @@ impl RayQueue {
             sampler: Sampler { key: columns.key[ray], index: columns.index[ray] },
             throughput: columns.throughput.get(ray),
             travelled: columns.travelled[ray],
+            spread: columns.spread[ray],
             depth: self.depth,
             nesting: 0,
             kind: match (self.depth, flags & ray_flag::DIFFUSE) {

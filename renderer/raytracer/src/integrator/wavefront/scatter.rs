@@ -8,6 +8,7 @@ use super::spawn::Starts;
 use super::training::TrainingLog;
 use crate::guide::{ChosenLobes, ScatterRecord};
 use crate::integrator::history::{Bounce, LobeShares};
+use crate::integrator::path::spread_each;
 use crate::photons::SHARP;
 use crate::sampling::{BELOW_ONE, Sampler};
 use crate::simd::*;
@@ -177,6 +178,8 @@ impl Stage<'_, '_, '_> {
         next.throughput.compress(at, kept, throughput);
         next.eta_scale.compress(at, kept, eta_scale);
         next.travelled.compress(at, kept, rays.travelled.gather(simd, places));
+        let spread = samples.is_delta.select(splat(simd, 0.0), spread_each(samples.values.pdf));
+        next.spread.compress(at, kept, spread.max(rays.spread.gather(simd, places)));
         next.flags.compress(at, kept, flags);
         next.worth.compress(at, kept, rays.worth.gather(simd, places));
         let branches =

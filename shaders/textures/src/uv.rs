@@ -46,15 +46,18 @@ impl UvMap {
         self.affine = last * self.affine;
     }
 
+    /// Whether it reads the geometry's first coordinates.
     pub fn is_first_set(&self) -> bool {
         self.uv_set.is_empty()
     }
 
+    /// Where `uv` lies on the pattern.
     #[inline]
     pub fn apply(&self, uv: Vec2) -> Vec2 {
         self.affine.transform_point2(uv)
     }
 
+    /// Where the shading point lies on the pattern.
     #[inline]
     pub fn eval(&self, state: &State) -> ShadeResult<Vec2> {
         Ok(self.apply(read_uv(state, &self.uv_set)?))
@@ -73,6 +76,7 @@ impl UvMap {
     }
 }
 
+/// The coordinates of the set with this name, or an error if the geometry has none.
 #[inline]
 pub fn read_uv(state: &State, uv_set: &str) -> ShadeResult<Vec2> {
     let missing = || ShadeError::new(format!("the geometry has no UV set `{uv_set}`"));

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use exr::prelude::f16;
+use bytemuck::{Pod, Zeroable};
+use half::f16;
 use scene_core::glam::Vec4;
 use scene_core::{Color, Vec3};
 
@@ -110,7 +111,8 @@ impl Depth for f32 {
 }
 
 /// A texel of a Radiance picture: three bytes that share an exponent.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Rgbe([u8; 4]);
 
 impl Rgbe {
@@ -127,9 +129,9 @@ impl Rgbe {
     }
 
     #[inline]
-    pub fn color(self) -> Vec3 {
+    pub fn rgba(self) -> Vec4 {
         let [r, g, b, exponent] = self.0;
-        Vec3::new(r.into(), g.into(), b.into()) * Self::unit(exponent)
+        (Vec3::new(r.into(), g.into(), b.into()) * Self::unit(exponent)).extend(1.0)
     }
 
     /// The exponent has a float's bias.

@@ -2,14 +2,14 @@
 
 use scene_core::{Error, ErrorKind, Result};
 
-use super::level::{Level, Texels};
-use super::limits::check_size;
+use super::limits::Admission;
+use crate::raster::{Raster, Texels};
 
 pub fn has_signature(bytes: &[u8]) -> bool {
     matches!(bytes, [b'P', b'F' | b'f', blank, ..] if blank.is_ascii_whitespace())
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Level> {
+pub fn decode(bytes: &[u8], admission: &mut Admission) -> Result<Raster> {
     let (channels, mut rest) = (if bytes[1] == b'F' { 3 } else { 1 }, &bytes[2..]);
     let mut word = || {
         let text = rest.trim_ascii_start();
@@ -25,11 +25,11 @@ pub fn decode(bytes: &[u8]) -> Result<Level> {
     })?;
     let numbers = rest.as_chunks::<4>().0;
     let room = (numbers.len() / channels) as u64;
-    check_size([width, height].map(u64::from), 4 * channels as u64, room)?;
+    let size = admission.admit([width, height].map(u64::from), 4 * channels as u64, room)?;
 
     // The sign of the scale gives the order of the bytes.
     let float = if scale < 0.0 { f32::from_le_bytes } else { f32::from_be_bytes };
     let rows = numbers.chunks_exact(width as usize * channels).take(height as usize).rev();
     let texels = Texels::Floats(rows.flatten().map(|&bytes| float(bytes) * scale.abs()).collect());
-    Ok(Level { width, height, channels, texels })
+    Ok(Raster { size, channels, texels })
 }

@@ -19,6 +19,7 @@ pub enum Channel {
 }
 
 impl Channel {
+    /// That part of a colour with alpha.
     #[inline]
     pub fn pick(self, rgba: Vec4) -> Color {
         let color = Color::new(rgba.x, rgba.y, rgba.z);

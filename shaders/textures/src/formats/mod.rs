@@ -1,43 +1,57 @@
 //! From the bytes of a file to texels. The format is told by the content, not the name.
 
-use std::io::Cursor;
+mod limits;
+mod mipmap;
+mod openexr;
+mod openexr_layers;
+mod openexr_tiles;
+mod pfm;
+mod tiff;
+mod tiff_tiles;
+
+use std::io::{BufReader, Cursor};
 
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
 use scene_core::{Error, ErrorKind, Result};
 
-use super::coding::Coding;
-use super::depth::Rgbe;
-use super::level::{Level, Texels};
-use super::limits::{MOST_BYTES, check_size};
-use super::{openexr, pfm, tiff};
+use crate::coding::Coding;
+use crate::depth::Rgbe;
+use crate::raster::{Raster, Texels};
+use crate::source::Stream;
 
-/// `what` names the picture in messages.
-pub fn decode(bytes: &[u8], what: &str) -> Result<(Level, Coding)> {
-    let plain = |level| (level, Coding::default());
-    let decode_as = |format| decode_as(bytes, format).map(plain);
-    let decoded = match format_of(bytes) {
-        Some(ImageFormat::OpenExr) => openexr::decode(bytes),
-        Some(format @ ImageFormat::Tiff) => {
-            tiff::decode(bytes).transpose().unwrap_or_else(|| decode_as(format))
-        }
-        Some(format) => decode_as(format),
-        None if pfm::has_signature(bytes) => pfm::decode(bytes).map(plain),
-        // TGA alone has no signature.
-        None => decode_as(ImageFormat::Tga).map_err(|error| match error.kind() {
-            ErrorKind::Limit => error,
-            _ => Error::new(
-                ErrorKind::Unsupported,
-                "it is not a whole PNG, JPEG, TGA, BMP, TIFF, WebP, PPM, PFM, Radiance HDR or OpenEXR picture",
-            ),
-        }),
-    };
-    decoded.map_err(|cause| {
-        Error::new(cause.kind(), format!("cannot decode {what}: {}", cause.message()))
-    })
+pub use limits::{Admission, MOST_BYTES};
+pub use mipmap::{Mipmap, OpenLevel, StoredLevel, TileReader};
+
+/// The levels of a file of this `length` that can be read a tile at a time. Its start is in the buffer.
+pub fn probe_mipmap(stream: BufReader<Stream>, length: u64) -> Result<Option<Mipmap>> {
+    match format_of(stream.buffer()) {
+        Some(ImageFormat::OpenExr) => openexr_tiles::probe(stream, length),
+        Some(ImageFormat::Tiff) => tiff_tiles::probe(stream, length),
+        _ => Ok(None),
+    }
 }
 
-fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<Level> {
+pub fn decode(bytes: &[u8], admission: &mut Admission) -> Result<(Raster, Coding)> {
+    let plain = |raster| (raster, Coding::default());
+    match format_of(bytes) {
+        Some(ImageFormat::OpenExr) => openexr::decode(bytes, admission),
+        Some(format @ ImageFormat::Tiff) => (tiff::decode(bytes, admission).transpose())
+            .unwrap_or_else(|| decode_as(bytes, format, admission).map(plain)),
+        Some(format) => decode_as(bytes, format, admission).map(plain),
+        None if pfm::has_signature(bytes) => pfm::decode(bytes, admission).map(plain),
+        // TGA alone has no signature.
+        None => decode_as(bytes, ImageFormat::Tga, admission).map(plain).map_err(|error| {
+            let cause = "it is not a whole PNG, JPEG, TGA, BMP, TIFF, WebP, PPM, PFM, Radiance HDR or OpenEXR picture";
+            match error.kind() {
+                ErrorKind::Limit => error,
+                _ => Error::new(ErrorKind::Unsupported, cause),
+            }
+        }),
+    }
+}
+
+fn decode_as(bytes: &[u8], format: ImageFormat, admission: &mut Admission) -> Result<Raster> {
     let explain = |error: ImageError| match error {
         ImageError::Unsupported(_) => Error::new(ErrorKind::Unsupported, error.to_string()),
         _ => Error::new(ErrorKind::Syntax, error.to_string().trim_end()),
@@ -48,11 +62,8 @@ fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<Level> {
     let decoder = open(bytes, format).map_err(explain)?;
     let (width, height) = decoder.dimensions();
     let room = most_pixels_a_byte(format).saturating_mul(bytes.len() as u64);
-    check_size(
-        [width, height].map(u64::from),
-        decoder.color_type().bytes_per_pixel().into(),
-        room,
-    )?;
+    let bytes_a_pixel = decoder.color_type().bytes_per_pixel().into();
+    let size = admission.admit([width, height].map(u64::from), bytes_a_pixel, room)?;
     let picture = DynamicImage::from_decoder(decoder).map_err(explain)?;
     let channels = usize::from(picture.color().channel_count());
     let texels = match picture {
@@ -67,7 +78,7 @@ fn decode_as(bytes: &[u8], format: ImageFormat) -> Result<Level> {
         DynamicImage::ImageRgba32F(buffer) => Texels::Floats(buffer.into_raw()),
         bytes => Texels::Bytes(bytes.into_bytes()),
     };
-    Ok(Level { width, height, channels, texels })
+    Ok(Raster { size, channels, texels })
 }
 
 /// More than the format's compression can ever give.
@@ -121,14 +132,17 @@ fn has_jpeg_ending(bytes: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, Image, WritableImage, f16};
-    use scene_core::Vec2;
+    use scene_core::glam::UVec2;
 
     use super::*;
-    use crate::texture::{Lookup, Wrap};
+    use crate::pyramid::halved;
 
-    fn first_texel(level: &Level) -> [f32; 4] {
-        let lookup = Lookup { wrap: [Wrap::Clamp; 2], is_srgb: false };
-        level.nearest(Vec2::Y, lookup).to_array()
+    fn decoded(bytes: &[u8]) -> Result<Raster> {
+        decode(bytes, &mut Admission::up_to(u64::MAX)).map(|(raster, _)| raster)
+    }
+
+    fn first_texel(raster: &Raster) -> [f32; 4] {
+        raster.gather([UVec2::ZERO], false)[0].to_array()
     }
 
     fn openexr(channels: &[(&str, f32)]) -> Vec<u8> {
@@ -148,10 +162,10 @@ mod tests {
             (&[("Y", 3.0)], [3.0, 3.0, 3.0, 1.0]),
             (&[("sky.R", 4.0), ("sky.G", 2.0), ("sky.B", 1.0), ("Z", 9.0)], [4.0, 2.0, 1.0, 1.0]),
         ] {
-            let (level, _) = decode(&openexr(channels), "it").unwrap();
-            assert!(matches!(level.texels, Texels::Halves(_)));
-            assert_eq!(first_texel(&level), expected);
-            assert_eq!(first_texel(&level.halved(false).unwrap()), expected);
+            let raster = decoded(&openexr(channels)).unwrap();
+            assert!(matches!(raster.texels, Texels::Halves(_)));
+            assert_eq!(first_texel(&raster), expected);
+            assert_eq!(first_texel(&halved(&raster, false).unwrap()), expected);
         }
     }
 
@@ -163,9 +177,9 @@ mod tests {
             ([0, 0, 0, 0], [0.0; 3]),
         ] {
             let header = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n";
-            let (level, _) = decode(&[&header[..], &texel].concat(), "it").unwrap();
-            assert!(matches!(level.texels, Texels::Rgbe(_)));
-            assert_eq!(first_texel(&level)[..3], expected);
+            let raster = decoded(&[&header[..], &texel].concat()).unwrap();
+            assert!(matches!(raster.texels, Texels::Rgbe(_)));
+            assert_eq!(first_texel(&raster)[..3], expected);
         }
     }
 
@@ -173,8 +187,8 @@ mod tests {
     fn a_size_that_the_file_cannot_hold_or_that_is_past_the_limit_is_refused() {
         for (size, cause) in [("9000 +X 9000", "too short to hold"), ("1 +X 40000", "the limits")] {
             let file = format!("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {size}\nabcd");
-            let message = decode(file.as_bytes(), "a.hdr").err().unwrap().to_string();
-            assert!(message.contains("a.hdr") && message.contains(cause), "{message}");
+            let message = decoded(file.as_bytes()).err().unwrap().to_string();
+            assert!(message.contains(cause), "{message}");
         }
     }
 }
