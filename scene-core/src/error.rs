@@ -48,8 +48,9 @@ struct Details {
     param: Option<String>,
     help: Option<String>,
     others: Vec<Error>,
-    /// The cause, if it is the failure of a file that the message does not name.
-    nameless_cause: Option<std::io::ErrorKind>,
+    io_kind: Option<std::io::ErrorKind>,
+    /// Whether it is the failure of a file that the message does not name.
+    is_nameless: bool,
 }
 
 /// One or more failures. It displays each with its place and the text at fault.
@@ -68,7 +69,8 @@ impl Error {
             param: None,
             help: None,
             others: Vec::new(),
-            nameless_cause: None,
+            io_kind: None,
+            is_nameless: false,
         }))
     }
 
@@ -82,10 +84,22 @@ impl Error {
         if path.as_os_str().is_empty() {
             let mut error =
                 Self::new(ErrorKind::Io, format!("{action} a file, since no path is given"));
-            error.0.nameless_cause = Some(std::io::ErrorKind::NotFound);
-            return error;
+            error.0.is_nameless = true;
+            return error.with_io_kind(std::io::ErrorKind::NotFound);
         }
         Self::new(ErrorKind::Io, format!("{action} {}: {cause}", path.display()))
+            .with_io_kind(cause.kind())
+    }
+
+    /// Says how a file failed, as in the system's own errors.
+    pub fn with_io_kind(mut self, kind: std::io::ErrorKind) -> Self {
+        self.0.io_kind = Some(kind);
+        self
+    }
+
+    /// How a file failed, if that is known.
+    pub fn io_kind(&self) -> Option<std::io::ErrorKind> {
+        self.0.io_kind
     }
 
     /// The failure that a caught panic stands for.
@@ -134,7 +148,7 @@ impl Error {
     }
 
     pub(crate) fn nameless_cause(&self) -> Option<std::io::ErrorKind> {
-        self.0.nameless_cause.filter(|_| self.0.others.is_empty())
+        self.0.io_kind.filter(|_| self.0.is_nameless && self.0.others.is_empty())
     }
 
     /// Adds advice on how to mend it.
@@ -229,7 +243,7 @@ impl std::error::Error for Error {}
 impl From<std::io::Error> for Error {
     fn from(cause: std::io::Error) -> Self {
         let mut error = Self::new(ErrorKind::Io, cause.to_string());
-        error.0.nameless_cause = Some(cause.kind());
+        (error.0.io_kind, error.0.is_nameless) = (Some(cause.kind()), true);
         error
     }
 }

@@ -260,7 +260,7 @@ pub mod __private {
     }
 
     pub use crate::block::Registration;
-    pub use crate::config::{DefaultFrom, Initial, Storage, Verdict, choice};
+    pub use crate::config::{DefaultFrom, Initial, Storage, Verdict, choice, nearest_name};
     #[cfg(feature = "file")]
     pub use crate::disk::{Destination, vacant_path};
     #[cfg(feature = "serde")]

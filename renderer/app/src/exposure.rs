@@ -23,6 +23,11 @@ pub fn suggested_exposure(snapshot: &Snapshot) -> Result<Option<f32>> {
     meter(snapshot, &mut None)
 }
 
+/// As [`suggested_exposure`], for the scene of a `stage`, whose trees it shares.
+pub fn suggested_exposure_of(stage: &Stage) -> Result<Option<f32>> {
+    meter(stage.view().snapshot(), &mut Some(stage.clone()))
+}
+
 /// As [`suggested_exposure`]. It shares the trees of the `previous` stage, and leaves its last there.
 pub(crate) fn meter(snapshot: &Snapshot, previous: &mut Option<Stage>) -> Result<Option<f32>> {
     let mut levels = Vec::new();

@@ -42,24 +42,28 @@ mod farm;
 mod frames;
 mod identity;
 mod job;
+mod layers;
 mod out_of_memory;
 mod plate;
 mod signals;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
 use importers::{Opened, Options, Staging};
 use plate::{Format, Pace, Plate};
-use raytracer::{Layer, Picture};
+use raytracer::Picture;
 use scene_core::__private::Destination;
-use scene_core::{Error, NamedOutput, Registry, Result, Scene, Snapshot};
+use scene_core::{Error, Registry, Result};
 // Named so that the linker keeps their block types.
 use {media as _, objects as _, show_edges as _, standard as _};
 
-pub use exposure::suggested_exposure;
+pub use exposure::{suggested_exposure, suggested_exposure_of};
+pub use job::Sampling;
+pub use layers::{layers_for, prefer_shaders, snapshot_for};
 pub use out_of_memory::Allocator;
-pub use plate::{ColorSpace, Compression, Encoding, Look, ViewTransform};
+pub use plate::{ColorSpace, Compression, Denoiser, Encoding, Look, ViewTransform};
 pub use {importers, raytracer, scene_core, textures};
 
 /// Runs the `raymason` command on this process's arguments.
@@ -67,7 +71,15 @@ pub use {importers, raytracer, scene_core, textures};
 /// It takes the process over: it prints, sets the panic hook and the size of rayon's global pool,
 /// and catches signals. After Ctrl-C it saves, and then dies of the signal.
 pub fn main() -> ExitCode {
-    commands::main(std::env::args_os())
+    commands::main(std::env::args_os()).into()
+}
+
+/// As [`main`], for a command that an interpreter runs. Its first word is the script, which farm jobs
+/// and new crates are then told to call.
+pub fn main_of_script(words: Vec<OsString>) -> u8 {
+    let script = words.first().and_then(|script| std::path::absolute(script).ok());
+    script.into_iter().for_each(commands::set_program);
+    commands::main(words)
 }
 
 /// The built-in block types, and those of every other crate that the program links.
@@ -82,15 +94,6 @@ pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Opened> {
     let mut opened = importers::open(path, registry, &Options::default())?;
     importers::stage(&mut opened, &Staging::default())?;
     Ok(opened)
-}
-
-/// Initialises the blocks that the picture uses, and the shaders that `layers` show.
-pub fn snapshot_for(scene: &mut Scene, layers: &[Layer]) -> Result<Snapshot> {
-    let shaders = layers.iter().filter(|layer| matches!(layer, Layer::Shader(_)));
-    let find = |name: &str| scene.find(name).ok();
-    let source = |name: &str| find(name).or_else(|| Some(NamedOutput::split(name, find)?.0));
-    let shown: Vec<_> = shaders.filter_map(|layer| source(layer.name())).collect();
-    scene.snapshot_of_used(shown)
 }
 
 /// Fails now, before any work is done, if [`save`] could not write to `path`.

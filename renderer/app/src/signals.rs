@@ -4,7 +4,6 @@
 
 use std::ffi::c_int;
 use std::io;
-use std::process::ExitCode;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::thread::sleep;
@@ -81,12 +80,12 @@ fn die_if(signal: c_int, condition: &'static AtomicBool) -> io::Result<()> {
 }
 
 /// Dies of the signal that asked the command to stop.
-pub fn die() -> ExitCode {
+pub fn die() -> u8 {
     let signal = LAST_SIGNAL.load(SeqCst) as c_int;
     if can_die() {
         _ = low_level::emulate_default_handler(signal);
     }
-    ExitCode::from(status_for(signal) as u8)
+    status_for(signal) as u8
 }
 
 /// Whether a signal has asked the command to stop.

@@ -7,7 +7,7 @@ use scene_core::{Block, BlockId, Result, Scene, Value};
 use crate::recipe::{Ingredient, Recipe};
 
 /// The node of one of a file's cameras, and the size of the picture that it was set up for.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Viewpoint {
     pub node: BlockId,
     pub size: [u32; 2],

@@ -64,6 +64,7 @@ pub(crate) fn find(folder: &Path, written: &str) -> Result<PathBuf> {
         return find_tiles(folder, before, after)?.ok_or_else(|| {
             let (written, folder) = (quoted(written), folder.display());
             Error::new(ErrorKind::Io, format!("cannot find any tile of {written} in {folder}"))
+                .with_io_kind(std::io::ErrorKind::NotFound)
         });
     }
     let folder = std::path::absolute(folder.join(".")).map_err(|e| unreadable(folder, &e))?;
@@ -80,7 +81,7 @@ pub(crate) fn find(folder: &Path, written: &str) -> Result<PathBuf> {
         }
     }
     let message = format!("cannot find {} in {}", quoted(written), folder.display());
-    Err(Error::new(ErrorKind::Io, message))
+    Err(Error::new(ErrorKind::Io, message).with_io_kind(std::io::ErrorKind::NotFound))
 }
 
 /// The path, with `<UDIM>` in it, of the set that has a tile in its first hundred rows.

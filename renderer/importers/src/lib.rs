@@ -47,6 +47,6 @@ mod vdb;
 pub use blocks::{metering_times, set_text};
 pub use first_release::as_first_released;
 pub use format::Format;
-pub use open::{Opened, open};
+pub use open::{Opened, Provenance, open};
 pub use options::Options;
-pub use stage::{Staging, stage};
+pub use stage::{Staging, needs_staging, stage, stage_after};

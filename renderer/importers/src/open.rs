@@ -12,7 +12,7 @@ use crate::report::{Report, in_file};
 use crate::{files, gltf, mentions, mitsuba, obj, ply, vdb};
 
 /// A file as a scene.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Opened {
     /// Just what the file says. [`stage`](crate::stage) adds what it lacks to be rendered.
@@ -32,6 +32,38 @@ pub struct Opened {
     pub(crate) viewpoints: Vec<Viewpoint>,
     /// When an imported animation ends, in seconds.
     pub(crate) duration: f64,
+}
+
+/// What staging knows of an imported file, beside its scene.
+#[doc(hidden)]
+pub struct Provenance {
+    pub path: PathBuf,
+    /// The node of each camera, and the size of its picture.
+    pub viewpoints: Vec<(BlockId, [u32; 2])>,
+    pub duration: f64,
+}
+
+impl Opened {
+    /// A scene that came from no file. It is staged as a scene file is.
+    pub fn new(scene: Scene) -> Self {
+        let (warnings, files, path, materials, viewpoints) = Default::default();
+        let (format, has_studio, duration) = (Format::SceneFile, false, 0.0);
+        Self { scene, format, warnings, files, has_studio, path, materials, viewpoints, duration }
+    }
+
+    #[doc(hidden)]
+    pub fn provenance(&self) -> Provenance {
+        let viewpoints = self.viewpoints.iter().map(|it| (it.node, it.size)).collect();
+        Provenance { path: self.path.clone(), viewpoints, duration: self.duration }
+    }
+
+    #[doc(hidden)]
+    pub fn set_provenance(&mut self, Provenance { path, viewpoints, duration }: Provenance) {
+        self.format = Format::of(&path).unwrap_or(Format::SceneFile);
+        self.viewpoints =
+            viewpoints.into_iter().map(|(node, size)| Viewpoint { node, size }).collect();
+        (self.path, self.duration) = (path, duration);
+    }
 }
 
 /// Reads a file of any [`Format`] into a scene of the block types in `registry`.

@@ -62,7 +62,7 @@ pub use fault::Fault;
 pub use layer::Layer;
 pub use metadata::{Manifest, Metadata};
 pub use options::{Integrator, Options, Region};
-pub use picture::Picture;
+pub use picture::{Picture, PictureParts};
 pub use profile::{BlockCost, Profile};
 pub use render::{Channel, Progress, Render, RenderStats, Status};
 pub use stage::{Pick, Stage, StageStats};

@@ -1,5 +1,5 @@
 use scene_core::__private::NamedFiles;
-use scene_core::Color;
+use scene_core::{Color, Error, Result};
 
 use crate::layer::Layer;
 use crate::metadata::Metadata;
@@ -27,7 +27,38 @@ impl PartialEq for Inputs {
     }
 }
 
+/// All that a [`Picture`] holds, for a program that keeps it in another form.
+#[doc(hidden)]
+pub struct PictureParts {
+    pub size: (u32, u32),
+    pub region: Region,
+    pub rgba: Vec<[f32; 4]>,
+    pub samples: Vec<u32>,
+    pub layers: Vec<(Layer, Vec<f32>)>,
+    pub metadata: Metadata,
+    pub inputs: NamedFiles,
+}
+
 impl Picture {
+    #[doc(hidden)]
+    pub fn into_parts(self) -> PictureParts {
+        let Self { size, region, rgba, samples, layers, metadata, inputs: Inputs(inputs) } = self;
+        PictureParts { size, region, rgba, samples, layers, metadata, inputs }
+    }
+
+    /// Refuses parts that do not cover the region.
+    #[doc(hidden)]
+    pub fn from_parts(parts: PictureParts) -> Result<Self> {
+        let PictureParts { size, region, rgba, samples, layers, metadata, inputs } = parts;
+        let pixels = region.width as usize * region.height as usize;
+        let fits =
+            |(layer, values): &(Layer, Vec<f32>)| values.len() == pixels * layer.channels().len();
+        if [rgba.len(), samples.len()] != [pixels; 2] || !layers.iter().all(fits) {
+            return Err(Error::invalid("the picture's arrays do not have its size"));
+        }
+        Ok(Self { size, region, rgba, samples, layers, metadata, inputs: Inputs(inputs) })
+    }
+
     /// The width and height of the whole picture, of which the region may be a part.
     pub fn size(&self) -> (u32, u32) {
         self.size

@@ -65,6 +65,26 @@ impl Stage {
 
     /// As [`Stage::prepare`], with the shutter opening at a time in seconds.
     pub fn prepare_at(snapshot: &Snapshot, seconds: f64, previous: Option<&Self>) -> Result<Self> {
+        Self::new(snapshot, seconds, previous, u64::MAX)
+    }
+
+    /// As [`Stage::prepare`], for a picture of about so many `samples` over all its pixels. If those are
+    /// few, what has changed gets trees that are quick to build and slower to trace. The picture is the same.
+    pub fn prepare_for(
+        snapshot: &Snapshot,
+        frame: i64,
+        previous: Option<&Self>,
+        samples: u64,
+    ) -> Result<Self> {
+        Self::new(snapshot, snapshot.settings().time_of_frame(frame), previous, samples)
+    }
+
+    fn new(
+        snapshot: &Snapshot,
+        seconds: f64,
+        previous: Option<&Self>,
+        samples: u64,
+    ) -> Result<Self> {
         let mut start = Instant::now();
         let mut lap = || std::mem::replace(&mut start, Instant::now()).elapsed();
         let previous = previous.map(|stage| &*stage.contents);
@@ -76,12 +96,13 @@ impl Stage {
         if previous.is_none() {
             claim_trees(&view)?;
         }
-        let world = World::new(&view, previous.map(|previous| &previous.world))?;
+        let world = World::new(&view, previous.map(|previous| &previous.world), samples)?;
         let geometry_time = lap();
         let mut warnings = view.warnings().to_vec();
         let bodies = find_bodies(&view, &mut warnings);
         let materials = Materials::new(&view, &bodies);
-        let lights = Lights::new(&view, &world, &materials, &mut warnings)?;
+        let lights =
+            Lights::new(&view, &world, &materials, previous.map(|it| &it.lights), &mut warnings)?;
         let media = Media::new(&view, &bodies, &lights)?;
         let filter = view.snapshot().settings().filter().map(FilterTable::new).transpose()?;
         let footprint = world.footprint();

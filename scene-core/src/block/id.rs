@@ -12,6 +12,12 @@ impl BlockId {
         Self { index: index as u32, stamp: unique_number() }
     }
 
+    /// One that no scene has, for a block that is still to join one.
+    #[doc(hidden)]
+    pub fn unattached() -> Self {
+        Self::foreign(unique_number())
+    }
+
     /// Within a plugin, the id of the host's block that has this number.
     pub(crate) fn foreign(number: u64) -> Self {
         Self { index: u32::MAX, stamp: number }

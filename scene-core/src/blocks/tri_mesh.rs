@@ -8,6 +8,7 @@ struct TriMesh {
     /// Where each vertex is.
     positions: Array<Point>,
     /// Three vertices for each triangle. Left out, each three positions make one.
+    #[param(metadata(columns = 3))]
     indices: Option<Array<u32>>,
     /// The shading normal of each vertex. Left out, the mesh is flat unless it is `smooth`.
     normals: Array<Vec3>,

@@ -83,8 +83,9 @@ impl Rows {
                 Error::invalid("must be set to a path").with_param(name)
             }
             [(name, path)] => {
-                Error::new(ErrorKind::Io, format!("{}: {}", path.display(), error.message()))
-                    .with_param(name)
+                let named =
+                    Error::new(ErrorKind::Io, format!("{}: {}", path.display(), error.message()));
+                error.io_kind().into_iter().fold(named, Error::with_io_kind).with_param(name)
             }
             _ => error,
         }

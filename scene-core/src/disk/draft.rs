@@ -21,7 +21,7 @@ impl Draft {
     /// Starts a draft of `target`, with the access rights of `model` or else those of any new file.
     pub fn new(target: PathBuf, model: Option<&Metadata>) -> io::Result<Self> {
         if !target.parent().is_some_and(Path::is_dir) {
-            return Err(io::Error::other("its folder does not exist"));
+            return Err(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"));
         }
         // Of a fixed length, so that a draft's name fits wherever the file's does.
         let hash = xxh3_64(target.file_name().unwrap_or_default().as_encoded_bytes());

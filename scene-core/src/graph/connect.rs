@@ -94,7 +94,13 @@ impl Entries {
             self.adopt(given, value);
             links(given, value).for_each(|(target, holds)| self.link(id, target, holds));
         }
-        self.invalidate(id);
+        // A path is set again when its file has changed.
+        let is_path = |(_, leaf): (_, &Value)| matches!(leaf, Value::Path(_));
+        let is_same = matches!(&change, Change::Set(value)
+            if value == self[id.index()].block.value_at(&step) && !given.leaves(value).any(is_path));
+        if !is_same {
+            self.invalidate(id);
+        }
         let replaced = self[id.index()].block.apply(&step, change, None);
         links(param, &replaced).for_each(|(target, holds)| self.unlink(id, target, holds));
         self.collect(links(param, &replaced).map(|(target, _)| target).collect());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::block::{Block, BlockId, Instance, Label};
 use crate::error::{Error, ErrorKind, Result};
 
+#[derive(Clone)]
 pub(super) struct Entry {
     pub id: BlockId,
     pub name: Option<Arc<str>>,
@@ -28,7 +29,7 @@ impl Entry {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Entries {
     slots: Vec<Option<Entry>>,
     vacant: Vec<usize>,

@@ -25,6 +25,9 @@ use crate::named_files::NamedFiles;
 /// assert!(snapshot.find("table").is_some());
 /// # Ok::<(), Error>(())
 /// ```
+///
+/// A clone has the same handles, and shares the arrays and the initialised blocks.
+#[derive(Clone)]
 pub struct Scene {
     registry: Registry,
     pub(super) entries: Entries,
@@ -138,6 +141,8 @@ impl Scene {
     }
 
     /// Sets a parameter, or the whole of a list. A string connects the block of that name.
+    ///
+    /// A value that it has already costs the next snapshot nothing, unless it is a path.
     pub fn set(&mut self, id: BlockId, path: &str, value: impl Into<Value>) -> Result<()> {
         self.entries.edit(id, path, Edit::Set(value.into()))
     }

@@ -147,7 +147,12 @@ impl Export {
     ) -> Result<U, Failure> {
         let light = played(&self.light)?;
         let ask = |state: &State| {
-            ask(light, &LightQuery::new(state, query.to_world).with_camera_ray(query.is_camera_ray))
+            ask(
+                light,
+                &LightQuery::new(state, query.to_world)
+                    .with_camera_ray(query.is_camera_ray)
+                    .with_pattern_wanted(query.wants_pattern),
+            )
         };
         // SAFETY: the caller promises the state.
         unsafe { self.shade(query.state, ask) }.map(U::from)

@@ -54,6 +54,7 @@ pub struct RawLightQuery<'a> {
     pub state: &'a RmState,
     pub to_world: &'a Transform,
     pub is_camera_ray: bool,
+    pub wants_pattern: bool,
 }
 
 /// Room for a result, which the callee fills unless it fails.

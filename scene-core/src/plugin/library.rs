@@ -60,7 +60,7 @@ impl Entry {
 }
 
 fn io_error(cause: io::Error) -> Error {
-    Error::new(ErrorKind::Io, cause.to_string())
+    Error::new(ErrorKind::Io, cause.to_string()).with_io_kind(cause.kind())
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

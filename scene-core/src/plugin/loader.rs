@@ -24,7 +24,10 @@ impl Registry {
         let (grown, names) = grown.map_err(|error| {
             error.map_each(|cause| {
                 let message = format!("cannot load the plugin {}: {cause}", path.display());
-                Error::new(cause.kind(), message)
+                cause
+                    .io_kind()
+                    .into_iter()
+                    .fold(Error::new(cause.kind(), message), Error::with_io_kind)
             })
         })?;
         *self = grown;

@@ -61,7 +61,12 @@ impl Proxy {
 
 #[inline(always)]
 fn raw_query<'a>(state: &'a RmState, query: &LightQuery<'a>) -> RawLightQuery<'a> {
-    RawLightQuery { state, to_world: query.to_world(), is_camera_ray: query.is_camera_ray() }
+    RawLightQuery {
+        state,
+        to_world: query.to_world(),
+        is_camera_ray: query.is_camera_ray(),
+        wants_pattern: query.wants_pattern(),
+    }
 }
 
 /// Calls a function of the table that fills a result.

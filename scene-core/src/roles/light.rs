@@ -68,19 +68,33 @@ pub struct LightQuery<'a> {
     state: &'a State<'a>,
     to_world: &'a Transform,
     is_camera_ray: bool,
+    wants_pattern: bool,
 }
 
 impl<'a> LightQuery<'a> {
     /// Asks about the point of `state`, for a light that is at `to_world`.
     #[inline]
     pub fn new(state: &'a State<'a>, to_world: &'a Transform) -> Self {
-        Self { state, to_world, is_camera_ray: false }
+        Self { state, to_world, is_camera_ray: false, wants_pattern: false }
     }
 
     /// Says whether the camera is looking straight at the light.
     #[inline]
     pub fn with_camera_ray(self, is_camera_ray: bool) -> Self {
         Self { is_camera_ray, ..self }
+    }
+
+    /// See [`wants_pattern`](Self::wants_pattern).
+    #[inline]
+    pub fn with_pattern_wanted(self, wants_pattern: bool) -> Self {
+        Self { wants_pattern, ..self }
+    }
+
+    /// Whether an environment that [has a pattern](LightExtent::with_pattern) is asked about that
+    /// alone, with no turn and no gain. No other light is.
+    #[inline]
+    pub fn wants_pattern(&self) -> bool {
+        self.wants_pattern
     }
 
     /// The point to be lit, in world space.
@@ -190,12 +204,24 @@ pub struct LightExtent {
     axis: Vec3,
     spread: f32,
     falloff: f32,
+    /// Zero if it has none.
+    pattern: u64,
+    turn: Transform,
 }
 
 impl LightExtent {
     const fn new(kind: LightKind, bounds: Bounds, strength: Color) -> Self {
         use std::f32::consts::{FRAC_PI_2, PI};
-        Self { kind, bounds, strength, axis: Vec3::Z, spread: PI, falloff: FRAC_PI_2 }
+        Self {
+            kind,
+            bounds,
+            strength,
+            axis: Vec3::Z,
+            spread: PI,
+            falloff: FRAC_PI_2,
+            pattern: 0,
+            turn: Transform::IDENTITY,
+        }
     }
 
     /// A light at `position` that gives off `power` watts, in all directions unless it gets a cone.
@@ -222,6 +248,17 @@ impl LightExtent {
     /// radians from the way that it faces. A flat light has 0 and a right angle.
     pub const fn with_cone(self, axis: Vec3, spread: f32, falloff: f32) -> Self {
         Self { axis, spread, falloff, ..self }
+    }
+
+    /// Says that an environment is a pattern times some gain, after a `turn` with no scale. Lights
+    /// with one `pattern`, such as the serial number of their shader, then share a table of it.
+    pub const fn with_pattern(self, pattern: u64, turn: Transform) -> Self {
+        Self { pattern, turn, ..self }
+    }
+
+    /// What [`with_pattern`](Self::with_pattern) was given.
+    pub fn pattern(&self) -> Option<(u64, Transform)> {
+        (self.pattern != 0).then_some((self.pattern, self.turn))
     }
 
     /// The sort of light.

@@ -47,7 +47,9 @@ impl UdimSet {
             let first = pattern.tile(udim::FIRST);
             init.depends_on_file(&first);
             let message = format!("cannot find any tile of {pattern}, such as {}", first.display());
-            return Err(Error::new(ErrorKind::Io, message));
+            return Err(
+                Error::new(ErrorKind::Io, message).with_io_kind(std::io::ErrorKind::NotFound)
+            );
         }
         let named = (0..=TILES / 64).map(|_| AtomicU64::new(0)).collect();
         Ok(Self { pattern, tiles, named })

@@ -3,6 +3,7 @@
 mod adaptive;
 mod caustics;
 mod coplanar;
+mod edits;
 mod faults;
 mod film;
 mod filtering;

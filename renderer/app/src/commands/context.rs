@@ -1,9 +1,22 @@
 //! What every command is given, and how one can end.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use scene_core::{Error, ErrorKind, Registry, Result, plugin};
+
+static SCRIPT: OnceLock<PathBuf> = OnceLock::new();
+
+/// Says that the command is this script, and not the interpreter that runs it.
+pub fn set_program(script: PathBuf) {
+    _ = SCRIPT.set(script);
+}
+
+/// The file that starts this command.
+pub fn program() -> std::io::Result<PathBuf> {
+    SCRIPT.get().cloned().map_or_else(std::env::current_exe, Ok)
+}
 
 /// Why a command did not succeed. Each has its own exit status.
 pub enum Failure {

@@ -129,7 +129,7 @@ impl JobArgs {
             .with_sample_ranges(settings.samples(), self.sample_ranges)?;
         self.rehearse(&snapshot, &frames, &sampling)?;
 
-        let this = std::env::current_exe()
+        let this = super::context::program()
             .map_err(|cause| Error::io("cannot find", Path::new("raymason"), &cause))?;
         let start = start_of_command(self.program()?.unwrap_or(this.clone()), context)?;
         let mut scene: Vec<OsString> = vec![absolute(&self.scene.file)?.into()];

@@ -19,12 +19,12 @@ mod view;
 
 use std::ffi::OsString;
 use std::panic;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use scene_core::Error;
 
 use crate::{console, out_of_memory, signals};
+pub use context::set_program;
 use context::{Context, Failure, GlobalArgs, Outcome};
 
 /// A path tracer whose every part is a plain Rust struct.
@@ -72,8 +72,8 @@ enum Command {
     Man(manual::ManArgs),
 }
 
-/// Runs a command line, whose first word is the program.
-pub fn main(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+/// Runs a command line, whose first word is the program, and gives the exit status.
+pub fn main(words: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let words = words.into_iter().map(Into::into).collect();
     console::quieten_panics();
     signals::survive_file_size_limit();
@@ -81,14 +81,14 @@ pub fn main(words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
     let outcome = panic::catch_unwind(|| run(words))
         .unwrap_or_else(|panic| Err(Error::from_panic(&*panic).into()));
     let status = match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         Err(Failure::Input(error)) => {
             console::report(error);
-            ExitCode::FAILURE
+            1
         }
         Err(Failure::Usage(message)) => {
             console::note(format_args!("error: {message}\n\nFor more information, try '--help'."));
-            ExitCode::from(2)
+            2
         }
     };
     if signals::is_stopping() { signals::die() } else { status }
@@ -152,7 +152,7 @@ mod tests {
         const IS_PROGRAM: &str = "RAYMASON_TEST_IS_PROGRAM";
         if std::env::var_os(IS_PROGRAM).is_some() {
             let words = r#"raymason render room.toml -o a.exr --set paint.color={type="brittle"}"#;
-            return assert_eq!(main(words.split(' ')), ExitCode::FAILURE);
+            return assert_eq!(main(words.split(' ')), 1);
         }
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("room.toml"), include_str!("../../tests/cli/room.toml"))

@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use clap::builder::ArgPredicate;
 use importers::Opened;
-use raytracer::{Integrator, Layer, Profile, Region};
+use raytracer::{Integrator, Profile, Region};
 use scene_core::{Result, Snapshot};
 
 use super::arguments;
-use super::context::{Context, Outcome, refuse_if};
+use super::context::{Context, Failure, Outcome, refuse_if};
 use super::output::OutputArgs;
 use super::scene::{SceneArgs, note_studio};
 use crate::farm::Ticket;
@@ -20,8 +20,8 @@ use crate::identity::{Contents, Subject};
 use crate::job::{
     Checkpoints, FirstRelease, Job, Resume, Sampling, Stats, debug_pixel, profile_table,
 };
-use crate::plate::{Format, RESERVED_LAYERS};
-use crate::{console, signals};
+use crate::plate::Format;
+use crate::{console, layers_for, signals};
 
 /// The flags that a farm hands on to each of its tasks.
 #[derive(clap::Args)]
@@ -71,21 +71,11 @@ impl TaskArgs {
             "--transparent needs a .png or .exr output",
         )?;
         refuse_if(format != Format::Exr && !self.passes.is_empty(), "--pass needs an .exr output")?;
-        refuse_if(
-            self.passes.iter().any(|name| RESERVED_LAYERS.contains(&name.trim())),
-            "the layers `noisy` and `samples` come from --denoise and --noise; rename such a shader",
-        )
+        layers_for(&self.passes, false).map(drop).map_err(|it| Failure::Usage(it.to_string()))
     }
 
     /// How the whole of `scene` is sampled for `output`.
     pub fn sampling(&self, scene: &SceneArgs, output: &OutputArgs) -> Sampling {
-        let passes = self.passes.iter().map(|name| Layer::from_name(name.trim()));
-        let guides = [Layer::Albedo, Layer::Normal].into_iter().filter(|_| output.denoise);
-        // Every EXR has alpha.
-        let mut layers: Vec<_> =
-            passes.chain(guides).filter(|layer| *layer != Layer::Alpha).collect();
-        layers.sort_by(|a, b| a.name().cmp(b.name()));
-        layers.dedup();
         Sampling {
             region: None,
             range: None,
@@ -98,7 +88,8 @@ impl TaskArgs {
                 IntegratorName::Wavefront => Integrator::Wavefront,
                 IntegratorName::Reference => Integrator::Reference,
             },
-            layers,
+            // `check` has refused what this would.
+            layers: layers_for(&self.passes, output.denoise).unwrap_or_default(),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use importers::{Opened, Options, Staging};
 use raytracer::Layer;
-use scene_core::{Error, ErrorKind, Registry, Result, Scene, Snapshot, Warning};
+use scene_core::{Error, ErrorKind, Registry, Result, Scene, Snapshot};
 
 use super::arguments;
 use crate::console;
@@ -127,7 +127,7 @@ impl SceneArgs {
         layers: &mut [Layer],
     ) -> Result<(Opened, Snapshot)> {
         self.load_with(registry, |scene| {
-            layers.iter_mut().for_each(|layer| prefer_shader(layer, scene));
+            crate::prefer_shaders(layers, scene).iter().for_each(console::warn);
             crate::snapshot_for(scene, layers)
         })
     }
@@ -186,20 +186,6 @@ impl SceneArgs {
         let staging = if self.no_studio { staging.without_studio() } else { staging };
         let staging = if self.size.is_some() { staging.keeping_size() } else { staging };
         self.environment.iter().fold(staging, Staging::with_environment)
-    }
-}
-
-/// Shaders are often called `diffuse` or `uv`, and `--pass` with a shader's name gives that shader.
-fn prefer_shader(layer: &mut Layer, scene: &Scene) {
-    use Layer::*;
-    let name = layer.name().to_owned();
-    if matches!(layer, Diffuse | Specular | Transmission | Volume | Position | Uv | Motion)
-        && scene.has_name(&name)
-        && scene.find(&name).and_then(|id| scene.block(id)).is_ok_and(|it| it.factory().is_shader())
-    {
-        let warning = Warning::new(format!("the pass `{name}` shows the shader of that name"));
-        console::warn(&warning.with_help("rename the shader to get the built-in pass"));
-        *layer = Shader(name);
     }
 }
 

@@ -15,6 +15,7 @@ const STEP_TIME: Duration = Duration::from_millis(250);
 
 /// What the command line adds to the scene's settings.
 #[derive(Default)]
+#[doc(hidden)]
 pub struct Sampling {
     pub region: Option<Region>,
     /// Counted from 0.
@@ -36,7 +37,7 @@ impl Sampling {
     }
 
     /// A hash of what all frames and parts of a job have in common.
-    pub fn job_id(&self, contents: &Contents, settings: &Settings) -> String {
+    pub(crate) fn job_id(&self, contents: &Contents, settings: &Settings) -> String {
         let Self { noise, time, without_learning, .. } = self;
         let layers: Vec<_> = self.layers.iter().map(Layer::name).collect();
         let (scene, total) = (contents.digest(), self.total(settings));

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::AtomicBool;
 
-use raytracer::Layer;
+use raytracer::{Layer, Picture};
 use scene_core::{Error, Result};
 
 use super::oidn::{Denoiser, Guides};
-use super::{ALBEDO, ALPHA, COLOR, Channel, NOISY, NORMAL, Plate, channel_names};
+use super::{ALBEDO, ALPHA, COLOR, Channel, NOISY, NORMAL, Plate, RESERVED_LAYERS, channel_names};
 
 type Pixels = Vec<[f32; 3]>;
 
@@ -20,9 +20,39 @@ enum Halt {
 }
 
 impl Denoiser {
+    /// Denoises a `picture` that has the albedo and normal layers, and its layers of light. Its former
+    /// colours become the layer `noisy`. `None` if `stop` was raised meanwhile.
+    pub fn clean(&self, picture: &Picture, stop: &AtomicBool) -> Result<Option<Picture>> {
+        let mut plate = Plate::of_picture(picture);
+        if !self.denoise(&mut plate, true, stop)? {
+            return Ok(None);
+        }
+        let (mut parts, triples) =
+            (picture.clone().into_parts(), |names| plate.interleaved(names).unwrap_or_default());
+        let with_alpha = |([r, g, b], a): ([f32; 3], f32)| [r, g, b, a];
+        parts.rgba = triples(COLOR)
+            .into_iter()
+            .zip(plate.values(ALPHA).unwrap_or_default())
+            .map(with_alpha)
+            .collect();
+        for (layer, values) in parts.layers.iter_mut().filter(|(layer, _)| layer.is_light()) {
+            let clean = plate.interleaved(rgb(layer).each_ref().map(String::as_str));
+            *values = clean.unwrap_or_default().into_flattened();
+        }
+        parts
+            .layers
+            .push((Layer::Shader(RESERVED_LAYERS[0].to_owned()), triples(NOISY).into_flattened()));
+        Picture::from_parts(parts).map(Some)
+    }
+
     /// Denoises `plate`, and keeps its former colours as the layer `noisy`.
     /// Returns false, with the plate half done, if `stop` was raised meanwhile.
-    pub fn denoise(&self, plate: &mut Plate, with_passes: bool, stop: &AtomicBool) -> Result<bool> {
+    pub(crate) fn denoise(
+        &self,
+        plate: &mut Plate,
+        with_passes: bool,
+        stop: &AtomicBool,
+    ) -> Result<bool> {
         let guide = |layer: [&str; 3]| {
             plate.interleaved(layer).ok_or_else(|| {
                 Error::invalid("denoising needs the albedo and normal passes")

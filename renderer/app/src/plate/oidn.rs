@@ -77,7 +77,7 @@ impl Denoiser {
         let unusable = |cause: libloading::Error| {
             let cause = std::error::Error::source(&cause).unwrap_or(&cause);
             let message =
-                format!("cannot load Open Image Denoise 2, which --denoise needs: {cause}");
+                format!("cannot load Open Image Denoise 2, which denoising needs: {cause}");
             Error::new(ErrorKind::Unsupported, message).with_help(HOW_TO_GET_IT)
         };
         // SAFETY: the user named or installed this library, and so trusts its initialisers.

@@ -18,9 +18,11 @@ pub enum ViewTransform {
 }
 
 impl ViewTransform {
-    pub(crate) const ALL: [Self; 3] = [Self::Neutral, Self::Agx, Self::Srgb];
+    /// Each of them.
+    pub const ALL: [Self; 3] = [Self::Neutral, Self::Agx, Self::Srgb];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// What the command line calls it.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Neutral => "neutral",
             Self::Agx => "agx",

@@ -2,7 +2,7 @@
 
 use scene_core::geometry::Shape;
 use scene_core::view::{Holder, RenderView};
-use scene_core::{Bounds, Node, Result};
+use scene_core::{Bounds, Node, Result, Vec3};
 
 use crate::builder::Builder;
 use crate::mesh::far_center;
@@ -19,12 +19,15 @@ pub(super) fn reach(view: &RenderView, duration: f64) -> Result<Bounds> {
     })
 }
 
+/// The middle of a model in map coordinates.
+pub(super) fn far_center_of(view: &RenderView) -> Option<Vec3> {
+    let Bounds { min, max } = visible(view);
+    far_center([min, max].map(|corner| corner.to_vec().as_dvec3()))
+}
+
 /// Moves a model in map coordinates to where floats can tell its points apart. True if it was one.
 pub(super) fn bring_to_origin(builder: &mut Builder, view: &RenderView) -> Result<bool> {
-    let Bounds { min, max } = visible(view);
-    let Some(center) = far_center([min, max].map(|corner| corner.to_vec().as_dvec3())) else {
-        return Ok(false);
-    };
+    let Some(center) = far_center_of(view) else { return Ok(false) };
     let tops = view.snapshot().unheld().filter(|block| block.downcast::<Node>().is_some());
     let node = Recipe::new("node")
         .with("transform.translate", -center)

@@ -55,24 +55,57 @@ impl Staging {
 /// gets the lights `studio` and `studio_key`. One that lies far from the origin for its size is
 /// brought there by the node `recentred`.
 pub fn stage(opened: &mut Opened, staging: &Staging) -> Result<()> {
-    add_what_lacks(opened, staging).or_else(|errors| match opened.format {
+    stage_after(opened, staging, None)
+}
+
+/// As [`stage`], sharing what it can with a `previous` view of the scene.
+pub fn stage_after(
+    opened: &mut Opened,
+    staging: &Staging,
+    previous: Option<&RenderView>,
+) -> Result<()> {
+    add_what_lacks(opened, staging, previous).or_else(|errors| match opened.format {
         Format::SceneFile => Err(errors),
         _ => Error::all(errors.into_each().map(|error| in_file(&opened.path, error))),
     })
 }
 
-fn add_what_lacks(opened: &mut Opened, staging: &Staging) -> Result<()> {
+/// Whether [`stage`] would change a scene, of which this is the `view` at time zero.
+pub fn needs_staging(opened: &Opened, staging: &Staging, view: &RenderView) -> bool {
+    let lacks_light = view.lights().len() == 0 && !staging.omits_studio;
+    (staging.camera.is_some() || staging.environment.is_some() || view.camera().is_none())
+        || is_model(opened) && (lacks_light || extent::far_center_of(view).is_some())
+}
+
+fn is_model(opened: &Opened) -> bool {
+    !matches!(opened.format, Format::SceneFile | Format::Mitsuba)
+}
+
+fn add_what_lacks(
+    opened: &mut Opened,
+    staging: &Staging,
+    previous: Option<&RenderView>,
+) -> Result<()> {
     let mut builder =
         Builder::new(std::mem::replace(&mut opened.scene, Scene::new(Default::default())));
-    let staged = complete(&mut builder, opened, staging);
+    let staged = complete(&mut builder, opened, staging, previous);
     opened.scene = builder.scene;
     staged
 }
 
 /// The `builder` has the scene of `opened`.
-fn complete(builder: &mut Builder, opened: &mut Opened, staging: &Staging) -> Result<()> {
-    let mut view = RenderView::new(&builder.scene.snapshot_of_used([])?, 0.0)?;
-    let is_model = !matches!(opened.format, Format::SceneFile | Format::Mitsuba);
+fn complete(
+    builder: &mut Builder,
+    opened: &mut Opened,
+    staging: &Staging,
+    previous: Option<&RenderView>,
+) -> Result<()> {
+    let snapshot = builder.scene.snapshot_of_used([])?;
+    let mut view = match previous {
+        Some(previous) => previous.updated(&snapshot, 0.0)?,
+        None => RenderView::new(&snapshot, 0.0)?,
+    };
+    let is_model = is_model(opened);
     if is_model && view.shapes().len() == 0 {
         opened.warnings.push(Warning::new("the file's scene has no surface to render"));
     }

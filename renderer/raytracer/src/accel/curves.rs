@@ -55,7 +55,11 @@ impl CurveTree {
             let radius = a.w.max(b.w) + 2.0 * MARGIN * bounds([a, b]).magnitude();
             Hull { corners: [a, b, b].map(Vec3A::from_vec4), radius }
         };
-        let plan = Plan { leaves: build::CURVE_LEAVES, hull: (keys == 1).then_some(&hull) };
+        let plan = Plan {
+            leaves: build::CURVE_LEAVES,
+            hull: (keys == 1).then_some(&hull),
+            quality: build::Quality::High,
+        };
         let Built { mut tree, names, primitives } = build::build(&[count], reference, &plan)?;
         let pack = |key| names.iter().map(|&name| named(key, name)).collect();
         let segments: Vec<Vec<Segment>> = (0..keys).map(pack).collect();

@@ -75,7 +75,8 @@ impl InstanceTree {
         let reference = |name @ [_, index]: build::Name| {
             Some(Reference::new(first[index as usize].lerp(last[index as usize], 0.5), name))
         };
-        let plan = Plan { leaves: build::INSTANCE_LEAVES, hull: None };
+        let plan =
+            Plan { leaves: build::INSTANCE_LEAVES, hull: None, quality: build::Quality::High };
         let Built { tree, names, .. } = build::build(&[first.len()], reference, &plan)?;
         let mut tree = tree.with_leaves(|leaf| Child::leaf(names[leaf.first()][1] as usize, 1));
         if boxes.len() > 1 {

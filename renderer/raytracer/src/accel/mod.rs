@@ -20,11 +20,12 @@ mod tree;
 mod triangles;
 
 pub(crate) use aabb::{Aabb, MAX_COORDINATE, ROUNDING};
+pub(crate) use build::Quality;
 pub(crate) use curves::CurveTree;
 pub(crate) use implicit::clearance as implicit_clearance;
 pub(crate) use instances::{Instance, InstanceTree, Motion, Prototype};
 pub(crate) use query::{Any, Closest, Hit, Occluder, RaySegment, end_of_ties};
 pub(crate) use stream::RayStream;
-pub(crate) use top_level::{Coherence, TopLevelBvh};
+pub(crate) use top_level::{Coherence, FlatTree, TopLevelBvh};
 pub(crate) use tree::{Footprint, KeySpan, MAX_PRIMITIVES};
-pub(crate) use triangles::{TriangleSource, TriangleTree};
+pub(crate) use triangles::{GONE, TriangleSource, TriangleTree};

@@ -83,7 +83,7 @@ pub(super) fn trace<S: Simd>(
     for (lane, segment) in segments.iter().enumerate().take(LANES) {
         let ray = LocalRay::new(segment);
         (rays[lane], boxes[lane], tests[lane]) = (ray, BoxTest::new(&ray), TriangleTest::new(&ray));
-        reaches[lane] = if ray.is_finite() { segment.reach.min(f32::MAX) } else { -1.0 };
+        reaches[lane] = if ray.is_finite() { queries[lane].reach().min(f32::MAX) } else { -1.0 };
     }
     let (test, mut reach) = (PacketTest::new(simd, &boxes), Float::load_array(simd, reaches));
     stack.clear();

@@ -91,13 +91,13 @@ impl RayStream {
         }
         for (segments, queries) in segments.chunks(BATCH).zip(queries.chunks_mut(BATCH)) {
             self.walkers.clear();
-            for (bottom, segment) in (0..).step_by(stride).zip(segments) {
+            for ((bottom, segment), query) in (0..).step_by(stride).zip(segments).zip(&*queries) {
                 let ray = LocalRay::new(segment);
                 (self.children[bottom as usize], self.entries[bottom as usize]) =
                     (DONE.to_bits(), 0);
                 self.walkers.push(Walker {
                     boxes: BoxTest::new(&ray),
-                    reach: if ray.is_finite() { segment.reach } else { 0.0 },
+                    reach: if ray.is_finite() { query.reach() } else { 0.0 },
                     top: bottom,
                     triangles: TriangleTest::new(&ray),
                     bottom,

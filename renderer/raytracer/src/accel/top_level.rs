@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::aabb::Aabb;
 use super::instances::{Instance, InstanceTree, Motion, Prototype};
 use super::packet;
 use super::query::{Any, Closest, Filtered, Hit, Occluder, Query, RaySegment};
@@ -21,12 +20,18 @@ pub(crate) enum Coherence {
     Low,
 }
 
-/// One tree of triangles in world space, and one of instances.
+/// Triangles that stand still, in world space.
+#[derive(Clone)]
+pub(crate) struct FlatTree {
+    pub tree: Arc<TriangleTree>,
+    /// The holder of each of its meshes, which may be [`GONE`](super::GONE).
+    pub holders: Vec<u32>,
+}
+
+/// Trees of triangles in world space, and one of instances.
 pub(crate) struct TopLevelBvh {
-    /// Its triangles stand still.
-    pub flat: Option<Arc<TriangleTree>>,
-    /// The holder of each mesh in `flat`.
-    pub flat_holders: Vec<u32>,
+    /// More than one only after an edit.
+    pub flat: Vec<FlatTree>,
     pub upper: Option<Arc<InstanceTree>>,
     /// In the order of the boxes that `upper` was built from.
     pub instances: Vec<Instance>,
@@ -36,15 +41,10 @@ pub(crate) struct TopLevelBvh {
 }
 
 impl TopLevelBvh {
-    pub fn bounds(&self) -> Aabb {
-        let flat = self.flat.iter().map(|flat| flat.bounds());
-        flat.chain(self.upper.iter().map(|upper| upper.bounds())).fold(Aabb::EMPTY, Aabb::union)
-    }
-
     pub fn footprint(&self) -> Footprint {
         let upper = self.upper.as_ref().map_or(0, |upper| upper.bytes());
         let own = Footprint { primitives: 0, bytes: upper + size_of_val(&self.instances[..]) };
-        let flat = self.flat.iter().map(|flat| flat.footprint());
+        let flat = self.flat.iter().map(|flat| flat.tree.footprint());
         flat.chain(self.prototypes.iter().map(Prototype::footprint)).fold(own, |sum, part| {
             Footprint {
                 primitives: sum.primitives + part.primitives,
@@ -85,13 +85,13 @@ impl TopLevelBvh {
     ) {
         answers.clear();
         answers.extend(segments.iter().map(Closest::new));
-        match (&self.flat, coherence) {
-            (Some(flat), Coherence::High) => vectorized!(self.level, simd => {
+        match coherence {
+            Coherence::High => vectorized!(self.level, simd => for flat in &self.flat {
                 for (segments, answers) in segments.chunks(LANES).zip(answers.chunks_mut(LANES)) {
-                    packet::trace(simd, (flat, &self.flat_holders), segments, answers, &mut stream.packet_stack);
+                    packet::trace(simd, (&flat.tree, &flat.holders), segments, answers, &mut stream.packet_stack);
                 }
             }),
-            _ => self.stream_through_flat(segments, stream, answers),
+            Coherence::Low => self.stream_through_flat(segments, stream, answers),
         }
         self.trace_instances(motion, segments, answers);
     }
@@ -118,8 +118,10 @@ impl TopLevelBvh {
             return false;
         }
         vectorized!(self.level, simd => {
-            if let Some(flat) = &self.flat && flat.trace(simd, ray, &self.flat_holders, query) {
-                return true;
+            for flat in &self.flat {
+                if flat.tree.trace(simd, ray, &flat.holders, query) {
+                    return true;
+                }
             }
             let Some(upper) = &self.upper else { return false };
             upper.trace(simd, &self.instances, &self.prototypes, motion, ray, query)
@@ -132,8 +134,8 @@ impl TopLevelBvh {
         stream: &mut RayStream,
         queries: &mut [impl Query],
     ) {
-        if let Some(flat) = &self.flat {
-            vectorized!(self.level, simd => stream.trace(simd, flat, &self.flat_holders, segments, queries));
+        for flat in &self.flat {
+            vectorized!(self.level, simd => stream.trace(simd, &flat.tree, &flat.holders, segments, queries));
         }
     }
 

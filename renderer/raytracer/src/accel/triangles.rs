@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use scene_core::glam::{BVec3A, DVec3, Vec2, Vec3A, Vec3Swizzles};
 
 use super::aabb::{Aabb, MARGIN};
-use super::build::{self, Built, Hull, Name, Plan, Reference};
+use super::build::{self, Built, Hull, Name, Plan, Quality, Reference};
 use super::query::{Hit, Query};
 use super::traverse::{LocalRay, blend, traverse};
 use super::tree::{Child, Footprint, KeySpan, Tree, WIDTH};
@@ -24,6 +24,9 @@ pub(crate) trait TriangleSource: Sync {
     fn triangles(&self, mesh: usize) -> usize;
     fn corners(&self, key: usize, mesh: usize, triangle: usize) -> [Vec3A; 3];
 }
+
+/// The holder of a mesh that is still in its tree, but no longer in the scene.
+pub(crate) const GONE: u32 = u32::MAX;
 
 const FLOATS_PER_TRIANGLE: usize = 9;
 /// A triangle is vast if it reaches so many times as far as the ray's origin and the hit.
@@ -46,6 +49,10 @@ pub(crate) struct TriangleTree {
 impl TriangleTree {
     /// `None` if no triangle has an area.
     pub fn build(source: &impl TriangleSource) -> Option<Self> {
+        Self::with_quality(source, Quality::High)
+    }
+
+    pub fn with_quality(source: &impl TriangleSource, quality: Quality) -> Option<Self> {
         let keys = source.keys();
         let corners = |key, [mesh, triangle]: Name| source.corners(key, mesh as _, triangle as _);
         let counts: Vec<usize> = (0..source.meshes()).map(|mesh| source.triangles(mesh)).collect();
@@ -58,7 +65,8 @@ impl TriangleTree {
             let corners = corners(0, name);
             Hull { corners, radius: 1.5 * MARGIN * Aabb::around(corners).magnitude() }
         };
-        let plan = Plan { leaves: build::TRIANGLE_LEAVES, hull: (keys == 1).then_some(&hull) };
+        let may_cut = keys == 1 && quality == Quality::High;
+        let plan = Plan { leaves: build::TRIANGLE_LEAVES, hull: may_cut.then_some(&hull), quality };
         let Built { mut tree, names, primitives } = build::build(&counts, reference, &plan)?;
         if keys > 1 {
             tree =
@@ -68,10 +76,6 @@ impl TriangleTree {
         let coordinates = (0..keys).map(pack_key).collect();
         let magnitude = tree.cover().map(Aabb::magnitude).fold(0.0, f32::max);
         Some(Self { tree, coordinates, names, primitives, magnitude })
-    }
-
-    pub fn bounds(&self) -> Aabb {
-        self.tree.cover().fold(Aabb::EMPTY, Aabb::union)
     }
 
     pub(super) fn footprint(&self) -> Footprint {
@@ -284,7 +288,8 @@ impl<'a, const MOVING: bool> Leaves<'a, MOVING> {
         let mut distance = depth * test.shear[2];
         let crossed = candidates & !signs_differ(a, b, c);
         let origin_size = ray.origin.abs().max_element();
-        if !MOVING && VAST * origin_size < self.magnitude {
+        // No triangle could be vast otherwise, so a hit does not depend on what else is in the tree.
+        if !MOVING && (VAST - 1.0) * origin_size < self.magnitude {
             let extent = largest([ax, ay, az, bx, by, bz, cx, cy, cz]);
             let vast = crossed & bits(((depth.abs() + origin_size) * VAST).simd_lt(extent));
             if vast != 0 {
@@ -304,7 +309,9 @@ impl<'a, const MOVING: bool> Leaves<'a, MOVING> {
             // Lookups that cannot panic are dropped from a query that does not read them.
             let [mesh, triangle] = self.names.get(leaf.first() + lane).copied().unwrap_or_default();
             let holder = holders.get(mesh as usize).copied().unwrap_or_default();
-            if query.report(Hit { distance, ..Hit::on_triangle(holder, triangle, weights) }) {
+            if holder != GONE
+                && query.report(Hit { distance, ..Hit::on_triangle(holder, triangle, weights) })
+            {
                 return true;
             }
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use scene_core::glam::DVec3;
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
 use super::context::Context;
@@ -186,7 +187,8 @@ impl Context<'_> {
         path: &PathState,
         mut is_seen_to: impl FnMut(&Hit) -> bool,
     ) -> Color {
-        let (segment, mut passed) = (&shadow.segment, Color::WHITE);
+        // In doubles, so that the order of the hits does not show in the result.
+        let (segment, mut passed) = (&shadow.segment, DVec3::ONE);
         let path = PathState { kind: RayKind::Shadow, depth: path.depth + 1, ..*path };
         let kind = if shadow.seen_as == 0 { ray::SHADOW } else { shadow.seen_as };
         let is_blocked = self.world().occluded_by(segment, &mut |hit| {
@@ -209,10 +211,10 @@ impl Context<'_> {
             if hit.distance < shadow.sure_until
                 || interaction.far_side(&segment.ray) < segment.reach
             {
-                passed *= self.transparency(&interaction, &path);
+                passed *= Vec3::from(self.transparency(&interaction, &path).to_array()).as_dvec3();
             }
-            passed.is_black()
+            passed.max_element() <= 0.0
         });
-        if is_blocked { Color::BLACK } else { passed }
+        if is_blocked { Color::BLACK } else { passed.as_vec3().to_array().into() }
     }
 }

@@ -5,7 +5,7 @@ use scene_core::view::RenderView;
 use scene_core::{Point, Result, Vec3, Warning};
 
 use super::emitter::{Emitter, Form};
-use super::environment::EnvironmentDistribution;
+use super::environment::EnvironmentTable;
 use super::gather::{Gathering, Span};
 use super::tree::{LightSampleContext, LightTree};
 use crate::materials::Materials;
@@ -27,7 +27,7 @@ pub(crate) struct Environment {
     pub emitter: u32,
     /// Its group in the light tree.
     pub group: usize,
-    pub distribution: EnvironmentDistribution,
+    pub distribution: EnvironmentTable,
 }
 
 impl Lights {
@@ -35,6 +35,7 @@ impl Lights {
         view: &RenderView,
         world: &World,
         materials: &Materials,
+        previous: Option<&Self>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
         let Gathering { emitters, items, infinite, environments, spans, has_points } =
@@ -46,11 +47,16 @@ impl Lights {
             (!is_shared(at.wrapping_sub(1)) && !is_shared(at + 1)).then_some(holder)
         };
         let tree = LightTree::new(items, emitters.len(), sole_holder);
+        let previous = previous.and_then(|it| Some(&it.environment.as_ref()?.distribution));
         let tabulate = |emitter: u32| {
             let Form::Block(block) = &emitters[emitter as usize].form else { return None };
             let to_world = block.to_world.as_ref().filter(|_| block.casts_shadows)?;
-            let distribution =
-                EnvironmentDistribution::new(&block.light, to_world, view.shutter().open() as f32)?;
+            let distribution = EnvironmentTable::new(
+                &block.light,
+                to_world,
+                view.shutter().open() as f32,
+                previous,
+            )?;
             let (group, _) = tree.locate(
                 emitter,
                 &LightSampleContext { point: Point::ORIGIN, normal: Vec3::ZERO },

@@ -1,66 +1,14 @@
-//! Merges the meshes that stand still into one tree in world space, which is the fastest to trace.
+//! Chooses the meshes that stand still for a tree in world space, which is the fastest to trace.
 //!
 //! The choice reads only the frame at hand, so a frame has the same bits alone as in a sequence.
 
 use scene_core::geometry::{Mesh, Shape};
-use scene_core::glam::Vec3A;
 use scene_core::view::{Holder, RenderView};
 
-use super::pose::{Between, ToWorld};
-use crate::accel::{MAX_PRIMITIVES, TriangleSource};
+use crate::accel::MAX_PRIMITIVES;
 
 /// Meshes that are used several times are copied too, up to so many extra triangles in all.
 const COPY_BUDGET: usize = 400_000;
-
-/// Meshes with their places, from which a tree is built.
-pub(super) struct PlacedMeshes<'a> {
-    meshes: Vec<(&'a Mesh, ToWorld)>,
-}
-
-impl<'a> PlacedMeshes<'a> {
-    pub fn of(view: &'a RenderView, holders: &[u32]) -> Self {
-        let placed = |&index: &u32| {
-            let holder = view.holder(index as usize);
-            Some((still_mesh(holder)?, ToWorld::new(&holder.transform())))
-        };
-        Self { meshes: holders.iter().filter_map(placed).collect() }
-    }
-
-    /// Whether both give the same tree.
-    pub fn is_same(&self, other: &PlacedMeshes) -> bool {
-        fn same<T: bytemuck::Pod>(one: &[T], other: &[T]) -> bool {
-            let bytes = bytemuck::cast_slice::<T, u8>;
-            std::ptr::eq(one, other) || bytes(one) == bytes(other)
-        }
-        self.meshes.len() == other.meshes.len()
-            && self.meshes.iter().zip(&other.meshes).all(|(one, other)| {
-                one.1 == other.1
-                    && same(one.0.positions(), other.0.positions())
-                    && same(one.0.indices(), other.0.indices())
-            })
-    }
-}
-
-impl TriangleSource for PlacedMeshes<'_> {
-    fn keys(&self) -> usize {
-        1
-    }
-
-    fn meshes(&self) -> usize {
-        self.meshes.len()
-    }
-
-    fn triangles(&self, mesh: usize) -> usize {
-        self.meshes[mesh].0.triangles().len()
-    }
-
-    #[inline(always)]
-    fn corners(&self, _: usize, mesh: usize, triangle: usize) -> [Vec3A; 3] {
-        let (mesh, to_world) = &self.meshes[mesh];
-        let mesh = Between::still(*mesh);
-        to_world.corners(mesh.corners(mesh.vertices(triangle as u32)))
-    }
-}
 
 /// The holders to merge, in order.
 pub(super) fn choose(view: &RenderView) -> Vec<u32> {
@@ -94,7 +42,7 @@ pub(super) fn choose(view: &RenderView) -> Vec<u32> {
 }
 
 /// A holder's mesh, if that is in the same place in every frame.
-fn still_mesh(holder: Holder<'_>) -> Option<&Mesh> {
+pub(super) fn still_mesh(holder: Holder<'_>) -> Option<&Mesh> {
     let is_still = !holder.is_animated() && !holder.is_moving() && holder.lifetime().is_whole();
     match holder.original().shape_keys() {
         [Shape::Mesh(mesh)] if is_still => Some(mesh),

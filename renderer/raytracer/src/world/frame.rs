@@ -8,19 +8,21 @@ use scene_core::glam::{Mat3, Vec3A};
 use scene_core::view::{Holder, RenderView};
 use scene_core::{Bounds, Error, Point, Ray, Result, Transform, Vec3};
 
-use super::flatten::{self, PlacedMeshes};
+use super::flat_trees::FlatTrees;
+use super::flatten;
 use super::instancing::Instancing;
 use super::placement::Placements;
 use super::pose::{Pose, ToWorld, front_normal};
 use super::surface::SurfacePoint;
 use crate::accel::{
     Aabb, Any, Closest, Coherence, Footprint, Hit, InstanceTree, MAX_COORDINATE, MAX_PRIMITIVES,
-    Occluder, RaySegment, RayStream, TopLevelBvh, TriangleTree,
+    Occluder, RaySegment, RayStream, TopLevelBvh,
 };
 
 /// The geometry of a render view, ready for rays.
 pub(crate) struct World {
     pub(super) placements: Placements,
+    flat: FlatTrees,
     bvh: TopLevelBvh,
     trees_built: usize,
 }
@@ -36,8 +38,8 @@ pub(crate) enum EmitterShape {
 
 impl World {
     /// Builds on the current thread pool, and takes over each tree that `previous` or the view's
-    /// originals have for the same geometry.
-    pub fn new(view: &RenderView, previous: Option<&World>) -> Result<Self> {
+    /// originals have for the same geometry. It is for a picture of so many `samples` in all.
+    pub fn new(view: &RenderView, previous: Option<&World>, samples: u64) -> Result<Self> {
         check_limits(view)?;
         let mut placements = Placements::new(view);
         let flat_holders = flatten::choose(view);
@@ -45,28 +47,27 @@ impl World {
         let Instancing { prototypes, instances, boxes, mut trees_built } =
             Instancing::new(&placements);
 
-        let meshes = PlacedMeshes::of(view, &flat_holders);
-        let flat = match previous.filter(|previous| previous.flat_meshes().is_same(&meshes)) {
-            Some(previous) => previous.bvh.flat.clone(),
-            None => TriangleTree::build(&meshes).map(Arc::new).inspect(|_| trees_built += 1),
-        };
+        let flat = FlatTrees::new(
+            view,
+            &flat_holders,
+            previous.map_or(&FlatTrees::default(), |it| &it.flat),
+            samples,
+        );
+        trees_built += usize::from(flat.has_built);
         let upper = previous
             .and_then(|previous| previous.bvh.upper.clone())
             .filter(|upper| upper.is_built_from(&boxes))
             .or_else(|| InstanceTree::build(boxes).map(Arc::new).inspect(|_| trees_built += 1));
 
         let level = fearless_simd::Level::new();
-        let bvh = TopLevelBvh { flat, flat_holders, upper, instances, prototypes, level };
-        Ok(Self { placements, bvh, trees_built })
-    }
-
-    fn flat_meshes(&self) -> PlacedMeshes<'_> {
-        PlacedMeshes::of(&self.placements.view, &self.bvh.flat_holders)
+        let bvh = TopLevelBvh { flat: flat.trees(), upper, instances, prototypes, level };
+        Ok(Self { placements, flat, bvh, trees_built })
     }
 
     /// A box around all geometry over the whole shutter.
     pub fn bounds(&self) -> Bounds {
-        self.bvh.bounds().to_bounds()
+        let instances = self.bvh.upper.iter().map(|upper| upper.bounds());
+        instances.fold(self.flat.bounds(), Aabb::union).to_bounds()
     }
 
     /// What went wrong in the function of an implicit surface, if anything has.

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod bulge;
+mod flat_trees;
 mod flatten;
 mod frame;
 mod instancing;

@@ -13,6 +13,8 @@ use crate::signal::lock;
 
 /// The most pixels in each sketch. The first is quick enough to follow a slider.
 const SKETCH_PIXELS: [f32; 2] = [4_000.0, 60_000.0];
+/// An edit is prepared as for so many samples, since it should show at once.
+const PROMPT_SAMPLES: u64 = 200_000;
 /// The cores are left free so long after the first sketch, for the browser to fetch and draw it.
 const DELIVERY: Duration = Duration::from_millis(40);
 const STEP: Duration = Duration::from_millis(100);
@@ -64,7 +66,12 @@ impl Easel {
         backdrop: &'a mut Option<Backdrop>,
     ) -> Result<Job<'a>> {
         let previous = lock(&self.stage).clone();
-        let stage = Stage::prepare(snapshot, order.frame_number().into(), previous.as_ref())?;
+        let stage = Stage::prepare_for(
+            snapshot,
+            order.frame_number().into(),
+            previous.as_ref(),
+            PROMPT_SAMPLES,
+        )?;
         *lock(&self.stage) = Some(stage.clone());
         let options = order.options(&stage).with_step_time(STEP);
         let frame = Frame {

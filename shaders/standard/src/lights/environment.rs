@@ -1,4 +1,5 @@
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use scene_core::glam::Mat3;
 use scene_core::prelude::*;
@@ -40,7 +41,7 @@ struct EnvironmentLight {
     image: Option<Panorama>,
     /// `None` if `color` is constant.
     #[param(skip)]
-    dome: Option<Dome>,
+    dome: Option<Arc<Dome>>,
 }
 
 impl EnvironmentLight {
@@ -57,13 +58,22 @@ impl EnvironmentLight {
             Some(panorama) => panorama.at(uv),
             None => State::detached(Head::default(), |state| self.radiance(state, direction, uv)),
         };
-        self.dome = Some(Dome::new([columns, columns / 2], detail, radiance)?);
+        self.dome = Some(dome_of(shader, || Dome::new([columns, columns / 2], detail, radiance))?);
         Ok(())
     }
 
     #[inline]
     fn gain(&self) -> Color {
         self.temperature.tint() * self.intensity
+    }
+
+    /// From the pattern's space to the world's, and the gain.
+    #[inline]
+    fn placing(&self, query: &LightQuery) -> (Mat3, Color) {
+        match query.wants_pattern() {
+            true => (Mat3::IDENTITY, Color::WHITE),
+            false => (turn_of(query.to_world()) * self.spin, self.gain()),
+        }
     }
 
     /// Without the gain.
@@ -77,9 +87,16 @@ impl EnvironmentLight {
 }
 
 impl Light for EnvironmentLight {
-    fn extent(&self, _: &Transform) -> LightExtent {
+    fn extent(&self, to_world: &Transform) -> LightExtent {
         let mean = self.dome.as_ref().map(|dome| dome.mean).or(self.color.constant());
-        LightExtent::environment(non_negative(mean.unwrap_or_default()) * self.gain())
+        let extent = LightExtent::environment(non_negative(mean.unwrap_or_default()) * self.gain());
+        let turn = turn_of(to_world) * self.spin;
+        // A sheared node makes no mere turn of it.
+        let is_turn = (turn.transpose() * turn).abs_diff_eq(Mat3::IDENTITY, 1e-5);
+        match self.color.block().filter(|_| is_turn) {
+            Some(shader) => extent.with_pattern(shader.serial(), Transform::new(turn, Vec3::ZERO)),
+            None => extent,
+        }
     }
 
     fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {
@@ -87,19 +104,21 @@ impl Light for EnvironmentLight {
             Some(dome) => dome.sample(random),
             None => (ALL_ROUND.sample(random), Vec2::ZERO, ALL_ROUND.pdf()),
         };
-        let radiance = self.radiance(query.state(), local, uv)? * self.gain();
-        let direction = (turn_of(query.to_world()) * (self.spin * local)).normalize();
+        let (turn, gain) = self.placing(query);
+        let (radiance, direction) =
+            (self.radiance(query.state(), local, uv)? * gain, (turn * local).normalize());
         Ok(Some(LightSample::new(direction, f32::INFINITY, radiance, pdf)))
     }
 
     fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
-        let local = self.spin.transpose() * (turn_of(query.to_world()).transpose() * direction);
+        let (turn, gain) = self.placing(query);
+        let local = turn.transpose() * direction;
         let uv = uv_of(local);
         let radiance = match &self.background {
             Some(background) if query.is_camera_ray() => {
                 shade(background, query.state(), local, uv)?
             }
-            _ => self.radiance(query.state(), local, uv)? * self.gain(),
+            _ => self.radiance(query.state(), local, uv)? * gain,
         };
         let pdf = self.dome.as_ref().map_or(ALL_ROUND.pdf(), |dome| dome.pdf(uv));
         Ok(Some(LightSample::new(direction, f32::INFINITY, radiance, pdf)))
@@ -133,6 +152,17 @@ impl Light for EnvironmentLight {
     fn casts_shadows(&self) -> bool {
         self.shadow
     }
+}
+
+/// A light that is only turned or dimmed shares the table of the light that it replaces.
+fn dome_of(shader: &Instance, make: impl FnOnce() -> Result<Dome>) -> Result<Arc<Dome>> {
+    static DOMES: Mutex<BTreeMap<u64, Weak<Dome>>> = Mutex::new(BTreeMap::new());
+    let domes = || DOMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = domes().get(&shader.serial()).and_then(Weak::upgrade);
+    let dome = known.map_or_else(|| make().map(Arc::new), Ok)?;
+    domes().retain(|_, dome| dome.strong_count() > 0);
+    domes().insert(shader.serial(), Arc::downgrade(&dome));
+    Ok(dome)
 }
 
 struct Panorama {

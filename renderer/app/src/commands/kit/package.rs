@@ -24,7 +24,7 @@ pub fn files(name: &str, source: Option<&str>) -> Result<Files> {
 
 /// Cargo's settings, by which a picture test finds this program although it is not on the `PATH`.
 pub fn settings() -> String {
-    let program = std::env::current_exe().unwrap_or_default();
+    let program = crate::commands::context::program().unwrap_or_default();
     let line = dependency("RAYMASON", &program.to_string_lossy());
     format!(
         "# The renderer of the picture tests, unless the environment names another.\n[env]\n{line}\n"

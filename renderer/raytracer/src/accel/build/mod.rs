@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use super::aabb::Aabb;
 use super::tree::{Child, Tree, WIDTH};
+pub(crate) use reference::Quality;
 pub(super) use reference::{Hull, LeafCosts, Name, Plan, Reference};
 
 /// One test takes a whole leaf, so a triangle more costs only its bytes.
@@ -49,7 +50,9 @@ pub(super) fn build(
     let mut binary = top_down::build(&mut references, used, plan);
     let names: Vec<Name> = references.par_iter().map(Reference::name).collect();
     drop(references);
-    reinsert::improve(&mut binary);
+    if plan.quality == Quality::High {
+        reinsert::improve(&mut binary);
+    }
     let (nodes, names) = collapse::collapse(&binary, &names, &plan.leaves);
     Some(Built { tree: Tree::new(nodes), names, primitives: used })
 }

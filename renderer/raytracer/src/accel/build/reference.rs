@@ -71,4 +71,13 @@ pub(in crate::accel) struct Plan<'a> {
     pub leaves: LeafCosts,
     /// Given this, the builder may cut a primitive and put it in several leaves.
     pub hull: Option<&'a (dyn Fn(Name) -> Hull + Sync)>,
+    pub quality: Quality,
+}
+
+/// What counts for more: the speed of rays, or that of the build.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub(crate) enum Quality {
+    /// Splits in the middle, and improves nothing afterwards.
+    Low,
+    High,
 }

@@ -4,7 +4,7 @@ use scene_core::glam::Vec3A;
 
 use super::binary::{BinaryNode, Content};
 use super::bins::{Bins, Grid, partition};
-use super::reference::{Plan, Reference};
+use super::reference::{Plan, Quality, Reference};
 use super::spatial::SpatialSplit;
 use crate::accel::aabb::Aabb;
 
@@ -99,8 +99,9 @@ impl Builder<'_> {
         let extent @ Extent { bounds, .. } = Extent::of(&task.references[..task.used]);
         let index = nodes.len();
         nodes.push(task.leaf(bounds));
-        let is_small = bounds.half_area() <= SMALL_AREA * self.root_area;
-        if task.used == 1 || (is_small && task.used <= self.plan.leaves.batch as usize) {
+        let keeps_batches =
+            self.plan.quality == Quality::Low || bounds.half_area() <= SMALL_AREA * self.root_area;
+        if task.used == 1 || (keeps_batches && task.used <= self.plan.leaves.batch as usize) {
             return;
         }
         let (counts, areas) = self.split(&mut task, &extent);
@@ -115,6 +116,7 @@ impl Builder<'_> {
         let chosen = match task.used {
             _ if task.depth >= MAX_FREE_DEPTH => None,
             ..=2 => None,
+            _ if self.plan.quality == Quality::Low => split_in_the_middle(task, extent),
             3..=12 => self.split_by_cost::<4>(task, extent),
             13..=48 => self.split_by_cost::<8>(task, extent),
             49..=512 => self.split_by_cost::<16>(task, extent),
@@ -172,6 +174,14 @@ impl Builder<'_> {
         let first = partition(&mut task.references[..used], goes_first);
         Some(([first, used - first], whole.bounds.map(Aabb::half_area)))
     }
+}
+
+fn split_in_the_middle(task: &mut Task, extent: &Extent) -> Option<([usize; 2], [f32; 2])> {
+    let Aabb { min, max } = extent.centers;
+    let axis = (max - min).max_position();
+    let middle = 0.5 * min[axis] + 0.5 * max[axis];
+    let first = partition(&mut task.references[..task.used], |it| it.center()[axis] < middle);
+    (1..task.used).contains(&first).then_some(([first, task.used - first], [1.0; 2]))
 }
 
 /// Where some references lie.

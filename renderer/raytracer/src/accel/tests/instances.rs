@@ -21,8 +21,7 @@ fn instances_agree_with_their_copies_in_world_space() {
 
     let tree = Arc::new(TriangleTree::build(&Soup(&[&mesh])).unwrap());
     let bvh = TopLevelBvh {
-        flat: flat(&[&loose]).flat,
-        flat_holders: vec![60],
+        flat: vec![FlatTree { holders: vec![60], ..flat(&[&loose]).flat.remove(0) }],
         ..instanced(Prototype::Triangles(tree), 2.0, &transforms)
     };
     on_each_path(bvh, |bvh| {

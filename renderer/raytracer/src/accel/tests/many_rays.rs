@@ -28,10 +28,10 @@ fn each_of_many_rays_finds_what_it_finds_alone() {
         let prototype =
             Prototype::Triangles(Arc::new(TriangleTree::build(&Soup(&[&own])).unwrap()));
         let copies = instanced(prototype, 2.0, &[Transform::IDENTITY]);
-        let TopLevelBvh { flat, flat_holders, .. } = flat(&[&scattered(&mut random, triangles)]);
+        let TopLevelBvh { flat, .. } = flat(&[&scattered(&mut random, triangles)]);
         // The count fills neither the last batch nor the last packet.
         let segments = segments(&mut random, 1003);
-        on_each_path(TopLevelBvh { flat, flat_holders, ..copies }, |bvh| {
+        on_each_path(TopLevelBvh { flat, ..copies }, |bvh| {
             let found = |hit: Hit| (hit.distance, hit.holder, hit.primitive, hit.weights);
             let alone: Vec<_> =
                 segments.iter().map(|it| bvh.closest(&Still, it).map(found)).collect();

@@ -78,20 +78,16 @@ fn on_each_path(mut bvh: TopLevelBvh, mut check: impl FnMut(&TopLevelBvh)) {
 }
 
 fn empty() -> TopLevelBvh {
-    let (flat_holders, instances, prototypes) = Default::default();
-    TopLevelBvh {
-        flat: None,
-        flat_holders,
-        upper: None,
-        instances,
-        prototypes,
-        level: Level::new(),
-    }
+    let (flat, instances, prototypes) = Default::default();
+    TopLevelBvh { flat, upper: None, instances, prototypes, level: Level::new() }
 }
 
 fn flat(keys: &[&[Triangle]]) -> TopLevelBvh {
     let flat = TriangleTree::build(&Soup(keys)).map(Arc::new);
-    TopLevelBvh { flat, flat_holders: vec![7], ..empty() }
+    TopLevelBvh {
+        flat: Vec::from_iter(flat.map(|tree| FlatTree { tree, holders: vec![7] })),
+        ..empty()
+    }
 }
 
 /// Copies of `prototype`, which lies within `radius` of its origin. Holders count from 0.

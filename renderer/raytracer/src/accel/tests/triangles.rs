@@ -121,7 +121,7 @@ fn rays_along_an_axis_hit_a_grid_on_its_lines() {
 fn degenerate_huge_and_coincident_triangles_do_no_harm() {
     let mut random = Random(4);
     let point = random.vector();
-    assert!(flat(&[&[[point; 3], [Vec3::ZERO, Vec3::X, Vec3::X * 2.0]]]).flat.is_none());
+    assert!(flat(&[&[[point; 3], [Vec3::ZERO, Vec3::X, Vec3::X * 2.0]]]).flat.is_empty());
 
     let mut triangles = scattered(&mut random, 200);
     triangles.extend([[point; 3]; 50]);

@@ -45,12 +45,21 @@ pub(crate) struct EnvironmentDistribution {
 
 impl EnvironmentDistribution {
     /// `None` if the light is black, fails, or gives samples that no ray could meet.
-    pub fn new(light: &Ref<dyn Light>, to_world: &Transform, time: f32) -> Option<Self> {
+    pub fn new(
+        light: &Ref<dyn Light>,
+        to_world: &Transform,
+        wants_pattern: bool,
+        time: f32,
+    ) -> Option<Self> {
         let mut head = Head::default();
         head.time = time;
         let survey = |state: &State| {
-            state
-                .guard(light.instance(), || Ok(survey(&**light, &LightQuery::new(state, to_world))))
+            state.guard(light.instance(), || {
+                Ok(survey(
+                    &**light,
+                    &LightQuery::new(state, to_world).with_pattern_wanted(wants_pattern),
+                ))
+            })
         };
         Self::from_cells(&State::detached(head, survey).ok()??)
     }

@@ -4,5 +4,6 @@ mod distribution;
 mod octahedron;
 mod quadtree;
 mod regions;
+mod table;
 
-pub(crate) use distribution::EnvironmentDistribution;
+pub(crate) use table::EnvironmentTable;

@@ -1,0 +1,46 @@
+//! From the names of passes to the layers of a render.
+
+use raytracer::Layer;
+use scene_core::{Error, NamedOutput, Result, Scene, Snapshot, Warning};
+
+use crate::plate::RESERVED_LAYERS;
+
+/// The layers that these passes ask for, with those that denoising needs. They are sorted, each once.
+pub fn layers_for(passes: &[String], is_denoised: bool) -> Result<Vec<Layer>> {
+    if passes.iter().any(|name| RESERVED_LAYERS.contains(&name.trim())) {
+        let message = "the layers `noisy` and `samples` come from denoising and from a noise level";
+        return Err(Error::invalid(format!("{message}; rename such a shader")));
+    }
+    let passes = passes.iter().map(|name| Layer::from_name(name.trim()));
+    let guides = [Layer::Albedo, Layer::Normal].into_iter().filter(|_| is_denoised);
+    // Every picture has alpha.
+    let mut layers: Vec<_> = passes.chain(guides).filter(|layer| *layer != Layer::Alpha).collect();
+    layers.sort_by(|a, b| a.name().cmp(b.name()));
+    layers.dedup();
+    Ok(layers)
+}
+
+/// Shaders are often called `diffuse` or `uv`, and a pass with a shader's name gives that shader.
+pub fn prefer_shaders(layers: &mut [Layer], scene: &Scene) -> Vec<Warning> {
+    use Layer::*;
+    let prefer = |layer: &mut Layer| {
+        let name = layer.name().to_owned();
+        let is_newer =
+            matches!(layer, Diffuse | Specular | Transmission | Volume | Position | Uv | Motion);
+        let block = (is_newer && scene.has_name(&name)).then(|| scene.block(scene.find(&name)?))?;
+        block.ok().filter(|block| block.factory().is_shader())?;
+        let warning = Warning::new(format!("the pass `{name}` shows the shader of that name"));
+        *layer = Shader(name);
+        Some(warning.with_help("rename the shader to get the built-in pass"))
+    };
+    layers.iter_mut().filter_map(prefer).collect()
+}
+
+/// Initialises the blocks that the picture uses, and the shaders that `layers` show.
+pub fn snapshot_for(scene: &mut Scene, layers: &[Layer]) -> Result<Snapshot> {
+    let shaders = layers.iter().filter(|layer| matches!(layer, Layer::Shader(_)));
+    let find = |name: &str| scene.find(name).ok();
+    let source = |name: &str| find(name).or_else(|| Some(NamedOutput::split(name, find)?.0));
+    let shown: Vec<_> = shaders.filter_map(|layer| source(layer.name())).collect();
+    scene.snapshot_of_used(shown)
+}

@@ -1,0 +1,63 @@
+//! `raymason._native`. The package's own modules give it a Pythonic face, and `_native.pyi` its types.
+#![cfg(feature = "extension")]
+
+mod arrays;
+mod denoise;
+mod errors;
+mod picture;
+mod pool;
+mod preparing;
+mod registry;
+mod render;
+mod scene;
+mod site;
+mod values;
+
+use std::ffi::OsString;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pyo3::prelude::*;
+
+/// For the command. A script cannot outlive a refused allocation either way, and this says why.
+#[global_allocator]
+static ALLOCATOR: renderer::Allocator = renderer::Allocator;
+
+/// A panic has become an error by the time that anyone sees what it left behind.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs the `raymason` command, which takes the process over.
+#[pyfunction]
+fn main(py: Python<'_>, words: Vec<OsString>) -> u8 {
+    py.detach(|| renderer::main_of_script(words))
+}
+
+#[pyfunction]
+fn set_texture_memory(bytes: u64) {
+    renderer::textures::set_memory(bytes);
+}
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::{
+        denoise::denoise,
+        main,
+        picture::{Meter, save_picture},
+        registry::{load_plugin, nearest_name, plugins_in, tables},
+        render::Render,
+        scene::Scene,
+        set_texture_memory,
+        site::{Link, Site, entry_path},
+    };
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        // This library has a standard library of its own, and its panics become errors.
+        std::panic::set_hook(Box::new(|_| {}));
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))
+    }
+}
