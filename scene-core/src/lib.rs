@@ -217,7 +217,8 @@ pub use roles::{
 };
 pub use shading::{
     FaultKind, Head, Host, Illumination, Input, InputValue, Memo, OutputPort, Outputs, ProbeHit,
-    RayKind, ShadeError, ShadeResult, ShaderOutput, State, SurfacePort, Tangents, Texel, Texture,
+    RayKind, ReadsRayType, ShadeError, ShadeResult, ShaderOutput, State, SurfacePort, Tangents,
+    Texel, Texture,
 };
 
 /// What the author of a block type or a host program needs.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use importers as _;
 use media as _;
+use nodes as _;
 use objects as _;
 use scene_core::Registry;
 use show_edges as _;

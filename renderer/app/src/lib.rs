@@ -57,7 +57,7 @@ use raytracer::Picture;
 use scene_core::__private::Destination;
 use scene_core::{Error, Registry, Result};
 // Named so that the linker keeps their block types.
-use {media as _, objects as _, show_edges as _, standard as _};
+use {media as _, nodes as _, objects as _, show_edges as _, standard as _};
 
 pub use exposure::{suggested_exposure, suggested_exposure_of};
 pub use job::Sampling;

@@ -278,6 +278,8 @@ typedef struct RmHost {
     bool (*pixel)(const void *, uint32_t *);
     bool (*probe)(const void *, const RmHead *, const RmRay *, float, bool, RmProbeHit *);
     void (*write)(const void *, RmText, RmColor);
+    bool (*attribute_change)(const void *, RmText, RmVector, RmChannels *);
+    uint32_t (*ray_type)(const void *);
 } RmHost;
 
 struct RmStored {

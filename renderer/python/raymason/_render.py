@@ -66,6 +66,8 @@ class Render:
     Iterating over it gives a better picture after each step, and the finished one last.
     """
 
+    _denoiser_class = Denoiser
+
     def __init__(self, scene: Scene, **options: Unpack[Options]) -> None:
         if not isinstance(scene, Scene):
             raise WrongTypeError(f"expected a Scene, found {scene!r}")
@@ -76,10 +78,13 @@ class Render:
         size, camera, light = options.get("size"), options.get("camera"), options.get("environment")
         view = shot(size, 1 if frame is None else frame, camera, light, studio)
         request = _request(options)
-        self._denoiser = Denoiser(request["threads"]) if request["denoise"] else None
+        self._denoiser = self._denoiser_class(request["threads"]) if request["denoise"] else None
         self._native = _native.Render(scene._native, view, request)
         self._is_finished = False
-        warn(self._native.warnings)
+        self._warn(self._native.warnings)
+
+    def _warn(self, messages: Iterable[str]) -> None:
+        warn(messages)
 
     @property
     def finished(self) -> bool:
@@ -102,7 +107,7 @@ class Render:
         """
         if not self._is_finished and not self._native.step():
             self._is_finished = True
-            warn(self._native.faults())
+            self._warn(self._native.faults())
         return not self._is_finished
 
     def picture(self) -> Picture:

@@ -1,7 +1,7 @@
 //! NumPy arrays of any type and order as array parameters, and back.
 
-use numpy::{Element, PyArray1, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods};
-use numpy::{PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{Element, PyArray1, PyArrayDescrMethods, PyArrayMethods};
+use numpy::{PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
@@ -20,10 +20,22 @@ fn columns(param: &Param, kind: ElementKind) -> Option<usize> {
     declared.map(|it| it as usize).or(Some(width(kind)).filter(|&width| width > 1))
 }
 
-fn numbers<T: Element + Copy>(array: &Bound<'_, PyUntypedArray>) -> PyResult<Vec<T>> {
+fn numbers<'py, T: Element>(
+    array: &Bound<'py, PyUntypedArray>,
+) -> PyResult<PyReadonlyArray1<'py, T>> {
     let (py, flat) = (array.py(), array.call_method0("ravel")?);
     let packed = py.import("numpy")?.call_method1("require", (flat, T::get_dtype(py), "CA"))?;
-    Ok(packed.cast_into::<PyArrayDyn<T>>()?.to_vec()?)
+    Ok(packed.cast_into::<PyArray1<T>>()?.try_readonly()?)
+}
+
+/// With one copy, if the array has these numbers already.
+fn packed<T: Element + bytemuck::Pod>(
+    array: &Bound<'_, PyUntypedArray>,
+    kind: ElementKind,
+) -> Outcome<AnyArray> {
+    let numbers = numbers::<T>(array)?;
+    let bytes = bytemuck::cast_slice(numbers.as_slice().map_err(PyErr::from)?);
+    Ok(AnyArray::from_bytes(kind, bytes).ok_or_else(|| Error::invalid("expected whole rows"))?)
 }
 
 fn whole_numbers<T: TryFrom<i64>>(array: &Bound<'_, PyUntypedArray>) -> Outcome<Array<T>> {
@@ -35,7 +47,7 @@ fn whole_numbers<T: TryFrom<i64>>(array: &Bound<'_, PyUntypedArray>) -> Outcome<
             Error::new(ErrorKind::OutOfRange, message).into()
         })
     };
-    numbers::<f64>(array)?.into_iter().map(whole).collect()
+    numbers::<f64>(array)?.as_array().iter().copied().map(whole).collect()
 }
 
 pub fn from_python(
@@ -69,12 +81,14 @@ pub fn from_python(
     }
     Ok(match kind {
         ElementKind::Byte if array.dtype().is_equiv_to(&u8::get_dtype(py)) => {
-            Array::from(numbers::<u8>(&array)?).into()
+            packed::<u8>(&array, kind)?
         }
         ElementKind::Byte => whole_numbers::<u8>(&array)?.into(),
+        ElementKind::Index if array.dtype().is_equiv_to(&u32::get_dtype(py)) => {
+            packed::<u32>(&array, kind)?
+        }
         ElementKind::Index => whole_numbers::<u32>(&array)?.into(),
-        _ => AnyArray::from_bytes(kind, bytemuck::cast_slice(&numbers::<f32>(&array)?))
-            .ok_or_else(|| Error::invalid("expected whole rows"))?,
+        _ => packed::<f32>(&array, kind)?,
     })
 }
 
@@ -102,4 +116,10 @@ pub fn to_python<'py>(
         other => PyArray1::from_slice(py, other.as_floats().unwrap_or_default()).into_any(),
     };
     read_only(flat, columns(param, array.kind()))
+}
+
+/// A hash by which an array is known again, without a copy of it.
+#[pyfunction]
+pub fn fingerprint(bytes: PyReadonlyArray1<'_, u8>) -> PyResult<u128> {
+    Ok(xxhash_rust::xxh3::xxh3_128(bytes.as_slice()?))
 }

@@ -44,9 +44,10 @@ mod _native {
 
     #[pymodule_export]
     use super::{
+        arrays::fingerprint,
         denoise::denoise,
         main,
-        picture::{Meter, save_picture},
+        picture::{Meter, cryptomatte_key, save_picture},
         registry::{load_plugin, nearest_name, plugins_in, tables},
         render::Render,
         scene::Scene,

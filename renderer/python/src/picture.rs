@@ -144,3 +144,9 @@ pub fn save_picture(py: Python<'_>, parts: Parts<'_>, path: PathBuf, style: Styl
         }
     })
 }
+
+/// What a Cryptomatte layer's entries are called in the metadata.
+#[pyfunction]
+pub fn cryptomatte_key(layer: &str) -> String {
+    renderer::raytracer::cryptomatte::key_of(layer)
+}

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use pyo3::prelude::*;
 use renderer::importers::{self, Opened, Options, Provenance};
 use renderer::scene_core::__private::FileList;
-use renderer::scene_core::{self, BlockId, Result};
+use renderer::scene_core::{self, BlockId, Color, Error, Head, Input, Result, State};
 
 use crate::errors::{Outcome, caught};
 use crate::pool::{self, locked};
@@ -114,6 +114,24 @@ impl Scene {
             return Ok(Freed::new());
         }
         Ok(freeing(document.scene_mut(), vec![site.id], |scene| scene.remove(site.id))?)
+    }
+
+    /// A shader's colour at the origin, and whether it is that everywhere.
+    fn evaluate(&self, py: Python<'_>, site: &Site) -> Outcome<([f32; 3], bool)> {
+        let document = &mut *locked(py, &self.0);
+        pool::run(py, None, |_| {
+            let snapshot = document.scene_mut().snapshot()?;
+            let input = Input::<Color>::connect(snapshot.get(site.id)?);
+            let input = input.ok_or_else(|| Error::invalid("it is no shader"))?;
+            let color = State::detached(Head::default(), |state| input.eval(state))?;
+            Ok((color.to_array(), input.constant().is_some()))
+        })
+    }
+
+    /// Fails if any block cannot be made from its values.
+    fn check(&self, py: Python<'_>) -> Outcome {
+        let document = &mut *locked(py, &self.0);
+        pool::run(py, None, |_| document.scene_mut().snapshot().map(drop))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> Outcome {

@@ -13,6 +13,11 @@ pub fn id_of(name: &str) -> f32 {
     f32::from_bits(if f32::from_bits(hash).is_normal() { hash } else { hash ^ 1 << 23 })
 }
 
+/// The key of a layer in the metadata: the first seven digits of the id of its name.
+pub fn key_of(layer: &str) -> String {
+    format!("{:07x}", id_of(layer).to_bits() >> 4)
+}
+
 /// Adds to the coverage of an id. If all ranks are taken, the least coverage is dropped.
 pub fn add(ranks: &mut Ranks, id: f32, coverage: f32) {
     if let Some(rank) = ranks.iter_mut().find(|rank| rank[0] == id) {

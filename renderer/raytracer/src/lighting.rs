@@ -1,7 +1,7 @@
 //! Which rays an object meets, and which objects a light reaches.
 
-use scene_core::SurfaceTraits;
-use scene_core::view::{Lighting, Matte};
+use scene_core::view::{Lighting, Matte, RenderView};
+use scene_core::{ReadsRayType, SurfaceTraits};
 
 /// The bits of a mask of rays.
 pub(crate) mod ray {
@@ -36,23 +36,37 @@ pub(crate) struct LightingRules {
     groups: u8,
     shadow_sets: u64,
     pub has_catchers: bool,
-    /// Whether anything is hidden, linked or a matte.
+    /// Whether anything is hidden, linked or a matte, or asks for the type of a ray.
     pub are_in_use: bool,
-    /// Whether something is hidden from diffuse rays or from glossy ones, but not from both.
+    /// Whether something treats diffuse rays otherwise than glossy ones.
     pub part_lobes: bool,
+    /// Whether a shader asks which lobe sent a ray.
+    pub reads_ray_types: bool,
+    /// Whether anything at all depends on that.
+    pub reads_lobes: bool,
 }
 
 impl LightingRules {
-    pub fn new(lightings: &[Lighting], groups: usize) -> Self {
+    pub fn new(view: &RenderView) -> Self {
+        let lightings = view.lightings();
         let any = |test: fn(&Lighting) -> bool| lightings.iter().any(test);
+        let reads_ray_types =
+            view.snapshot().blocks().any(|it| it.factory().plays::<dyn ReadsRayType>());
         Self {
-            groups: groups as u8,
+            reads_ray_types,
+            reads_lobes: reads_ray_types
+                || any(|it| {
+                    it.hidden_from & !(ray::CAMERA | ray::SHADOW) != 0 || it.matte.is_some()
+                }),
+            groups: view.light_groups().len() as u8,
             shadow_sets: lightings.iter().fold(0, |all, it| all | it.shadow_set),
             has_catchers: any(|it| it.matte == Some(Matte::ShadowCatcher)),
-            are_in_use: any(|it| {
-                it.hidden_from != 0 || it.matte.is_some() || it.light_set | it.shadow_set != 0
-            }),
-            part_lobes: any(|it| (it.hidden_from & (ray::DIFFUSE | ray::GLOSSY)).count_ones() == 1),
+            are_in_use: reads_ray_types
+                || any(|it| {
+                    it.hidden_from != 0 || it.matte.is_some() || it.light_set | it.shadow_set != 0
+                }),
+            part_lobes: reads_ray_types
+                || any(|it| (it.hidden_from & (ray::DIFFUSE | ray::GLOSSY)).count_ones() == 1),
         }
     }
 

@@ -1,10 +1,10 @@
 //! What the integrator must know of each object's material and lighting, in flat tables.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 use scene_core::view::{Holder, RenderView};
-use scene_core::{Color, Material, SurfacePort, SurfaceTraits};
+use scene_core::{Color, Instance, Material, SurfacePort, SurfaceTraits};
 
 use crate::glossy_table::GlossyTable;
 use crate::lighting::{LightingRecord, LightingRules, ray};
@@ -12,6 +12,8 @@ use crate::media::BodyRecord;
 
 /// The colour of geometry that has no material.
 const DEFAULT_ALBEDO: Color = Color::grey(0.8);
+/// What a connected block typically takes to evaluate, beside a ray.
+const BLOCK_COST: f32 = 0.3;
 
 pub(crate) struct MaterialRecord {
     pub surface: Option<SurfacePort>,
@@ -22,6 +24,8 @@ pub(crate) struct MaterialRecord {
     pub fits_normals: bool,
     /// Whether shaders are connected, which may want a footprint after a bounce too.
     pub is_textured: bool,
+    /// What its connected blocks add to the cost of a ray that meets it.
+    pub cost: f32,
     /// Whether its footprint may widen after a rough bounce. Light samples, shadow rays and photons see
     /// lamps, holes and glass sharply, and a path must see what they do.
     pub may_be_coarse: bool,
@@ -66,6 +70,7 @@ impl MaterialRecord {
             is_textured: block.is_some_and(|block| {
                 block.factory().is_shader() || !block.dependencies().is_empty()
             }),
+            cost: BLOCK_COST * block.map_or(0, blocks_below) as f32,
             may_be_coarse: traits.emission().is_black()
                 && !(traits.is_transparent() || traits.refracts()),
             glossy: match surface.as_ref().is_some_and(SurfacePort::is_uniform) {
@@ -87,6 +92,15 @@ impl MaterialRecord {
     }
 }
 
+fn blocks_below(surface: &Instance) -> usize {
+    let (mut seen, mut pending) = (HashSet::new(), vec![surface]);
+    while let Some(block) = pending.pop() {
+        let below = block.dependencies().iter();
+        pending.extend(below.filter(|it| seen.insert(it.serial())));
+    }
+    seen.len()
+}
+
 pub(crate) struct Materials {
     records: Vec<MaterialRecord>,
     by_holder: Vec<u32>,
@@ -96,7 +110,7 @@ pub(crate) struct Materials {
 impl Materials {
     /// `bodies` says which holders are. One more holder stands for the scene's medium.
     pub fn new(view: &RenderView, bodies: &[bool]) -> Self {
-        let rules = LightingRules::new(view.lightings(), view.light_groups().len());
+        let rules = LightingRules::new(view);
         let record = |number: usize, lighting: usize, is_shape: bool, is_body: bool| {
             let material = view.materials().get(number).map(|it| &**it);
             MaterialRecord::new(

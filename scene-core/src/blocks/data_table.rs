@@ -1,7 +1,7 @@
 use crate::AnyArray;
 use crate::prelude::*;
 
-/// A named attribute with one value for each vertex. Exactly one of the arrays is given.
+/// A named attribute with one value for each vertex, or each copy of a duplicator. Exactly one of the arrays is given.
 #[derive(Configurable, Debug)]
 #[block(name = "data_table", category = "data", init = Self::choose)]
 pub struct DataTable {
@@ -46,5 +46,11 @@ impl DataTable {
     /// One value for each vertex.
     pub fn values(&self) -> &AnyArray {
         &self.values
+    }
+
+    /// The value of one vertex or copy.
+    pub fn get(&self, index: usize) -> Option<Channels> {
+        let width = self.values.kind().size() / size_of::<f32>();
+        Channels::new(self.values.as_floats()?.chunks(width).nth(index)?)
     }
 }

@@ -25,6 +25,14 @@ impl RayType {
     pub const fn bit(self) -> u8 {
         1 << self as u8
     }
+
+    /// The first type that a mask has.
+    pub fn of_mask(mask: u8) -> Option<Self> {
+        use RayType::*;
+        [Camera, Shadow, Diffuse, Glossy, Transmission, Volume]
+            .into_iter()
+            .find(|it| mask & it.bit() != 0)
+    }
 }
 
 /// Some nodes, each with all below it. The nearest node above an object that is named here decides.

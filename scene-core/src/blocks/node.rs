@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use super::lighting::{NodeSet, RayType, check_light_group};
 use super::material::Material;
 use super::node_transform::NodeTransform;
@@ -28,6 +30,8 @@ pub struct Node {
     visible: bool,
     /// The layer that it is on, in place of its parent's. The top level is on layer 0.
     layer: Option<u32>,
+    /// Values that shaders read by name on its object, where the geometry has no such attribute.
+    attributes: BTreeMap<String, Channels>,
     /// The rays that pass it and its children by, be they shapes or lights.
     #[param(group = "Lighting")]
     pub(crate) hidden_from: Vec<RayType>,
@@ -99,6 +103,11 @@ impl Node {
     /// The nodes, lights and cameras that move with it.
     pub fn children(&self) -> impl DoubleEndedIterator<Item = &Instance> + ExactSizeIterator {
         self.children.as_ref().map_or(&[][..], |vector| &vector.items).iter().map(Ref::instance)
+    }
+
+    /// Its attribute of this name.
+    pub fn attribute(&self, name: &str) -> Option<Channels> {
+        self.attributes.get(name).copied()
     }
 
     /// Whether it and its children are rendered.

@@ -42,6 +42,8 @@ pub struct RmHost {
     pub pixel: unsafe extern "C" fn(*const c_void, *mut u32) -> bool,
     pub probe: unsafe extern "C" fn(*const c_void, &Head, &Ray, f32, bool, *mut ProbeHit) -> bool,
     pub write: unsafe extern "C" fn(*const c_void, RmText, Color),
+    pub attribute_change: unsafe extern "C" fn(*const c_void, RmText, Vec3, *mut Channels) -> bool,
+    pub ray_type: unsafe extern "C" fn(*const c_void) -> u32,
 }
 
 #[derive(Clone, Copy, Layout)]

@@ -10,6 +10,7 @@ use super::c_abi::{RmHost, RmState, RmTail, RmText};
 use super::handle::Handle;
 use super::{c_shader, stand_in};
 use crate::block::Instance;
+use crate::blocks::RayType;
 use crate::math::{Channels, Color, Point, Ray, Transform};
 use crate::shading::{
     FaultKind, Head, Host, Illumination, Memo, ProbeHit, RayKind, State, Tangents,
@@ -119,6 +120,14 @@ impl Host for ForeignHost<'_> {
 
     fn attribute(&self, name: &str) -> Option<Channels> {
         forward!(self.attribute(RmText::new(name))?)
+    }
+
+    fn attribute_change(&self, name: &str, step: Vec3) -> Option<Channels> {
+        forward!(self.attribute_change(RmText::new(name), step)?)
+    }
+
+    fn ray_type(&self) -> Option<RayType> {
+        RayType::of_mask(forward!(self.ray_type()) as u8)
     }
 
     fn triangle(&self) -> Option<[Point; 3]> {
@@ -239,6 +248,9 @@ host_table! {
         give(uv_set.read().and_then(|name| host.tangents(name)), out), or false;
     attribute(host, name: RmText, out: *mut Channels) -> bool =
         give(name.read().and_then(|name| host.attribute(name)), out), or false;
+    attribute_change(host, name: RmText, step: Vec3, out: *mut Channels) -> bool =
+        give(name.read().and_then(|name| host.attribute_change(name, step)), out), or false;
+    ray_type(host) -> u32 = host.ray_type().map_or(0, RayType::bit).into(), or 0;
     triangle(host, out: *mut Point) -> bool = give(host.triangle(), out.cast()), or false;
     object_id(host) -> u64 = host.object_id(), or 0;
     instance_id(host) -> u64 = host.instance_id(), or 0;

@@ -26,7 +26,9 @@ pub struct Head {
     pub(super) is_watched: u32,
     pub(super) is_guess: u32,
     pub(super) spread: f32,
-    spare: [u32; 7],
+    /// How far along the surface the point has been stepped from where the host has it.
+    pub(super) step: Vec3,
+    spare: [u32; 4],
     /// A hash of the overrides so far, which keeps remembered results apart.
     pub(super) overrides: u64,
 }
@@ -48,7 +50,8 @@ impl Head {
             is_watched: 0,
             is_guess: 0,
             spread: 0.0,
-            spare: [0; 7],
+            step: Vec3::ZERO,
+            spare: [0; 4],
             overrides: 0,
         }
     }

@@ -4,6 +4,7 @@ use super::failure::FaultKind;
 use super::head::Head;
 use super::memo::Memo;
 use crate::block::Instance;
+use crate::blocks::RayType;
 use crate::layout::Layout;
 use crate::math::{Channels, Color, Point, Ray, Transform};
 
@@ -27,6 +28,23 @@ pub enum RayKind {
     /// There is no ray: a mesh is being displaced, or a table made.
     Detached = 6,
 }
+
+impl RayKind {
+    /// The likeliest type of such a ray.
+    pub fn ray_type(self) -> Option<RayType> {
+        match self {
+            Self::Camera => Some(RayType::Camera),
+            Self::Diffuse => Some(RayType::Diffuse),
+            Self::Specular | Self::Traced => Some(RayType::Glossy),
+            Self::Shadow => Some(RayType::Shadow),
+            Self::Emission | Self::Detached => None,
+        }
+    }
+}
+
+/// The role of a block that calls [`State::ray_type`](super::State::ray_type). Paths remember which
+/// lobe sent them only in a scene that has one, since that takes time.
+pub trait ReadsRayType: Send + Sync {}
 
 /// The directions in which a surface's texture coordinates grow, in world space.
 #[derive(Clone, Copy, Debug, PartialEq, Layout)]
@@ -97,6 +115,11 @@ pub trait Host {
         RayKind::Detached
     }
 
+    /// The sort of ray that came here.
+    fn ray_type(&self) -> Option<RayType> {
+        self.ray_kind().ray_type()
+    }
+
     /// How many bounces lie between the camera and here.
     fn ray_depth(&self) -> u32 {
         0
@@ -124,6 +147,11 @@ pub trait Host {
 
     /// The geometry's attribute of this name, interpolated.
     fn attribute(&self, name: &str) -> Option<Channels> {
+        None
+    }
+
+    /// How much that attribute changes over a `step` along the surface. The empty name is the first UV set.
+    fn attribute_change(&self, name: &str, step: Vec3) -> Option<Channels> {
         None
     }
 

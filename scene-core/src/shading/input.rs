@@ -83,7 +83,9 @@ impl<T: InputValue> Input<T> {
 #[inline]
 fn eval_once<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> ShadeResult<S> {
     let block = shader.instance();
-    let Some(memo) = block.is_shared().then(|| state.host.memo()).flatten() else {
+    // A guess may be made while a snapshot is built, before it is known what is shared.
+    let Some(memo) = (block.is_shared() || state.is_guess()).then(|| state.host.memo()).flatten()
+    else {
         return eval_guarded(shader, state);
     };
     let key =

@@ -1,6 +1,6 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasherDefault, Hasher};
 
 use glam::Vec3;
 
@@ -25,7 +25,25 @@ pub struct Memo(RefCell<Results>);
 #[derive(Debug, Default)]
 struct Results {
     listed: Vec<(MemoKey, Option<Vec3>)>,
-    hashed: HashMap<MemoKey, Option<Vec3>, BuildHasherDefault<DefaultHasher>>,
+    hashed: HashMap<MemoKey, Option<Vec3>, BuildHasherDefault<KeyHasher>>,
+}
+
+/// The keys are ours, so they need no defence against chosen collisions.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 impl Memo {

@@ -15,7 +15,7 @@ mod texture;
 
 pub use failure::{FaultKind, ShadeError, ShadeResult};
 pub use head::Head;
-pub use host::{Host, Illumination, ProbeHit, RayKind, Tangents};
+pub use host::{Host, Illumination, ProbeHit, RayKind, ReadsRayType, Tangents};
 pub use input::Input;
 pub use memo::Memo;
 pub use output::{InputValue, ShaderOutput};

@@ -9,6 +9,7 @@ use super::head::Head;
 use super::host::{Host, Illumination, ProbeHit, RayKind, Tangents};
 use super::memo::Memo;
 use crate::block::Instance;
+use crate::blocks::RayType;
 use crate::error::{Error, Result};
 use crate::math::{Channels, Color, Point, Ray, Transform};
 
@@ -92,6 +93,13 @@ impl<'a> State<'a> {
         self.host.ray_kind()
     }
 
+    /// The sort of ray that came here. Glossy and transmitted rays are told apart only in a scene
+    /// with a block that [`ReadsRayType`](crate::ReadsRayType). `None` if there is no ray.
+    #[inline]
+    pub fn ray_type(&self) -> Option<RayType> {
+        self.host.ray_type()
+    }
+
     /// How many bounces lie between the camera and here.
     #[inline]
     pub fn ray_depth(&self) -> u32 {
@@ -126,10 +134,13 @@ impl<'a> State<'a> {
         })
     }
 
-    /// The geometry's attribute of this name, interpolated.
+    /// The geometry's attribute of this name, interpolated, or else that of its copy or its node.
     #[inline]
     pub fn attribute(&self, name: &str) -> Option<Channels> {
-        self.host.attribute(name)
+        let value = self.host.attribute(name)?;
+        let change = || self.host.attribute_change(name, self.head.step);
+        let change = (self.head.step != Vec3::ZERO).then(change).flatten();
+        Some(change.map_or(value, |change| value.map(|at, it| it + change.get(at).unwrap_or(&0.0))))
     }
 
     /// The UV set of this name, or [`uv`](Self::uv) for the empty name.
@@ -242,6 +253,19 @@ impl<'a> State<'a> {
     #[inline]
     pub fn with_point(&self, point: Point) -> Self {
         self.overridden(1, &point.to_array(), |head| head.point = point)
+    }
+
+    /// This state a short `step` along the surface, as a bump needs it: the position, the texture
+    /// coordinates and all attributes follow.
+    #[inline]
+    pub fn stepped(&self, step: Vec3) -> Self {
+        let change = self.host.attribute_change("", step);
+        self.overridden(8, &step.to_array(), |head| {
+            (head.point, head.step) = (head.point + step, head.step + step);
+            if let Some(&[u, v]) = change.as_deref() {
+                head.uv += Vec2::new(u, v);
+            }
+        })
     }
 
     /// This state with another shading normal.

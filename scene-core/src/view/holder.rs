@@ -13,9 +13,9 @@ use super::plan::NONE;
 use super::plan::mix;
 use super::tables::{GenerationRow, HolderRow, OriginalRow, Tables};
 use crate::block::{Instance, Ref};
-use crate::blocks::Material;
+use crate::blocks::{DataTable, Material, Node};
 use crate::geometry::Shape;
-use crate::math::{Bounds, Transform};
+use crate::math::{Bounds, Channels, Transform};
 use crate::roles::{Camera, Light};
 
 /// One shape, light or camera in the picture.
@@ -74,6 +74,19 @@ impl<'a> Holder<'a> {
     /// The nearest node above it.
     pub fn node(self) -> Option<&'a Instance> {
         self.tables.blocks.get(self.row.node as usize)
+    }
+
+    /// The attribute of this name that its copy or its node has. The `data_table`s that are connected to
+    /// a duplicator hold those of its copies, by their keys.
+    pub fn attribute(self, name: &str) -> Option<Channels> {
+        let of_copy = |generation: Generation| {
+            let connected = generation.duplicator().dependencies().iter();
+            let table =
+                connected.filter_map(Instance::downcast::<DataTable>).find(|it| it.name() == name);
+            table?.get(generation.key().try_into().ok()?)
+        };
+        let mut generations = std::iter::successors(self.generation(), |it| it.parent());
+        generations.find_map(of_copy).or_else(|| self.node()?.downcast::<Node>()?.attribute(name))
     }
 
     /// What it shares with all holders of the same block.

@@ -121,7 +121,8 @@ impl Glass {
         let light = match (passes, self.is_thin) {
             (false, _) => reflect(view, facet),
             (true, true) => reflect(view, facet) * FLIP,
-            (true, false) => refract(view, facet, self.eta())?,
+            // A large index magnifies rounding.
+            (true, false) => refract(view, facet, self.eta())?.normalize(),
         };
         (passes == (light.z < 0.0)).then(|| Choice {
             direction: self.interface.frame.world(light),

@@ -16,6 +16,8 @@ pub enum Channel {
     Alpha,
     /// How bright the colour looks, as a grey.
     Luminance,
+    /// The colour times the opacity, as it looks over black.
+    Premultiplied,
 }
 
 impl Channel {
@@ -30,6 +32,7 @@ impl Channel {
             Self::Blue => rgba.z.into(),
             Self::Alpha => rgba.w.into(),
             Self::Luminance => color.luminance().into(),
+            Self::Premultiplied => color * rgba.w,
         }
     }
 }

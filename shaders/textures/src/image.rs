@@ -43,6 +43,8 @@ enum Filter {
     Bilinear,
     /// Not at all.
     Nearest,
+    /// By a B-spline, at full size. It is softer, and leaves no creases in a bump.
+    Cubic,
 }
 
 enum Pictures {
@@ -210,6 +212,7 @@ impl Image {
     fn sharp(&self, content: &Content, uv: Vec2, purpose: Purpose) -> Result<Texel> {
         self.read(content, purpose, |lookup| match self.filter {
             Filter::Nearest => content.base.nearest(uv, lookup),
+            Filter::Cubic => content.base.cubic(uv, lookup),
             _ => content.base.bilinear(uv, lookup),
         })
     }
@@ -256,7 +259,7 @@ impl Image {
             }
             Filter::Auto => content.widest_given(),
             Filter::Mipmap => f32::INFINITY,
-            Filter::Bilinear | Filter::Nearest => 1.0,
+            Filter::Bilinear | Filter::Nearest | Filter::Cubic => 1.0,
         };
         if widest > 1.0 && self.may_average(state) {
             let width = width().min(widest);

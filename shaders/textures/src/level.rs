@@ -72,6 +72,29 @@ impl Level {
         self.bilinear_anywhere(position, lookup)
     }
 
+    /// Sixteen texels in four lookups, after Sigg and Hadwiger, "Fast Third-Order Texture Filtering" (2005).
+    #[inline(never)]
+    pub fn cubic(&self, uv: Vec2, lookup: Lookup) -> Result<Vec4> {
+        let size = self.size.as_vec2();
+        let position = uv * size - 0.5;
+        let (texel, past) = (position.floor() + 0.5, position - position.floor());
+        // The share of the two texels on one side, and how far beyond the nearer of them to look.
+        let side = |distance: Vec2| {
+            let far = (1.0 - distance).powf(3.0) / 6.0;
+            let share = far + 2.0 / 3.0 - distance * distance * (1.0 - 0.5 * distance);
+            (share, far / share)
+        };
+        let ((before, back), (after, on)) = (side(past), side(1.0 - past));
+        let taps = [(before, texel - back), (after, texel + 1.0 + on)];
+        let mut sum = Vec4::ZERO;
+        for (column, row) in [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (taps[x], taps[y])) {
+            sum += self.bilinear(Vec2::new(column.1.x, row.1.y) / size, lookup)?
+                * column.0.x
+                * row.0.y;
+        }
+        Ok(sum)
+    }
+
     #[inline(never)]
     fn bilinear_anywhere(&self, position: Vec2, lookup: Lookup) -> Result<Vec4> {
         let [(x, across), (y, down)] = [position.x, position.y].map(floor_fract);

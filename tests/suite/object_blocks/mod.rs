@@ -1,6 +1,8 @@
 //! The blocks of this crate and the render view that holds them, without a renderer.
 
+mod attributes;
 mod derived;
+mod dicing;
 mod duplicators;
 mod holders;
 mod keyframes;

@@ -58,7 +58,7 @@ fn a_bsdf_a_light_a_camera_and_a_geometry_give_the_same_picture() {
 #[test]
 fn loaded_types_describe_themselves_as_linked_ones_do() {
     let loaded = with_plugins(&["edges", "library", "outside", "stack"]);
-    for linked in tests::registry().factories() {
+    for linked in tests::registry().factories().filter(|it| it.origin() != "nodes") {
         let loaded = loaded.factory(linked.name()).unwrap();
         // The example crates are modules of their plugin, so it is their origin.
         let expected =

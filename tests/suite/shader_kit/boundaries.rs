@@ -25,7 +25,7 @@ fn crates_depend_only_on_what_lies_below_them() {
             .filter(|used| used["path"].is_string() && used["kind"].is_null());
         ours.map(|used| used["name"].as_str().unwrap()).collect::<Vec<_>>()
     };
-    for name in ["textures", "objects", "media", "show-edges", "lobes", "importers"] {
+    for name in ["textures", "objects", "media", "nodes", "show-edges", "lobes", "importers"] {
         assert_eq!(own_dependencies(name), ["scene-core"], "{name}");
     }
     assert_eq!(own_dependencies("standard"), ["scene-core", "textures"]);

@@ -8,9 +8,12 @@ use scene_core::{BlockFactory, Kind, Param, describe};
 const BUILT_IN: [&str; 7] =
     ["scene_core", "standard", "textures", "objects", "media", "show_edges", "importers"];
 
+/// Blender's own manual has pictures of these.
+const OF_CYCLES: [&str; 1] = ["nodes"];
+
 const INTRODUCTION: &str = "# Block reference
 
-Every built-in block type, as `raymason info` lists it. An `input` takes a constant or any shader,
+Every built-in block type but [the nodes of Cycles](cycles-nodes.md), as `raymason info` lists it. An `input` takes a constant or any shader,
 a `surface` takes a surface, a shader or a colour, and a `ref` takes a block. A number, colour or
 vector also takes a controller.
 
@@ -18,23 +21,33 @@ This page is generated: `RAYMASON_UPDATE=1 cargo test --workspace reference::` w
 it, and `docs/swatches/render` draws the swatches with the values that it lists.
 ";
 
+const CYCLES_INTRODUCTION: &str = "# The nodes of Cycles
+
+What [the Blender add-on](blender.md) makes of Cycles' nodes, lamps and cameras. A scene file can use
+them as it does [any other block](blocks.md), with which this page is generated. Z is up in all of them.
+";
+
 fn docs() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs")
 }
 
 fn has_swatch(factory: &BlockFactory) -> bool {
-    factory.is_shader() || factory.plays::<dyn Surface>() || factory.plays::<dyn Light>()
+    let is_seen =
+        factory.is_shader() || factory.plays::<dyn Surface>() || factory.plays::<dyn Light>();
+    is_seen && BUILT_IN.contains(&factory.origin())
 }
 
-fn page(registry: &Registry) -> String {
+fn page(registry: &Registry, introduction: &str, origins: &[&str]) -> String {
     let built_in = |category| {
-        registry.in_category(category).filter(|factory| BUILT_IN.contains(&factory.origin()))
+        registry.in_category(category).filter(|factory| origins.contains(&factory.origin()))
     };
-    let mut text = format!("{INTRODUCTION}\n| Category | Types |\n|---|---|\n");
+    let mut text = format!("{introduction}\n| Category | Types |\n|---|---|\n");
     for category in registry.categories() {
         let links: Vec<_> =
             built_in(category).map(|factory| format!("[{0}](#{0})", factory.name())).collect();
-        text += &format!("| {category} | {} |\n", links.join(", "));
+        if !links.is_empty() {
+            text += &format!("| {category} | {} |\n", links.join(", "));
+        }
     }
     text + &registry.categories().into_iter().flat_map(built_in).map(entry).collect::<String>()
 }
@@ -87,22 +100,28 @@ fn row(param: &Param) -> String {
 
 #[test]
 fn the_reference_is_current() {
-    let (path, page) = (docs().join("blocks.md"), page(&tests::registry()));
-    if std::env::var_os("RAYMASON_UPDATE").is_some() {
-        std::fs::write(&path, &page).unwrap();
+    for (name, introduction, origins) in [
+        ("blocks.md", INTRODUCTION, &BUILT_IN[..]),
+        ("cycles-nodes.md", CYCLES_INTRODUCTION, &OF_CYCLES),
+    ] {
+        let (path, page) = (docs().join(name), page(&tests::registry(), introduction, origins));
+        if std::env::var_os("RAYMASON_UPDATE").is_some() {
+            std::fs::write(&path, &page).unwrap();
+        }
+        let committed = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+        assert!(
+            committed == page,
+            "docs/{name} is stale: run this test again with RAYMASON_UPDATE=1"
+        );
     }
-    let committed = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    assert!(
-        committed == page,
-        "docs/blocks.md is stale: run this test again with RAYMASON_UPDATE=1"
-    );
 }
 
 #[test]
 fn every_built_in_type_has_help_and_each_shader_a_swatch() {
     let registry = tests::registry();
     let mut lacking = Vec::new();
-    for factory in registry.factories().filter(|factory| BUILT_IN.contains(&factory.origin())) {
+    let origins = [&BUILT_IN[..], &OF_CYCLES].concat();
+    for factory in registry.factories().filter(|factory| origins.contains(&factory.origin())) {
         let name = factory.name();
         let undocumented = factory.params().iter().filter(|param| param.doc().is_empty());
         lacking.extend(undocumented.map(|param| format!("help for {name}.{}", param.name())));

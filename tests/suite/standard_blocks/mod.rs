@@ -1,6 +1,7 @@
 //! What the library's blocks give, against values worked out apart from them.
 
 mod cameras;
+mod cycles;
 mod edges;
 mod patterns;
 mod surfaces;

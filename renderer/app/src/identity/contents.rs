@@ -12,8 +12,8 @@ use super::digest;
 use super::hashes::Hashes;
 
 /// The crates whose code the version number stands for.
-const BUILT_IN: [&str; 7] =
-    ["importers", "media", "objects", "scene_core", "show_edges", "standard", "textures"];
+const BUILT_IN: [&str; 8] =
+    ["importers", "media", "nodes", "objects", "scene_core", "show_edges", "standard", "textures"];
 
 /// A scene, and what it was made from.
 pub struct Subject<'a> {

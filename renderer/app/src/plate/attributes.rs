@@ -63,9 +63,8 @@ pub fn read_into(plate: &mut Plate, header: &LayerAttributes) {
     }
 }
 
-/// The key of a Cryptomatte is the first seven digits of the id of its name.
 fn cryptomatte_key(layer: &Layer, name: &str) -> Text {
-    text(&format!("cryptomatte/{:07x}/{name}", cryptomatte::id_of(layer.name()).to_bits() >> 4))
+    text(&format!("cryptomatte/{}/{name}", cryptomatte::key_of(layer.name())))
 }
 
 fn words(words: &str) -> AttributeValue {

@@ -35,6 +35,8 @@ pub(crate) struct PassSetup<'a> {
     pub wants_covers: bool,
     /// Whether anything reads a path's [`History`](super::history::History).
     pub keeps_history: bool,
+    /// Whether that must say which lobes scattered the path, which takes another look at the BSDF.
+    pub notes_lobes: bool,
     /// Whether there are media, or glass that overlaps.
     pub has_bodies: bool,
     /// Whether glossy lobes may be widened behind a bounce.
@@ -58,6 +60,7 @@ impl<'a> PassSetup<'a> {
             light_passes: 0,
             wants_covers: false,
             keeps_history: rules.are_in_use || settings.is_transparent() || blurs || has_bodies,
+            notes_lobes: rules.reads_lobes || settings.is_transparent() || has_bodies,
             has_bodies,
             blurs,
             most_indirect: settings.clamp_indirect().unwrap_or(f32::INFINITY),
@@ -68,7 +71,7 @@ impl<'a> PassSetup<'a> {
     /// Has samples split their light by lobe and by light group.
     pub fn with_light_passes(self) -> Self {
         let light_passes = light_pass::GROUPS + self.contents.view.light_groups().len() + 1;
-        Self { light_passes, keeps_history: true, ..self }
+        Self { light_passes, keeps_history: true, notes_lobes: true, ..self }
     }
 }
 

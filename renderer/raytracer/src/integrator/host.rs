@@ -5,7 +5,7 @@ use std::cell::Cell;
 use scene_core::glam::UVec2;
 use scene_core::{
     Channels, Color, FaultKind, Head, Host, Illumination, Instance, Memo, Point, ProbeHit, Ray,
-    RayKind, Tangents, Transform, Vec2, Vec3,
+    RayKind, RayType, Tangents, Transform, Vec2, Vec3,
 };
 
 use super::context::Context;
@@ -125,6 +125,14 @@ macro_rules! path_methods {
             self.path.kind
         }
 
+        fn ray_type(&self) -> Option<RayType> {
+            let has_bounced = matches!(self.path.kind, RayKind::Diffuse | RayKind::Specular);
+            match has_bounced && self.context.setup.contents.materials.rules.reads_ray_types {
+                true => RayType::of_mask(self.path.history.ray),
+                false => self.path.kind.ray_type(),
+            }
+        }
+
         fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
             self.context.report(self.path.camera.pixel, block, kind, message);
         }
@@ -181,7 +189,12 @@ impl Host for SurfaceHost<'_, '_> {
     }
 
     fn attribute(&self, name: &str) -> Option<Channels> {
-        self.interaction.surface.attribute(name)
+        let (surface, view) = (&self.interaction.surface, &self.context.setup.contents.view);
+        surface.attribute(name).or_else(|| view.holder(surface.holder as usize).attribute(name))
+    }
+
+    fn attribute_change(&self, name: &str, step: Vec3) -> Option<Channels> {
+        self.interaction.surface.attribute_change(name, step)
     }
 
     fn triangle(&self) -> Option<[Point; 3]> {

@@ -152,6 +152,13 @@ impl Film {
     }
 
     /// Numbers for each tile.
+    /// The share of its pixels that are not black.
+    pub fn lit_share(&self) -> f32 {
+        let pixels = self.values.par_chunks(self.channels).with_min_len(1 << 16);
+        let (width, height) = self.grid.size();
+        pixels.filter(|pixel| brightness(pixel) > 0.0).count() as f32 / (width * height) as f32
+    }
+
     pub fn stride(&self) -> usize {
         TILE_PIXELS * self.channels
     }

@@ -104,12 +104,13 @@ impl Pass {
     }
 
     /// The pass after this one, which made these `tallies` and leaves so many `pixels` to sample.
+    /// `lit_share` is that of the pixels that are not black, while all are sampled.
     /// `allocate` shares out its paths, and says how many a sample then is on average.
     pub fn next<'a>(
         &self,
         tallies: impl Iterator<Item = &'a Tally>,
         pixels: u64,
-        is_whole: bool,
+        lit_share: Option<f32>,
         is_learning: bool,
         allocate: impl FnOnce(&Self) -> f32,
     ) -> Self {
@@ -122,8 +123,9 @@ impl Pass {
         let (cost, variance) = (cost / self.paths, variance * self.paths);
         let mut next = Self { start: self.end(), ..*self };
         // Once some tiles have stopped, the rest no longer speak for the whole picture.
-        if is_whole {
-            next.darkness = (DARKNESS * root_brightness * root_brightness).max(1e-9);
+        if let Some(lit_share) = lit_share {
+            // A black background says nothing of how bright the subject is.
+            next.darkness = (DARKNESS * (root_brightness / lit_share.max(1e-3)).powi(2)).max(1e-9);
             if self.start >= 2 && variance > 0.0 && is_learning {
                 next.follow(cost, variance);
             }

@@ -310,22 +310,21 @@ impl Render {
         // Tiles that are clean from the start should stop before their samples grow dear.
         let plain_samples = if self.options.noise().is_some() { LEAST_ADAPTIVE_SAMPLES } else { 0 };
         let tallies = self.notes.iter().map(|notes| &notes.tally);
-        self.pass =
-            self.pass.next(
-                tallies,
-                pixels,
-                is_whole,
-                self.options.is_learning(),
-                |next| match self.noise.is_empty() {
-                    true => 1.0,
-                    false => adaptive::allocate(
-                        &mut self.noise,
-                        &self.film,
-                        next.darkness,
-                        next.wanted_paths(plain_samples),
-                    ),
-                },
-            );
+        self.pass = self.pass.next(
+            tallies,
+            pixels,
+            is_whole.then(|| self.film.lit_share()),
+            self.options.is_learning(),
+            |next| match self.noise.is_empty() {
+                true => 1.0,
+                false => adaptive::allocate(
+                    &mut self.noise,
+                    &self.film,
+                    next.darkness,
+                    next.wanted_paths(plain_samples),
+                ),
+            },
+        );
         for notes in &mut self.notes {
             notes.tally = Default::default();
             notes.records.clear();

@@ -108,6 +108,22 @@ impl<'w> SurfacePoint<'w> {
     }
 
     pub fn attribute(&self, name: &str) -> Option<Channels> {
+        self.attribute_at(name, self.weights)
+    }
+
+    /// How much an attribute, or the first UV set for the empty name, changes over a `step`.
+    pub fn attribute_change(&self, name: &str, step: Vec3) -> Option<Channels> {
+        if name.is_empty() {
+            let (along_u, along_v) = self.derivatives();
+            return Some(coordinates_of(step, along_u, along_v).to_array().into());
+        }
+        let [a, b, c] = self.corners()?;
+        let origin = self.attribute_at(name, Vec2::ZERO)?;
+        let moved = self.attribute_at(name, coordinates_of(step, b - a, c - a))?;
+        Some(moved.map(|channel, value| value - origin[channel]))
+    }
+
+    fn attribute_at(&self, name: &str, weights: Vec2) -> Option<Channels> {
         let first = self.primitive as usize;
         let (vertices, (_, values)) = match self.pose() {
             Pose::Mesh(mesh) => {
@@ -118,7 +134,7 @@ impl<'w> SurfacePoint<'w> {
             }
             Pose::Sphere(_) | Pose::Implicit(_) | Pose::Nothing => return None,
         };
-        let blend = |read: &dyn Fn(usize) -> f32| interpolate(vertices.map(read), self.weights);
+        let blend = |read: &dyn Fn(usize) -> f32| interpolate(vertices.map(read), weights);
         Some(match values {
             AnyArray::Byte(bytes) => blend(&|at| bytes[at].into()).into(),
             AnyArray::Index(indices) => blend(&|at| indices[at] as f32).into(),
@@ -130,6 +146,13 @@ impl<'w> SurfacePoint<'w> {
             }
         })
     }
+}
+
+/// How many of `x` and of `y` make the part of `step` that lies in their plane.
+fn coordinates_of(step: Vec3, x: Vec3, y: Vec3) -> Vec2 {
+    let (normal, area) = x.cross(y).normalize_and_length();
+    let found = Vec2::new(step.cross(y).dot(normal), x.cross(step).dot(normal)) / area;
+    if found.is_finite() { found } else { Vec2::ZERO }
 }
 
 /// The texture coordinates of this name, with their number as [`TangentSets`] counts them.

@@ -1,6 +1,6 @@
-use scene_core::AnyRole;
-use scene_core::glam::Vec4;
+use scene_core::glam::{Affine3A, Vec4};
 use scene_core::prelude::*;
+use scene_core::{AnyRole, DataTable};
 
 /// Places an object once for each entry of some arrays. An array that is left out changes nothing.
 #[derive(Configurable)]
@@ -15,6 +15,16 @@ struct Instances {
     rotations: Array<f32>,
     /// How each copy is stretched.
     scales: Array<Vec3>,
+    /// A 4x4 matrix for each copy, row by row, which places it after the arrays above have.
+    #[param(metadata(columns = 16))]
+    matrices: Array<f32>,
+    /// If given, `matrices` has those of all copies at each of these times in turn.
+    #[param(unit = "s", condition = matrices)]
+    times: Vec<f64>,
+    /// Attributes with a value for each copy, which shaders read by name.
+    tables: Vec<Ref<DataTable>>,
+    #[param(skip)]
+    poses: Vec<Transform>,
     #[param(skip)]
     count: usize,
 }
@@ -32,34 +42,87 @@ impl Instances {
         {
             return refuse("rotations", format!("the quaternion of copy {copy} has no length"));
         }
+        self.poses = self.read_matrices().map_err(|error| error.with_param("matrices"))?;
+        if !self.times.is_sorted_by(|earlier, later| earlier < later) {
+            return refuse("times", "they must rise".into());
+        }
         let counts = [
             ("positions", self.positions.len()),
             ("rotations", rotations.len()),
             ("scales", self.scales.len()),
+            ("matrices", self.poses.len() / self.times.len().max(1)),
         ];
-        let count = self.positions.len().max(rotations.len()).max(self.scales.len());
+        let count = counts.iter().fold(0, |most, it| most.max(it.1));
         self.count = count;
-        match counts.into_iter().find(|&(_, own)| own != 0 && own != count) {
+        let tables = self.tables.iter().map(|table| ("tables", table.values().len()));
+        match counts.into_iter().chain(tables).find(|&(_, own)| own != 0 && own != count) {
             Some((param, own)) => {
                 refuse(param, format!("there are {own} of them for {count} copies"))
             }
             None => Ok(()),
         }
     }
+
+    fn read_matrices(&self) -> Result<Vec<Transform>> {
+        let (numbers, each) = (self.matrices.len(), 16 * self.times.len().max(1));
+        if numbers % each != 0 {
+            return Err(Error::invalid(format!("{numbers} numbers are not {each} for each copy")));
+        }
+        let read = |(index, rows)| {
+            let refusal =
+                || Error::invalid(format!("the last row of matrix {index} is not 0, 0, 0, 1"));
+            Transform::from_rows(rows).ok_or_else(refusal)
+        };
+        self.matrices.as_chunks().0.iter().enumerate().map(read).collect()
+    }
+
+    /// The pose before `seconds`, and how far it is to the next.
+    fn locate(&self, seconds: f64) -> (usize, f32) {
+        let before = self.times.partition_point(|&time| time <= seconds).saturating_sub(1);
+        let span = self.times.get(before..before + 2);
+        (
+            before,
+            span.map_or(0.0, |span| ((seconds - span[0]) / (span[1] - span[0])).max(0.0) as f32),
+        )
+    }
+}
+
+/// Turns at a steady speed, and blends what else there is.
+fn blend(from: Transform, to: Transform, share: f32) -> Transform {
+    let turn = |it: Transform| {
+        Affine3A::from_mat3(it.linear()).to_scale_rotation_translation().1.normalize()
+    };
+    let [first, last] =
+        [from, to].map(|it| Some(turn(it)).filter(|it| it.is_finite()).unwrap_or_default());
+    let [start, end] = [(first, from), (last, to)]
+        .map(|(turn, it)| (Transform::from_rotation(turn.inverse()) * it).linear());
+    let turned = Transform::from_rotation(first.slerp(last, share)).linear()
+        * (start + (end - start) * share);
+    Transform::new(turned, from.translation().lerp(to.translation(), share))
 }
 
 impl Duplicator for Instances {
     fn generate(&self, out: &mut Duplicates) -> Result<()> {
         out.reserve(self.object.instance(), self.count as u64)?;
         let rotations = self.rotations.as_chunks().0;
+        let (pose, share) = if self.times.len() > 1 { self.locate(out.time()) } else { (0, 0.0) };
         for copy in 0..self.count {
-            let transform = Transform::from_parts(
-                self.scales.get(copy).copied().unwrap_or(Vec3::ONE),
-                rotations
-                    .get(copy)
-                    .map_or(Quat::IDENTITY, |&xyzw| Quat::from_array(xyzw).normalize()),
-                self.positions.get(copy).map_or(Vec3::ZERO, |point| point.to_vec()),
-            );
+            let matrix =
+                |pose: usize| self.poses.get(pose * self.count + copy).copied().unwrap_or_default();
+            let is_between = share > 0.0 && matrix(pose) != matrix(pose + 1);
+            let matrix = if is_between {
+                blend(matrix(pose), matrix(pose + 1), share)
+            } else {
+                matrix(pose)
+            };
+            let transform = matrix
+                * Transform::from_parts(
+                    self.scales.get(copy).copied().unwrap_or(Vec3::ONE),
+                    rotations
+                        .get(copy)
+                        .map_or(Quat::IDENTITY, |&xyzw| Quat::from_array(xyzw).normalize()),
+                    self.positions.get(copy).map_or(Vec3::ZERO, |point| point.to_vec()),
+                );
             out.place(
                 self.object.instance(),
                 Placement::new(copy as u64).with_transform(transform),

@@ -1,6 +1,5 @@
-use scene_core::geometry;
-use scene_core::glam::Vec4;
 use scene_core::prelude::*;
+use scene_core::{AnyArray, DataTable, geometry};
 
 use crate::limit::check_primitives;
 
@@ -30,6 +29,11 @@ struct Curves {
     /// Half the thickness at each point.
     #[param(unit = "m")]
     radii: Array<f32>,
+    /// The texture coordinates of each point.
+    #[param(label = "UVs")]
+    uvs: Array<Vec2>,
+    /// Further attributes, with a value for each point.
+    tables: Vec<Ref<DataTable>>,
     /// How a curve follows its points.
     basis: Basis,
     /// Into how many straight pieces a smooth curve is cut between two points.
@@ -39,30 +43,55 @@ struct Curves {
 
 impl Curves {
     fn smooth(&self, control: &geometry::Curves) -> Result<geometry::Curves> {
-        let steps = self.steps;
+        let (steps, counts) = (self.steps, control.counts());
         check_primitives(control.points().len() as u64 * u64::from(steps), "points", "steps")?;
-        let balls = control.points().iter().zip(control.radii().iter());
-        let mut balls = balls.map(|(point, &radius)| point.to_vec().extend(radius));
-        let mut smooth = Vec::new();
-        for &count in control.counts().iter() {
-            let mut curve: Vec<Vec4> = balls.by_ref().take(count as usize).collect();
-            // Mirrored neighbours make either basis pass through both ends.
-            let last = curve.len() - 1;
-            curve.push(2.0 * curve[last] - curve[last - 1]);
-            curve.insert(0, 2.0 * curve[0] - curve[1]);
-            for span in curve.windows(4) {
-                smooth.extend((0..steps).map(|step| self.blend(span, step as f32 / steps as f32)));
-            }
-            smooth.push(curve[last + 1]);
+        let points = self.cut(bytemuck::cast_slice(control.points()), 3, counts);
+        let mut smooth = geometry::Curves::new(
+            bytemuck::cast_slice::<_, Point>(&points).to_vec(),
+            Array::from_iter(
+                self.cut(control.radii(), 1, counts).into_iter().map(|it| it.max(0.0)),
+            ),
+            Array::from_iter(counts.iter().map(|count| (count - 1) * steps + 1)),
+        )?;
+        if let Some(uvs) = control.uvs() {
+            let uvs = self.cut(bytemuck::cast_slice(uvs), 2, counts);
+            smooth = smooth.with_uvs(bytemuck::cast_slice::<_, Vec2>(&uvs).to_vec())?;
         }
-        geometry::Curves::new(
-            Array::from_iter(smooth.iter().map(|ball| Point::from(ball.truncate()))),
-            Array::from_iter(smooth.iter().map(|ball| ball.w.max(0.0))),
-            Array::from_iter(control.counts().iter().map(|count| (count - 1) * steps + 1)),
-        )
+        for (name, values) in control.attributes() {
+            let floats =
+                self.cut(values.as_floats().unwrap_or_default(), values.kind().size() / 4, counts);
+            if let Some(values) = AnyArray::from_bytes(values.kind(), bytemuck::cast_slice(&floats))
+            {
+                smooth = smooth.with_attribute(name, values)?;
+            }
+        }
+        Ok(smooth)
     }
 
-    fn blend(&self, span: &[Vec4], t: f32) -> Vec4 {
+    /// The values along the smooth curves, from `width` numbers for each point.
+    fn cut(&self, mut rest: &[f32], width: usize, counts: &[u32]) -> Vec<f32> {
+        let mut smooth = Vec::with_capacity(rest.len() * self.steps as usize);
+        for &count in counts {
+            let (curve, last) =
+                (rest.split_off(..count as usize * width).unwrap_or_default(), count as usize - 1);
+            for (point, step) in
+                (0..last).flat_map(|point| (0..self.steps).map(move |step| (point, step)))
+            {
+                smooth.extend((0..width).map(|channel| {
+                    let at = |point: usize| curve[point * width + channel];
+                    let (from, to) = (at(point), at(point + 1));
+                    // Mirrored neighbours make either basis pass through both ends.
+                    let before = if point > 0 { at(point - 1) } else { 2.0 * from - to };
+                    let after = if point + 1 < last { at(point + 2) } else { 2.0 * to - from };
+                    self.blend([before, from, to, after], step as f32 / self.steps as f32)
+                }));
+            }
+            smooth.extend(&curve[last * width..]);
+        }
+        smooth
+    }
+
+    fn blend(&self, span: [f32; 4], t: f32) -> f32 {
         // Both bases are symmetric: the weights of the far points are those of the near ones at 1 - t.
         let weights = |t: f32| match self.basis {
             Basis::Bspline => [(1.0 - t).powi(3) / 6.0, (3.0 * t * t * (t - 2.0) + 4.0) / 6.0],
@@ -83,7 +112,15 @@ impl Geometry for Curves {
         } else {
             self.radii.clone()
         };
-        let control = geometry::Curves::new(self.points.clone(), radii, counts)?;
+        let mut control = geometry::Curves::new(self.points.clone(), radii, counts)?;
+        if !self.uvs.is_empty() {
+            control = control.with_uvs(self.uvs.clone())?;
+        }
+        for table in &self.tables {
+            control = control
+                .with_attribute(table.name(), table.values().clone())
+                .map_err(|error| error.with_param("tables"))?;
+        }
         Ok(if self.basis == Basis::Linear { control } else { self.smooth(&control)? }.into())
     }
 }

@@ -237,7 +237,7 @@ impl Stage<'_, '_, '_> {
         let bounce = Bounce {
             holder: vertices.facets[vertex].holder,
             is_through: vertices.is_through(vertex, next.direction.get(ray)),
-            shares: match self.of_coats {
+            shares: match self.of_coats || !wave.context.setup.notes_lobes {
                 true => LobeShares::GLOSSY,
                 false => vertices.lobe_shares(wave, vertex, next.direction.get(ray), is_delta),
             },

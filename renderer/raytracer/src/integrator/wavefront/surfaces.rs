@@ -12,6 +12,7 @@ use crate::integrator::interaction::{Coincidence, Flight, SurfaceInteraction};
 use crate::integrator::path::{DIFFUSE_ROUGHNESS, PathState};
 use crate::integrator::result::SampleResults;
 use crate::integrator::shade::Passage;
+use crate::materials::MaterialRecord;
 use crate::world::{Closest, Hit};
 
 /// Glass that sends less than this one way is not split in two.
@@ -212,10 +213,13 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
             }
 
             // Pass by a surface that is hidden or false, or through one if chance has it so.
-            let is_plain = context.material(interaction.surface.holder).is_plain;
+            let &MaterialRecord { is_plain, cost, .. } =
+                context.material(interaction.surface.holder);
             let is_hidden = !is_plain && self.passes_by(ray, &mut flight, &interaction, &mut path);
             if !is_hidden {
                 context.shade(&interaction, &path, scratch);
+                self.results.list[sample].cost += cost;
+                self.log.note(ray, |segment| segment.cost += cost);
             }
             if is_hidden
                 || !is_plain && context.meet_body(&interaction, &mut path, &mut scratch.lobes)

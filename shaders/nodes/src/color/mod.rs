@@ -1,0 +1,6 @@
+mod adjust;
+mod blend;
+mod mix;
+mod model;
+
+pub use model::ColorModel;

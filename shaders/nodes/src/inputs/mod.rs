@@ -1,0 +1,12 @@
+//! What a node can learn of the point that is being shaded.
+
+mod coordinates;
+mod facing;
+mod geometry;
+mod light_path;
+mod spaces;
+
+pub use geometry::Normal;
+pub use spaces::{
+    generated, normal_to_object, normal_to_world, pixel_width, radial_tangent, world_to_camera,
+};

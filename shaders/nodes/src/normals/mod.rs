@@ -1,0 +1,4 @@
+mod bump;
+mod displacement;
+mod normal_map;
+mod tangent;
