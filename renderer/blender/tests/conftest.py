@@ -9,6 +9,8 @@ import raymason.blender
 def add_on():
     raymason.blender.register()
     yield
+    # Blender aborts at exit while a file has a smoke domain.
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     raymason.blender.unregister()
 
 

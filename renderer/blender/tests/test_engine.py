@@ -198,3 +198,20 @@ def test_it_can_be_turned_off_and_on(studio, ball):
     assert studio.scene.raymason.seed == 5
     assert "RAYMASON" in bpy.types.CYCLES_LIGHT_PT_light.COMPAT_ENGINES
     assert studio.render().any()
+
+
+def test_a_scene_without_light_is_black(studio):
+    studio.ball(node("BsdfDiffuse"))
+    assert not studio.render()[..., :3].any()
+
+
+def test_an_empty_scene_shows_its_world(studio):
+    studio.world((0.25, 0.5, 1))
+    assert np.allclose(studio.render(), (0.25, 0.5, 1, 1))
+
+
+def test_a_smoke_domain_is_reported_and_is_no_box(studio):
+    studio.world()
+    studio.shape("cube", node("BsdfDiffuse")).modifiers.new("Smoke", "FLUID").fluid_type = "DOMAIN"
+    assert np.allclose(studio.render(), 1)
+    assert "smoke is not drawn" in studio.warnings[0]

@@ -37,6 +37,10 @@ class Geometry:
             return [] if light is None else [Part(light, stretch=stretch)]
         if placed.type == "GREASEPENCIL":
             self._context.warn(placed, "Grease Pencil is not drawn")
+        fluids = (it.domain_settings for it in placed.modifiers if it.type == "FLUID")
+        if any(it and it.domain_type == "GAS" for it in fluids):
+            self._context.warn(placed, "smoke is not drawn; open its cache as a volume object")
+            return []
         # A curve, a text or a metaball comes once more, as a mesh.
         own = {
             "MESH": self._mesh,
