@@ -121,8 +121,7 @@ impl Glass {
         let light = match (passes, self.is_thin) {
             (false, _) => reflect(view, facet),
             (true, true) => reflect(view, facet) * FLIP,
-            // A large index magnifies rounding.
-            (true, false) => refract(view, facet, self.eta())?.normalize(),
+            (true, false) => refract(view, facet, self.eta())?,
         };
         (passes == (light.z < 0.0)).then(|| Choice {
             direction: self.interface.frame.world(light),

@@ -4,9 +4,10 @@ use super::facets::Roughness;
 use crate::inputs::Normal;
 use crate::safe::Safe;
 
-/// The index behind a face over that on the viewer's side.
+/// The index behind a face over that on the viewer's side. Past ten to one, refraction loses digits.
 #[inline]
 pub fn relative_ior(state: &State, ior: f32) -> f32 {
+    let ior = ior.clamp(0.1, 10.0);
     if state.is_front() { ior } else { ior.recip() }
 }
 
@@ -20,7 +21,7 @@ struct GlassBsdf {
     #[param(flatten)]
     finish: Roughness,
     /// The index of refraction.
-    #[param(default = 1.5, min = 0.02, max = 50.0, soft_min = 1.0, soft_max = 3.0, label = "IOR")]
+    #[param(default = 1.5, min = 0.1, max = 10.0, soft_min = 1.0, soft_max = 3.0, label = "IOR")]
     ior: Input<f32>,
     /// Whether it reflects. If not, it refracts all the light that can be, as the Refraction BSDF does.
     #[param(default = true)]
@@ -32,7 +33,7 @@ struct GlassBsdf {
 impl Surface for GlassBsdf {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let (color, reflected) = (self.color.eval(state)?.saturated(), f32::from(self.reflects));
-        let ior = relative_ior(state, self.ior.eval(state)?.clamp(0.02, 50.0));
+        let ior = relative_ior(state, self.ior.eval(state)?);
         let fresnel = Fresnel::tinted_dielectric(ior, Color::WHITE, reflected);
         // Without reflection no light bounces between the facets.
         let facets = self.finish.even(state)?;
