@@ -65,8 +65,9 @@ class Engine(bpy.types.RenderEngine):
         with self._reporting():
             scene, target = depsgraph.scene, Engine.export_path
             self.update_stats("", "Handing the scene over")
-            session = Session(target and target.with_name(f"{target.stem}-files"))
-            if target is None and (self.is_animation or scene.render.use_persistent_data):
+            is_kept = target is None and (self.is_animation or scene.render.use_persistent_data)
+            session = Session(target and target.with_name(f"{target.stem}-files"), is_kept)
+            if is_kept:
                 session = SESSIONS.setdefault((scene.name_full, depsgraph.view_layer.name), session)
             self.warn(session.sync_render(self, depsgraph))
             if target is not None:

@@ -32,8 +32,9 @@ def _frozen(value: Any) -> Hashable:
 class Factory:
     """The blocks of one scene. What was not asked for since the last `sweep` goes with the next."""
 
-    def __init__(self) -> None:
-        self.scene = Scene()
+    def __init__(self, is_reused: bool = True) -> None:
+        """One that serves a single hand-over saves the time of hashing arrays."""
+        self.scene, self._is_reused = Scene(), is_reused
         # How many values and names have been sent to the scene.
         self.edit_count = 0
         self._shared: dict[Hashable, Block] = {}
@@ -78,7 +79,7 @@ class Factory:
             del before[name]
             self.edit_count += 1
         for name, value in given.items():
-            frozen = _frozen(value)
+            frozen = _frozen(value) if self._is_reused else object()
             if name not in before or before[name] != frozen:
                 setattr(block, name, value)
                 before[name] = frozen

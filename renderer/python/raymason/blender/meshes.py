@@ -87,7 +87,7 @@ def translate(
         }
     per_corner = {name: it for name, (domain, it) in found.items() if domain == "CORNER"}
     per_vertex = {name: it for name, (domain, it) in found.items() if domain == "POINT"}
-    sources = np.arange(len(positions))
+    sources = np.arange(len(positions), dtype=np.uint32)
     if per_corner:
         corners, new_vertex_of = _split(vertex_of, len(positions), list(per_corner.values()))
         sources, vertex_of = (

@@ -25,10 +25,10 @@ def edits(depsgraph: Any) -> set[tuple[str, str]]:
 
 
 class Session:
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, is_reused: bool = True) -> None:
         """`folder` is for pictures and grids that have no file, if they are to outlast it."""
         self._scratch = tempfile.TemporaryDirectory(prefix="raymason-", ignore_cleanup_errors=True)
-        self._folder, self._factory = folder or Path(self._scratch.name), Factory()
+        self._folder, self._factory = folder or Path(self._scratch.name), Factory(is_reused)
         self._settings: dict[str, Hashable] = {}
         self._dicing_view: View | None = None
         # The object behind the name of each node.
