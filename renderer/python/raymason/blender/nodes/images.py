@@ -45,9 +45,9 @@ def _frame_file(place: Place) -> str:
 def _from_pixels(place: Place, channel: str) -> dict[str, Any]:
     """A PFM file, which like Blender has its rows from the bottom."""
     image = place.node.image
-    (width, height), pixels = image.size, np.empty(len(image.pixels), np.float32)
-    image.pixels.foreach_get(pixels)
-    pixels, has_alpha = pixels.reshape(-1, image.channels), image.channels == 4
+    (width, height), has_alpha = image.size, image.channels == 4
+    pixels = np.empty((width * height, image.channels), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
     if channel == "alpha":
         kind, values = "Pf", pixels[:, 3] if has_alpha else np.ones(len(pixels))
     else:
