@@ -18,8 +18,8 @@ class attribute(Block):
 
     Args:
         name (string; default 'color'): The attribute's name.
-        channel (choice; 'rgb', 'red', 'green', 'blue', 'alpha', 'luminance'; default
-            'rgb'): Which part of it to take.
+        channel (choice; 'rgb', 'red', 'green', 'blue', 'alpha', 'luminance',
+            'premultiplied'; default 'rgb'): Which part of it to take.
         fallback (input<color>; default [1.0, 1.0, 1.0]): The result on geometry that has no
             such attribute.
     """
@@ -30,7 +30,7 @@ class attribute(Block):
         self,
         *,
         name: str = ...,
-        channel: Literal["rgb", "red", "green", "blue", "alpha", "luminance"] = ...,
+        channel: Literal["rgb", "red", "green", "blue", "alpha", "luminance", "premultiplied"] = ...,
         fallback: _Numbers | str | Block = ...,
     ) -> None: ...
 
@@ -338,6 +338,8 @@ class curves(Block):
         counts (array<index>): How many points each curve has. Left out, all are one curve.
         radius (float; m; min 0; default 0.01): Half the thickness, unless `radii` is given.
         radii (array<float>; m): Half the thickness at each point.
+        uvs (array<vector2>): The texture coordinates of each point.
+        tables (list of ref<DataTable>): Further attributes, with a value for each point.
         basis (choice; 'linear', 'catmull_rom', 'bspline'; default 'linear'): How a curve
             follows its points.
         steps (int; min 1; max 256; default 4): Into how many straight pieces a smooth curve
@@ -347,6 +349,8 @@ class curves(Block):
     counts: Any
     radius: Any
     radii: Any
+    uvs: Any
+    tables: Any
     basis: Any
     steps: Any
     def __init__(
@@ -356,8 +360,1627 @@ class curves(Block):
         counts: _Numbers = ...,
         radius: float | Block = ...,
         radii: _Numbers = ...,
+        uvs: _Numbers = ...,
+        tables: Sequence[str | Block] | NDArray[Any] = ...,
         basis: Literal["linear", "catmull_rom", "bspline"] = ...,
         steps: int | Block = ...,
+    ) -> None: ...
+
+class cycles_add_shader(Block):
+    """The sum of two surfaces. Unlike any other surface it can give back more light than it
+    gets.
+
+    Args:
+        a (surface; default [0.0, 0.0, 0.0]): One surface.
+        b (surface; default [0.0, 0.0, 0.0]): The other.
+    """
+    a: Any
+    b: Any
+    def __init__(
+        self,
+        *,
+        a: _Numbers | str | Block = ...,
+        b: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_blackbody(Block):
+    """The colour of a hot body, with a luminance of about 1.
+
+    Args:
+        temperature (input<float>; K; default 1500.0): Its colour changes from 800 to
+            12,000.
+    """
+    temperature: Any
+    def __init__(
+        self,
+        *,
+        temperature: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_brick_texture(Block):
+    """Rows of bricks in the XY plane.
+
+    Args:
+        output (choice; 'color', 'fac'; default 'color'): Which result it gives. The number
+            is 1 in the mortar.
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        color1 (input<color>; default [0.8, 0.8, 0.8]): Each brick is a random blend of this
+            and the next.
+        color2 (input<color>; default [0.2, 0.2, 0.2]): The other colour of bricks.
+        mortar (input<color>; default [0.0, 0.0, 0.0]): The colour between them.
+        scale (input<float>; default 5.0): Multiplies the coordinates.
+        mortar_size (input<float>; default 0.02): Half the width of a joint.
+        mortar_smooth (input<float>; default 0.1): The share of a joint over which it fades
+            in.
+        bias (input<float>; default 0.0): Towards the first colour at -1, and the second at
+            1.
+        brick_width (input<float>; default 0.5): The length of a brick.
+        row_height (input<float>; default 0.25): Its height.
+        offset (float; default 0.5): How far some rows are shifted, in bricks.
+        offset_frequency (int; min 1; max 99; default 2): One row in so many is shifted.
+        squash (float; default 1.0): Multiplies the width of the bricks in some rows.
+        squash_frequency (int; min 1; max 99; default 2): One row in so many is squashed.
+    """
+    output: Any
+    vector: Any
+    color1: Any
+    color2: Any
+    mortar: Any
+    scale: Any
+    mortar_size: Any
+    mortar_smooth: Any
+    bias: Any
+    brick_width: Any
+    row_height: Any
+    offset: Any
+    offset_frequency: Any
+    squash: Any
+    squash_frequency: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["color", "fac"] = ...,
+        vector: _Numbers | str | Block | None = ...,
+        color1: _Numbers | str | Block = ...,
+        color2: _Numbers | str | Block = ...,
+        mortar: _Numbers | str | Block = ...,
+        scale: float | str | Block = ...,
+        mortar_size: float | str | Block = ...,
+        mortar_smooth: float | str | Block = ...,
+        bias: float | str | Block = ...,
+        brick_width: float | str | Block = ...,
+        row_height: float | str | Block = ...,
+        offset: float | Block = ...,
+        offset_frequency: int | Block = ...,
+        squash: float | Block = ...,
+        squash_frequency: int | Block = ...,
+    ) -> None: ...
+
+class cycles_brightness_contrast(Block):
+    """Adds to a colour, and stretches it about a half.
+
+    Args:
+        color (input<color>; default [1.0, 1.0, 1.0]): The colour.
+        brightness (input<float>; default 0.0): What is added.
+        contrast (input<float>; default 0.0): How much it is stretched. At -1 it is flat.
+    """
+    color: Any
+    brightness: Any
+    contrast: Any
+    def __init__(
+        self,
+        *,
+        color: _Numbers | str | Block = ...,
+        brightness: float | str | Block = ...,
+        contrast: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_bump(Block):
+    """The normal that a height gives, by Mikkelsen's "Bump Mapping Unparametrized Surfaces on
+    the GPU" (2010).
+
+    The slope is taken over a part of a pixel, so fine bumps flatten with distance.
+
+    Args:
+        strength (input<float>; default 1.0): How much of the change is made.
+        distance (input<float>; m; default 0.001): How far a height of 1 is.
+        filter_width (float; pixels; min 0.001; default 0.1): The width over which the slope
+            is taken.
+        height (input<float>; default 1.0): The height, which is evaluated three times.
+        invert (bool; default False): Whether it digs in.
+        undisplaced (bool; default False): Whether it is measured where the point was before
+            a `diced_mesh` displaced it.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    strength: Any
+    distance: Any
+    filter_width: Any
+    height: Any
+    invert: Any
+    undisplaced: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        strength: float | str | Block = ...,
+        distance: float | str | Block = ...,
+        filter_width: float | Block = ...,
+        height: float | str | Block = ...,
+        invert: bool | Block = ...,
+        undisplaced: bool | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_camera(Block):
+    """Blender's camera, as a window on a film behind a thin lens.
+
+    Args:
+        projection (choice; 'perspective', 'orthographic', 'equirectangular',
+            'fisheye_equidistant', 'fisheye_equisolid'; default 'perspective'): What a place
+            on the film stands for.
+        center (vector2; default [0.0, 0.0]): The middle of the picture on the film.
+        reach (vector2; default [0.36, 0.27]): From there to its right edge, and to its top.
+        fisheye_fov (float; degrees; min 0; max 3600; default 180.0): The angle across a
+            fisheye's circle.
+        near (float; m; default 0.0): Nothing nearer than this is seen.
+        aperture (float; m; min 0; default 0.0): The radius of the lens. At 0 everything is
+            sharp.
+        focus_distance (float; m; min 1e-05; default 5.0): How far away what is sharp lies.
+        blades (int; min 0; max 100; default 0): How many sides the lens has. With fewer
+            than three it is round.
+        blade_rotation (float; degrees; default 0.0): Turns those.
+        aperture_ratio (float; min 0.01; max 100; default 1.0): The lens's height over its
+            width.
+    """
+    projection: Any
+    center: Any
+    reach: Any
+    fisheye_fov: Any
+    near: Any
+    aperture: Any
+    focus_distance: Any
+    blades: Any
+    blade_rotation: Any
+    aperture_ratio: Any
+    def __init__(
+        self,
+        *,
+        projection: Literal["perspective", "orthographic", "equirectangular", "fisheye_equidistant", "fisheye_equisolid"] = ...,
+        center: _Numbers | Block = ...,
+        reach: _Numbers | Block = ...,
+        fisheye_fov: float | Block = ...,
+        near: float | Block = ...,
+        aperture: float | Block = ...,
+        focus_distance: float | Block = ...,
+        blades: int | Block = ...,
+        blade_rotation: float | Block = ...,
+        aperture_ratio: float | Block = ...,
+    ) -> None: ...
+
+class cycles_checker_texture(Block):
+    """Cubes of two colours.
+
+    Args:
+        output (choice; 'color', 'fac'; default 'color'): Which result it gives. The number
+            is 1 for the first colour.
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        color1 (input<color>; default [0.8, 0.8, 0.8]): The first colour.
+        color2 (input<color>; default [0.2, 0.2, 0.2]): The second.
+        scale (input<float>; default 5.0): Multiplies the coordinates.
+    """
+    output: Any
+    vector: Any
+    color1: Any
+    color2: Any
+    scale: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["color", "fac"] = ...,
+        vector: _Numbers | str | Block | None = ...,
+        color1: _Numbers | str | Block = ...,
+        color2: _Numbers | str | Block = ...,
+        scale: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_clamp(Block):
+    """Holds a number within a range.
+
+    Args:
+        clamp_type (choice; 'minmax', 'range'; default 'minmax'): What happens if `min` is
+            above `max`.
+        value (input<float>; default 1.0): The number.
+        min (input<float>; default 0.0): The least result.
+        max (input<float>; default 1.0): The most.
+    """
+    clamp_type: Any
+    value: Any
+    min: Any
+    max: Any
+    def __init__(
+        self,
+        *,
+        clamp_type: Literal["minmax", "range"] = ...,
+        value: float | str | Block = ...,
+        min: float | str | Block = ...,
+        max: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_color_ramp(Block):
+    """Turns a number from 0 to 1 into a colour from a table.
+
+    Args:
+        fac (input<float>; default 0.5): The number.
+        table (array<color>; default [0.0, 0.0, 0.0, 1.0, 1.0, 1.0]): The colours, at even
+            steps.
+        interpolate (bool; default True): Whether they blend.
+    """
+    fac: Any
+    table: Any
+    interpolate: Any
+    def __init__(
+        self,
+        *,
+        fac: float | str | Block = ...,
+        table: _Numbers = ...,
+        interpolate: bool | Block = ...,
+    ) -> None: ...
+
+class cycles_combine_color(Block):
+    """A colour from three numbers.
+
+    Args:
+        mode (choice; 'rgb', 'hsv', 'hsl'; default 'rgb'): What the three numbers mean.
+        red (input<float>; default 0.0): Or hue.
+        green (input<float>; default 0.0): Or saturation.
+        blue (input<float>; default 0.0): Or value or lightness.
+    """
+    mode: Any
+    red: Any
+    green: Any
+    blue: Any
+    def __init__(
+        self,
+        *,
+        mode: Literal["rgb", "hsv", "hsl"] = ...,
+        red: float | str | Block = ...,
+        green: float | str | Block = ...,
+        blue: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_combine_xyz(Block):
+    """A vector from three numbers.
+
+    Args:
+        x (input<float>; default 0.0): The first.
+        y (input<float>; default 0.0): The second.
+        z (input<float>; default 0.0): The third.
+    """
+    x: Any
+    y: Any
+    z: Any
+    def __init__(
+        self,
+        *,
+        x: float | str | Block = ...,
+        y: float | str | Block = ...,
+        z: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_curves(Block):
+    """Sends each channel of a colour or a vector, or a number, through a curve.
+
+    Args:
+        fac (input<float>; default 1.0): How much of the change is made.
+        color (input<color>; default [1.0, 1.0, 1.0]): What goes in.
+        table (array<color>; default [0.0, 0.0, 0.0, 1.0, 1.0, 1.0]): What comes out, at
+            even steps over `range`.
+        range (vector2; default [0.0, 1.0]): What goes in for the first entry, and for the
+            last.
+        extrapolate (bool; default True): Whether the curves go on straight beyond that, and
+            do not level off.
+    """
+    fac: Any
+    color: Any
+    table: Any
+    range: Any
+    extrapolate: Any
+    def __init__(
+        self,
+        *,
+        fac: float | str | Block = ...,
+        color: _Numbers | str | Block = ...,
+        table: _Numbers = ...,
+        range: _Numbers | Block = ...,
+        extrapolate: bool | Block = ...,
+    ) -> None: ...
+
+class cycles_diffuse_bsdf(Block):
+    """A matte surface, which bumps darken. Without any it is the same as `diffuse`.
+
+    Args:
+        color (input<color>; min 0; max 1; default [0.8, 0.8, 0.8]): The share of light that
+            is reflected.
+        roughness (input<float>; min 0; max 1; default 0.0): Makes it look flatter, as clay
+            does.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    color: Any
+    roughness: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        color: _Numbers | str | Block = ...,
+        roughness: float | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_displacement(Block):
+    """An offset along the normal.
+
+    Args:
+        space (choice; 'object', 'world'; default 'object'): What the height is measured in.
+        height (input<float>; default 0.0): The height.
+        midlevel (input<float>; default 0.5): The height that moves nothing.
+        scale (input<float>; default 0.01): How far a height of 1 is.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    space: Any
+    height: Any
+    midlevel: Any
+    scale: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        space: Literal["object", "world"] = ...,
+        height: float | str | Block = ...,
+        midlevel: float | str | Block = ...,
+        scale: float | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_environment_texture(Block):
+    """A panorama in a direction, with Z up.
+
+    Args:
+        picture (input<color>; default [0.0, 0.0, 0.0]): An `image`.
+        vector (input<vector>): The direction. Left out, the position in the world, which
+            for an `environment_light` is the direction.
+        projection (choice; 'equirectangular', 'mirror_ball'; default 'equirectangular'):
+            How the picture is laid out.
+    """
+    picture: Any
+    vector: Any
+    projection: Any
+    def __init__(
+        self,
+        *,
+        picture: _Numbers | str | Block = ...,
+        vector: _Numbers | str | Block | None = ...,
+        projection: Literal["equirectangular", "mirror_ball"] = ...,
+    ) -> None: ...
+
+class cycles_fresnel(Block):
+    """The share of light that glass reflects, from outside or from within.
+
+    Args:
+        ior (input<float>; default 1.5): The index of refraction.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    ior: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        ior: float | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_gabor_texture(Block):
+    """Patches of stripes that interleave.
+
+    Args:
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        gabor_type (choice; '2d', '3d'; default '2d'): Which coordinates it varies with.
+        scale (input<float>; default 5.0): Multiplies the coordinates.
+        frequency (input<float>; default 2.0): How many stripes fit in a cell.
+        anisotropy (input<float>; min 0; max 1; default 1.0): At 1 all stripes run one way,
+            and at 0 any way.
+        orientation_2d (input<float>; radians; default 0.7853982): The way across the
+            stripes.
+        orientation_3d (input<vector>; default [1.4142135, 1.4142135, 0.0]): The way across
+            the stripes.
+
+    Outputs:
+        value (float): The noise, from about 0 to 1.
+        phase (float): Its phase, from 0 to 1.
+        intensity (float): Its strength, without the stripes.
+    """
+    vector: Any
+    gabor_type: Any
+    scale: Any
+    frequency: Any
+    anisotropy: Any
+    orientation_2d: Any
+    orientation_3d: Any
+    value: Any
+    phase: Any
+    intensity: Any
+    def __init__(
+        self,
+        *,
+        vector: _Numbers | str | Block | None = ...,
+        gabor_type: Literal["2d", "3d"] = ...,
+        scale: float | str | Block = ...,
+        frequency: float | str | Block = ...,
+        anisotropy: float | str | Block = ...,
+        orientation_2d: float | str | Block = ...,
+        orientation_3d: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_gamma(Block):
+    """Raises each positive channel to a power.
+
+    Args:
+        color (input<color>; default [1.0, 1.0, 1.0]): The colour.
+        gamma (input<float>; default 1.0): The power.
+    """
+    color: Any
+    gamma: Any
+    def __init__(
+        self,
+        *,
+        color: _Numbers | str | Block = ...,
+        gamma: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_geometry(Block):
+    """The surface at the shading point.
+
+    Args:
+        output (choice; 'position', 'normal', 'tangent', 'true_normal', 'incoming',
+            'parametric', 'backfacing', 'location'; default 'position'): The fact that it
+            gives.
+    """
+    output: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["position", "normal", "tangent", "true_normal", "incoming", "parametric", "backfacing", "location"] = ...,
+    ) -> None: ...
+
+class cycles_glass_bsdf(Block):
+    """Glass, or only the light that it refracts.
+
+    Args:
+        color (input<color>; min 0; max 1; default [1.0, 1.0, 1.0]): Tints what is reflected
+            and what is refracted.
+        distribution (choice; 'multi_ggx', 'ggx', 'beckmann'; default 'multi_ggx'): How the
+            slopes are spread.
+        roughness (input<float>; min 0; max 1; default 0.5): From 0 for polished to 1 for
+            matte.
+        ior (input<float>; min 0.02; max 50; default 1.5): The index of refraction.
+        reflects (bool; default True): Whether it reflects. If not, it refracts all the
+            light that can be, as the Refraction BSDF does.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    color: Any
+    distribution: Any
+    roughness: Any
+    ior: Any
+    reflects: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        color: _Numbers | str | Block = ...,
+        distribution: Literal["multi_ggx", "ggx", "beckmann"] = ...,
+        roughness: float | str | Block = ...,
+        ior: float | str | Block = ...,
+        reflects: bool | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_glossy_bsdf(Block):
+    """A reflection that is as strong from every angle.
+
+    Args:
+        color (input<color>; min 0; max 1; default [0.8, 0.8, 0.8]): The share of light that
+            is reflected.
+        distribution (choice; 'multi_ggx', 'ggx', 'beckmann'; default 'multi_ggx'): How the
+            slopes are spread.
+        roughness (input<float>; min 0; max 1; default 0.5): From 0 for polished to 1 for
+            matte.
+        anisotropy (input<float>; min -1; max 1; default 0.0): Smooths it along the tangent
+            if positive, and across it if negative.
+        rotation (input<float>; turns; default 0.0): Turns the tangent about the normal.
+        tangent (input<vector>; default [0.0, 0.0, 0.0]): In world space. Zero means round
+            the object's Z axis.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    color: Any
+    distribution: Any
+    roughness: Any
+    anisotropy: Any
+    rotation: Any
+    tangent: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        color: _Numbers | str | Block = ...,
+        distribution: Literal["multi_ggx", "ggx", "beckmann"] = ...,
+        roughness: float | str | Block = ...,
+        anisotropy: float | str | Block = ...,
+        rotation: float | str | Block = ...,
+        tangent: _Numbers | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_gradient_texture(Block):
+    """A slope from 0 to 1.
+
+    Args:
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        gradient_type (choice; 'linear', 'quadratic', 'easing', 'diagonal', 'spherical',
+            'quadratic_sphere', 'radial'; default 'linear'): How it runs.
+    """
+    vector: Any
+    gradient_type: Any
+    def __init__(
+        self,
+        *,
+        vector: _Numbers | str | Block | None = ...,
+        gradient_type: Literal["linear", "quadratic", "easing", "diagonal", "spherical", "quadratic_sphere", "radial"] = ...,
+    ) -> None: ...
+
+class cycles_hue_saturation_value(Block):
+    """Shifts the hue of a colour, and scales its saturation and value.
+
+    Args:
+        hue (input<float>; default 0.5): In turns. A half changes nothing.
+        saturation (input<float>; default 1.0): Multiplies the saturation.
+        value (input<float>; default 1.0): Multiplies the value.
+        fac (input<float>; default 1.0): How much of the change is made.
+        color (input<color>; default [0.8, 0.8, 0.8]): The colour.
+    """
+    hue: Any
+    saturation: Any
+    value: Any
+    fac: Any
+    color: Any
+    def __init__(
+        self,
+        *,
+        hue: float | str | Block = ...,
+        saturation: float | str | Block = ...,
+        value: float | str | Block = ...,
+        fac: float | str | Block = ...,
+        color: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_image_texture(Block):
+    """A picture at any coordinates.
+
+    Args:
+        picture (input<color>; default [0.0, 0.0, 0.0]): An `image`. With `tiles`, the
+            colour where there is none.
+        tiles (list of struct): The pictures of a UDIM set that has no files of its own.
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        projection (choice; 'flat', 'box', 'sphere', 'tube'; default 'flat'): How the vector
+            becomes a place in the picture.
+        projection_blend (float; min 0; max 1; default 0.0): How far the sides of a box
+            blend.
+        clip (bool; default False): Whether it is black beyond the unit square.
+    """
+    picture: Any
+    tiles: Any
+    vector: Any
+    projection: Any
+    projection_blend: Any
+    clip: Any
+    def __init__(
+        self,
+        *,
+        picture: _Numbers | str | Block = ...,
+        tiles: Sequence[_Table] | NDArray[Any] = ...,
+        vector: _Numbers | str | Block | None = ...,
+        projection: Literal["flat", "box", "sphere", "tube"] = ...,
+        projection_blend: float | Block = ...,
+        clip: bool | Block = ...,
+    ) -> None: ...
+
+class cycles_invert_color(Block):
+    """Takes a colour from white.
+
+    Args:
+        fac (input<float>; default 1.0): How much of the change is made.
+        color (input<color>; default [0.0, 0.0, 0.0]): The colour.
+    """
+    fac: Any
+    color: Any
+    def __init__(
+        self,
+        *,
+        fac: float | str | Block = ...,
+        color: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_lamp(Block):
+    """Blender's point and spot lamps. A spot shines down -Z. From afar its intensity is `color
+    * power / 4 pi`.
+
+    Args:
+        color (color; min 0; default [1.0, 1.0, 1.0]): The colour of the light.
+        power (float; W; min 0; default 100.0): Multiplies `color` to give the power in each
+            channel, as if it shone all round.
+        radius (float; m; min 0; default 0.0): Its radius in the world, which softens
+            shadows.
+        soft_falloff (bool; default True): Whether it is a disc that faces each point, and
+            not a ball, which leaves an edge where it cuts a wall.
+        spot_size (float; degrees; min 0.1; max 180): The angle across its beam, which its
+            node's scale stretches. Left out, it shines all round.
+        spot_blend (float; min 0; max 1; default 0.15): The share of the beam over which it
+            fades.
+        shadow (bool; default True): Whether things in the way stop its light.
+    """
+    color: Any
+    power: Any
+    radius: Any
+    soft_falloff: Any
+    spot_size: Any
+    spot_blend: Any
+    shadow: Any
+    def __init__(
+        self,
+        *,
+        color: _Numbers | str | Block = ...,
+        power: float | Block = ...,
+        radius: float | Block = ...,
+        soft_falloff: bool | Block = ...,
+        spot_size: float | Block | None = ...,
+        spot_blend: float | Block = ...,
+        shadow: bool | Block = ...,
+    ) -> None: ...
+
+class cycles_last_bounce(Block):
+    """1 if the ray's last bounce was of one kind. All paths of the scene then keep a history,
+    which takes time.
+
+    Args:
+        output (choice; 'diffuse', 'glossy', 'reflection', 'transmission', 'volume_scatter';
+            default 'diffuse'): The kind.
+    """
+    output: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["diffuse", "glossy", "reflection", "transmission", "volume_scatter"] = ...,
+    ) -> None: ...
+
+class cycles_layer_weight(Block):
+    """A weight that rises towards an object's edge.
+
+    Args:
+        output (choice; 'fresnel', 'facing'; default 'fresnel'): How it rises.
+        blend (input<float>; default 0.5): How far in it reaches.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    output: Any
+    blend: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["fresnel", "facing"] = ...,
+        blend: float | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_light_path(Block):
+    """Which ray has come to the shading point.
+
+    Args:
+        output (choice; 'is_camera_ray', 'is_shadow_ray', 'ray_length', 'ray_depth'; default
+            'is_camera_ray'): The fact that it gives.
+    """
+    output: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["is_camera_ray", "is_shadow_ray", "ray_length", "ray_depth"] = ...,
+    ) -> None: ...
+
+class cycles_magic_texture(Block):
+    """Sines of sines, in bright colours.
+
+    Args:
+        output (choice; 'color', 'fac'; default 'color'): Which result it gives. The number
+            is the mean of the channels.
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        turbulence_depth (int; min 0; max 10; default 2): How often the channels are
+            stirred.
+        scale (input<float>; default 5.0): Multiplies the coordinates.
+        distortion (input<float>; default 1.0): How strongly they are stirred.
+    """
+    output: Any
+    vector: Any
+    turbulence_depth: Any
+    scale: Any
+    distortion: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["color", "fac"] = ...,
+        vector: _Numbers | str | Block | None = ...,
+        turbulence_depth: int | Block = ...,
+        scale: float | str | Block = ...,
+        distortion: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_map_range(Block):
+    """Takes each channel from one range to another.
+
+    Args:
+        interpolation_type (choice; 'linear', 'stepped', 'smoothstep', 'smootherstep';
+            default 'linear'): How it gets from one end to the other.
+        clamp (bool; default True): Whether the result stays within its range.
+        value (input<color>; default [1.0, 1.0, 1.0]): A number or a vector.
+        from_min (input<color>; default [0.0, 0.0, 0.0]): The value that gives `to_min`.
+        from_max (input<color>; default [1.0, 1.0, 1.0]): The value that gives `to_max`.
+        to_min (input<color>; default [0.0, 0.0, 0.0]): One end of the result.
+        to_max (input<color>; default [1.0, 1.0, 1.0]): The other.
+        steps (input<color>; default [4.0, 4.0, 4.0]): How many steps lead there.
+    """
+    interpolation_type: Any
+    clamp: Any
+    value: Any
+    from_min: Any
+    from_max: Any
+    to_min: Any
+    to_max: Any
+    steps: Any
+    def __init__(
+        self,
+        *,
+        interpolation_type: Literal["linear", "stepped", "smoothstep", "smootherstep"] = ...,
+        clamp: bool | Block = ...,
+        value: _Numbers | str | Block = ...,
+        from_min: _Numbers | str | Block = ...,
+        from_max: _Numbers | str | Block = ...,
+        to_min: _Numbers | str | Block = ...,
+        to_max: _Numbers | str | Block = ...,
+        steps: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_mapping(Block):
+    """Scales, turns and moves a vector.
+
+    Args:
+        vector_type (choice; 'point', 'texture', 'vector', 'normal'; default 'point'): What
+            the vector stands for.
+        vector (input<vector>; default [0.0, 0.0, 0.0]): The vector.
+        location (input<vector>; default [0.0, 0.0, 0.0]): How far it moves.
+        rotation (input<vector>; radians; default [0.0, 0.0, 0.0]): About X, then Y, then Z.
+        scale (input<vector>; default [1.0, 1.0, 1.0]): Along each axis.
+    """
+    vector_type: Any
+    vector: Any
+    location: Any
+    rotation: Any
+    scale: Any
+    def __init__(
+        self,
+        *,
+        vector_type: Literal["point", "texture", "vector", "normal"] = ...,
+        vector: _Numbers | str | Block = ...,
+        location: _Numbers | str | Block = ...,
+        rotation: _Numbers | str | Block = ...,
+        scale: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_math(Block):
+    """Arithmetic on numbers.
+
+    Args:
+        operation (choice; 'add', 'subtract', 'multiply', 'divide', 'multiply_add', 'power',
+            'logarithm', 'sqrt', 'inverse_sqrt', 'absolute', 'exponent', 'minimum',
+            'maximum', 'less_than', 'greater_than', 'sign', 'compare', 'smooth_min',
+            'smooth_max', 'round', 'floor', 'ceil', 'trunc', 'fract', 'modulo',
+            'floored_modulo', 'wrap', 'snap', 'pingpong', 'sine', 'cosine', 'tangent',
+            'arcsine', 'arccosine', 'arctangent', 'arctan2', 'sinh', 'cosh', 'tanh',
+            'radians', 'degrees'; default 'add'): What is done.
+        a (input<float>; default 0.5): The first number.
+        b (input<float>; default 0.5): The second, if the operation takes one.
+        c (input<float>; default 0.5): The third, likewise.
+        use_clamp (bool; default False): Whether the result is held between 0 and 1.
+    """
+    operation: Any
+    a: Any
+    b: Any
+    c: Any
+    use_clamp: Any
+    def __init__(
+        self,
+        *,
+        operation: Literal["add", "subtract", "multiply", "divide", "multiply_add", "power", "logarithm", "sqrt", "inverse_sqrt", "absolute", "exponent", "minimum", "maximum", "less_than", "greater_than", "sign", "compare", "smooth_min", "smooth_max", "round", "floor", "ceil", "trunc", "fract", "modulo", "floored_modulo", "wrap", "snap", "pingpong", "sine", "cosine", "tangent", "arcsine", "arccosine", "arctangent", "arctan2", "sinh", "cosh", "tanh", "radians", "degrees"] = ...,
+        a: float | str | Block = ...,
+        b: float | str | Block = ...,
+        c: float | str | Block = ...,
+        use_clamp: bool | Block = ...,
+    ) -> None: ...
+
+class cycles_metallic_bsdf(Block):
+    """A metal.
+
+    Args:
+        fresnel_type (choice; 'f82', 'physical_conductor'; default 'f82'): How its colour is
+            given.
+        base_color (input<color>; min 0; max 1; default [0.617, 0.577, 0.54]): The colour
+            when seen head on.
+        edge_tint (input<color>; min 0; max 1; default [0.695, 0.726, 0.77]): Tints it near
+            the edge.
+        ior (input<color>; min 0; max 100; default [2.757, 2.513, 2.231]): The index of
+            refraction.
+        extinction (input<color>; min 0; max 100; default [3.867, 3.404, 3.009]): The
+            extinction coefficient.
+        distribution (choice; 'multi_ggx', 'ggx', 'beckmann'; default 'multi_ggx'): How the
+            slopes are spread.
+        roughness (input<float>; min 0; max 1; default 0.5): From 0 for polished to 1 for
+            matte.
+        anisotropy (input<float>; min 0; max 1; default 0.0): How much rougher it is along
+            the tangent.
+        rotation (input<float>; turns; default 0.0): Turns the tangent about the normal.
+        tangent (input<vector>; default [0.0, 0.0, 0.0]): In world space. Zero means round
+            the object's Z axis.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    fresnel_type: Any
+    base_color: Any
+    edge_tint: Any
+    ior: Any
+    extinction: Any
+    distribution: Any
+    roughness: Any
+    anisotropy: Any
+    rotation: Any
+    tangent: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        fresnel_type: Literal["f82", "physical_conductor"] = ...,
+        base_color: _Numbers | str | Block = ...,
+        edge_tint: _Numbers | str | Block = ...,
+        ior: _Numbers | str | Block = ...,
+        extinction: _Numbers | str | Block = ...,
+        distribution: Literal["multi_ggx", "ggx", "beckmann"] = ...,
+        roughness: float | str | Block = ...,
+        anisotropy: float | str | Block = ...,
+        rotation: float | str | Block = ...,
+        tangent: _Numbers | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_mix(Block):
+    """Lays one colour, or number, over another. One that does not show is not evaluated.
+
+    Args:
+        blend_type (choice; 'mix', 'darken', 'multiply', 'burn', 'lighten', 'screen',
+            'dodge', 'add', 'overlay', 'soft_light', 'linear_light', 'difference',
+            'exclusion', 'subtract', 'divide', 'hue', 'saturation', 'color', 'value';
+            default 'mix'): How `b` is laid over `a`.
+        factor (input<float>; default 0.5): How much of the effect there is.
+        a (input<color>; default [0.5, 0.5, 0.5]): What lies beneath.
+        b (input<color>; default [0.5, 0.5, 0.5]): What lies on top.
+        clamp_factor (bool; default True): Whether `factor` is held between 0 and 1.
+        clamp_result (bool; default False): Whether the result is.
+    """
+    blend_type: Any
+    factor: Any
+    a: Any
+    b: Any
+    clamp_factor: Any
+    clamp_result: Any
+    def __init__(
+        self,
+        *,
+        blend_type: Literal["mix", "darken", "multiply", "burn", "lighten", "screen", "dodge", "add", "overlay", "soft_light", "linear_light", "difference", "exclusion", "subtract", "divide", "hue", "saturation", "color", "value"] = ...,
+        factor: float | str | Block = ...,
+        a: _Numbers | str | Block = ...,
+        b: _Numbers | str | Block = ...,
+        clamp_factor: bool | Block = ...,
+        clamp_result: bool | Block = ...,
+    ) -> None: ...
+
+class cycles_mix_vector(Block):
+    """Blends two vectors, axis by axis.
+
+    Args:
+        factor (input<vector>; default [0.5, 0.5, 0.5]): The share of `b`.
+        a (input<vector>; default [0.0, 0.0, 0.0]): The vector where `factor` is 0.
+        b (input<vector>; default [0.0, 0.0, 0.0]): The vector where it is 1.
+        clamp_factor (bool; default True): Whether `factor` is held between 0 and 1.
+    """
+    factor: Any
+    a: Any
+    b: Any
+    clamp_factor: Any
+    def __init__(
+        self,
+        *,
+        factor: _Numbers | str | Block = ...,
+        a: _Numbers | str | Block = ...,
+        b: _Numbers | str | Block = ...,
+        clamp_factor: bool | Block = ...,
+    ) -> None: ...
+
+class cycles_noise_texture(Block):
+    """Fractal Perlin noise.
+
+    Args:
+        output (choice; 'color', 'fac'; default 'fac'): Which result it gives. A colour
+            takes longer.
+        dimensions (choice; '3d', '1d', '2d', '4d'; default '3d'): Which coordinates it
+            varies with.
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        w (input<float>; default 0.0): The first coordinate in one dimension, and the fourth
+            in four.
+        noise_type (choice; 'fbm', 'multifractal', 'ridged_multifractal',
+            'hybrid_multifractal', 'hetero_terrain'; default 'fbm'): How its layers are put
+            together.
+        normalize (bool; default True): Whether it runs from 0 to 1, and not from about -1
+            to 1.
+        scale (input<float>; default 5.0): Multiplies the coordinates.
+        detail (input<float>; min 0; max 15; default 2.0): How many layers follow the first.
+        roughness (input<float>; min 0; default 0.5): The strength of each layer over the
+            last.
+        lacunarity (input<float>; default 2.0): The frequency of each layer over the last.
+        offset (input<float>; default 0.0): Added to each layer.
+        gain (input<float>; default 1.0): How much a layer lets the next one show.
+        distortion (input<float>; default 0.0): How far more noise moves the coordinates.
+    """
+    output: Any
+    dimensions: Any
+    vector: Any
+    w: Any
+    noise_type: Any
+    normalize: Any
+    scale: Any
+    detail: Any
+    roughness: Any
+    lacunarity: Any
+    offset: Any
+    gain: Any
+    distortion: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["color", "fac"] = ...,
+        dimensions: Literal["3d", "1d", "2d", "4d"] = ...,
+        vector: _Numbers | str | Block | None = ...,
+        w: float | str | Block = ...,
+        noise_type: Literal["fbm", "multifractal", "ridged_multifractal", "hybrid_multifractal", "hetero_terrain"] = ...,
+        normalize: bool | Block = ...,
+        scale: float | str | Block = ...,
+        detail: float | str | Block = ...,
+        roughness: float | str | Block = ...,
+        lacunarity: float | str | Block = ...,
+        offset: float | str | Block = ...,
+        gain: float | str | Block = ...,
+        distortion: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_normal_map(Block):
+    """The normal that a colour stands for.
+
+    Args:
+        space (choice; 'tangent', 'object', 'world', 'blender_object', 'blender_world';
+            default 'tangent'): The space that it is in.
+        uv_map (string; default ''): The texture coordinates whose tangents are used. Empty
+            means the geometry's first.
+        strength (input<float>; default 1.0): How much of the change is made.
+        color (input<color>; default [0.5, 0.5, 1.0]): Each axis from -1 to 1, as a channel
+            from 0 to 1.
+    """
+    space: Any
+    uv_map: Any
+    strength: Any
+    color: Any
+    def __init__(
+        self,
+        *,
+        space: Literal["tangent", "object", "world", "blender_object", "blender_world"] = ...,
+        uv_map: str = ...,
+        strength: float | str | Block = ...,
+        color: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_principled_bsdf(Block):
+    """The Principled BSDF of Blender 4.5.
+
+    Args:
+        base_color (input<color>; min 0; max 1; default [0.8, 0.8, 0.8]): The colour of the
+            paint, the metal or the glass.
+        metallic (input<float>; min 0; max 1; default 0.0): How much of it is metal.
+        distribution (choice; 'multi_ggx', 'ggx', 'beckmann'; default 'multi_ggx'): How the
+            slopes are spread.
+        roughness (input<float>; min 0; max 1; default 0.5): From 0 for polished to 1 for
+            matte.
+        ior (input<float>; min 0.25; max 50; default 1.5): The index of refraction of what
+            is not metal.
+        diffuse_roughness (input<float>; min 0; max 1; default 0.0): Makes the paint look
+            flatter, as clay does.
+        subsurface_weight (input<float>; min 0; max 1; default 0.0): How much of the paint's
+            light goes under the surface.
+        subsurface_method (choice; 'random_walk', 'random_walk_skin'; default
+            'random_walk'): What `subsurface_radius` means.
+        subsurface_radius (input<color>; min 0; default [1.0, 0.2, 0.1]): How far red, green
+            and blue go there.
+        subsurface_scale (input<float>; m; min 0; default 0.05): Multiplies that.
+        specular_ior_level (input<float>; min 0; default 0.5): Scales the paint's gloss
+            where it is seen head on. A half leaves it as `ior` has it.
+        specular_tint (input<color>; min 0; default [1.0, 1.0, 1.0]): Tints that gloss, and
+            the metal near its edge.
+        anisotropic (input<float>; min 0; max 1; default 0.0): How much rougher it is along
+            the tangent.
+        rotation (input<float>; turns; default 0.0): Turns the tangent about the normal.
+        tangent (input<vector>; default [0.0, 0.0, 0.0]): In world space. Zero means round
+            the object's Z axis.
+        transmission_weight (input<float>; min 0; max 1; default 0.0): How much of what is
+            not metal is glass.
+        thin_film_thickness (input<float>; nm; min 0; default 0.0): Of an iridescent film on
+            what is not metal.
+        thin_film_ior (input<float>; min 1; max 50; default 1.33): The film's index of
+            refraction.
+        alpha (input<float>; min 0; max 1; default 1.0): 1 where the surface is solid, and 0
+            where there is a hole.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+        coat_weight (input<float>; min 0; max 1; default 0.0): How much of it has a coat of
+            lacquer.
+        coat_roughness (input<float>; min 0; max 1; default 0.03): From 0 for a polished
+            coat to 1 for a matte one.
+        coat_ior (input<float>; min 1; max 50; default 1.5): The coat's index of refraction.
+        coat_tint (input<color>; min 0; max 1; default [1.0, 1.0, 1.0]): Tints what is seen
+            through the coat, and more so towards the edge.
+        coat_normal (input<vector>; default [0.0, 0.0, 0.0]): The coat's normal in world
+            space. Zero means the surface's own.
+        sheen_weight (input<float>; min 0; max 1; default 0.0): How much fuzz or dust lies
+            on it.
+        sheen_roughness (input<float>; min 0; max 1; default 0.5): How far the sheen spreads
+            from the edges.
+        sheen_tint (input<color>; min 0; max 1; default [1.0, 1.0, 1.0]): Its colour.
+        emission_color (input<color>; min 0; default [1.0, 1.0, 1.0]): The colour of the
+            light that both sides give off, from beneath the coat.
+        emission_strength (input<float>; min 0; default 0.0): Multiplies `emission_color` to
+            give the radiance.
+    """
+    base_color: Any
+    metallic: Any
+    distribution: Any
+    roughness: Any
+    ior: Any
+    diffuse_roughness: Any
+    subsurface_weight: Any
+    subsurface_method: Any
+    subsurface_radius: Any
+    subsurface_scale: Any
+    specular_ior_level: Any
+    specular_tint: Any
+    anisotropic: Any
+    rotation: Any
+    tangent: Any
+    transmission_weight: Any
+    thin_film_thickness: Any
+    thin_film_ior: Any
+    alpha: Any
+    normal: Any
+    coat_weight: Any
+    coat_roughness: Any
+    coat_ior: Any
+    coat_tint: Any
+    coat_normal: Any
+    sheen_weight: Any
+    sheen_roughness: Any
+    sheen_tint: Any
+    emission_color: Any
+    emission_strength: Any
+    def __init__(
+        self,
+        *,
+        base_color: _Numbers | str | Block = ...,
+        metallic: float | str | Block = ...,
+        distribution: Literal["multi_ggx", "ggx", "beckmann"] = ...,
+        roughness: float | str | Block = ...,
+        ior: float | str | Block = ...,
+        diffuse_roughness: float | str | Block = ...,
+        subsurface_weight: float | str | Block = ...,
+        subsurface_method: Literal["random_walk", "random_walk_skin"] = ...,
+        subsurface_radius: _Numbers | str | Block = ...,
+        subsurface_scale: float | str | Block = ...,
+        specular_ior_level: float | str | Block = ...,
+        specular_tint: _Numbers | str | Block = ...,
+        anisotropic: float | str | Block = ...,
+        rotation: float | str | Block = ...,
+        tangent: _Numbers | str | Block = ...,
+        transmission_weight: float | str | Block = ...,
+        thin_film_thickness: float | str | Block = ...,
+        thin_film_ior: float | str | Block = ...,
+        alpha: float | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+        coat_weight: float | str | Block = ...,
+        coat_roughness: float | str | Block = ...,
+        coat_ior: float | str | Block = ...,
+        coat_tint: _Numbers | str | Block = ...,
+        coat_normal: _Numbers | str | Block = ...,
+        sheen_weight: float | str | Block = ...,
+        sheen_roughness: float | str | Block = ...,
+        sheen_tint: _Numbers | str | Block = ...,
+        emission_color: _Numbers | str | Block = ...,
+        emission_strength: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_separate_color(Block):
+    """Takes one number from a colour or a vector.
+
+    Args:
+        output (choice; 'red', 'green', 'blue'; default 'red'): The number to take.
+        mode (choice; 'rgb', 'hsv', 'hsl'; default 'rgb'): What the three numbers mean.
+        color (input<color>; default [0.8, 0.8, 0.8]): The colour or vector.
+    """
+    output: Any
+    mode: Any
+    color: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["red", "green", "blue"] = ...,
+        mode: Literal["rgb", "hsv", "hsl"] = ...,
+        color: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_sheen_bsdf(Block):
+    """The glow at the edge of cloth or dust.
+
+    Args:
+        color (input<color>; min 0; max 1; default [0.8, 0.8, 0.8]): Its colour.
+        roughness (input<float>; min 0; max 1; default 0.5): How far it spreads from the
+            edges.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    color: Any
+    roughness: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        color: _Numbers | str | Block = ...,
+        roughness: float | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_sky_texture(Block):
+    """Nishita's clear sky, with Z up.
+
+    Args:
+        output (choice; 'color', 'sun'; default 'color'): Which result it gives.
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        sun_elevation (float; radians; default 0.2617994): The sun's height above the
+            horizon.
+        sun_rotation (float; radians; default 0.0): The sun's bearing, from +Y towards +X.
+        altitude (float; m; min 0; max 60000; default 0.0): The viewer's height above the
+            sea.
+        air_density (float; min 0; max 10; default 1.0): How much air there is, which makes
+            the sky blue.
+        dust_density (float; min 0; max 10; default 1.0): How much dust there is, which
+            makes a glow round the sun.
+        ozone_density (float; min 0; max 10; default 1.0): How much ozone there is, which
+            deepens the blue at dusk.
+    """
+    output: Any
+    vector: Any
+    sun_elevation: Any
+    sun_rotation: Any
+    altitude: Any
+    air_density: Any
+    dust_density: Any
+    ozone_density: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["color", "sun"] = ...,
+        vector: _Numbers | str | Block | None = ...,
+        sun_elevation: float | Block = ...,
+        sun_rotation: float | Block = ...,
+        altitude: float | Block = ...,
+        air_density: float | Block = ...,
+        dust_density: float | Block = ...,
+        ozone_density: float | Block = ...,
+    ) -> None: ...
+
+class cycles_subsurface_scattering(Block):
+    """Light that goes under the surface and comes out nearby.
+
+    Args:
+        falloff (choice; 'random_walk', 'random_walk_skin'; default 'random_walk'): What
+            `radius` means.
+        color (input<color>; min 0; max 1; default [0.8, 0.8, 0.8]): The colour of a thick
+            body.
+        scale (input<float>; m; min 0; default 0.05): Multiplies `radius`.
+        radius (input<color>; min 0; default [1.0, 0.2, 0.1]): How far red, green and blue
+            go.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    falloff: Any
+    color: Any
+    scale: Any
+    radius: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        falloff: Literal["random_walk", "random_walk_skin"] = ...,
+        color: _Numbers | str | Block = ...,
+        scale: float | str | Block = ...,
+        radius: _Numbers | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_tangent(Block):
+    """A direction in the surface, for brushed metal.
+
+    Args:
+        direction_type (choice; 'radial', 'uv_map'; default 'radial'): What it follows.
+        axis (choice; 'x', 'y', 'z'; default 'z'): The axis that it goes round.
+        uv_map (string; default ''): The texture coordinates. Empty means the geometry's
+            first.
+    """
+    direction_type: Any
+    axis: Any
+    uv_map: Any
+    def __init__(
+        self,
+        *,
+        direction_type: Literal["radial", "uv_map"] = ...,
+        axis: Literal["x", "y", "z"] = ...,
+        uv_map: str = ...,
+    ) -> None: ...
+
+class cycles_texture_coordinate(Block):
+    """Where the shading point is.
+
+    Args:
+        output (choice; 'generated', 'normal', 'uv', 'object', 'camera', 'reflection';
+            default 'generated'): The coordinates that it gives.
+        to_object (transform): From the world to another object's space, in place of that of
+            the one which is being shaded.
+    """
+    output: Any
+    to_object: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["generated", "normal", "uv", "object", "camera", "reflection"] = ...,
+        to_object: _Numbers | None = ...,
+    ) -> None: ...
+
+class cycles_toon_bsdf(Block):
+    """Reflects evenly what comes from within a cone, which gives flat patches of light.
+
+    Args:
+        component (choice; 'diffuse', 'glossy'; default 'diffuse'): What the cone lies
+            about.
+        color (input<color>; min 0; max 1; default [0.8, 0.8, 0.8]): The share of light that
+            is reflected.
+        size (input<float>; min 0; max 1; default 0.5): The cone's angle from its axis, in
+            right angles.
+        smooth (input<float>; min 0; max 1; default 0.0): The further angle over which it
+            fades.
+        normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
+            means the surface's own.
+    """
+    component: Any
+    color: Any
+    size: Any
+    smooth: Any
+    normal: Any
+    def __init__(
+        self,
+        *,
+        component: Literal["diffuse", "glossy"] = ...,
+        color: _Numbers | str | Block = ...,
+        size: float | str | Block = ...,
+        smooth: float | str | Block = ...,
+        normal: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_vector_displacement(Block):
+    """An offset in any direction.
+
+    Args:
+        space (choice; 'tangent', 'object', 'world'; default 'tangent'): The space that it
+            is in.
+        vector (input<color>; default [0.0, 0.0, 0.0]): The offset.
+        midlevel (input<float>; default 0.0): What moves nothing, on each axis.
+        scale (input<float>; default 0.01): How far an offset of 1 is.
+    """
+    space: Any
+    vector: Any
+    midlevel: Any
+    scale: Any
+    def __init__(
+        self,
+        *,
+        space: Literal["tangent", "object", "world"] = ...,
+        vector: _Numbers | str | Block = ...,
+        midlevel: float | str | Block = ...,
+        scale: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_vector_math(Block):
+    """Arithmetic on vectors.
+
+    Args:
+        operation (choice; 'add', 'subtract', 'multiply', 'divide', 'multiply_add',
+            'cross_product', 'project', 'reflect', 'refract', 'faceforward', 'dot_product',
+            'distance', 'length', 'scale', 'normalize', 'absolute', 'power', 'sign',
+            'minimum', 'maximum', 'floor', 'ceil', 'fraction', 'modulo', 'wrap', 'snap',
+            'sine', 'cosine', 'tangent'; default 'add'): What is done.
+        a (input<vector>; default [0.0, 0.0, 0.0]): The first vector.
+        b (input<vector>; default [0.0, 0.0, 0.0]): The second, if the operation takes one.
+        c (input<vector>; default [0.0, 0.0, 0.0]): The third, likewise.
+        scale (input<float>; default 1.0): The number that the operation takes.
+    """
+    operation: Any
+    a: Any
+    b: Any
+    c: Any
+    scale: Any
+    def __init__(
+        self,
+        *,
+        operation: Literal["add", "subtract", "multiply", "divide", "multiply_add", "cross_product", "project", "reflect", "refract", "faceforward", "dot_product", "distance", "length", "scale", "normalize", "absolute", "power", "sign", "minimum", "maximum", "floor", "ceil", "fraction", "modulo", "wrap", "snap", "sine", "cosine", "tangent"] = ...,
+        a: _Numbers | str | Block = ...,
+        b: _Numbers | str | Block = ...,
+        c: _Numbers | str | Block = ...,
+        scale: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_vector_rotate(Block):
+    """Turns a vector about a point.
+
+    Args:
+        rotation_type (choice; 'axis_angle', 'x_axis', 'y_axis', 'z_axis', 'euler_xyz';
+            default 'axis_angle'): What it is turned about.
+        invert (bool; default False): Whether it is turned back.
+        vector (input<vector>; default [0.0, 0.0, 0.0]): The vector.
+        center (input<vector>; default [0.0, 0.0, 0.0]): The point that stays.
+        axis (input<vector>; default [0.0, 0.0, 1.0]): The direction that stays.
+        angle (input<float>; radians; default 0.0): How far it turns.
+        rotation (input<vector>; radians; default [0.0, 0.0, 0.0]): How far it turns about
+            each axis.
+    """
+    rotation_type: Any
+    invert: Any
+    vector: Any
+    center: Any
+    axis: Any
+    angle: Any
+    rotation: Any
+    def __init__(
+        self,
+        *,
+        rotation_type: Literal["axis_angle", "x_axis", "y_axis", "z_axis", "euler_xyz"] = ...,
+        invert: bool | Block = ...,
+        vector: _Numbers | str | Block = ...,
+        center: _Numbers | str | Block = ...,
+        axis: _Numbers | str | Block = ...,
+        angle: float | str | Block = ...,
+        rotation: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_vector_transform(Block):
+    """Takes a vector from one space to another.
+
+    Args:
+        vector_type (choice; 'vector', 'point', 'normal'; default 'vector'): What the vector
+            stands for.
+        convert_from (choice; 'world', 'object', 'camera'; default 'world'): The space that
+            it is in.
+        convert_to (choice; 'world', 'object', 'camera'; default 'object'): The space that
+            it is wanted in.
+        vector (input<vector>; default [0.5, 0.5, 0.5]): The vector.
+    """
+    vector_type: Any
+    convert_from: Any
+    convert_to: Any
+    vector: Any
+    def __init__(
+        self,
+        *,
+        vector_type: Literal["vector", "point", "normal"] = ...,
+        convert_from: Literal["world", "object", "camera"] = ...,
+        convert_to: Literal["world", "object", "camera"] = ...,
+        vector: _Numbers | str | Block = ...,
+    ) -> None: ...
+
+class cycles_voronoi_texture(Block):
+    """Cells round scattered points, in layers.
+
+    Args:
+        dimensions (choice; '3d', '1d', '2d', '4d'; default '3d'): Which coordinates it
+            varies with.
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        w (input<float>; default 0.0): The first coordinate in one dimension, and the fourth
+            in four.
+        feature (choice; 'f1', 'f2', 'smooth_f1', 'distance_to_edge', 'n_sphere_radius';
+            default 'f1'): What is measured.
+        metric (choice; 'euclidean', 'manhattan', 'chebychev', 'minkowski'; default
+            'euclidean'): How distance is measured.
+        normalize (bool; default False): Whether distances and colours are brought to about
+            0 to 1.
+        scale (input<float>; default 5.0): Multiplies the coordinates.
+        detail (input<float>; min 0; max 15; default 0.0): How many layers follow the first.
+        roughness (input<float>; min 0; max 1; default 0.5): The strength of each layer over
+            the last.
+        lacunarity (input<float>; default 2.0): The frequency of each layer over the last.
+        smoothness (input<float>; min 0; max 1; default 1.0): How widely points blend.
+        exponent (input<float>; default 0.5): 1 is Manhattan's distance, and 2 is Euclid's.
+        randomness (input<float>; min 0; max 1; default 1.0): How far the points stray from
+            a grid.
+
+    Outputs:
+        distance (float): To the feature.
+        color (color): A random colour for each cell.
+        position (vector): Of the point.
+        w (float): The point's `w`.
+        radius (float): Of the ball.
+    """
+    dimensions: Any
+    vector: Any
+    w: Any
+    feature: Any
+    metric: Any
+    normalize: Any
+    scale: Any
+    detail: Any
+    roughness: Any
+    lacunarity: Any
+    smoothness: Any
+    exponent: Any
+    randomness: Any
+    distance: Any
+    color: Any
+    position: Any
+    radius: Any
+    def __init__(
+        self,
+        *,
+        dimensions: Literal["3d", "1d", "2d", "4d"] = ...,
+        vector: _Numbers | str | Block | None = ...,
+        w: float | str | Block = ...,
+        feature: Literal["f1", "f2", "smooth_f1", "distance_to_edge", "n_sphere_radius"] = ...,
+        metric: Literal["euclidean", "manhattan", "chebychev", "minkowski"] = ...,
+        normalize: bool | Block = ...,
+        scale: float | str | Block = ...,
+        detail: float | str | Block = ...,
+        roughness: float | str | Block = ...,
+        lacunarity: float | str | Block = ...,
+        smoothness: float | str | Block = ...,
+        exponent: float | str | Block = ...,
+        randomness: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_wave_texture(Block):
+    """Bands or rings, which noise can distort.
+
+    Args:
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        wave_type (choice; 'bands', 'rings'; default 'bands'): The shape of its crests.
+        bands_direction (choice; 'x', 'y', 'z', 'all'; default 'x'): What the bands cross.
+        rings_direction (choice; 'x', 'y', 'z', 'all'; default 'x'): What the rings go
+            round.
+        wave_profile (choice; 'sin', 'saw', 'tri'; default 'sin'): The shape of one wave.
+        scale (input<float>; default 5.0): Multiplies the coordinates.
+        distortion (input<float>; radians; default 0.0): How far noise shifts the phase.
+        detail (input<float>; min 0; max 15; default 2.0): How many layers of that noise
+            follow the first.
+        detail_scale (input<float>; default 1.0): Multiplies the coordinates of the noise.
+        detail_roughness (input<float>; min 0; default 0.5): The strength of each layer over
+            the last.
+        phase_offset (input<float>; radians; default 0.0): Added to the phase.
+    """
+    vector: Any
+    wave_type: Any
+    bands_direction: Any
+    rings_direction: Any
+    wave_profile: Any
+    scale: Any
+    distortion: Any
+    detail: Any
+    detail_scale: Any
+    detail_roughness: Any
+    phase_offset: Any
+    def __init__(
+        self,
+        *,
+        vector: _Numbers | str | Block | None = ...,
+        wave_type: Literal["bands", "rings"] = ...,
+        bands_direction: Literal["x", "y", "z", "all"] = ...,
+        rings_direction: Literal["x", "y", "z", "all"] = ...,
+        wave_profile: Literal["sin", "saw", "tri"] = ...,
+        scale: float | str | Block = ...,
+        distortion: float | str | Block = ...,
+        detail: float | str | Block = ...,
+        detail_scale: float | str | Block = ...,
+        detail_roughness: float | str | Block = ...,
+        phase_offset: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_wavelength(Block):
+    """The colour of light of one wavelength.
+
+    Args:
+        wavelength (input<float>; nm; default 500.0): It is black outside 380 to 780.
+    """
+    wavelength: Any
+    def __init__(
+        self,
+        *,
+        wavelength: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_white_noise_texture(Block):
+    """Another random value for each coordinate, however near.
+
+    Args:
+        output (choice; 'color', 'fac'; default 'fac'): Which result it gives.
+        dimensions (choice; '3d', '1d', '2d', '4d'; default '3d'): Which coordinates it
+            varies with.
+        vector (input<vector>): Where it is read. Left out, at the generated coordinates.
+        w (input<float>; default 0.0): The first coordinate in one dimension, and the fourth
+            in four.
+    """
+    output: Any
+    dimensions: Any
+    vector: Any
+    w: Any
+    def __init__(
+        self,
+        *,
+        output: Literal["color", "fac"] = ...,
+        dimensions: Literal["3d", "1d", "2d", "4d"] = ...,
+        vector: _Numbers | str | Block | None = ...,
+        w: float | str | Block = ...,
+    ) -> None: ...
+
+class cycles_wireframe(Block):
+    """1 near the edges of each triangle, and 0 elsewhere.
+
+    Args:
+        size (input<float>; default 0.01): The width of a line.
+        use_pixel_size (bool; default False): Whether that is in pixels, and not in metres.
+    """
+    size: Any
+    use_pixel_size: Any
+    def __init__(
+        self,
+        *,
+        size: float | str | Block = ...,
+        use_pixel_size: bool | Block = ...,
     ) -> None: ...
 
 class cylinder(Block):
@@ -386,7 +2009,8 @@ class cylinder(Block):
     ) -> None: ...
 
 class data_table(Block):
-    """A named attribute with one value for each vertex. Exactly one of the arrays is given.
+    """A named attribute with one value for each vertex, or each copy of a duplicator. Exactly
+    one of the arrays is given.
 
     Args:
         name (string; default ''): The name that shaders ask for: `color` for vertex
@@ -409,6 +2033,37 @@ class data_table(Block):
         uvs: _Numbers | None = ...,
         vectors: _Numbers | None = ...,
         colors: _Numbers | None = ...,
+    ) -> None: ...
+
+class diced_mesh(Block):
+    """A mesh that is cut as finely as a camera needs it, and displaced in any direction.
+
+    Vertices in one place count as one, so seams do not tear. Its shaders see the world, the
+    texture coordinates with their tangents, and all attributes.
+
+    Args:
+        mesh (ref<Geometry>; required): The mesh. One without normals stays flat-shaded.
+        to_world (transform; default [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0,
+            0.0, 0.0, 0.0, 0.0, 1.0]): From the mesh's space to the world.
+        camera (struct): The camera that it is cut for. Left out, it is only displaced.
+        smooth (bool; default False): Whether new vertices follow the curve that the faces
+            suggest, and do not stay on them.
+        displacements (list of struct): How the faces of each material index move. The last
+            holds for those that follow.
+    """
+    mesh: Any
+    to_world: Any
+    camera: Any
+    smooth: Any
+    displacements: Any
+    def __init__(
+        self,
+        *,
+        mesh: str | Block = ...,
+        to_world: _Numbers = ...,
+        camera: _Table | None = ...,
+        smooth: bool | Block = ...,
+        displacements: Sequence[_Table] | NDArray[Any] = ...,
     ) -> None: ...
 
 class dielectric(Block):
@@ -871,10 +2526,10 @@ class image(Block):
         centered_rows (bool; default False): Whether V runs from the middle of the bottom
             row to that of the top row, and not from edge to edge. Mitsuba reads a panorama
             so.
-        filter (choice; 'auto', 'mipmap', 'bilinear', 'nearest'; default 'auto'): How texels
-            are blended.
-        channel (choice; 'rgb', 'red', 'green', 'blue', 'alpha', 'luminance'; default
-            'rgb'): Which part of the picture to take.
+        filter (choice; 'auto', 'mipmap', 'bilinear', 'nearest', 'cubic'; default 'auto'):
+            How texels are blended.
+        channel (choice; 'rgb', 'red', 'green', 'blue', 'alpha', 'luminance',
+            'premultiplied'; default 'rgb'): Which part of the picture to take.
         factor (color; default [1.0, 1.0, 1.0]): Multiplies the result.
         offset (color; default [0.0, 0.0, 0.0]): Added to the result, after `factor`.
         uv_set (string; default ''): The name of the texture coordinates. Empty means the
@@ -921,8 +2576,8 @@ class image(Block):
         wrap_u: Literal["repeat", "clamp", "mirror"] = ...,
         wrap_v: Literal["repeat", "clamp", "mirror"] = ...,
         centered_rows: bool | Block = ...,
-        filter: Literal["auto", "mipmap", "bilinear", "nearest"] = ...,
-        channel: Literal["rgb", "red", "green", "blue", "alpha", "luminance"] = ...,
+        filter: Literal["auto", "mipmap", "bilinear", "nearest", "cubic"] = ...,
+        channel: Literal["rgb", "red", "green", "blue", "alpha", "luminance", "premultiplied"] = ...,
         factor: _Numbers | str | Block = ...,
         offset: _Numbers | str | Block = ...,
         uv_set: str = ...,
@@ -942,11 +2597,20 @@ class instances(Block):
         rotations (array<float>): How each copy is turned: a quaternion (x, y, z, w) for
             each, in a row.
         scales (array<vector>): How each copy is stretched.
+        matrices (array<float>): A 4x4 matrix for each copy, row by row, which places it
+            after the arrays above have.
+        times (list of double; s): If given, `matrices` has those of all copies at each of
+            these times in turn.
+        tables (list of ref<DataTable>): Attributes with a value for each copy, which
+            shaders read by name.
     """
     object: Any
     positions: Any
     rotations: Any
     scales: Any
+    matrices: Any
+    times: Any
+    tables: Any
     def __init__(
         self,
         *,
@@ -954,6 +2618,9 @@ class instances(Block):
         positions: _Numbers = ...,
         rotations: _Numbers = ...,
         scales: _Numbers = ...,
+        matrices: _Numbers = ...,
+        times: Sequence[float | Block] | NDArray[Any] = ...,
+        tables: Sequence[str | Block] | NDArray[Any] = ...,
     ) -> None: ...
 
 class keyframes(Block):
@@ -1461,6 +3128,8 @@ class node(Block):
         visible (bool; default True): Whether it and its children are rendered.
         layer (int; min 0): The layer that it is on, in place of its parent's. The top level
             is on layer 0.
+        attributes (map<channels>; default {}): Values that shaders read by name on its
+            object, where the geometry has no such attribute.
         hidden_from (list of choice; 'camera', 'shadow', 'diffuse', 'glossy',
             'transmission', 'volume'): The rays that pass it and its children by, be they
             shapes or lights.
@@ -1483,6 +3152,7 @@ class node(Block):
     children: Any
     visible: Any
     layer: Any
+    attributes: Any
     hidden_from: Any
     holdout: Any
     shadow_catcher: Any
@@ -1499,6 +3169,7 @@ class node(Block):
         children: str | Block | Sequence[Block] | None = ...,
         visible: bool | Block = ...,
         layer: int | Block | None = ...,
+        attributes: _Table = ...,
         hidden_from: Sequence[Literal["camera", "shadow", "diffuse", "glossy", "transmission", "volume"]] | NDArray[Any] = ...,
         holdout: bool | Block = ...,
         shadow_catcher: bool | Block = ...,
