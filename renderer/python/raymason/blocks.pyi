@@ -865,7 +865,7 @@ class cycles_glass_bsdf(Block):
             slopes are spread.
         roughness (input<float>; min 0; max 1; default 0.5): From 0 for polished to 1 for
             matte.
-        ior (input<float>; min 0.02; max 50; default 1.5): The index of refraction.
+        ior (input<float>; min 0.1; max 10; default 1.5): The index of refraction.
         reflects (bool; default True): Whether it reflects. If not, it refracts all the
             light that can be, as the Refraction BSDF does.
         normal (input<vector>; default [0.0, 0.0, 0.0]): The normal in world space. Zero
