@@ -6,6 +6,7 @@ use std::path::Path;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageReader};
+use moxcms::{LocalizableString, ProfileText};
 use rayon::prelude::*;
 
 use super::{ALPHA, COLOR, Look, Pace, Plate, Record};
@@ -87,9 +88,18 @@ fn srgb_profile() -> io::Result<Vec<u8>> {
     let mut profile = moxcms::ColorProfile::new_srgb();
     // Its codes are those of video, which has a narrower range.
     profile.cicp = None;
+    // Tags must lie at multiples of four bytes and the library pads none, so each text has an even length.
+    [profile.description, profile.copyright] =
+        ["sRGB IEC 61966-2.1", "Public domain."].map(|text| {
+            let english = LocalizableString::new("en".into(), "US".into(), text.into());
+            Some(ProfileText::Localizable(vec![english]))
+        });
     let mut bytes = profile.encode().map_err(io::Error::other)?;
     // The library gives the time of day, but equal renders must give equal files.
     bytes[24..36].copy_from_slice([2000u16, 1, 1, 0, 0, 0].map(u16::to_be_bytes).as_flattened());
+    // Its D50 is not the very one that ICC asks of a header, and libpng warns of that.
+    bytes[68..80]
+        .copy_from_slice([0xf6d6u32, 0x1_0000, 0xd32d].map(u32::to_be_bytes).as_flattened());
     Ok(bytes)
 }
 
@@ -110,4 +120,13 @@ fn exif(description: &str) -> Vec<u8> {
     let length = (description.len() as u32 + 1).to_be_bytes();
     let directory = [ONE_ASCII_DESCRIPTION, &length, &TEXT_OFFSET, &NO_MORE_DIRECTORIES].concat();
     [HEADER, &directory, description.as_bytes(), b"\0"].concat()
+}
+
+#[test]
+fn the_profile_has_what_libpng_checks() {
+    let profile = srgb_profile().unwrap();
+    let (words, rest) = profile.as_chunks::<4>();
+    let word = |at: usize| u32::from_be_bytes(words[at]);
+    assert_eq!(([17, 18, 19].map(word), rest), ([0xf6d6, 0x1_0000, 0xd32d], &[][..]));
+    assert!((0..word(32) as usize).all(|tag| word(34 + 3 * tag) % 4 == 0));
 }
