@@ -127,3 +127,13 @@ fn a_highlight_on_glass_has_no_holes_after_a_few_samples() {
         assert_near(color.average(), 1.0, 0.01, "a pixel");
     }
 }
+
+#[test]
+fn an_even_sky_takes_few_samples_from_the_sun() {
+    let stage = stage(&[FLAT_CAMERA, FLOOR, SKY, SUN]);
+    let [a, b] = [1, 2].map(|seed| picture(&stage, options(48, 4).with_seed(seed)));
+    assert_near(mean(&a), 1.0, 0.005, "the floor");
+    // Choosing between the two by their strength gives 0.1.
+    let error = (difference(&a, &b) / 2.0).sqrt();
+    assert!(error < 0.06, "{error}");
+}

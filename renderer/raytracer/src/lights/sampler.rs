@@ -12,6 +12,10 @@ use crate::materials::Materials;
 use crate::sampling::Discrete;
 use crate::world::World;
 
+/// An even sky is found best by the BSDF's own rays, and sampling it only takes samples from the lamps
+/// (Karlík et al., "MIS Compensation", 2019). It keeps this share, so that a place can learn otherwise.
+const LEAST_NEED: f32 = 1.0 / 32.0;
+
 pub(crate) struct Lights {
     pub emitters: Vec<Emitter>,
     /// The emitters that rays meet when they leave the scene.
@@ -46,7 +50,7 @@ impl Lights {
                 |other: usize| emitters.get(other).is_some_and(|it| it.holder == holder);
             (!is_shared(at.wrapping_sub(1)) && !is_shared(at + 1)).then_some(holder)
         };
-        let tree = LightTree::new(items, emitters.len(), sole_holder);
+        let mut tree = LightTree::new(items, emitters.len(), sole_holder);
         let previous = previous.and_then(|it| Some(&it.environment.as_ref()?.distribution));
         let tabulate = |emitter: u32| {
             let Form::Block(block) = &emitters[emitter as usize].form else { return None };
@@ -65,6 +69,9 @@ impl Lights {
         };
         let strongest = environments.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
         let environment = strongest.and_then(|(emitter, _)| tabulate(emitter));
+        if let Some(Environment { emitter, distribution, .. }) = &environment {
+            tree.set_need(*emitter, distribution.unevenness().max(LEAST_NEED));
+        }
         Ok(Self { tree, emitters, infinite, environment, spans, has_points })
     }
 

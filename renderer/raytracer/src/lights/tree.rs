@@ -134,6 +134,8 @@ pub(crate) struct LightTree {
     node_parents: Vec<Link>,
     emitter_parents: Vec<Link>,
     groups: usize,
+    /// For each group, the share of its light that is worth sampling it for.
+    needs: Row,
     lamps: Vec<Lamp>,
     bounds: Bounds,
 }
@@ -182,6 +184,7 @@ impl LightTree {
             node_parents: Vec::new(),
             emitter_parents: vec![NOWHERE; emitters],
             groups: 0,
+            needs: Row([1.0; ROW]),
             lamps: Vec::new(),
             bounds: items.iter().fold(Bounds::EMPTY, |all, it| all.union(it.cluster.bounds)),
         };
@@ -240,9 +243,18 @@ impl LightTree {
         // Walls may hide the most promising group, so each that could matter keeps a share.
         let importance = self.nodes[0].importance(context);
         let floor = importance.sum() * 0.25 / self.groups as f32;
-        Discrete::new(Row(importance
-            .0
-            .map(|weight| if weight > 0.0 { weight + floor } else { 0.0 })))
+        Discrete::new(Row::from_fn(|group| match importance[group] > 0.0 {
+            true => (importance[group] + floor) * self.needs[group],
+            false => 0.0,
+        }))
+    }
+
+    /// Says that only this `share` of an emitter's light needs sampling, if it is a group by itself.
+    pub(super) fn set_need(&mut self, emitter: u32, share: f32) {
+        let Link { node, lane } = self.emitter_parents[emitter as usize];
+        if node == 0 {
+            self.needs[lane as usize] = share;
+        }
     }
 
     /// An emitter of `group`, and its probability within the group.

@@ -34,6 +34,8 @@ struct Leaf {
 }
 
 pub(crate) struct EnvironmentDistribution {
+    /// The share of its light that is over that of its darkest direction.
+    pub unevenness: f32,
     regions: Regions,
     leaves: Vec<Leaf>,
     /// Where each leaf's stretch starts, padded to a power of two.
@@ -80,8 +82,16 @@ impl EnvironmentDistribution {
         let mut members: Vec<_> = leaves().map(member).collect();
         let (regions, parts) = Regions::new(&mut members);
         let links = cells.iter().map(|cell| cell.children.unwrap_or(0) as u16).collect();
-        let mut made =
-            Self { regions, leaves: Vec::new(), keys: Vec::new(), links, table: Vec::new() };
+        let darkest = leaves().map(|(_, cell)| cell.mean).fold(mean, f64::min);
+        let unevenness = (1.0 - darkest / mean) as f32;
+        let mut made = Self {
+            unevenness,
+            regions,
+            leaves: Vec::new(),
+            keys: Vec::new(),
+            links,
+            table: Vec::new(),
+        };
         for (region, members) in (0..).zip(parts) {
             made.add_region(region, members, cells);
         }

@@ -52,6 +52,10 @@ impl EnvironmentTable {
         self.turn.as_ref().map_or(vector, |turn| turn.transpose_mul_vec3(vector))
     }
 
+    pub fn unevenness(&self) -> f32 {
+        self.distribution.unevenness
+    }
+
     pub fn region_weights(&self) -> &Row {
         self.distribution.region_weights()
     }
