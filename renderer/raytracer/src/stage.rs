@@ -4,7 +4,9 @@ use std::time::{Duration, Instant};
 use scene_core::__private::{NamedFiles, memory};
 use scene_core::geometry::Shape;
 use scene_core::view::RenderView;
-use scene_core::{Bounds, Error, ErrorKind, Instance, Point, Result, Snapshot, Transform, Warning};
+use scene_core::{
+    Bounds, Error, ErrorKind, Instance, Point, Result, Snapshot, Transform, Vec3, Warning,
+};
 
 use crate::camera::RenderCamera;
 use crate::contents::Contents;
@@ -53,7 +55,9 @@ pub struct Pick {
     object: Instance,
     name: String,
     material: Option<Instance>,
+    holder: usize,
     point: Point,
+    normal: Vec3,
     distance: f32,
 }
 
@@ -183,7 +187,9 @@ impl Stage {
                 object: holder.node().unwrap_or(holder.source()).clone(),
                 name: holder.name(),
                 material: holder.material().map(|material| material.instance().clone()),
+                holder: holder.index(),
                 point: hit.surface.point,
+                normal: hit.surface.geometric_normal,
                 distance: hit.distance,
             }
         }))
@@ -229,7 +235,17 @@ impl Pick {
         self.point
     }
 
-    /// How far that is from the camera.
+    /// The normal of the face there, on its front.
+    pub fn normal(&self) -> Vec3 {
+        self.normal
+    }
+
+    /// The index of its holder in the stage's [view](Stage::view).
+    pub fn holder(&self) -> usize {
+        self.holder
+    }
+
+    /// How far its point is from the camera.
     pub fn distance(&self) -> f32 {
         self.distance
     }

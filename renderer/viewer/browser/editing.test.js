@@ -3,7 +3,7 @@ import { readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { makeFolder, startBrowser, startViewer } from "./viewer.js";
+import { RED_TGA, makeFolder, startBrowser, startViewer } from "./viewer.js";
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const SCENE = `# A card with its edges drawn.
@@ -28,8 +28,6 @@ type = "node"
 object = { type = "perspective_camera" }
 transform.translate = [0, 0, 2]
 `;
-// One red pixel, as an uncompressed TGA.
-const RED = Buffer.from([0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 0, 0, 255]);
 
 /**
  * Waits until the picture is finished and the shares of white and of red in it are within bounds.
@@ -53,7 +51,7 @@ test("a shader is edited, connected, undone and saved, and the comments stay", a
   const folder = await makeFolder();
   const file = join(folder, "card.toml");
   await writeFile(file, SCENE);
-  await writeFile(join(folder, "red.tga"), RED);
+  await writeFile(join(folder, "red.tga"), RED_TGA);
   const [viewer, browser] = [await startViewer(folder, file), await startBrowser()];
   context.after(async () => {
     await viewer.stop();
@@ -86,7 +84,7 @@ test("a shader is edited, connected, undone and saved, and the comments stay", a
   await pictureBecomes(page, { white: thick, red: [0, 0] });
 
   await page.getByLabel("Connect incolor").click();
-  await type("Find a block or a type", "image");
+  await type("Search", "image");
   await type("path", "red.tga");
   await pictureBecomes(page, { white: thick, red: [0.25, 0.75] });
 

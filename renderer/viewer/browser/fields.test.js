@@ -5,7 +5,7 @@ import { writeFile } from "node:fs/promises";
 import { after, test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 
-import { openDemo } from "./demo.js";
+import { openDemo } from "./desk.js";
 import { startBrowser } from "./viewer.js";
 
 const browser = await startBrowser();
@@ -13,9 +13,12 @@ after(() => browser.close());
 
 /** Holds back each call that sets a value. @param {import("playwright-core").Page} page */
 function delayEdits(page) {
-  return page.route("**/call", async (route) => {
-    if (route.request().postDataJSON().call === "set") await pause(500);
-    await route.continue();
+  return page.evaluate(() => {
+    const { fetch } = window;
+    window.fetch = async (address, options) => {
+      if (JSON.parse(options.body).call === "set") await new Promise((resume) => setTimeout(resume, 500));
+      return fetch(address, options);
+    };
   });
 }
 
@@ -72,10 +75,10 @@ test("disconnecting brings back the constant", async (context) => {
   const { original, select, field, enter, shows, save } = await openDemo(context, browser);
   await select("bead");
   await field("Connect color").click();
-  await enter("Find a block or a type", "clouds");
+  await enter("Search", "clouds");
   await field("cover").waitFor();
   await field("Connect color").click();
-  await enter("Find a block or a type", "disconnect");
+  await enter("Search", "disconnect");
   await shows("color red", "0.7");
   assert.equal(await save(), original);
 });
@@ -108,4 +111,25 @@ test("what is being typed outlasts a reload, but does not go to a block that has
   await writeFile(file, swapped);
   await page.getByText("seed = 7 was not entered").waitFor();
   assert.equal(await save(), swapped);
+});
+
+test("a number that was typed is entered when another is dragged", async (context) => {
+  const { select, field, spot, drag, save } = await openDemo(context, browser);
+  await select("bead");
+  await field("radius").fill("0.5");
+  const [x, y] = await spot(field("roughness"));
+  await drag([x, y], [x + 30, y]);
+  assert.match(await save(), /radius = 0.5 [^]*0.02], roughness = 0.2/);
+});
+
+test("a double click on Remove takes out one item", async (context) => {
+  const { page, select, field, spot } = await openDemo(context, browser);
+  await select("mix");
+  await page.mouse.move(...(await spot(field("Remove inputweight 0"))));
+  await page.mouse.down();
+  await page.mouse.up();
+  await page.getByLabel("inputweight 1", { exact: true }).waitFor({ state: "detached" });
+  await field("Remove inputweight 0").dispatchEvent("click", { detail: 2 });
+  await page.waitForTimeout(300);
+  assert.equal(await page.getByLabel("inputweight 0", { exact: true }).count(), 1);
 });

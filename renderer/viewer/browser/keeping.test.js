@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { after, test } from "node:test";
 
-import { openDemo } from "./demo.js";
+import { openDemo } from "./desk.js";
 import { startBrowser } from "./viewer.js";
 
 const browser = await startBrowser();
@@ -14,10 +14,10 @@ after(() => browser.close());
 const withBigBead = (scene) => scene.replace("radius = 0.3 ", "radius = 0.5 ");
 
 test("Save is refused while there is an error, and goes to it", async (context) => {
-  const { page, original, select, field, enter, save } = await openDemo(context, browser);
+  const { page, original, select, selected, field, enter, save } = await openDemo(context, browser);
   await select("bead");
   await field("Connect color").click();
-  await enter("Find a block or a type", "image");
+  await enter("Search", "image");
   await enter("path", "nope.png");
   await select("floor");
   assert.equal(await save(), original);
@@ -25,7 +25,7 @@ test("Save is refused while there is an error, and goes to it", async (context) 
     .locator("#said")
     .getByText(/not saved.*bead\.material\.surface\.color.*nope\.png/)
     .waitFor();
-  await page.locator("#properties h2").getByText("image").waitFor();
+  await selected("image");
   await page.locator("#properties .refusal").getByText("nope.png").waitFor();
 });
 

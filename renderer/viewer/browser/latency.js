@@ -1,4 +1,4 @@
-// Times a material edit, from the call that makes it to the first new pixels on the page.
+// Times a material edit and a step of a drag, from the call that makes it to the first new pixels on the page.
 //
 //   node browser/latency.js SCENE
 
@@ -9,7 +9,7 @@ import { makeFolder, startBrowser, startViewer } from "./viewer.js";
 
 const EDITS = 30;
 
-/** Runs in the page. Edits the first colour of the material in the middle of the picture. @param {number} edits */
+/** Runs in the page, on what is in the middle of the picture. @param {number} edits */
 async function measure(edits) {
   const { ask, post } = await import("./server.js");
   const { readFrame } = await import("./frame.js");
@@ -19,19 +19,36 @@ async function measure(edits) {
     (page.params ?? []).flatMap(({ kind, address, entries }) =>
       entries[0]?.link ? colorsOf(entries[0].link) : kind === "color" ? [address] : [],
     );
-  const { material } = await ask("pick", { x: 0.5, y: 0.5 });
+  const { object, material } = await ask("pick", { x: 0.5, y: 0.5 });
+  (await import("./selection.js")).select(object, material);
   const [at] = colorsOf(await ask("properties", { at: material }));
-  const [times, trees] = [[], []];
-  for (let edit = 0; edit < edits; edit++) {
-    await pause(500);
-    const start = performance.now();
-    const { order } = await ask("set", { at, to: { constant: [edit / edits, 0.5, 0.2] } });
-    while (Number(canvas.dataset.order) < order) await pause(1);
-    times.push(performance.now() - start);
-    const answer = await post("frame", { seen: null, exposure: 0 });
-    trees.push(readFrame(await answer.arrayBuffer()).frame.treesBuilt);
+  const calls = {
+    "material edits": (/** @type {number} */ share) =>
+      ask("set", { at, to: { constant: [share, 0.5, 0.2] } }),
+    "steps of a drag": (/** @type {number} */ share) =>
+      ask("operate", {
+        operation: { do: "transform", at: object, by: { move: [0.01 + share / 4, 0, 0] } },
+        gesture: "drag",
+      }),
+  };
+  const results = [];
+  for (const [name, call] of Object.entries(calls)) {
+    const [times, trees] = [[], []];
+    for (let edit = 0; edit < edits; edit++) {
+      await pause(500);
+      const start = performance.now();
+      const { order } = await call(edit / edits);
+      while (Number(canvas.dataset.order) < order) await pause(1);
+      times.push(performance.now() - start);
+      trees.push(readFrame(await (await post("frame", { exposure: 0 })).arrayBuffer()).frame.treesBuilt);
+    }
+    results.push({
+      name,
+      times: times.sort((a, b) => a - b),
+      trees: trees.reduce((sum, count) => sum + count),
+    });
   }
-  return { times: times.sort((a, b) => a - b), trees: trees.reduce((sum, count) => sum + count) };
+  return results;
 }
 
 const folder = await makeFolder();
@@ -40,9 +57,10 @@ try {
   const page = await browser.newPage({ viewport: { width: 1600, height: 950 } });
   await page.goto(viewer.address);
   await page.locator("canvas[data-order]").waitFor();
-  const { times, trees } = await page.evaluate(measure, EDITS);
-  const [median, worst] = [times[EDITS / 2], times[EDITS - 1]].map(Math.round);
-  console.log(`${EDITS} edits: median ${median} ms, worst ${worst} ms, ${trees} trees built`);
+  for (const { name, times, trees } of await page.evaluate(measure, EDITS)) {
+    const [median, worst] = [times[EDITS / 2], times[EDITS - 1]].map(Math.round);
+    console.log(`${EDITS} ${name}: median ${median} ms, worst ${worst} ms, ${trees} trees built`);
+  }
 } finally {
   await viewer.stop();
   await browser.close();

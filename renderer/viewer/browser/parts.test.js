@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { dirname, resolve } from "node:path";
 import { after, test } from "node:test";
 
-import { openDemo } from "./demo.js";
+import { openDemo } from "./desk.js";
 import { startBrowser } from "./viewer.js";
 
 const browser = await startBrowser();
@@ -45,7 +45,7 @@ test("a drag stops at the soft range, a group folds, and what has no effect is d
   await select("paint");
   await field("layers 0 weight").hover();
   await page.mouse.down();
-  await page.mouse.move(2000, 300, { steps: 4 });
+  await page.mouse.move(1095, 300, { steps: 4 });
   await page.mouse.up();
   await shows("layers 0 weight", "1");
   await page.locator("summary", { hasText: "Finish" }).click();

@@ -6,18 +6,20 @@ import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+
+const named = process.env.RAYMASON ?? "raymason";
+/** The command that RAYMASON names, or else the one on the path. */
+export const RAYMASON = named.includes("/") ? resolve(named) : named;
 
 /**
- * Runs the command that RAYMASON names, or else the one on the path. Its unsaved edits are kept in
- * `folder`, which it runs in.
+ * Its unsaved edits are kept in `folder`, which it runs in.
  * @param {string} folder
  * @param {string[]} words The scene, and any flags.
  * @returns {Promise<{ address: string, stop: (signal?: NodeJS.Signals) => Promise<unknown> }>}
  */
 export async function startViewer(folder, ...words) {
-  const program = process.env.RAYMASON ?? "raymason";
-  const server = spawn(program.includes("/") ? resolve(program) : program, ["view", "--no-open", ...words], {
+  const server = spawn(RAYMASON, ["view", "--no-open", ...words], {
     cwd: folder,
     env: { ...process.env, XDG_STATE_HOME: join(folder, "state") },
     stdio: ["ignore", "pipe", "inherit"],
@@ -37,8 +39,15 @@ export function makeFolder() {
   return mkdtemp(join(tmpdir(), "viewer-"));
 }
 
-/** Starts the browser that CHROMIUM names, or else the one on the path. */
+/** Starts the Chromium or the Firefox that VIEWER_BROWSER names, or else `chromium` on the path. */
 export function startBrowser() {
-  const onPath = () => execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath() });
+  const name = process.env.VIEWER_BROWSER ?? "chromium";
+  const executablePath = execFileSync("which", [name], { encoding: "utf8" }).trim();
+  // This channel speaks WebDriver BiDi, so it needs no patched build. Playwright 1.65 on asks more of that than Firefox 153 has.
+  return name.includes("firefox")
+    ? firefox.launch({ executablePath, channel: "moz-firefox" })
+    : chromium.launch({ executablePath });
 }
+
+/** One red pixel, as an uncompressed TGA. */
+export const RED_TGA = Buffer.from([0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 0, 0, 255]);

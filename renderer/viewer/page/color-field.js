@@ -23,7 +23,7 @@ export function colorField(label, commit) {
     elements: [input],
     show(value) {
       if (gesture) return;
-      const linear = Array.isArray(value) ? value : [0, 0, 0];
+      const linear = Array.isArray(value) ? value.map(Number) : [0, 0, 0];
       intensity = intensityOf(linear);
       input.value = toHex(linear);
       input.classList.toggle("unset", value === null);

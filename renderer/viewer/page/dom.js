@@ -31,7 +31,7 @@ export function html(tag, attributes = {}, ...children) {
 /**
  * @param {keyof SVGElementTagNameMap} tag
  * @param {Attributes} attributes
- * @param {Node[]} children
+ * @param {(Node | string)[]} children
  */
 export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -76,15 +76,22 @@ export function clamp(value, least, most) {
   return Math.min(Math.max(value, least), most);
 }
 
+/** "1 sample", "2 samples". @param {number} count @param {string} noun */
+export function counted(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 /**
  * Follows a pointer from `start` until it is let go. A few pixels of jitter are still a click.
  * @param {HTMLElement} element
  * @param {PointerEvent} start
  * @param {(event: PointerEvent, x: number, y: number) => void} move Gets how far it has come since the last call.
  * @param {(hasMoved: boolean, event: PointerEvent) => void} [end]
+ * @param {() => void} [cancel] With this, Esc ends the drag.
  */
-export function drag(element, start, move, end) {
+export function drag(element, start, move, end, cancel) {
   const listeners = new AbortController();
+  const { signal } = listeners;
   let last = start;
   element.setPointerCapture(start.pointerId);
   const follow = (/** @type {PointerEvent} */ event) => {
@@ -93,10 +100,28 @@ export function drag(element, start, move, end) {
     last = event;
     move(event, x, y);
   };
-  const finish = (/** @type {PointerEvent} */ event) => {
+  const finish = () => {
     listeners.abort();
-    end?.(last !== start, event);
+    end?.(last !== start, last);
   };
-  element.addEventListener("pointermove", follow, { signal: listeners.signal });
-  element.addEventListener("lostpointercapture", finish, { signal: listeners.signal });
+  const escape = (/** @type {KeyboardEvent} */ event) => {
+    if (event.key !== "Escape") return;
+    event.stopPropagation();
+    listeners.abort();
+    cancel?.();
+  };
+  element.addEventListener("pointermove", follow, { signal });
+  for (const type of ["pointerup", "lostpointercapture"]) element.addEventListener(type, finish, { signal });
+  if (cancel) addEventListener("keydown", escape, { signal, capture: true });
+}
+
+/** What is under the pointer, even during a drag. @param {MouseEvent} event @param {string} selector */
+export function under({ clientX, clientY }, selector) {
+  return document.elementFromPoint(clientX, clientY)?.closest(selector) ?? null;
+}
+
+/** Marks what a drag would end on. @param {Element | null} target */
+export function markDrop(target) {
+  document.querySelector(".drop")?.classList.remove("drop");
+  target?.classList.add("drop");
 }

@@ -2,7 +2,7 @@
 
 import { colorField } from "./color-field.js";
 import { clamp, html } from "./dom.js";
-import { numberField } from "./number-field.js";
+import { numberField, numberOrText } from "./number-field.js";
 
 /** @import { Commit, Constant, Description, Entry, Field, Param, Part } from "./types.js" */
 
@@ -49,13 +49,7 @@ export function fieldFor(param, label, commit, commitPart) {
     case "channels":
       return textField(
         label,
-        (text) =>
-          commit(
-            text
-              .split(/[\s,]+/)
-              .filter(Boolean)
-              .map(Number),
-          ),
+        (text) => commit(channelsOf(text)),
         (value) => [value].flat().join(", "),
       );
     default:
@@ -63,6 +57,15 @@ export function fieldFor(param, label, commit, commitPart) {
         ? numbersField(param, label, commit, commitPart)
         : textField(label, commit, String);
   }
+}
+
+/** Numbers, with or without a scene file's brackets, or a colour such as `#ff8000`. @param {string} text */
+function channelsOf(text) {
+  const parts = text
+    .split(/[\s,;[\]()"]+/)
+    .filter(Boolean)
+    .map(numberOrText);
+  return parts.length === 1 ? parts[0] : parts;
 }
 
 /** @param {string} label @param {Commit<Constant>} commit @returns {Field} */
@@ -123,7 +126,7 @@ function numbersField(
   return {
     elements: [...(picker?.elements ?? []), ...fields.map((field) => field.element)],
     show(value) {
-      numbers = Array.isArray(value) ? value : NUMBERS[kind];
+      numbers = Array.isArray(value) ? value.map(Number) : NUMBERS[kind];
       isVacant = value === null;
       picker?.show(value);
       fields.forEach((field, index) => field.show(value === null ? null : numbers[index]));
@@ -145,7 +148,7 @@ function menuField({ choices }, label, commit) {
 }
 
 /** @param {string} label @param {Commit<string>} commit @param {(value: Constant) => string} format @returns {Field} */
-function textField(label, commit, format) {
+export function textField(label, commit, format) {
   const input = html("input", {
     "aria-label": label,
     spellcheck: false,

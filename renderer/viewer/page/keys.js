@@ -9,6 +9,8 @@ import { find, findAs, html } from "./dom.js";
  * @property {Record<string, () => unknown>} [acts] By key, after `ctrl+` and `shift+` where Ctrl or ⌘ is down.
  */
 
+const REPEATING = ["ctrl+z", "ctrl+shift+z", "ctrl+y", "[", "]"];
+
 /** @param {KeyboardEvent} event */
 function nameOf({ key, ctrlKey, metaKey, shiftKey, altKey }) {
   // AltGr, which some keyboards need for brackets, comes as Ctrl and Alt.
@@ -31,7 +33,7 @@ export function startKeys(bindings) {
     const [name, field] = [nameOf(event), event.target];
     if (document.querySelector("dialog[open]")) return;
     const takesText =
-      field instanceof HTMLSelectElement ||
+      (field instanceof HTMLSelectElement && field.closest("#properties")) ||
       (field instanceof HTMLInputElement && !["checkbox", "color"].includes(field.type));
     if (takesText) {
       if (name === "escape") return field.blur();
@@ -41,6 +43,7 @@ export function startKeys(bindings) {
     }
     if (!acts.has(name)) return;
     event.preventDefault();
-    acts.get(name)?.();
+    // A key that is held must not go on deleting or copying.
+    if (!event.repeat || REPEATING.includes(name)) acts.get(name)?.();
   });
 }

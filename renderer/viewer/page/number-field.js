@@ -26,6 +26,14 @@ export function shortNumber(value, digits) {
   return String(Number(value.toPrecision(digits))).replace(/^-?0\.0000\d*$/, () => value.toExponential(0));
 }
 
+/** The number that was typed, or else the text. @param {string} typed */
+export function numberOrText(typed) {
+  const text = typed.trim();
+  // A decimal comma is taken, but not what could be a thousands separator.
+  const number = Number(/^-?[1-9]\d{0,2},\d{3}$/.test(text) ? NaN : text.replace(",", ".").replace("−", "-"));
+  return Number.isFinite(number) ? number : text;
+}
+
 /**
  * @param {NumberOptions} options
  * @param {Commit<number | string | null>} commit Text that is no number is passed on, to be refused.
@@ -78,20 +86,19 @@ export function numberField(options, commit) {
   };
   const enter = () => {
     if (!("typed" in input.dataset)) return;
-    const text = input.value.trim();
-    // A decimal comma is taken, but not what could be a thousands separator.
-    const number = Number(
-      /^-?[1-9]\d{0,2},\d{3}$/.test(text) ? NaN : text.replace(",", ".").replace("−", "-"),
-    );
+    const typed = input.value.trim() === "" ? null : numberOrText(input.value);
     delete input.dataset.typed;
     // The arrow keys and a drag go on from it, even before the server has answered.
-    if (text !== "" && Number.isFinite(number)) value = number;
-    commit(text === "" ? null : Number.isFinite(number) ? number : text);
+    if (typeof typed === "number") value = typed;
+    commit(typed);
   };
 
   input.addEventListener("pointerdown", (press) => {
     if (press.button !== 0 || "typed" in input.dataset) return;
     press.preventDefault();
+    // That keeps the focus where it is, so what was typed there would never be entered.
+    const typing = document.activeElement;
+    if (typing instanceof HTMLElement && "typed" in typing.dataset) typing.blur();
     const gesture = crypto.randomUUID();
     const perPixel = (heldSpan = span()) / Math.max(input.clientWidth, 180);
     let exact = value ?? typical;

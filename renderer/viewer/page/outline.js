@@ -1,7 +1,10 @@
 // The outline of the scene.
 
-import { clamp, find, findAs, html, keyOf, labels } from "./dom.js";
+import { clamp, counted, find, findAs, html, keyOf, labels, under } from "./dom.js";
 import { badge, icon } from "./icons.js";
+import { operate } from "./operations.js";
+import { dragRow } from "./outline-drag.js";
+import { smallButton } from "./rows.js";
 
 /** @import { Address, Row } from "./types.js" */
 /** @typedef {{ row: Row, key: string, element: HTMLElement, parent?: Item }} Item */
@@ -19,9 +22,10 @@ export class Outline {
   #current;
   #select;
 
-  /** @param {(address: Address) => void} select @param {() => void} enter Goes on to the selected block's page. */
-  constructor(select, enter) {
+  /** @param {(address: Address) => void} select @param {() => void} enter Goes on to the selected block's page. @param {() => void} rename */
+  constructor(select, enter, rename) {
     this.#select = select;
+    tree.addEventListener("dblclick", (event) => under(event, ".name") && rename());
     tree.addEventListener("keydown", (event) => {
       if (event.key === "Enter") enter();
       else if (!this.#press(event.key)) return;
@@ -37,7 +41,7 @@ export class Outline {
 
   /** @param {{ rows: Row[], leftOut: number }} outline */
   show(outline) {
-    const text = JSON.stringify(outline);
+    const text = JSON.stringify([outline.rows, outline.leftOut]);
     if (text === this.#drawn) return;
     this.#drawn = text;
     const { rows, leftOut } = outline;
@@ -87,18 +91,34 @@ export class Outline {
       "aria-level": row.depth + 1,
       "aria-expanded": hasChildren || null,
     };
+    const { name, type, address, isHidden, hasError, users } = row;
+    const [title, detail] = labels(row);
+    if (users !== undefined) detail.textContent = users ? counted(users, "user") : "unused";
     const element = html(
       "div",
-      { ...attributes, title: row.name },
+      { ...attributes, title: name },
       twist,
-      badge(row.category),
-      ...labels(row),
+      badge(hasError ? "error" : row.category),
+      title,
+      detail,
     );
+    element.classList.toggle("faulty", hasError);
+    element.classList.toggle("dimmed", Boolean(isHidden || parent?.element.classList.contains("dimmed")));
     element.style.setProperty("--depth", String(row.depth));
-    const item = { row, key: keyOf(row.address), element, parent };
-    element.addEventListener("click", (event) => {
-      if (hasChildren && event.composedPath().includes(twist)) this.#toggle(item);
-      else this.#select(row.address);
+    if (isHidden !== undefined) {
+      const label = `${isHidden ? "Show" : "Hide"} ${name ?? type}`;
+      const eye = smallButton(isHidden ? "hidden" : "shown", label, "eye", () =>
+        operate({ do: "hide", at: address }),
+      );
+      element.append(Object.assign(eye, { tabIndex: -1 }));
+    }
+    const item = { row, key: keyOf(address), element, parent };
+    element.addEventListener("pointerdown", (press) => {
+      if (press.button !== 0 || under(press, ".eye")) return;
+      if (hasChildren && press.composedPath().includes(twist)) return this.#toggle(item);
+      const rowOf = (/** @type {Element | null} */ target) =>
+        this.#items.find((it) => it.element === target)?.row;
+      dragRow(press, row, rowOf, () => this.#select(address));
     });
     return item;
   }

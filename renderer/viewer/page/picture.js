@@ -1,15 +1,18 @@
 // Draws the frames that the server renders.
 
-import { find, findAs, html } from "./dom.js";
+import { counted, find, findAs, html } from "./dom.js";
 import { readFrame } from "./frame.js";
 import { showMessages } from "./messages.js";
-import { follow, oneAtATime, post } from "./server.js";
+import { oneAtATime, post } from "./server.js";
 
 /** @import { Box, Frame } from "./types.js" */
 
 const canvas = findAs("#picture", HTMLCanvasElement);
 const scratch = html("canvas");
-let exposure = 0;
+/** @type {{ exposure: number, view?: string } | null} */
+let look = null;
+/** The frame on show. @type {Frame | null} */
+let shown = null;
 let isMarking = false;
 
 /** Outlines a region given in fractions of the picture. @param {Box | null} box @param {boolean} isDragged */
@@ -43,19 +46,36 @@ function draw({ size: [width, height], region, pictures, hasBackdrop }, images) 
     const [across, down] = [width / size[0], height / size[1]];
     context.drawImage(scratch, x * across, y * down, image.width * across, image.height * down);
   }
-  if (isMarking) return;
+}
+
+/** Outlines the region of the frame on show. */
+export function restoreRegion() {
+  const { region = null, size: [width, height] = [1, 1] } = shown ?? {};
   const [x, y, wide, high] = region ?? [0, 0, 0, 0];
   showRegion(region && [x / width, y / height, (x + wide) / width, (y + high) / height], false);
 }
 
 /** @param {Frame} frame */
-function showStatus({ size, samples, mostSamples, seconds, isFinished, pictures, order, error, warnings }) {
+function showStatus({
+  size,
+  samples,
+  mostSamples,
+  seconds,
+  isFinished,
+  isDenoised,
+  pictures,
+  order,
+  revision,
+  error,
+  warnings,
+}) {
   showMessages("render", { errors: error ? [error] : [], warnings });
   if (!pictures.length) return;
   findAs("#progress", HTMLProgressElement).value = samples / mostSamples;
-  const count = isFinished ? `${mostSamples} samples` : `${samples} of ${mostSamples} samples`;
-  find("#samples").textContent = `${count} · ${seconds.toFixed(1)} s · ${size.join(" × ")}`;
-  Object.assign(canvas.dataset, { order, isFinished });
+  const count = `${isFinished ? "" : `${samples} of `}${counted(mostSamples, "sample")}`;
+  const facts = [count, `${seconds.toFixed(1)} s`, size.join(" × "), ...(isDenoised ? ["denoised"] : [])];
+  find("#samples").textContent = facts.join(" · ");
+  Object.assign(canvas.dataset, { order, revision, isFinished });
   canvas.dispatchEvent(new Event("drawn"));
 }
 
@@ -68,36 +88,39 @@ export async function letPictureGoFirst(order) {
   });
 }
 
-let drawn = 0;
+/** The version of the last frame that was fetched. */
+let fetched = -1;
+let wanted = 0;
 
-/** Shows the next frame after the version `seen`, or the present one. @param {number | null} seen @returns {Promise<number>} */
-async function fetchFrame(seen) {
-  const asked = exposure;
-  const { frame, images } = readFrame(await (await post("frame", { seen, exposure })).arrayBuffer());
-  // A call that was waiting while the exposure changed has the old one.
-  if (asked !== exposure && seen !== null) return fetchFrame(null);
-  if (frame.version >= drawn) {
-    drawn = frame.version;
-    draw(frame, images);
-    showStatus(frame);
-  }
-  return frame.version;
-}
+const redraw = oneAtATime(async () => {
+  // A hidden tab gets no animation frames, and so costs no pictures.
+  if (document.hidden) await new Promise(requestAnimationFrame);
+  if (!look || wanted <= fetched) return;
+  const asked = look;
+  const { frame, images } = readFrame(await (await post("frame", asked)).arrayBuffer());
+  fetched = asked === look ? frame.version : -1;
+  draw(frame, images);
+  if (images.length) shown = frame;
+  if (!isMarking) restoreRegion();
+  showStatus(frame);
+});
 
-const redraw = oneAtATime(() => fetchFrame(null));
-
-export function followFrames() {
-  return follow(async (seen) => {
-    // A hidden tab gets no animation frames, and so costs no pictures.
-    if (document.hidden) await new Promise(requestAnimationFrame);
-    return fetchFrame(seen);
-  });
-}
-
-/** @param {number} stops */
-export function setExposure(stops) {
-  exposure = stops;
+/** Shows the frame of this version, or a later one. @param {number} version */
+export function showFrame(version) {
+  wanted = version;
   return redraw();
+}
+
+/** @param {number} exposure In stops. @param {string | undefined} view The view transform. */
+export async function setLook(exposure, view) {
+  if (look?.exposure === exposure && look.view === view) return;
+  [look, fetched] = [{ exposure, view }, -1];
+  await redraw();
+}
+
+/** @param {(frame: Frame) => void} listener */
+export function onFrame(listener) {
+  canvas.addEventListener("drawn", () => shown && listener(shown));
 }
 
 /** Downloads the picture as it is shown. @param {string} name */

@@ -1,7 +1,7 @@
 // The property page of the selected block.
 
+import { headerOf } from "./block-header.js";
 import { find, html, keyOf } from "./dom.js";
-import { badge } from "./icons.js";
 import { say } from "./messages.js";
 import { rowsOf } from "./rows.js";
 import { reasonOf, send } from "./server.js";
@@ -97,12 +97,14 @@ export class Properties {
    * @type {Map<string, { unanswered: number, version: number }>}
    */
   #sent = new Map();
+  /** The latest state that is known of. */
+  #latest = 0;
   #shape = "";
   /** @type {Map<string, ((param: Param, entry?: Entry) => void)[]>} */
   #watchers = new Map();
   /** @type {[string, HTMLElement][]} */
   #refusalLines = [];
-  /** The last edit, if it was refused. @type {{ key: string, reason: string } | null} */
+  /** The last edit, if it was refused, and the state that it was refused in. @type {{ key: string, reason: string, version: number } | null} */
   #refused = null;
   /** @type {Sheet} */
   #sheet;
@@ -126,16 +128,23 @@ export class Properties {
 
   /** @param {TopPage} page */
   show(page) {
-    const shape = JSON.stringify([page.layout, shapeOf(page)]);
+    const shape = JSON.stringify([page.layout, page.isCamera, shapeOf(page)]);
     if (shape !== this.#shape) this.#build(page);
-    [this.#page, this.#shape] = [page, shape];
+    [this.#page, this.#shape, this.#latest] = [page, shape, Math.max(this.#latest, page.version)];
+    // An undo, or the like, has come since.
+    if (this.#refused && this.#refused.version < page.version) this.#refused = null;
     this.#update(page);
   }
 
+  /** Tab goes on to the first field. That would take the next key for a value. */
   focus() {
-    /** @type {HTMLElement | null} */ (
-      container.querySelector(".control > :is(input, select, button)")
-    )?.focus();
+    /** @type {HTMLElement | null} */ (container.querySelector(".sheet"))?.focus({ preventScroll: true });
+  }
+
+  editName() {
+    const field = container.querySelector("h2")?.querySelector("input");
+    field?.focus();
+    field?.select();
   }
 
   /** @param {Address} address @param {string} name @param {Record<string, unknown>} values */
@@ -146,10 +155,10 @@ export class Properties {
     sent.unanswered++;
     const layout = this.#page?.layout;
     try {
-      sent.version = (await send(name, { at: address, layout, ...values })).version;
+      this.#latest = sent.version = (await send(name, { at: address, layout, ...values })).version;
       this.#refused = null;
     } catch (error) {
-      this.#refused = { key, reason: reasonOf(error) };
+      this.#refused = { key, reason: reasonOf(error), version: this.#latest };
     }
     sent.unanswered--;
     // The reason would not stay under its field, or would be under another block's.
@@ -175,24 +184,25 @@ export class Properties {
     this.#refusalLines = [];
     this.#refused = null;
 
-    const title = [
-      html("h2", { class: "name" }, page.name ?? page.type),
-      html("span", { class: "type" }, page.name === page.type || !page.name ? "" : page.type),
-    ];
-    const strip = html(
-      "div",
-      { class: "strip" },
-      badge(page.category),
-      ...title,
-      html("span", { class: "place name" }),
-    );
     const doc = html(
       "p",
       { class: "doc", title: `${page.doc}\n\nFrom ${page.origin}` },
       page.doc?.split("\n\n")[0] ?? "",
     );
-    const sheet = html("div", { class: "sheet" }, doc, ...rowsOf(this.#sheet, page), ...outputsOf(page));
-    container.replaceChildren(strip, sheet);
+    const note = html(
+      "p",
+      { class: "while-orbiting", hidden: page.isCamera ? null : "" },
+      "The view has left the scene's camera, so moving this one does not move the picture. H goes back.",
+    );
+    const sheet = html(
+      "div",
+      { class: "sheet", tabindex: -1 },
+      note,
+      doc,
+      ...rowsOf(this.#sheet, page),
+      ...outputsOf(page),
+    );
+    container.replaceChildren(headerOf(page), sheet);
     this.#update(page, true);
     if (isSameBlock) sheet.scrollTop = scrolled;
     else find("#help").replaceChildren();

@@ -1,10 +1,12 @@
 // The rows of a property page. They know kinds of parameters, and no block type.
 
-import { html, keyOf, labels } from "./dom.js";
+import { pickBlock } from "./block-picker.js";
+import { counted, html, keyOf, labels } from "./dom.js";
 import { fieldFor, freshValue } from "./fields.js";
+import { pickFile } from "./file-picker.js";
 import { badge, icon } from "./icons.js";
 import { say } from "./messages.js";
-import { pickBlock } from "./picker.js";
+import { operate } from "./operations.js";
 
 /** @import { Address, Commit, Constant, Description, Entry, Input, Page, Param } from "./types.js" */
 
@@ -20,13 +22,14 @@ import { pickBlock } from "./picker.js";
  */
 
 /** @param {string} name @param {string} label @param {string} className @param {(button: HTMLElement) => unknown} act */
-function smallButton(name, label, className, act) {
+export function smallButton(name, label, className, act) {
   const button = html(
     "button",
     { class: `small ${className}`, title: label, "aria-label": label },
     icon(name),
   );
-  button.addEventListener("click", () => act(button));
+  // By the second click of a double one, the next row has moved under the pointer.
+  button.addEventListener("click", ({ detail }) => detail > 1 || act(button));
   return button;
 }
 
@@ -111,11 +114,7 @@ function listRows(sheet, param, label) {
     if (to) await sheet.edit(address, "push", { to });
   };
   const count =
-    length > entries.length
-      ? `the first ${entries.length} of ${length}`
-      : length === 1
-        ? "1 item"
-        : `${length} items`;
+    length > entries.length ? `the first ${entries.length} of ${length}` : counted(length, "item");
   const control = html("div", { class: "control" }, html("span", { class: "type" }, count));
   const elements = entries.flatMap((entry, index) =>
     entryRows(sheet, param, entry, String(index), `${label} ${index}`),
@@ -206,6 +205,11 @@ function entryRows(sheet, param, entry, name, label) {
     };
     const field = fieldFor(param, label, commit, (part, gesture) => set({ part }, gesture));
     control.append(...field.elements);
+    const browse = async (/** @type {HTMLElement} */ button) => {
+      const path = await pickFile(button, address, control.querySelector("input")?.value ?? "");
+      if (path !== null) commit(path);
+    };
+    if (param.kind === "path") control.append(smallButton("folder", `Choose ${label}`, "", browse));
     sheet.watch(address, (_, entry) => field.show(entry?.value ?? null));
   }
   if (entry.params.length) {
@@ -217,6 +221,21 @@ function entryRows(sheet, param, entry, name, label) {
       ? html("span")
       : smallButton("remove", `Remove ${label}`, "reset", remove);
   return [...row(sheet, param, address, name, [control, socket, last]), ...inner];
+}
+
+/** Shows that a block is shared, and gives this parameter its own copy. @param {Sheet} sheet @param {Page} link @param {Address} address */
+function usersButton(sheet, { name, type, category }, address) {
+  const button = html("button", { class: "users" });
+  button.addEventListener("click", () => operate({ do: "unshare", at: address }));
+  sheet.watch(address, (_, entry) => {
+    const users = entry?.link?.users ?? 0;
+    // A copy of what stands by itself would be one more in the picture.
+    button.hidden = users < 2 || ["node", "light", "camera"].includes(category);
+    button.textContent = String(users);
+    button.title =
+      button.ariaLabel = `${name ?? type} is shared by ${users} blocks. Give this one its own copy`;
+  });
+  return button;
 }
 
 /**
@@ -232,7 +251,7 @@ function linkControl(sheet, control, link, address, startsOpen) {
     badge(category),
     ...labels(link),
   );
-  control.append(button);
+  control.append(button, usersButton(sheet, link, address));
   if (!link.params) {
     button.addEventListener("click", () => sheet.select(link.address));
     return [];
@@ -244,8 +263,6 @@ function linkControl(sheet, control, link, address, startsOpen) {
   sheet.watch(address, (_, entry) => {
     open.hidden = Boolean(entry?.link?.isImplied);
     button.classList.toggle("vacant", open.hidden);
-    const users = entry?.link?.users ?? 0;
-    button.title = users > 1 ? `Shared by ${users} blocks` : "";
   });
   const inner = html("div", { class: "inner", "data-category": category }, ...rowsOf(sheet, link));
   const fold = (/** @type {boolean} */ isOpen) => {

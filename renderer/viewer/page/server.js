@@ -6,7 +6,7 @@ export class Refusal extends Error {}
 /** @param {string} name @param {object} values */
 export async function post(name, values) {
   const response = await fetch("call", { method: "POST", body: JSON.stringify({ call: name, ...values }) });
-  if (!response.ok) throw new Error(await response.text());
+  if (!response.ok) throw new Error(await response.text(), { cause: response.status });
   return response;
 }
 
@@ -35,7 +35,7 @@ export function isSending() {
  * @returns {Promise<any>}
  */
 export function send(name, values = {}) {
-  const gesture = typeof values.gesture === "string" ? values.gesture : "";
+  const gesture = typeof values.gesture === "string" ? `${name} ${values.gesture}` : "";
   if (gesture && waiting?.gesture === gesture) {
     waiting.values = values;
     return waiting.answer;
@@ -50,23 +50,6 @@ export function send(name, values = {}) {
   unanswered++;
   queue = call.answer.catch(() => {}).then(() => unanswered--);
   return call.answer;
-}
-
-/**
- * Runs `step` for ever. It waits for the server's news, and gives the version that it has then seen.
- * @param {(seen: number | null) => Promise<number>} step
- * @param {(error: unknown) => void} [fail]
- */
-export async function follow(step, fail) {
-  for (let seen = null; ;) {
-    try {
-      seen = await step(seen);
-    } catch (error) {
-      fail?.(error);
-      seen = null;
-      await new Promise((resume) => setTimeout(resume, 2000));
-    }
-  }
 }
 
 /** Makes `task` run one at a time. Calls made meanwhile become one more run. @param {() => Promise<unknown>} task */

@@ -15,9 +15,14 @@ export interface Summary {
 export interface Row extends Summary {
   section: string;
   depth: number;
+  hasError: boolean;
+  /** Left out for a block that has no place in the scene. */
+  isHidden?: boolean;
+  /** Of a material. */
+  users?: number;
 }
 
-export type Constant = null | boolean | number | string | number[];
+export type Constant = null | boolean | number | string | (number | string)[];
 
 export interface Page extends Summary {
   /** Left out where the page is not folded into its parent's. */
@@ -37,6 +42,8 @@ export interface TopPage extends Page {
   version: number;
   /** Changes whenever unnamed blocks may have moved. */
   layout: number;
+  /** Whether it is a camera, or the node or the transform of one. */
+  isCamera: boolean;
 }
 
 /** What is known of a parameter whatever its value. That of a list is mostly of each element. */
@@ -83,16 +90,74 @@ export interface Entry {
   params: Param[];
 }
 
+export interface Port {
+  name: string;
+  label: string;
+  address: Address;
+  kind: string;
+  isInput: boolean;
+  isSet: boolean;
+  value: Constant;
+  /** The index of the node that is wired to it, and which of its outputs. */
+  source?: number | null;
+  output?: string;
+}
+
 export interface TreeNode extends Summary {
-  ports: { name: string; kind: string; source?: number; value?: Constant }[];
+  ports: Port[];
+  outputs: string[];
+  /** Whether it can be connected by itself, and not only by its outputs. */
+  hasValue: boolean;
+  hasError: boolean;
+  layout: number;
 }
 
 export interface Candidate {
   name: string | null;
   type: string;
   category: string;
+  origin: string;
   doc: string;
+  /** Why it cannot be connected. */
+  obstacle?: string | null;
 }
+
+export interface Addition extends Candidate {
+  sort: "light" | "shape" | "camera" | "model" | "group" | "material" | "shader";
+}
+
+export interface Cost extends Omit<Summary, "address"> {
+  address: Address | null;
+  share: number;
+  nanoseconds: number;
+}
+
+/** A light or a camera, in world space. */
+export interface Marker extends Summary {
+  at: number[] | null;
+  rays: number[][];
+  corners: number[][] | null;
+  isInUse: boolean;
+}
+
+export interface Handles {
+  address: Address;
+  pivot: number[];
+  isAtOrigin: boolean;
+  axes: number[][];
+  corners: number[][] | null;
+}
+
+export interface Guides {
+  markers: Marker[];
+  handles: Handles | null;
+  shapes: number;
+  lights: number;
+  passes: string[];
+}
+
+export type Movement =
+  { move: number[] } | { turn: { axis: number[]; degrees: number } } | { scale: number[] };
 
 /** One of several numbers, and the others as far as the page knows them. */
 export interface Part {
@@ -137,6 +202,13 @@ export interface State {
   isAnimated: boolean;
   frame: number;
   isOrbiting: boolean;
+  /** The stops that the scene is shown at, until the user changes them. */
+  exposure: number;
+  views: string[];
+  pass: string | null;
+  /** `null` if the program has no denoiser. */
+  isDenoising: boolean | null;
+  isProfiled: boolean;
 }
 
 export type Box = [number, number, number, number];
@@ -144,6 +216,10 @@ export type Box = [number, number, number, number];
 export interface Frame {
   version: number;
   order: number;
+  /** Goes up with each change of the scene. */
+  revision: number;
+  /** From the world, column by column. A camera that bends lines has none. */
+  toPicture: number[] | null;
   size: [number, number];
   region: Box | null;
   hasBackdrop: boolean;
@@ -152,6 +228,7 @@ export interface Frame {
   mostSamples: number;
   seconds: number;
   isFinished: boolean;
+  isDenoised: boolean;
   error: string | null;
   warnings: string[];
 }

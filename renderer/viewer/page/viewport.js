@@ -1,19 +1,22 @@
-// The pointer and the keys over the picture: orbiting, picking and the render region.
+// The pointer and the keys over the picture: orbiting, picking, focusing and the render region.
 
-import { clamp, drag, find, findAs } from "./dom.js";
+import { clamp, drag, find } from "./dom.js";
 import { complain } from "./messages.js";
-import { showRegion } from "./picture.js";
+import { operate } from "./operations.js";
+import { restoreRegion, showRegion } from "./picture.js";
+import { SETTINGS, select } from "./selection.js";
 import { ask, oneAtATime, send } from "./server.js";
 
 /** @import { Address, Box } from "./types.js" */
-/** @typedef {(object: Address | null, material: Address | null) => void} Picked */
+/** @typedef {{ x: number, y: number }} Point In fractions of the picture. */
+
+/** A region that is narrower on the page is a slip. */
+const LEAST_REGION_PIXELS = 4;
 
 const viewport = find("#viewport");
 const plate = find("#plate");
-const regionTool = find("#region-tool");
-const resolution = findAs("#resolution", HTMLSelectElement);
-/** Around the picture, on both sides together, as in layout.css. */
-const MARGIN = 24;
+/** What the next press is for. @type {"region" | "focus" | null} */
+let tool = null;
 
 const still = () => ({ orbit: [0, 0], pan: [0, 0], zoom: 0 });
 let motion = still();
@@ -30,32 +33,35 @@ function move(kind, x, y) {
   sendMotion();
 }
 
-/** In fractions of the picture. @param {MouseEvent} event */
-function pointOf({ clientX, clientY }) {
+/** @param {MouseEvent} event @returns {Point} */
+export function pointOf({ clientX, clientY }) {
   const { left, top, width, height } = plate.getBoundingClientRect();
   return { x: (clientX - left) / width, y: (clientY - top) / height };
 }
 
-/** @param {boolean} isOn */
-function setRegionTool(isOn) {
-  regionTool.ariaPressed = String(isOn);
-  viewport.classList.toggle("marking", isOn);
+/** @param {"region" | "focus" | null} chosen */
+function setTool(chosen) {
+  tool = chosen;
+  for (const name of ["region", "focus"]) find(`#${name}-tool`).ariaPressed = String(name === tool);
+  viewport.classList.toggle("aiming", tool !== null);
+}
+
+/** @param {"region" | "focus"} name */
+export function toggleTool(name) {
+  setTool(tool === name ? null : name);
 }
 
 /** @param {Box | null} region */
-export function setRegion(region) {
-  setRegionTool(false);
+function setRegion(region) {
+  setTool(null);
   showRegion(region, false);
   send("region", { region }).catch(complain);
 }
 
-export function clearRegion() {
-  setRegionTool(false);
-  if (!find("#region").hidden) setRegion(null);
-}
-
-export function toggleRegionTool() {
-  setRegionTool(regionTool.ariaPressed !== "true");
+/** Puts down the tool, or else clears the region. */
+export function escape() {
+  if (tool) setTool(null);
+  else if (!find("#region").hidden) setRegion(null);
 }
 
 /** A click with the tool clears the region. @param {PointerEvent} start */
@@ -71,30 +77,37 @@ function markRegion(start) {
       Math.max(from.x, to.x),
       Math.max(from.y, to.y),
     ];
-    box = /** @type {Box} */ (sides.map((side) => clamp(side, 0, 1)));
+    const [left, top, right, bottom] = sides.map((side) => clamp(side, 0, 1));
+    const narrowest = Math.min((right - left) * plate.clientWidth, (bottom - top) * plate.clientHeight);
+    box = narrowest < LEAST_REGION_PIXELS ? null : [left, top, right, bottom];
     showRegion(box, true);
   };
-  drag(viewport, start, stretch, () => setRegion(box));
-}
-
-function fit() {
-  const scale = Number(resolution.value);
-  const pixels = [viewport.clientWidth, viewport.clientHeight].map((side) =>
-    Math.max(Math.round((side - MARGIN) * scale), 16),
-  );
-  return send("fit", { pixels: scale ? pixels : null }).catch(complain);
-}
-
-/** @param {Picked} picked */
-export function startViewport(picked) {
-  const pick = async (/** @type {{ x: number, y: number }} */ point) => {
-    if (Math.min(point.x, point.y) < 0 || Math.max(point.x, point.y) > 1) return;
-    const { object, material } = await ask("pick", point);
-    picked(object, material);
+  const cancel = () => {
+    setTool(null);
+    restoreRegion();
   };
+  drag(viewport, start, stretch, (hasMoved) => (hasMoved && !box ? cancel() : setRegion(box)), cancel);
+}
+
+/** @param {Point} point */
+const isInside = ({ x, y }) => Math.min(x, y) >= 0 && Math.max(x, y) <= 1;
+
+/** What the picture shows at a point. @param {Point} point @returns {Promise<{ object: Address | null, material: Address | null }>} */
+export async function pickAt(point) {
+  return isInside(point) ? ask("pick", point) : { object: null, material: null };
+}
+
+/** @param {Point} point */
+async function click(point) {
+  if (!isInside(point)) return;
+  if (tool === "focus") return (await operate({ do: "focus", ...point })) && setTool(null);
+  const { object, material } = await pickAt(point);
+  select(object ?? material ?? SETTINGS, material);
+}
+
+export function startViewport() {
   viewport.addEventListener("pointerdown", (start) => {
-    if (start.button === 0 && (regionTool.ariaPressed === "true" || start.ctrlKey || start.metaKey))
-      return markRegion(start);
+    if (start.button === 0 && (tool === "region" || start.ctrlKey || start.metaKey)) return markRegion(start);
     const kind = start.button === 2 ? "zoom" : start.button === 1 || start.shiftKey ? "pan" : "orbit";
     const height = plate.clientHeight;
     drag(
@@ -102,7 +115,7 @@ export function startViewport(picked) {
       start,
       (_, x, y) => move(kind, x / height, y / height),
       (hasMoved) => {
-        if (!hasMoved && start.button === 0) pick(pointOf(start)).catch(complain);
+        if (!hasMoved && start.button === 0) click(pointOf(start)).catch(complain);
       },
     );
   });
@@ -119,15 +132,11 @@ export function startViewport(picked) {
     if (arrow) move(event.shiftKey ? "pan" : "orbit", arrow[0] * 0.03, arrow[1] * 0.03);
     else if (zoom) move("zoom", 0, zoom * 0.05);
     else if (event.key !== "Enter") return;
-    else if (regionTool.ariaPressed === "true") setRegion([0.3, 0.3, 0.7, 0.7]);
-    else pick({ x: 0.5, y: 0.5 }).catch(complain);
+    else if (tool === "region") setRegion([0.3, 0.3, 0.7, 0.7]);
+    else click({ x: 0.5, y: 0.5 }).catch(complain);
     event.preventDefault();
   });
-  regionTool.addEventListener("click", toggleRegionTool);
-  resolution.addEventListener("change", fit);
-  let timer = 0;
-  new ResizeObserver(() => {
-    clearTimeout(timer);
-    timer = setTimeout(fit, 150);
-  }).observe(viewport);
+  for (const name of /** @type {const} */ (["region", "focus"]))
+    find(`#${name}-tool`).addEventListener("click", () => toggleTool(name));
+  viewport.focus();
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
+use raytracer::Picture;
 use scene_core::{Color, Registry, Result, Scene, Warning};
 
 /// Opens the scene, at the start and whenever its files change.
@@ -41,12 +43,20 @@ pub struct Opened {
     pub(crate) files: Vec<PathBuf>,
     pub(crate) finish: Option<Finish>,
     pub(crate) import: Option<Import>,
+    pub(crate) exposure: f32,
 }
 
 impl Opened {
     /// A scene with no warnings.
     pub fn new(scene: Scene) -> Self {
-        Self { scene, warnings: Vec::new(), files: Vec::new(), finish: None, import: None }
+        Self {
+            scene,
+            warnings: Vec::new(),
+            files: Vec::new(),
+            finish: None,
+            import: None,
+            exposure: 0.0,
+        }
     }
 
     /// Gives the warnings that the page is to show.
@@ -57,6 +67,11 @@ impl Opened {
     /// Gives the files, beside the scene's sources, whose change opens the scene again.
     pub fn with_files(self, files: Vec<PathBuf>) -> Self {
         Self { files, ..self }
+    }
+
+    /// Gives the stops that the page's exposure has until the user changes it.
+    pub fn with_exposure(self, exposure: f32) -> Self {
+        Self { exposure, ..self }
     }
 
     /// For a scene with errors: gives what is left to do once the user has mended them.
@@ -83,20 +98,32 @@ impl fmt::Debug for Opened {
 }
 
 pub(crate) type Display = Arc<dyn Fn([f32; 3], u32, u32) -> [u8; 3] + Send + Sync>;
+pub(crate) type Denoise =
+    Arc<dyn Fn(&Picture, &AtomicBool) -> Result<Option<Picture>> + Send + Sync>;
 
 /// How a viewer listens, shows light and keeps unsaved edits.
 #[derive(Clone)]
 pub struct Options {
     pub(crate) port: Option<u16>,
-    pub(crate) display: Display,
+    /// For when there are no `views`.
+    display: Display,
+    pub(crate) views: Vec<(String, Display)>,
+    pub(crate) load_denoiser: Option<Arc<dyn Fn() -> Result<Denoise> + Send + Sync>>,
+    pub(crate) model_extensions: Vec<String>,
     pub(crate) unsaved_folder: Option<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let encode = |linear: f32| (Color::encode_srgb(linear.min(1.0)) * 255.0).round() as u8;
-        let display = Arc::new(move |linear: [f32; 3], _, _| linear.map(encode));
-        Self { port: None, display, unsaved_folder: crate::keep::usual_folder() }
+        Self {
+            port: None,
+            display: Arc::new(move |linear: [f32; 3], _, _| linear.map(encode)),
+            views: Vec::new(),
+            load_denoiser: None,
+            model_extensions: Vec::new(),
+            unsaved_folder: crate::keep::usual_folder(),
+        }
     }
 }
 
@@ -116,6 +143,40 @@ impl Options {
         self,
         display: impl Fn([f32; 3], u32, u32) -> [u8; 3] + Send + Sync + 'static,
     ) -> Self {
-        Self { display: Arc::new(display), ..self }
+        Self { display: Arc::new(display), views: Vec::new(), ..self }
+    }
+
+    /// Adds a view transform for the page to choose, as for [`with_display`](Self::with_display).
+    /// The page starts with the first.
+    pub fn with_view(
+        mut self,
+        name: &str,
+        display: impl Fn([f32; 3], u32, u32) -> [u8; 3] + Send + Sync + 'static,
+    ) -> Self {
+        self.views.push((name.to_owned(), Arc::new(display)));
+        self
+    }
+
+    /// Lets the page turn on denoising, which calls `load`. What that gives cleans a picture that has
+    /// the albedo and normal layers, or gives `None` if its flag is raised meanwhile.
+    pub fn with_denoiser<Clean>(
+        self,
+        load: impl Fn() -> Result<Clean> + Send + Sync + 'static,
+    ) -> Self
+    where
+        Clean: Fn(&Picture, &AtomicBool) -> Result<Option<Picture>> + Send + Sync + 'static,
+    {
+        Self { load_denoiser: Some(Arc::new(move || Ok(Arc::new(load()?)))), ..self }
+    }
+
+    /// Offers only the files with these extensions as models, in place of all.
+    pub fn with_model_extensions(self, extensions: &[&str]) -> Self {
+        Self { model_extensions: extensions.iter().map(|&it| it.to_owned()).collect(), ..self }
+    }
+
+    /// The view transform of this name, or else the first.
+    pub(crate) fn display(&self, view: Option<&str>) -> &Display {
+        let named = self.views.iter().find(|(name, _)| Some(&**name) == view);
+        named.or(self.views.first()).map_or(&self.display, |(_, display)| display)
     }
 }

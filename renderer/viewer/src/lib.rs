@@ -33,9 +33,11 @@
 //! ```
 
 mod document;
+mod hierarchy;
 mod host;
 mod inspect;
 mod keep;
+mod operations;
 mod paint;
 mod random;
 mod save;

@@ -21,6 +21,8 @@ pub struct Session {
     /// Unsaved edits that could not be made again.
     pub dropped: Vec<Warning>,
     pub loads: u64,
+    /// The stops that the host has chosen.
+    pub exposure: f32,
 }
 
 impl Session {
@@ -34,12 +36,13 @@ impl Session {
             warnings: Vec::new(),
             dropped: Vec::new(),
             loads: 0,
+            exposure: 0.0,
         }
     }
 
     /// Shows what was opened from `file`, with the unsaved edits made again.
     pub fn load(&mut self, opened: Opened, file: &Path) -> Result<()> {
-        let Opened { scene, warnings, files, finish, import } = opened;
+        let Opened { scene, warnings, files, finish, import, exposure } = opened;
         let registry = scene.registry().clone();
         let mut document = Document::new(scene, file.to_owned(), finish);
         let files = self.files.succeeded_by(&document, files, import)?;
@@ -50,7 +53,7 @@ impl Session {
         }
         self.dropped.extend(dropped);
         (self.document, self.files, self.warnings) = (document, files, warnings);
-        (self.is_open, self.failure) = (true, None);
+        (self.is_open, self.failure, self.exposure) = (true, None, exposure);
         self.loads += 1;
         self.take_accepted();
         Ok(())
@@ -82,8 +85,8 @@ impl Session {
         let scene = self.document.scene();
         let mut addresses = Addresses::new(scene);
         let faults = self.document.faults().iter().map(|fault| {
-            let address = fault.block.and_then(|id| addresses.of(id));
-            let is_named = fault.block.is_some_and(|id| name_of(scene, id).is_some());
+            let (address, is_named) =
+                (addresses.of(fault.block), name_of(scene, fault.block).is_some());
             match address.as_ref().filter(|at| !is_named && !at.is_stray()) {
                 Some(at) => (format!("{at}: {}", fault.error), address),
                 None => (fault.error.to_string(), address),

@@ -24,6 +24,11 @@ impl<T: Clone> Signal<T> {
         state.0
     }
 
+    /// Changes the value in a way that nobody need hear of.
+    pub fn amend<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
+        change(&mut lock(&self.state).1)
+    }
+
     pub fn get(&self) -> T {
         lock(&self.state).1.clone()
     }

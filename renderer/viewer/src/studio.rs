@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use raytracer::Layer;
 use scene_core::{Error, Warning};
 use serde_json::{Value as Json, json};
 
-use crate::document::Step;
-use crate::host::Display;
-use crate::paint::Easel;
+use crate::host::Options;
+use crate::paint::{Easel, Order};
 use crate::session::Session;
 use crate::signal::{Signal, lock};
 
@@ -17,16 +17,16 @@ pub struct Studio {
     session: Mutex<Session>,
     pub changes: Signal<()>,
     pub easel: Easel,
-    pub display: Display,
+    pub options: Options,
 }
 
 impl Studio {
-    pub fn new(session: Session, display: Display) -> Arc<Self> {
+    pub fn new(session: Session, options: Options) -> Arc<Self> {
         Arc::new(Self {
             session: Mutex::new(session),
             changes: Signal::default(),
             easel: Easel::default(),
-            display,
+            options,
         })
     }
 
@@ -37,8 +37,16 @@ impl Studio {
     /// Starts the picture of the session's scene, unless a block refuses, keeps the unsaved edits,
     /// and tells the page.
     pub fn restart(&self, session: &mut Session) {
+        self.restart_with(session, |_| ());
+    }
+
+    /// As [`restart`](Self::restart), with a `change` that goes with the new scene.
+    pub fn restart_with(&self, session: &mut Session, change: impl FnOnce(&mut Order)) {
         if let Some(snapshot) = session.settle() {
-            self.easel.reorder(|order| order.snapshot = Some(snapshot.clone()));
+            self.easel.reorder(|order| {
+                (order.snapshot, order.revision) = (Some(snapshot.clone()), order.revision + 1);
+                change(order);
+            });
         }
         session.keep();
         self.announce();
@@ -54,6 +62,7 @@ impl Studio {
 
     pub fn announce(&self) {
         self.changes.update(|()| ());
+        self.easel.news.update(|()| ());
     }
 
     /// What the page shows around the blocks and the picture.
@@ -66,7 +75,7 @@ impl Studio {
         let errors = failures.chain(faults.iter().map(|(text, _)| text.clone()));
         let of_blocks = document.snapshot().map(|snapshot| snapshot.warnings()).unwrap_or_default();
         let warnings = session.warnings.iter().chain(&of_blocks);
-        let label = |step: &Arc<Step>| step.edit.at.to_string();
+        let [undo, redo] = document.titles();
         json!({
             "version": self.changes.version(),
             "order": self.easel.order_number(),
@@ -80,14 +89,19 @@ impl Studio {
             "offer": session.keeper.offer(),
             "notKept": session.keeper.trouble().map(Error::to_string),
             "culprit": faults.iter().find_map(|(_, address)| address.as_ref()),
-            "undo": document.steps().last().map(label),
-            "redo": document.next_redo().map(label),
+            "undo": undo,
+            "redo": redo,
             "errors": errors.collect::<Json>(),
             "warnings": warnings.take(MOST_MESSAGES).map(Warning::to_string).collect::<Json>(),
             "dropped": session.dropped.iter().map(Warning::to_string).collect::<Json>(),
             "isAnimated": document.snapshot().is_some_and(|snapshot| snapshot.is_animated()),
             "frame": order.frame_number(),
             "isOrbiting": order.orbit.is_some(),
+            "exposure": session.exposure,
+            "views": Json::from_iter(self.options.views.iter().map(|(name, _)| &**name)),
+            "pass": order.pass.as_ref().map(Layer::name),
+            "isDenoising": self.options.load_denoiser.is_some().then(|| order.denoiser.is_some()),
+            "isProfiled": order.is_profiled,
         })
     }
 }

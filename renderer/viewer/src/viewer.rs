@@ -44,7 +44,7 @@ impl<H: Host> Viewer<H> {
         let mut watch = Watch::default();
         watch.follow(host.plugins().into_iter().chain([host.file().to_owned()]));
         let registry = host.registry()?;
-        let keeper = Keeper::new(options.unsaved_folder, host.file());
+        let keeper = Keeper::new(options.unsaved_folder.clone(), host.file());
         let mut session = Session::new(&registry, host.file(), keeper);
         if let Err(failure) = host.open(&registry).and_then(|it| session.load(it, host.file())) {
             if !host.file().is_file() && session.keeper.offer().is_none() {
@@ -53,9 +53,9 @@ impl<H: Host> Viewer<H> {
             session.failure = Some(failure);
         }
         let retry = session.failure.is_some().then(|| Instant::now() + SHORTEST_RETRY);
-        let studio = Studio::new(session, options.display);
+        let studio = Studio::new(session, options);
         studio.restart(&mut studio.session());
-        let server = Server::start(Arc::clone(&studio), options.port)?;
+        let server = Server::start(Arc::clone(&studio), studio.options.port)?;
         let shared = Arc::clone(&studio);
         thread::Builder::new().name("painter".into()).spawn(move || shared.easel.paint()).map_err(
             |cause| Error::new(ErrorKind::Limit, format!("cannot start a thread: {cause}")),

@@ -5,20 +5,22 @@ use crate::prelude::*;
 #[block(name = "transform", category = "transform", init = Self::compose)]
 pub struct NodeTransform {
     /// Where the node's origin goes.
-    #[param(unit = "m")]
+    #[param(unit = "m", condition = !matrix)]
     translate: Vec3,
     /// Turns about X, then Y, then Z.
-    #[param(unit = "degrees")]
+    #[param(unit = "degrees", condition = !matrix && !quaternion && !look_at)]
     rotate: Option<Vec3>,
     /// A rotation as x, y, z and w, in place of `rotate`.
+    #[param(condition = !matrix && !rotate && !look_at)]
     quaternion: Option<Quat>,
     /// A point for -Z to face, in place of `rotate`.
+    #[param(condition = !matrix && !rotate && !quaternion)]
     look_at: Option<Point>,
     /// The way that +Y leans with `look_at`. Straight up if left out.
     #[param(condition = look_at)]
     up: Option<Vec3>,
     /// Stretches along each axis. One number stands for all three.
-    #[param(default = Vec3::ONE, uniform)]
+    #[param(default = Vec3::ONE, uniform, condition = !matrix)]
     scale: Vec3,
     /// A 4x4 matrix, row by row, in place of all the others.
     matrix: Option<Transform>,

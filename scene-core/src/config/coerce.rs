@@ -219,9 +219,15 @@ impl Param {
     }
 
     pub(super) fn wrong_type(&self, found: &Value) -> Error {
-        let message =
-            format!("expected {}, found {}", self.kind.expectation(), found.description());
-        Error::new(ErrorKind::WrongType, message)
+        let (expected, mut described) = (self.kind.expectation(), found.description());
+        let is_odd = |it: &&Value| it.as_number().is_none() && !matches!(it, Value::List(_));
+        // A list of the right length would otherwise seem to be refused for no reason.
+        if let Value::List(elements) = found
+            && let Some(odd) = elements.iter().find(is_odd)
+        {
+            described += &format!(" with {} in it", odd.description());
+        }
+        Error::new(ErrorKind::WrongType, format!("expected {expected}, found {described}"))
     }
 }
 

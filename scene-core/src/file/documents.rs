@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use typed_arena::Arena;
 
-use super::FORMAT;
+use super::{FORMAT, brackets};
 use crate::config::{Value, with_suggestion};
 use crate::error::{Error, ErrorKind, Result};
 use crate::place::{Place, Source};
@@ -205,8 +205,16 @@ pub(super) fn parse_toml(source: &Source) -> Result<Document<'_>> {
     let origin = Origin::new(source, source.path().parent().unwrap_or(Path::new("")))?;
     let (root, errors) = DeTable::parse_recoverable(source.text());
     let mut errors: Vec<_> = errors.iter().map(|error| origin.syntax_error(error)).collect();
-    // One slip often upsets the rest of its line.
     errors.sort_by_key(|error| error.place().map(|place| place.bytes().start));
+    if !errors.is_empty()
+        && let Some(bytes) = brackets::unclosed(source.text())
+    {
+        let (bracket, place) = (&source.text()[bytes.clone()], origin.place(bytes));
+        let message = format!("this `{bracket}` is never closed");
+        errors.retain(|error| error.place().is_some_and(|it| it.line() <= place.line()));
+        errors.push(Error::new(ErrorKind::Syntax, message).with_place(place));
+    }
+    // One slip often upsets the rest of its line.
     errors.dedup_by_key(|error| error.place().map(Place::line));
     Error::all(errors.into_iter().take(MOST_ERRORS))?;
     Ok(Document { origin, root: root.into_inner() })

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod assignment;
+mod brackets;
 mod documents;
 mod load;
 mod local;

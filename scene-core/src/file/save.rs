@@ -24,7 +24,23 @@ impl Scene {
         let origin = FileList::new(self.origin.read.iter().filter(is_other), &*self.origin.unread);
         self.with_registry(FileList::union([&origin, &self.files_of_blocks()]))
             .check_spared([path])?;
+        let text = self.text_for_file(path, |writer| writer.document(&[]))?;
+        Destination::new(path).write_all(text.as_bytes())
+    }
 
+    /// The tables of some `blocks`, for the end of the scene file at `path`, whose labels
+    /// go up to `@labels_taken`. Their big arrays are written beside that file.
+    #[doc(hidden)]
+    pub fn appendix(&self, blocks: &[BlockId], path: &Path, labels_taken: usize) -> Result<String> {
+        self.text_for_file(path, |writer| writer.appendix(blocks, labels_taken))
+    }
+
+    /// What `write` gives, once the arrays that it refers to are on disk.
+    fn text_for_file(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&mut Writer) -> Result<String>,
+    ) -> Result<String> {
         let folder_of = |file: &Path| real(&Path::new(".").join(file.parent().unwrap_or(file)));
         // Through a link into another folder, the file can be opened from either.
         let target = path.read_link().map(|link| real(&folder_of(path).join(link)));
@@ -34,12 +50,12 @@ impl Scene {
         let only_folder = (folders.len() == 1).then_some(&*folders[0]);
         let path_text = |path: &Path| text_for(path, only_folder);
         let mut writer = Writer::new(self, &path_text);
-        let text = writer.document(&[])?;
+        let text = write(&mut writer)?;
         Destination::new(path).check()?;
         for arrays in folders.iter().filter_map(|it| Some(it.join(writer.arrays.file_name()?))) {
             Destination::new(&arrays).companion_of(path).write(|out| writer.arrays.write(out))?;
         }
-        Destination::new(path).write_all(text.as_bytes())
+        Ok(text)
     }
 
     /// A parameter's value as it would stand in a scene file in `folder`, unnamed blocks inline.

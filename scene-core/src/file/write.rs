@@ -29,6 +29,8 @@ pub(super) struct Writer<'a> {
     /// The types that have blocks of more than one version.
     mixed_types: HashSet<&'a str>,
     labels: HashMap<BlockId, String>,
+    /// Labels are numbered after these.
+    labels_taken: usize,
     unwritten: VecDeque<BlockId>,
 }
 
@@ -41,6 +43,7 @@ impl<'a> Writer<'a> {
             types: BTreeMap::new(),
             mixed_types: HashSet::new(),
             labels: HashMap::new(),
+            labels_taken: 0,
             unwritten: VecDeque::new(),
         }
     }
@@ -72,13 +75,7 @@ impl<'a> Writer<'a> {
         let mut names: Vec<_> =
             scene.names().filter(|&name| scene.lookup(name) != Some(scene.settings())).collect();
         names.sort_unstable();
-        for name in names {
-            self.table(&mut text, name, scene.find(name)?)?;
-        }
-        while let Some(id) = self.unwritten.pop_front() {
-            let label = self.label(id);
-            self.table(&mut text, &label, id)?;
-        }
+        text += &self.tables(&names)?;
         text += "\n[types]\n";
         for (name, (factory, version)) in &self.types {
             let id = factory.block_type();
@@ -88,7 +85,38 @@ impl<'a> Writer<'a> {
                 "{name} = {{ category = {category}, aa = {aa:#010x}, bb = {bb:#010x}, version = {version} }}\n"
             );
         }
-        Ok(text.replace(ARRAY_FILE, &self.arrays.file_name().unwrap_or_default()))
+        Ok(self.with_array_file(&text))
+    }
+
+    /// Some blocks, for the end of a file whose labels go up to `labels_taken`.
+    pub fn appendix(&mut self, blocks: &[BlockId], labels_taken: usize) -> Result<String> {
+        self.labels_taken = labels_taken;
+        let mut names = Vec::new();
+        for &id in blocks {
+            match self.scene.name(id)? {
+                Some(name) => names.push(name),
+                None => _ = self.label(id),
+            }
+        }
+        let text = self.tables(&names)?;
+        Ok(self.with_array_file(&text))
+    }
+
+    fn with_array_file(&self, text: &str) -> String {
+        text.replace(ARRAY_FILE, &self.arrays.file_name().unwrap_or_default())
+    }
+
+    /// The blocks of these names, and then all that have been given a label.
+    fn tables(&mut self, names: &[&str]) -> Result<String> {
+        let mut text = String::new();
+        for name in names {
+            self.table(&mut text, name, self.scene.find(name)?)?;
+        }
+        while let Some(id) = self.unwritten.pop_front() {
+            let label = self.label(id);
+            self.table(&mut text, &label, id)?;
+        }
+        Ok(text)
     }
 
     /// Whether what has been written stands by itself, with no labelled block or array file.
@@ -110,7 +138,7 @@ impl<'a> Writer<'a> {
     }
 
     fn label(&mut self, id: BlockId) -> String {
-        let number = self.labels.len() + 1;
+        let number = self.labels_taken + self.labels.len() + 1;
         let label = self.labels.entry(id).or_insert_with(|| {
             self.unwritten.push_back(id);
             format!("{LABEL_MARK}{number}")

@@ -37,6 +37,8 @@ pub(super) struct Entries {
     /// The slots that the last snapshot no longer describes.
     pub touched: Vec<usize>,
     is_touched: Vec<bool>,
+    /// The blocks that refused when they were last initialised.
+    pub refusals: Vec<(BlockId, Error)>,
 }
 
 impl Entries {

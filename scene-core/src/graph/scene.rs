@@ -116,11 +116,17 @@ impl Scene {
 
     /// Takes away a block's name. It is freed now if nothing depends on it, or else with its last dependant.
     pub fn remove(&mut self, id: BlockId) -> Result<()> {
+        self.unname(id)?;
+        self.entries.collect(vec![id]);
+        Ok(())
+    }
+
+    /// Takes away a block's name, and keeps the block as [`add_unnamed`](Self::add_unnamed) does.
+    pub fn unname(&mut self, id: BlockId) -> Result<()> {
         self.check_not_settings(id)?;
         if self.name(id)?.is_some() {
             self.entries.set_name(id, None);
         }
-        self.entries.collect(vec![id]);
         Ok(())
     }
 
@@ -298,6 +304,11 @@ impl Scene {
             self.with_registry(self.origin.clone()),
             0.0,
         )
+    }
+
+    /// The blocks that refused when a snapshot was last asked for, each with its error.
+    pub fn refusals(&self) -> &[(BlockId, Error)] {
+        &self.entries.refusals
     }
 }
 

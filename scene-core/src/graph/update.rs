@@ -12,7 +12,7 @@ impl Entries {
     /// each block that refuses.
     pub fn initialise(&mut self, slots: Vec<usize>) -> Result<()> {
         let round = unique_number();
-        let mut errors = Vec::new();
+        self.refusals.clear();
         let mut failed = HashSet::new();
         let mut stack: Vec<_> = slots.into_iter().rev().map(|index| (index, false)).collect();
         while let Some((index, dependencies_were_tried)) = stack.pop() {
@@ -26,12 +26,13 @@ impl Entries {
             match self.recipe(entry, round).map(|recipe| recipe.build(0.0)) {
                 Some(Ok(instance)) => self[index].instance = Some(instance),
                 refusal => {
-                    errors.extend(refusal.and_then(Result::err));
+                    let id = entry.id;
+                    self.refusals.extend(refusal.and_then(Result::err).map(|error| (id, error)));
                     failed.insert(index);
                 }
             }
         }
-        Error::all(errors)
+        Error::all(self.refusals.iter().map(|(_, error)| error.clone()))
     }
 
     /// `None` if a dependency has refused, which has been reported already.

@@ -114,6 +114,33 @@ fn a_byte_order_mark_and_crlf_change_nothing() {
 }
 
 #[test]
+fn a_bracket_that_is_not_closed_is_one_mistake_on_its_own_line() {
+    let rest = "[blocks.b]\ntype = 'everything'\nshadow = { hard = true } # }\nfloats = [1, 2]\n";
+    for (slip, place, bracket) in [
+        ("shadow = { bias = 1, hard = true", "3:10", '{'),
+        ("shadow = { bias = '}'", "3:10", '{'),
+        ("floats = [1, 2", "3:10", '['),
+        ("list = [\n  { a = 1,\n  { a = [2] },\n]", "4:3", '{'),
+    ] {
+        let errors = parse(&format!("[blocks.a]\n{slip}\n{}", rest.repeat(2))).unwrap_err();
+        let found =
+            errors.into_each().map(|it| format!("{} {}", it.place().unwrap(), it.message()));
+        assert_eq!(
+            Vec::from_iter(found),
+            [format!("scene.toml:{place} this `{bracket}` is never closed")]
+        );
+    }
+    // What upsets only its own line hides no later mistake.
+    assert_eq!(parse("[blocks.a\n[blocks.b]\ntype = \n").unwrap_err().into_each().count(), 2);
+}
+
+#[test]
+fn a_list_with_an_odd_element_says_which() {
+    let error = parse("[blocks.a]\ntype = 'everything'\nfrom = [0, 'up', 0]").unwrap_err();
+    assert!(error.to_string().contains("the string \"up\""), "{error}");
+}
+
+#[test]
 fn a_flood_of_mistakes_is_cut_short() {
     let body: String = (0..5000)
         .map(|index| format!("[blocks.b{index}]\ntype = 'link'\nnext = 'gone'\n"))

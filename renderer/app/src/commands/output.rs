@@ -33,9 +33,35 @@ impl LookArgs {
         self.exposure.is_none()
     }
 
+    pub fn stops(&self) -> f32 {
+        self.exposure.unwrap_or(0.0)
+    }
+
+    pub fn view_transform(&self) -> ViewTransform {
+        self.view.unwrap_or_default()
+    }
+
     pub fn look(&self) -> Look {
-        let look = Look::default().with_view_transform(self.view.unwrap_or_default());
-        look.with_exposure(self.exposure.unwrap_or(0.0))
+        Look::default().with_view_transform(self.view_transform()).with_exposure(self.stops())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct DenoiserArgs {
+    /// Open Image Denoise's library [default: that of the conda environment or the system].
+    #[arg(
+        long,
+        help_heading = "Output",
+        value_name = "LIBRARY",
+        env = "RAYMASON_OIDN",
+        hide_env_values = true
+    )]
+    oidn: Option<PathBuf>,
+}
+
+impl DenoiserArgs {
+    pub fn load(&self) -> Result<Denoiser> {
+        Denoiser::load(self.oidn.as_deref(), rayon::current_num_threads())
     }
 }
 
@@ -58,15 +84,8 @@ pub struct OutputArgs {
     /// Remove the noise with Open Image Denoise.
     #[arg(long, help_heading = "Output")]
     pub denoise: bool,
-    /// Open Image Denoise's library [default: that of the conda environment or the system].
-    #[arg(
-        long,
-        help_heading = "Output",
-        value_name = "LIBRARY",
-        env = "RAYMASON_OIDN",
-        hide_env_values = true
-    )]
-    oidn: Option<PathBuf>,
+    #[command(flatten)]
+    denoiser: DenoiserArgs,
 }
 
 impl OutputArgs {
@@ -90,13 +109,13 @@ impl OutputArgs {
     }
 
     pub fn denoiser(&self) -> Result<Option<Denoiser>> {
-        let load = || Denoiser::load(self.oidn.as_deref(), rayon::current_num_threads());
-        self.denoise.then(load).transpose()
+        self.denoise.then(|| self.denoiser.load()).transpose()
     }
 
     /// Fails if the denoiser is given by a path, which other machines will see too, and is not there.
     pub fn check_named_denoiser(&self) -> Result<()> {
-        let is_path = self.oidn.as_ref().is_some_and(|library| library.components().count() > 1);
+        let is_path =
+            self.denoiser.oidn.as_ref().is_some_and(|library| library.components().count() > 1);
         if is_path { self.denoiser().map(drop) } else { Ok(()) }
     }
 

@@ -2,21 +2,23 @@
 
 use std::cell::{Cell, OnceCell};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use clap::Subcommand;
 use importers::{Format, Staging};
+use raytracer::Picture;
+use scene_core::__private::Destination;
 use scene_core::view::RenderView;
 use scene_core::{Error, Registry, Result, Scene, Warning};
 use viewer::{Host, Opened, Options, Viewer};
 
 use super::context::Context;
-use super::output::LookArgs;
+use super::output::{DenoiserArgs, LookArgs};
 use super::scene::{SceneArgs, note_studio};
 use crate::console;
 use crate::exposure::{announce, suggested_exposure};
+use crate::plate::{Look, ViewTransform};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -30,6 +32,9 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Start an empty scene file, where there is none yet.
+    #[arg(long)]
+    new: bool,
     /// Do not open the browser.
     #[arg(long)]
     no_open: bool,
@@ -40,6 +45,8 @@ pub struct Args {
     scene: SceneArgs,
     #[command(flatten)]
     look: LookArgs,
+    #[command(flatten)]
+    denoiser: DenoiserArgs,
 }
 
 struct Opener<'a> {
@@ -49,8 +56,9 @@ struct Opener<'a> {
     has_opened: Cell<bool>,
     /// The first error that lay in the command line, which no edit of the files would mend.
     misuse: &'a OnceCell<Error>,
-    /// The stops that the model's lights call for, unless `--exposure` is given.
-    metered: Option<Arc<AtomicI32>>,
+    /// The stops of `--exposure`, or else those that the model's lights call for.
+    exposure: Cell<f32>,
+    is_metered: bool,
 }
 
 impl Opener<'_> {
@@ -61,7 +69,7 @@ impl Opener<'_> {
                 note_studio(&opened);
             }
             self.meter(&mut opened.scene);
-            return Ok(shown(opened, None));
+            return Ok(shown(opened, None).with_exposure(self.exposure.get()));
         };
         let view = opened.scene.snapshot().and_then(|snapshot| RenderView::new(&snapshot, 0.0));
         let Err(own) = view else {
@@ -71,18 +79,20 @@ impl Opener<'_> {
         let own: Vec<_> = own.into_each().collect();
         let of_flags = failure.into_each().filter(|it| !own.iter().any(|own| is_part(own, it)));
         opened.warnings.extend(of_flags.map(Warning::from));
-        Ok(shown(opened, Some(self.scene.staging())))
+        Ok(shown(opened, Some(self.scene.staging())).with_exposure(self.exposure.get()))
     }
 
     /// Only as the scene is loaded, so that the effect of an edit to a light can be seen.
     fn meter(&self, scene: &mut Scene) {
-        let Some(metered) = &self.metered else { return };
+        if !self.is_metered {
+            return;
+        }
         // The page shows any error.
         let Ok(stops) = scene.snapshot_of_used([]).and_then(|it| suggested_exposure(&it)) else {
             return;
         };
-        let whole = stops.map_or(0, |stops| stops as i32);
-        if metered.swap(whole, Relaxed) != whole {
+        let whole = stops.unwrap_or_default();
+        if self.exposure.replace(whole) != whole {
             stops.into_iter().for_each(announce);
         }
     }
@@ -151,22 +161,46 @@ impl Host for Opener<'_> {
     }
 }
 
+fn options(look: &LookArgs, denoiser: DenoiserArgs) -> Options {
+    let mut views = ViewTransform::ALL;
+    views.sort_by_key(|&view| view != look.view_transform());
+    let options = views.into_iter().fold(Options::default(), |options, view| {
+        let look = Look::default().with_view_transform(view);
+        options.with_view(view.name(), move |linear, x, y| look.encode(linear, x, y))
+    });
+    options.with_model_extensions(Format::EXTENSIONS).with_denoiser(move || {
+        let denoiser = denoiser.load()?;
+        Ok(move |picture: &Picture, stop: &AtomicBool| denoiser.clean(picture, stop))
+    })
+}
+
+fn start_scene(file: &Path, format: Format) -> Result<()> {
+    let refuse = |why| Err(Error::invalid(format!("--new cannot make {}: {why}", file.display())));
+    match format {
+        _ if file.symlink_metadata().is_ok() => refuse("it is there already, so leave out --new"),
+        Format::SceneFile => Destination::new(file).write_all(b"format = 1\n"),
+        _ => refuse("a scene file's name ends in .toml"),
+    }
+}
+
 impl Command {
     pub fn run(self, context: &Context) -> Result<()> {
-        let Self::View(Args { no_open, port, scene, look }) = self;
-        let (stops, is_metered, look) =
-            (Arc::new(AtomicI32::new(0)), look.is_metered(), look.look());
-        let metered = is_metered.then(|| Arc::clone(&stops));
-        let options = Options::default().with_display(move |linear, x, y| {
-            let gain = 2f32.powi(stops.load(Relaxed));
-            look.encode(linear.map(|value| value * gain), x, y)
-        });
-        let options = port.into_iter().fold(options, Options::with_port);
-        Format::of(&scene.file)?;
+        let Self::View(Args { new, no_open, port, scene, look, denoiser }) = self;
+        let options = port.into_iter().fold(options(&look, denoiser), Options::with_port);
+        let format = Format::of(&scene.file)?;
+        if new {
+            start_scene(&scene.file, format)?;
+        }
         let misuse = &OnceCell::new();
         let (has_started, has_opened) = Default::default();
-        let opener = Opener { scene, context, has_started, has_opened, misuse, metered };
-        let viewer = Viewer::start(opener, options)?;
+        let (exposure, is_metered) = (Cell::new(look.stops()), look.is_metered());
+        let opener =
+            Opener { scene, context, has_started, has_opened, misuse, exposure, is_metered };
+        let is_missing = format == Format::SceneFile && !opener.file().exists();
+        let viewer = Viewer::start(opener, options).map_err(|error| match is_missing {
+            true => error.with_help("--new starts an empty scene there"),
+            false => error,
+        })?;
         misuse.get().cloned().map_or(Ok(()), Err)?;
         console::print(viewer.address())?;
         if !no_open && let Err(cause) = open::that_detached(viewer.ticket()?) {

@@ -70,6 +70,11 @@ pub struct Denoiser {
     device: Handle,
 }
 
+// SAFETY: the library's calls may come from any thread, and it keeps errors apart by thread.
+unsafe impl Send for Denoiser {}
+// SAFETY: it also takes the calls on one device one at a time.
+unsafe impl Sync for Denoiser {}
+
 impl Denoiser {
     /// Loads the library at `path`, or else that of the active conda environment or the system.
     pub fn load(path: Option<&Path>, threads: usize) -> Result<Self> {

@@ -65,6 +65,19 @@ impl Viewing {
     fn run(&self, call: &str) -> Json {
         self.call(json!({ "call": call }))
     }
+
+    /// The finished frame, at the exposure that the page would start with.
+    fn wait_for_picture(&self) -> Vec<u8> {
+        let state = self.run("state");
+        let ask = json!({ "call": "frame", "exposure": state["exposure"] }).to_string();
+        let frame = || fetch_bytes("POST", &format!("{}call", self.address), &ask);
+        let signs = [format!(r#""order":{},"#, state["order"]), r#""isFinished":true"#.into()];
+        deadline::until("the picture", || {
+            let frame = String::from_utf8_lossy(&frame()).into_owned();
+            signs.iter().all(|sign| frame.contains(sign))
+        });
+        frame()
+    }
 }
 
 fn text(sandbox: &Sandbox, name: &str) -> String {
@@ -126,10 +139,37 @@ fn an_edit_of_the_framing_camera_outlasts_an_error_on_disk() {
 }
 
 #[test]
+fn a_model_is_added_to_a_new_scene_and_picked_and_the_camera_is_saved_with_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("props/sail.obj", SAIL);
+    sandbox.write("props/notes.txt", "");
+    let viewing = Viewing::start(&sandbox, "--no-open shot.toml --new --size 64x64 --samples 1");
+    let files = |folder| viewing.call(json!({ "call": "files", "folder": folder }));
+    assert_eq!(files("props/"), json!([{ "name": "sail.obj", "isFolder": false }]));
+    assert!(!files("").to_string().contains("shot.toml"));
+
+    viewing.wait_for_picture();
+    let what = json!({ "sort": "model", "type": "model", "path": "props\\sail.obj" });
+    viewing.call(json!({ "call": "operate", "operation": { "do": "add", "what": what } }));
+    viewing.wait_for_picture();
+    let pick = viewing.call(json!({ "call": "pick", "x": 0.45, "y": 0.52 }));
+    assert_eq!(pick["object"]["root"], "sail");
+    let what = json!({ "sort": "material", "type": "diffuse" });
+    let operation = json!({ "do": "add", "what": what, "to": pick["object"] });
+    viewing.call(json!({ "call": "operate", "operation": operation }));
+    viewing.run("save");
+    let saved = text(&sandbox, "shot.toml");
+    let model = r#"{ type = "model", path = "props/sail.obj", others = "sail_material" }"#;
+    assert!(saved.contains(model) && saved.contains("[blocks.framing_camera]"), "{saved}");
+}
+
+#[test]
 fn a_mistake_in_the_command_line_is_refused_at_once() {
     let sandbox = Sandbox::new();
     sandbox.write("room.txt", ROOM);
-    sandbox.refuses("view --no-open rom.toml", 1, &["rom.toml"]);
+    sandbox.refuses("view --no-open rom.toml", 1, &["rom.toml", "--new"]);
+    sandbox.refuses("view --no-open room.toml --new", 1, &["there already"]);
+    sandbox.refuses("view --no-open room.glb --new", 1, &[".toml"]);
     sandbox.refuses("view --no-open room.txt", 1, &["extension"]);
     sandbox.refuses("view --no-open room.toml --set bal.x=1", 1, &["no block `bal`"]);
     sandbox.refuses("view --no-open room.toml --variant red", 1, &["only a glTF file"]);
@@ -162,11 +202,7 @@ fn a_model_with_glaring_lights_is_exposed_unless_an_exposure_is_given() {
             &sandbox,
             &format!("--no-open glare.gltf --size 4x4 --samples 1 --view srgb {flags}"),
         );
-        let ask = json!({ "call": "frame", "seen": null, "exposure": 0 }).to_string();
-        let frame = || fetch_bytes("POST", &format!("{}call", viewing.address), &ask);
-        let is_finished = || String::from_utf8_lossy(&frame()).contains(r#""isFinished":true"#);
-        deadline::until("the picture", is_finished);
-        frame().last_chunk::<4>().unwrap()[1]
+        viewing.wait_for_picture().last_chunk::<4>().unwrap()[1]
     };
     // 637 nits, ten stops down, are 0.62.
     assert!(green("").abs_diff(207) < 5);

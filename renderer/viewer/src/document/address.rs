@@ -1,6 +1,7 @@
 //! Names a block or a value in a way that outlasts undoing and reloading, which handles do not.
 
 use std::fmt;
+use std::path::Path;
 
 use scene_core::{Block, BlockId, Error, ErrorKind, Param, Result, Scene, Value};
 use serde::{Deserialize, Serialize};
@@ -19,14 +20,34 @@ pub struct Address {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key(pub String, pub Option<usize>);
 
-/// The unnamed blocks that nothing depends on. No edit adds one or takes one away.
+/// The unnamed blocks that nothing depends on. They are in the order of their files, so that one
+/// whose deletion is undone gets its number back.
 pub fn strays(scene: &Scene) -> impl Iterator<Item = BlockId> {
-    let is_loose = |id| scene.dependants(id).is_ok_and(|dependants| dependants.len() == 0);
-    scene.blocks().filter(move |&id| name_of(scene, id).is_none() && is_loose(id))
+    let is_stray = |&id: &BlockId| name_of(scene, id).is_none() && is_root(scene, id);
+    let mut strays: Vec<_> = scene.blocks().filter(is_stray).collect();
+    strays.sort_by_key(|&id| spot_of(scene, id));
+    strays.into_iter()
+}
+
+/// Whether an address can start at the block.
+pub fn is_root(scene: &Scene, id: BlockId) -> bool {
+    name_of(scene, id).is_some() || scene.dependants(id).is_ok_and(|all| all.len() == 0)
+}
+
+/// The file and the byte at which a block was written.
+pub fn spot_of(scene: &Scene, id: BlockId) -> Option<(&Path, usize)> {
+    let place = scene.block(id).ok()?.place()?;
+    Some((place.source().path(), place.bytes().start))
 }
 
 pub fn name_of(scene: &Scene, id: BlockId) -> Option<&str> {
     scene.name(id).ok().flatten()
+}
+
+/// A block's name, or else its type.
+pub fn title(scene: &Scene, id: BlockId) -> String {
+    let of_type = || scene.block(id).map_or("block", |block| block.factory().name());
+    name_of(scene, id).unwrap_or_else(of_type).to_owned()
 }
 
 /// What was set on `block` for `param`.
@@ -99,10 +120,14 @@ impl Address {
         Self { root: self.root.clone(), path: self.path.iter().cloned().chain([key]).collect() }
     }
 
+    /// Where `keys` lead from here.
+    pub fn along(&self, keys: &[Key]) -> Self {
+        Self { root: self.root.clone(), path: [&self.path, keys].concat() }
+    }
+
     /// The address of the block `target`, which is connected where `keys` lead from here.
     pub fn follow(&self, scene: &Scene, keys: &[Key], target: BlockId) -> Self {
-        let unnamed = || Self { root: self.root.clone(), path: [&self.path, keys].concat() };
-        name_of(scene, target).map_or_else(unnamed, Self::named)
+        name_of(scene, target).map_or_else(|| self.along(keys), Self::named)
     }
 
     /// The whole parameter that the first `count` keys lead to.

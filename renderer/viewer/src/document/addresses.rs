@@ -43,4 +43,15 @@ impl<'a> Addresses<'a> {
         path.reverse();
         Some(Address { root, path })
     }
+
+    /// Each parameter that is connected to the block. The elements of a list are in order.
+    pub fn of_uses(&mut self, id: BlockId) -> Vec<Address> {
+        let (scene, mut uses) = (self.scene, Vec::new());
+        for user in scene.dependants(id).into_iter().flatten() {
+            let Some((block, at)) = scene.block(user).ok().zip(self.of(user)) else { continue };
+            let own = links(block).into_iter().filter(|(.., target)| *target == id);
+            uses.extend(own.map(|(_, keys, _)| at.along(&keys)));
+        }
+        uses
+    }
 }

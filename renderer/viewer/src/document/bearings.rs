@@ -95,7 +95,7 @@ fn root_in(scene: &Scene, root: &str, mark: Option<&Mark>) -> Result<String> {
 
 impl Bearings {
     pub fn of(scene: &Scene, at: &Address) -> Result<Self> {
-        let hops = at.hops(scene)?;
+        let hops = if at.path.is_empty() { Vec::new() } else { at.hops(scene)? };
         let way = hops.iter().map(|hop| {
             let mark = hop.index.map(|index| Mark::of(&of_elements(scene, hop), index));
             Ok((hop.owner_type.clone(), mark.transpose()?))

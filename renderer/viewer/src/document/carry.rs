@@ -40,11 +40,16 @@ impl Document {
         let (mut dropped, mut last_at) = (Vec::new(), HashMap::new());
         for change in changes {
             let warning = self.make_one_again(change).err().map(|error| {
-                let (quote, reason) = (&change.quote, error.message());
+                let (quote, reason) = (change.quote(), error.message());
+                let quote =
+                    if change.label.is_some() { format!("\"{quote}\"") } else { quote.into() };
                 Warning::new(format!("the unsaved edit {quote} was dropped: {reason}"))
             });
             // Of several edits of one value, only the last is missed.
-            if let Some(earlier) = last_at.insert(&change.edit.at, dropped.len()) {
+            if let [only] = &change.edits[..]
+                && !only.edit.action.is_of_block()
+                && let Some(earlier) = last_at.insert(&only.edit.at, dropped.len())
+            {
                 dropped[earlier] = None;
             }
             dropped.push(warning);
@@ -54,13 +59,19 @@ impl Document {
 
     fn make_one_again(&mut self, change: &Change) -> Result<()> {
         // The changes so far may have mended what kept the host from adding this one's block.
-        if change.edit.at.root_id(&self.scene).is_err() {
+        if change.edits.iter().any(|it| it.edit.at.root_id(&self.scene).is_err()) {
             self.finish()?;
         }
-        let edit = change.edit_for(&self.scene)?;
-        if change.is_needed(&self.scene, &edit, &folder_of(self.file_of(&edit.at)))? {
-            self.edit(edit, None)?;
-        }
-        Ok(())
+        self.command(None, |transaction| {
+            transaction.label.clone_from(&change.label);
+            for portable in &change.edits {
+                let edit = portable.edit_for(transaction.scene())?;
+                let folder = folder_of(transaction.document().file_of(&edit.at));
+                if portable.is_needed(transaction.scene(), &edit, &folder)? {
+                    transaction.make(edit)?;
+                }
+            }
+            Ok(())
+        })
     }
 }

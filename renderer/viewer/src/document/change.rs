@@ -13,17 +13,25 @@ use super::likeness::Likenesses;
 
 const MOST_QUOTED_BYTES: usize = 400;
 
+/// A command, or its undoing.
 #[derive(Serialize, Deserialize)]
 pub struct Change {
+    /// `None` for the edit of one value, which speaks for itself.
+    pub label: Option<String>,
+    pub edits: Vec<Portable>,
+}
+
+/// An edit that can tell whether it fits another scene.
+#[derive(Serialize, Deserialize)]
+pub struct Portable {
     pub edit: Edit,
-    pub start: Start,
+    start: Start,
     end: Reading,
-    /// The edit, for a message.
-    pub quote: String,
+    quote: String,
 }
 
 /// How things stood before an edit.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Start {
     bearings: Bearings,
     value: Reading,
@@ -50,6 +58,13 @@ fn subject(edit: &Edit) -> Address {
 
 /// The value that `edit` replaces, and the start of its text.
 fn read(scene: &Scene, edit: &Edit, folder: &Path) -> (Reading, Option<String>) {
+    if edit.action.is_of_block() {
+        let likeness = edit.at.block(scene).map(|id| Likenesses::new(scene).of_block(id));
+        // A new name suits a block whatever the file has made of its values.
+        let is_renamed = matches!(edit.action, Action::Rename(_));
+        let likeness = likeness.map_or(0, |it| if is_renamed { it.kind } else { it.whole });
+        return (Reading { text: None, likeness }, None);
+    }
     let at = subject(edit);
     let likeness = at.value(scene).map_or(0, |value| Likenesses::new(scene).of(&value).whole);
     let mut text = text_at(scene, &at, folder);
@@ -67,6 +82,13 @@ impl Start {
 }
 
 impl Change {
+    /// For a message.
+    pub fn quote(&self) -> &str {
+        self.label.as_deref().or(self.edits.first().map(|it| &*it.quote)).unwrap_or_default()
+    }
+}
+
+impl Portable {
     /// For an edit that has just been made in `scene`.
     pub fn new(scene: &Scene, edit: Edit, start: Start, folder: &Path) -> Self {
         let (end, text) = read(scene, &edit, folder);

@@ -1,7 +1,6 @@
 //! The constant that a connection took the place of, which comes back when it is disconnected.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use scene_core::Value;
 
@@ -22,11 +21,19 @@ fn is_constant(draft: &Draft) -> bool {
 
 impl Covered {
     /// The constant under the connection at `at`, once `steps` have been made.
-    pub fn under<'a>(&'a self, steps: &'a [Arc<Step>], at: &Address) -> Option<&'a Draft> {
+    pub fn under<'a>(
+        &'a self,
+        steps: impl DoubleEndedIterator<Item = &'a Step>,
+        at: &Address,
+    ) -> Option<&'a Draft> {
         let mut at = at.clone();
-        for Step { edit, inverse, .. } in steps.iter().rev().map(|step| &**step) {
+        for Step { edit, inverse, .. } in steps.rev() {
+            if matches!(edit.action, Action::Rename(Some(_))) && inverse.at.root == at.root {
+                at = edit.at.along(&at.path);
+            }
             let depth = edit.at.path.len();
-            if depth > at.path.len() || edit.whole() != at.whole(depth) {
+            if edit.action.is_of_block() || depth > at.path.len() || edit.whole() != at.whole(depth)
+            {
                 continue;
             }
             let removed = edit.at.path[depth - 1].1;
@@ -45,9 +52,10 @@ impl Covered {
     }
 
     /// Takes in what `steps` covered, for when they are forgotten. Elements may have moved by then.
-    pub fn after(&self, steps: &[Arc<Step>]) -> Self {
+    pub fn after<'a>(&self, steps: impl Iterator<Item = &'a Step>) -> Self {
         let mut covered = self.0.clone();
-        for step in steps.iter().filter(|step| !step.edit.at.is_positional()) {
+        for step in steps.filter(|it| !it.edit.at.is_positional() && !it.edit.action.is_of_block())
+        {
             match &step.inverse.action {
                 Action::Set(Draft::Named(_) | Draft::Unnamed(_)) => {}
                 Action::Set(old) if is_constant(old) => {

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use scene_core::{BlockId, Error, ErrorKind, Result, Scene, Value};
+use scene_core::{BlockId, Error, ErrorKind, Place, Result, Scene, Value};
 use serde::{Deserialize, Serialize};
 
+use super::address::name_of;
 use super::flat::Flat;
 
 const MOST_DEPTH: usize = 256;
@@ -23,12 +24,13 @@ pub enum Draft {
 pub struct Unnamed {
     /// The block that it was copied from, which others may still share.
     original: Option<BlockId>,
+    place: Option<Place>,
     pub type_name: String,
     pub values: Vec<(String, Draft)>,
 }
 
 /// Makes drafts into values, and remembers what stands in for each block that was freed.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reviver {
     successors: HashMap<BlockId, BlockId>,
     /// The blocks made for one value, by the address in memory of their drafts, which may be shared.
@@ -37,7 +39,17 @@ pub struct Reviver {
 
 impl Draft {
     pub fn new_block(type_name: String, values: Vec<(String, Self)>) -> Self {
-        Self::Unnamed(Arc::new(Unnamed { original: None, type_name, values }))
+        Self::Unnamed(Arc::new(Unnamed { original: None, place: None, type_name, values }))
+    }
+
+    pub fn constant(value: impl Into<Value>) -> Self {
+        Self::Constant(value.into())
+    }
+
+    /// A connection to one of the named outputs of the block called `name`.
+    pub fn output(name: &str, output: &str) -> Self {
+        let (of, output) = (Self::Named(name.to_owned()), Self::constant(output));
+        Self::new_block("named_output".into(), vec![("of".into(), of), ("output".into(), output)])
     }
 
     /// The named blocks that it connects to, however deep.
@@ -57,52 +69,78 @@ impl Draft {
         names
     }
 
+    /// The value itself: it shares any of its unnamed blocks that are still there when it is set.
     pub fn of(scene: &Scene, value: &Value) -> Result<Self> {
-        Self::copy(scene, value, &mut HashMap::new(), 0)
+        Copier { scene, stand_ins: None, copies: HashMap::new() }.value(value, 0)
     }
 
-    fn copy(
+    /// What makes the block again once it has been deleted.
+    pub fn of_block(scene: &Scene, id: BlockId) -> Result<Self> {
+        let block = Copier { scene, stand_ins: None, copies: HashMap::new() }.block(id, 0)?;
+        Ok(Self::Unnamed(Arc::new(block)))
+    }
+
+    /// Another block like this one, with unnamed blocks of its own, and with `stand_ins` in the place
+    /// of some named ones.
+    pub fn duplicate(
         scene: &Scene,
-        value: &Value,
-        copies: &mut HashMap<BlockId, Self>,
-        depth: usize,
+        id: BlockId,
+        stand_ins: &HashMap<BlockId, String>,
     ) -> Result<Self> {
+        let mut copier = Copier { scene, stand_ins: Some(stand_ins), copies: HashMap::new() };
+        Ok(Self::Unnamed(Arc::new(copier.block(id, 0)?)))
+    }
+}
+
+struct Copier<'a> {
+    scene: &'a Scene,
+    /// `None` unless the copies are to be blocks of their own.
+    stand_ins: Option<&'a HashMap<BlockId, String>>,
+    copies: HashMap<BlockId, Draft>,
+}
+
+impl Copier<'_> {
+    fn value(&mut self, value: &Value, depth: usize) -> Result<Draft> {
+        let id = match value {
+            Value::Link(id) => *id,
+            Value::List(elements) => {
+                let drafts = elements.iter().map(|element| self.value(element, depth));
+                return drafts.collect::<Result<_>>().map(Draft::List);
+            }
+            Value::Table(entries) => {
+                let drafts =
+                    entries.iter().map(|(key, it)| Ok((key.clone(), self.value(it, depth)?)));
+                return drafts.collect::<Result<_>>().map(Draft::Table);
+            }
+            constant => return Ok(Draft::Constant(constant.clone())),
+        };
+        if let Some(name) = self.scene.name(id)? {
+            let stand_in = self.stand_ins.and_then(|all| all.get(&id));
+            return Ok(Draft::Named(stand_in.map_or(name, String::as_str).to_owned()));
+        }
+        if !self.copies.contains_key(&id) {
+            let copy = Draft::Unnamed(Arc::new(self.block(id, depth)?));
+            self.copies.insert(id, copy);
+        }
+        Ok(self.copies[&id].clone())
+    }
+
+    fn block(&mut self, id: BlockId, depth: usize) -> Result<Unnamed> {
         if depth > MOST_DEPTH {
             let message =
                 format!("unnamed blocks nested deeper than {MOST_DEPTH} cannot be edited here");
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        let id = match value {
-            Value::Link(id) => *id,
-            Value::List(elements) => {
-                let drafts =
-                    elements.iter().map(|element| Self::copy(scene, element, copies, depth));
-                return drafts.collect::<Result<_>>().map(Self::List);
-            }
-            Value::Table(entries) => {
-                let drafts = entries
-                    .iter()
-                    .map(|(key, it)| Ok((key.clone(), Self::copy(scene, it, copies, depth)?)));
-                return drafts.collect::<Result<_>>().map(Self::Table);
-            }
-            constant => return Ok(Self::Constant(constant.clone())),
-        };
-        if let Some(name) = scene.name(id)? {
-            return Ok(Self::Named(name.to_owned()));
-        }
-        if !copies.contains_key(&id) {
-            let block = scene.block(id)?;
-            let values = block.values().map(|(param, value)| {
-                Ok((param.name().to_owned(), Self::copy(scene, value, copies, depth + 1)?))
-            });
-            let (type_name, values) =
-                (block.factory().name().to_owned(), values.collect::<Result<_>>()?);
-            copies.insert(
-                id,
-                Self::Unnamed(Arc::new(Unnamed { original: Some(id), type_name, values })),
-            );
-        }
-        Ok(copies[&id].clone())
+        let (block, is_same) = (self.scene.block(id)?, self.stand_ins.is_none());
+        let values = block
+            .values()
+            .map(|(param, value)| Ok((param.name().to_owned(), self.value(value, depth + 1)?)));
+        Ok(Unnamed {
+            original: is_same.then_some(id),
+            place: block.place().filter(|_| is_same).cloned(),
+            type_name: block.factory().name().to_owned(),
+            values: values.collect::<Result<_>>()?,
+        })
     }
 }
 
@@ -117,7 +155,11 @@ impl Reviver {
         let outcome = self.value(scene, draft).and_then(|value| apply(scene, value));
         // This frees those that nothing was connected to.
         let made: BTreeSet<_> = self.made.drain().map(|(_, id)| id).collect();
-        made.into_iter().for_each(|id| _ = scene.remove(id));
+        for id in made {
+            if name_of(scene, id).is_none() {
+                _ = scene.remove(id);
+            }
+        }
         outcome
     }
 
@@ -154,6 +196,7 @@ impl Reviver {
         for (name, draft) in &unnamed.values {
             block.set(name, self.value(scene, draft)?)?;
         }
+        unnamed.place.iter().for_each(|place| block.set_place(place.clone()));
         let id = scene.add_unnamed(block)?;
         self.made.insert(key, id);
         self.successors.extend(line.last().map(|&last| (last, id)));

@@ -1,13 +1,13 @@
-//! One change to a scene, and what it takes to undo it and to write it into a file.
+//! One change to a scene, and the change that undoes it.
 
 use std::path::Path;
 
-use scene_core::{Error, Result, Scene, Value};
+use scene_core::{BlockId, Error, Result, Scene, Value};
 use serde::{Deserialize, Serialize};
 
-use super::address::Address;
+use super::address::{Address, gone, name_of};
+use super::addresses::Addresses;
 use super::draft::{Draft, Reviver};
-use super::hop::Hop;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Edit {
@@ -15,6 +15,7 @@ pub struct Edit {
     pub action: Action,
 }
 
+/// The first four are of a parameter, and the others of a block.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Action {
     Set(Draft),
@@ -22,6 +23,11 @@ pub enum Action {
     Reset,
     /// Takes out the element of a list that the address ends at.
     Remove,
+    /// Makes a block, under the name that the address is.
+    Create(Draft),
+    /// Frees a named block that nothing depends on.
+    Delete,
+    Rename(Option<String>),
 }
 
 /// An edit that was made.
@@ -29,43 +35,46 @@ pub enum Action {
 pub struct Step {
     pub edit: Edit,
     pub inverse: Edit,
-    /// The way to the value before the edit.
-    pub hops: Vec<Hop>,
-    /// The value or element that was set or pushed, as in a scene file.
-    pub text: Option<String>,
-    /// The whole parameter afterwards, as in a scene file. `None` if it is too big for that.
-    pub after: Option<String>,
-    /// If that is a part of a block's parameter: how many hops lead to that one, and its text.
-    pub outer: Option<(usize, String)>,
+}
+
+impl Action {
+    pub fn is_of_block(&self) -> bool {
+        matches!(self, Self::Create(_) | Self::Delete | Self::Rename(_))
+    }
 }
 
 impl Edit {
     /// Makes the edit. A refused one changes nothing.
     pub fn apply(&self, scene: &mut Scene, reviver: &mut Reviver) -> Result<()> {
-        let root = self.at.root_id(scene)?;
-        let path = self.at.dotted();
-        match (&self.action, self.at.path.last().and_then(|key| key.1)) {
-            (Action::Set(draft), _) => {
-                reviver.with_value(scene, draft, |scene, value| scene.set(root, &path, value))
+        let (at, path) = (&self.at, &self.at.dotted());
+        match &self.action {
+            Action::Set(draft) => {
+                let root = at.root_id(scene)?;
+                reviver.with_value(scene, draft, |scene, value| scene.set(root, path, value))
             }
-            (Action::Push(draft), _) => {
-                reviver.with_value(scene, draft, |scene, value| scene.push(root, &path, value))
+            Action::Push(draft) => {
+                let root = at.root_id(scene)?;
+                reviver.with_value(scene, draft, |scene, value| scene.push(root, path, value))
             }
-            (Action::Reset, _) => scene.reset(root, &path),
-            (Action::Remove, Some(index)) => {
-                let path = self.whole().dotted();
-                let list = scene.get(root, &path)?;
-                let kept = list.elements().iter().enumerate().filter(|(at, _)| *at != index);
-                scene.set(
-                    root,
-                    &path,
-                    Value::List(kept.map(|(_, element)| element.clone()).collect()),
-                )
-            }
-            (Action::Remove, None) => {
-                Err(Error::invalid("only an element of a list can be removed"))
-            }
+            Action::Reset => scene.reset(at.root_id(scene)?, path),
+            Action::Remove => self.remove_element(scene),
+            Action::Create(draft) => reviver.with_value(scene, draft, |scene, block| {
+                scene.rename(block.as_link().ok_or_else(gone)?, &at.root)
+            }),
+            Action::Delete => delete(scene, at.block(scene)?),
+            Action::Rename(Some(name)) => scene.rename(at.block(scene)?, name),
+            Action::Rename(None) => scene.unname(at.block(scene)?),
         }
+    }
+
+    fn remove_element(&self, scene: &mut Scene) -> Result<()> {
+        let index = self.at.path.last().and_then(|key| key.1);
+        let index =
+            index.ok_or_else(|| Error::invalid("only an element of a list can be removed"))?;
+        let (root, path) = (self.at.root_id(scene)?, self.whole().dotted());
+        let list = scene.get(root, &path)?;
+        let kept = list.elements().iter().enumerate().filter(|(at, _)| *at != index);
+        scene.set(root, &path, Value::List(kept.map(|(_, element)| element.clone()).collect()))
     }
 
     /// Gives `at` the value that it has in `scene`, set or not.
@@ -78,9 +87,9 @@ impl Edit {
         Ok(Self { at: at.clone(), action })
     }
 
-    /// Whether it moves the elements of a list that come after one.
+    /// Whether an address that counts its way to a block may mean another one afterwards.
     pub fn shifts(&self) -> bool {
-        matches!(self.action, Action::Remove)
+        matches!(self.action, Action::Remove | Action::Rename(_))
     }
 
     /// The parameter that it changes.
@@ -88,30 +97,30 @@ impl Edit {
         self.at.whole(self.at.path.len())
     }
 
-    /// Makes the edit and records it. Paths in the record are relative to `folder`.
-    pub fn record(self, scene: &mut Scene, reviver: &mut Reviver, folder: &Path) -> Result<Step> {
-        let hops = self.at.hops(scene)?;
-        let inverse = self.inverse(scene, &hops)?;
+    /// Makes the edit, and works out what undoes it.
+    pub fn record(self, scene: &mut Scene, reviver: &mut Reviver) -> Result<Step> {
+        let of_block = |action| Self { at: self.at.clone(), action };
+        let inverse = match self.action {
+            Action::Create(_) => of_block(Action::Delete),
+            Action::Delete => {
+                of_block(Action::Create(Draft::of_block(scene, self.at.block(scene)?)?))
+            }
+            Action::Rename(_) => {
+                let id = self.at.block(scene)?;
+                let action = Action::Rename(name_of(scene, id).map(str::to_owned));
+                self.apply(scene, reviver)?;
+                let at = Addresses::new(scene).of(id).ok_or_else(gone)?;
+                return Ok(Step { edit: self, inverse: Self { at, action } });
+            }
+            _ => self.restoring(scene)?,
+        };
         self.apply(scene, reviver)?;
-        let after = text_at(scene, &self.whole(), folder);
-        let mut written = self.at.clone();
-        if let (Action::Push(_), Some(key), Some(hop)) =
-            (&self.action, written.path.last_mut(), hops.last())
-        {
-            key.1 = Some(hop.length);
-        }
-        let count = hops
-            .iter()
-            .rposition(|hop| hop.part.is_none())
-            .map(|at| at + 1)
-            .filter(|&it| it < hops.len());
-        let outer =
-            count.and_then(|count| Some((count, text_at(scene, &self.at.whole(count), folder)?)));
-        Ok(Step { text: text_at(scene, &written, folder), edit: self, inverse, hops, after, outer })
+        Ok(Step { edit: self, inverse })
     }
 
     /// Puts back the first thing on the way that is not there, since the edit makes all after it.
-    fn inverse(&self, scene: &Scene, hops: &[Hop]) -> Result<Self> {
+    fn restoring(&self, scene: &Scene) -> Result<Self> {
+        let hops = self.at.hops(scene)?;
         let existing = hops.iter().position(|hop| !hop.is_filled).map_or(hops.len(), |at| at + 1);
         let is_one_element = existing == hops.len()
             && matches!(self.action, Action::Set(_))
@@ -121,6 +130,14 @@ impl Edit {
             &if is_one_element { self.at.clone() } else { self.at.whole(existing) },
         )
     }
+}
+
+fn delete(scene: &mut Scene, id: BlockId) -> Result<()> {
+    if let Some(user) = Addresses::new(scene).of_uses(id).first() {
+        let name = name_of(scene, id).unwrap_or_default();
+        return Err(Error::invalid(format!("`{name}` is still used by `{user}`")));
+    }
+    scene.remove(id)
 }
 
 /// The value at `address` as in a scene file in `folder`.

@@ -1,72 +1,65 @@
-//! The steps since the scene was opened: those that stand, those undone, and the way from the files.
+//! The commands since the scene was opened: those that stand, those undone, and the way from the files.
 
 use std::sync::Arc;
 
 use super::change::Change;
-use super::edit::{Action, Edit, Step};
+use super::edit::Step;
+
+/// What one Undo takes back.
+pub struct Command {
+    /// `None` for the edit of one value.
+    pub label: Option<String>,
+    pub steps: Vec<Step>,
+}
 
 #[derive(Default)]
 pub struct History {
-    pub done: Vec<Arc<Step>>,
-    pub undone: Vec<Arc<Step>>,
+    pub done: Vec<Arc<Command>>,
+    pub undone: Vec<Arc<Command>>,
     /// What leads from the files as last saved to the scene as it is. Only its end ever changes.
     pub unsaved: Vec<Arc<Change>>,
-    /// The step that each of those makes or undoes.
-    unsaved_steps: Vec<Arc<Step>>,
-    gesture: Option<String>,
+    /// The command that each of those makes or undoes.
+    unsaved_commands: Vec<Arc<Command>>,
+}
+
+impl Command {
+    pub fn title(&self) -> String {
+        let address = || self.steps.first().map(|step| step.edit.at.to_string());
+        self.label.clone().or_else(address).unwrap_or_default()
+    }
 }
 
 impl History {
-    /// The change that `edit` goes on with. Those of one `gesture`, such as a drag, become one.
-    pub fn continued_by(&self, edit: &Edit, gesture: Option<&str>) -> Option<&Change> {
-        let last = self.unsaved.last()?;
-        let sets = [&last.edit, edit].iter().all(|edit| matches!(edit.action, Action::Set(_)));
-        let goes_on = gesture.is_some() && gesture == self.gesture.as_deref();
-        (goes_on && sets && last.edit.at == edit.at).then_some(last)
-    }
-
-    pub fn push(&mut self, mut step: Step, change: Change, gesture: Option<String>) {
-        if self.continued_by(&step.edit, gesture.as_deref()).is_some()
-            && let Some(first) = self.done.pop()
-        {
-            self.unsaved.pop();
-            self.unsaved_steps.pop();
-            let Step { inverse, hops, .. } = Arc::unwrap_or_clone(first);
-            step = Step { inverse, hops, ..step };
-        }
-        self.undone.clear();
-        self.undone.push(Arc::new(step));
+    pub fn push(&mut self, command: Command, change: Change) {
+        self.undone = vec![Arc::new(command)];
         self.step_forward(change);
-        self.gesture = gesture;
     }
 
-    /// Records that `change` undid the last step.
+    /// Records that `change` undid the last command.
     pub fn step_back(&mut self, change: Change) {
-        let Some(step) = self.done.pop() else { return };
-        self.note(&step, change);
-        self.undone.push(step);
+        let Some(command) = self.done.pop() else { return };
+        self.note(&command, change);
+        self.undone.push(command);
     }
 
     pub fn step_forward(&mut self, change: Change) {
-        let Some(step) = self.undone.pop() else { return };
-        self.note(&step, change);
-        self.done.push(step);
+        let Some(command) = self.undone.pop() else { return };
+        self.note(&command, change);
+        self.done.push(command);
     }
 
-    /// A step that is passed twice in a row has been made and undone, which leaves nothing.
-    fn note(&mut self, step: &Arc<Step>, change: Change) {
-        if self.unsaved_steps.pop_if(|last| Arc::ptr_eq(last, step)).is_some() {
+    /// A command that is passed twice in a row has been made and undone, which leaves nothing.
+    fn note(&mut self, command: &Arc<Command>, change: Change) {
+        if self.unsaved_commands.pop_if(|last| Arc::ptr_eq(last, command)).is_some() {
             self.unsaved.pop();
         } else {
-            self.unsaved_steps.push(Arc::clone(step));
+            self.unsaved_commands.push(Arc::clone(command));
             self.unsaved.push(Arc::new(change));
         }
-        self.gesture = None;
     }
 
     pub fn mark_saved(&mut self) {
         self.unsaved.clear();
-        self.unsaved_steps.clear();
-        self.gesture = None;
+        self.unsaved_commands.clear();
     }
 }

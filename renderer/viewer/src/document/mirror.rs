@@ -1,178 +1,245 @@
 //! The scene that is saved: what the files say with the user's steps, and none of the host's changes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use scene_core::{BlockId, Error, Result};
+use scene_core::{BlockId, Camera, Error, Result, Scene};
 
-use super::address::{name_of, strays};
+use super::address::{is_root, name_of, spot_of, strays};
 use super::bearings::Bearings;
+use super::draft::Reviver;
 use super::likeness::Likenesses;
-use super::{Action, Address, Document, Draft, Edit, Step};
+use super::{Action, Address, Addresses, Document, Draft, Edit, Hop, Rewrite, folder_of};
+use crate::hierarchy::plays;
 
 pub struct Mirror {
     pub document: Document,
-    /// Named blocks that only the host has, but that the user has edited or connected.
-    borrowed: Vec<BlockId>,
+    /// What the files say, with the same handles.
+    pub opened: Scene,
+    pub rewrites: Vec<Rewrite>,
+    /// The blocks that have been made, renamed or deleted, first to last.
+    changed: Vec<BlockId>,
+    /// Those whose table cannot be kept, as when they have lost their name at some time.
+    uprooted: HashSet<BlockId>,
 }
 
 impl Mirror {
-    /// `plain` is the scene as it was opened, without what the host changed.
-    pub fn new(plain: Document) -> Self {
-        Self { document: plain, borrowed: Vec::new() }
+    /// Makes the steps of `shown` in `plain`, which is its scene as opened without the host's changes.
+    pub fn new(plain: Document, shown: &Document) -> Result<Self> {
+        let (rewrites, changed, uprooted) = Default::default();
+        let opened = plain.scene.clone();
+        let mut mirror = Self { document: plain, opened, rewrites, changed, uprooted };
+        // It goes through the steps beside the mirror, and lends what the files lack for each.
+        let (mut guide, mut reviver) = (shown.scene.clone(), shown.reviver.clone());
+        shown.steps().rev().try_for_each(|step| step.inverse.apply(&mut guide, &mut reviver))?;
+        let mut edited = HashSet::new();
+        for step in shown.steps() {
+            let at = mirror.prepare(&guide, &step.edit)?;
+            let roots = step.edit.at.root_id(&guide).ok().zip(at.root_id(mirror.scene()).ok());
+            edited.extend(roots);
+            mirror.make(Edit { at, action: step.edit.action.clone() }).map_err(needs_flags)?;
+            step.edit.apply(&mut guide, &mut reviver)?;
+        }
+        mirror.clear_included_settings();
+        mirror.document.finish()?;
+        if shown.steps().any(|step| matches!(step.edit.action, Action::Create(_))) {
+            mirror.keep_camera(&guide)?;
+        }
+        mirror.check(&guide, &edited).map(|()| mirror)
     }
 
-    /// Makes the steps of `shown`, in place of those made so far.
-    pub fn follow(&mut self, shown: &Document) -> Result<()> {
-        while !self.document.steps().is_empty() {
-            self.document.undo()?;
-        }
-        self.borrowed.drain(..).try_for_each(|id| self.document.scene.remove(id))?;
-        let steps = shown.steps();
-        let shifted: HashSet<_> =
-            steps.iter().filter(|it| it.edit.shifts()).map(|it| &it.edit.at.root).collect();
-        let mut roots = self.strays_by_place(shown);
-        // Where the files lack what a step was made on, the value is copied as it is in the end.
-        let (mut copies, mut is_copied) = (Vec::new(), HashSet::new());
-        let mut borrowed = HashSet::new();
-        for step in steps {
-            let at = &step.edit.at;
-            if !at.is_stray() {
-                borrowed.extend(self.borrow(shown, &at.root)?);
-            }
-            let is_within = |count| {
-                is_copied.contains(&at.first(count)) || is_copied.contains(&at.whole(count))
-            };
-            if borrowed.contains(&at.root) || (1..=at.path.len()).any(is_within) {
-                continue;
-            }
-            let own = self.own_address(shown, at, &mut roots)?;
-            let Some(mut lacking) = self.lacking(step, &own) else {
-                borrowed.extend(self.edit(shown, Edit { at: own, ..step.edit.clone() })?);
-                continue;
-            };
-            let first_list = lacking.path.iter().position(|key| key.1.is_some());
-            if let Some(depth) = first_list.filter(|_| shifted.contains(&at.root)) {
-                lacking = lacking.whole(depth + 1);
-            }
-            let source = Address { root: at.root.clone(), path: lacking.path.clone() };
-            is_copied.insert(source.clone());
-            copies.push((source, lacking));
-        }
-        for (source, at) in copies {
-            // A later step may have replaced the block that had it.
-            if let Ok(copy) = Edit::copying(&shown.scene, &source)
-                && at.hops(&self.document.scene).is_ok()
-            {
-                self.edit(shown, Edit { at, ..copy })?;
-            }
-        }
-        self.document.finish()?;
-        self.check(shown, &roots)
+    pub fn scene(&self) -> &Scene {
+        &self.document.scene
     }
 
-    /// The blocks that only the host has, and that the files therefore need.
-    pub fn borrowed(&self) -> impl Iterator<Item = &str> {
-        self.borrowed.iter().filter_map(|&id| name_of(&self.document.scene, id))
+    /// Whether the block has a table in the files, and keeps it.
+    pub fn keeps(&self, id: BlockId) -> bool {
+        is_root(&self.opened, id) && self.scene().contains(id) && !self.uprooted.contains(&id)
     }
 
-    /// Gives the names that it had to borrow for it.
-    fn edit(&mut self, shown: &Document, edit: Edit) -> Result<Vec<String>> {
-        let mut borrowed = Vec::new();
-        if let Action::Set(draft) | Action::Push(draft) = &edit.action {
-            for name in draft.names() {
-                borrowed.extend(self.borrow(shown, name)?);
+    /// The blocks that need a new table.
+    pub fn added(&self) -> impl Iterator<Item = BlockId> {
+        self.changed().filter(|&id| is_root(self.scene(), id) && !self.keeps(id))
+    }
+
+    /// The blocks whose table goes.
+    pub fn removed(&self) -> impl Iterator<Item = BlockId> {
+        self.changed().filter(|&id| is_root(&self.opened, id) && !self.keeps(id))
+    }
+
+    /// The blocks that keep their table under another name.
+    pub fn renamed(&self) -> impl Iterator<Item = (BlockId, &str)> {
+        let named = self.changed().filter_map(|id| Some((id, name_of(self.scene(), id)?)));
+        named.filter(|&(id, name)| self.keeps(id) && name_of(&self.opened, id) != Some(name))
+    }
+
+    fn changed(&self) -> impl Iterator<Item = BlockId> {
+        let mut seen = HashSet::new();
+        self.changed.iter().copied().filter(move |&id| seen.insert(id))
+    }
+
+    /// Takes from `guide` all that an edit needs and the files lack. Gives the edit's address here.
+    fn prepare(&mut self, guide: &Scene, edit: &Edit) -> Result<Address> {
+        self.borrow_for(guide, &edit.action)?;
+        let mut own = edit.at.clone();
+        if own.is_stray() {
+            own.root = self.own_stray(guide, &edit.at)?;
+        } else if guide.has_name(&own.root) {
+            self.borrow(guide, &own.root)?;
+        }
+        if let Some(at) = self.lacking(guide, edit, &own)? {
+            let source = Address { root: edit.at.root.clone(), path: at.path.clone() };
+            let Edit { action, .. } = Edit::copying(guide, &source)?;
+            self.borrow_for(guide, &action)?;
+            self.make(Edit { at, action })?;
+        }
+        Ok(own)
+    }
+
+    fn make(&mut self, edit: Edit) -> Result<()> {
+        let apply = |scene: &mut Scene| edit.apply(scene, &mut Reviver::default());
+        let scene = &mut self.document.scene;
+        if !edit.action.is_of_block() {
+            let hops = edit.at.hops(scene)?;
+            apply(scene)?;
+            return self.note(edit, hops);
+        }
+        let before = edit.at.block(scene);
+        apply(scene)?;
+        let id = before.or_else(|_| edit.at.block(scene))?;
+        self.changed.push(id);
+        if let Action::Rename(name) = &edit.action {
+            self.uprooted.extend(name.is_none().then_some(id));
+            let first = self.rewrites.len();
+            for at in self.mentions(id) {
+                let hops = at.hops(self.scene())?;
+                self.note(Edit::copying(self.scene(), &at)?, hops)?;
+            }
+            if name.is_none() && self.rewrites[first..].iter().any(|it| it.text.is_none()) {
+                self.uproot_around(id);
             }
         }
-        self.document.edit(edit, None).map(|()| borrowed)
+        Ok(())
     }
 
-    /// Copies the block of this name unless it is there, with all that it needs. Gives their names.
-    fn borrow(&mut self, shown: &Document, name: &str) -> Result<Vec<String>> {
-        if self.document.scene.has_name(name) {
-            return Ok(Vec::new());
-        }
-        let block = shown.scene.block(shown.scene.find(name)?)?;
-        let bare = shown.scene.registry().create_bare(block.factory().name())?;
-        let id = self.document.scene.add(name, bare)?;
-        self.borrowed.push(id);
-        let mut names = vec![name.to_owned()];
-        for (param, value) in block.values() {
-            let draft = Draft::of(&shown.scene, value)?;
-            for name in draft.names() {
-                names.extend(self.borrow(shown, name)?);
+    /// An unnamed block that is shared or big cannot be written into a table that stands. So each table
+    /// that has it is written anew, and so is each that shares an unnamed block with those.
+    fn uproot_around(&mut self, id: BlockId) {
+        let scene = &self.document.scene;
+        let is_unnamed = |id: &BlockId| name_of(scene, *id).is_none();
+        let (mut seen, mut pending) = (HashSet::new(), vec![id]);
+        while let Some(id) = pending.pop() {
+            if id != scene.settings() && seen.insert(id) {
+                pending.extend(scene.dependencies(id).into_iter().flatten().filter(is_unnamed));
+                pending
+                    .extend(scene.dependants(id).into_iter().flatten().filter(|_| is_unnamed(&id)));
+                self.changed.push(id);
             }
-            let Document { scene, reviver, .. } = &mut self.document;
-            reviver.with_value(scene, &draft, |scene, value| scene.set(id, param.name(), value))?;
         }
-        Ok(names)
+        self.uprooted.extend(seen);
     }
 
-    /// Its own root for each root of `shown` that is an unnamed block of a file.
-    fn strays_by_place(&self, shown: &Document) -> HashMap<String, String> {
-        let places = |document: &Document| {
-            let numbered = strays(&document.scene).enumerate().filter_map(|(number, id)| {
-                let place = document.scene.block(id).ok()?.place()?;
-                Some(((place.source().path().to_owned(), place.bytes()), format!("@{number}")))
-            });
-            numbered.collect::<HashMap<_, _>>()
+    fn note(&mut self, edit: Edit, hops: Vec<Hop>) -> Result<()> {
+        let folder = folder_of(self.document.file_of(&edit.at));
+        self.rewrites.push(Rewrite::new(self.scene(), edit, hops, &folder)?);
+        Ok(())
+    }
+
+    /// Settings are saved in the main file, and an included one must not go on naming what has gone.
+    fn clear_included_settings(&mut self) {
+        if self.opened.sources().len() < 2 || self.removed().count() + self.renamed().count() == 0 {
+            return;
+        }
+        let is_link = |it: &&Rewrite| {
+            it.root == self.opened.settings() && it.hops[0].param.kind().is_connectable()
         };
-        let mut own = places(&self.document);
-        let pairs = places(shown).into_iter();
-        pairs.filter_map(|(place, root)| Some((root, own.remove(&place)?))).collect()
+        let resets: Vec<_> = self.rewrites.iter().filter(is_link).map(Rewrite::reset).collect();
+        self.rewrites.splice(..0, resets);
     }
 
-    fn own_address(
-        &self,
-        shown: &Document,
-        at: &Address,
-        roots: &mut HashMap<String, String>,
-    ) -> Result<Address> {
-        if !roots.contains_key(&at.root) {
-            let root = Bearings::find_root(&shown.scene, &at.root, &self.document.scene).map_err(
-                |_| Error::invalid("the block is not in the file").with_param(&at.to_string()),
-            )?;
-            roots.insert(at.root.clone(), root);
+    /// The values whose text has the block's name in it.
+    fn mentions(&self, id: BlockId) -> Vec<Address> {
+        let (scene, mut addresses) = (self.scene(), Addresses::new(self.scene()));
+        let whole = |at: Address| {
+            let owner = at.first(at.path.len() - 1);
+            let is_output = owner.block(scene).is_ok_and(|it| scene.output_name(it).is_some());
+            if is_output && !owner.path.is_empty() { owner } else { at }
+        };
+        addresses.of_uses(id).into_iter().map(whole).collect()
+    }
+
+    fn borrow_for(&mut self, guide: &Scene, action: &Action) -> Result<()> {
+        let (Action::Set(draft) | Action::Push(draft) | Action::Create(draft)) = action else {
+            return Ok(());
+        };
+        draft.names().into_iter().try_for_each(|name| self.borrow(guide, name))
+    }
+
+    /// Copies the block of this name unless it is there, with all that it needs.
+    fn borrow(&mut self, guide: &Scene, name: &str) -> Result<()> {
+        if self.scene().has_name(name) {
+            return Ok(());
         }
-        Ok(Address { root: roots[&at.root].clone(), path: at.path.clone() })
+        let action = Action::Create(Draft::of_block(guide, guide.find(name)?)?);
+        self.borrow_for(guide, &action)?;
+        self.make(Edit { at: Address::named(name), action })
     }
 
-    /// The start of `at` that the host has put something else in, so that `step` cannot be made.
-    fn lacking(&self, step: &Step, at: &Address) -> Option<Address> {
-        let resizes = matches!(step.edit.action, Action::Push(_) | Action::Remove);
-        for (count, shown) in (1..).zip(&step.hops) {
-            let own = at.whole(count).last_hop(&self.document.scene).ok();
+    /// A file with no camera is framed anew as it opens, which would not show what was built.
+    fn keep_camera(&mut self, guide: &Scene) -> Result<()> {
+        let camera = |scene: &Scene| scene.blocks().find(|&id| plays::<dyn Camera>(scene, id));
+        let lent = camera(guide).filter(|_| camera(self.scene()).is_none());
+        match lent.and_then(|id| Addresses::new(guide).of(id)) {
+            Some(at) if !at.is_stray() => self.borrow(guide, &at.root),
+            _ => Ok(()),
+        }
+    }
+
+    /// What the unnamed block that `at` starts at in `guide` is called here.
+    fn own_stray(&self, guide: &Scene, at: &Address) -> Result<String> {
+        let (own, spot) = (self.scene(), spot_of(guide, at.root_id(guide)?));
+        match strays(own).position(|id| spot.is_some() && spot_of(own, id) == spot) {
+            Some(number) => Ok(format!("@{number}")),
+            None => Bearings::find_root(guide, &at.root, own).map_err(|_| {
+                Error::invalid("the block is not in the file").with_param(&at.to_string())
+            }),
+        }
+    }
+
+    /// The start of `at` that the host has put something else in, so that `edit` cannot be made.
+    fn lacking(&self, guide: &Scene, edit: &Edit, at: &Address) -> Result<Option<Address>> {
+        if at.path.is_empty() {
+            return Ok(None);
+        }
+        let resizes = matches!(edit.action, Action::Push(_) | Action::Remove);
+        for (count, shown) in (1..).zip(edit.at.hops(guide)?) {
+            let own = at.whole(count).last_hop(self.scene()).ok();
             let Some(own) = own.filter(|own| own.owner_type == shown.owner_type) else {
-                return Some(at.first((count - 1).max(1)));
+                return Ok(Some(at.first((count - 1).max(1))));
             };
             let is_too_short = shown.index.is_some_and(|index| index >= own.length);
             if is_too_short || (resizes && count == at.path.len() && own.length != shown.length) {
-                return Some(at.whole(count));
+                return Ok(Some(at.whole(count)));
             }
         }
-        None
+        let kind =
+            |scene, at: &Address| Some(Likenesses::new(scene).of(&at.value(scene).ok()?).kind);
+        let is_other = edit.action.is_of_block() && kind(guide, &edit.at) != kind(self.scene(), at);
+        Ok(is_other.then(|| at.clone()))
     }
 
     /// An edit may make sense only with one of the host's changes, which the files will not have.
-    fn check(&mut self, shown: &Document, roots: &HashMap<String, String>) -> Result<()> {
-        let own = &self.document.scene;
-        let mut likenesses = [Likenesses::new(&shown.scene), Likenesses::new(own)];
-        let edited: HashSet<_> = shown.steps().iter().map(|step| &step.edit.at.root).collect();
-        let mut differs = false;
-        for root in edited.into_iter().filter(|&root| root != "settings") {
-            let Some(own_root) = roots.get(root) else { continue };
-            let theirs = likenesses[0].of_block(Address::named(root).root_id(&shown.scene)?);
-            differs |= theirs != likenesses[1].of_block(Address::named(own_root).root_id(own)?);
-        }
+    fn check(&mut self, guide: &Scene, edited: &HashSet<(BlockId, BlockId)>) -> Result<()> {
+        let [mut theirs, mut ours] = [guide, self.scene()].map(Likenesses::new);
+        let mut blocks = edited.iter().filter(|(shown, _)| *shown != guide.settings());
         // Checking reads every texture once more, which is spared where nothing can be amiss.
-        if !differs {
+        if blocks.all(|&(shown, own)| theirs.of_block(shown) == ours.of_block(own)) {
             return Ok(());
         }
-        self.document.check().map_err(|error| {
-            let reason = error.to_string();
-            Error::invalid(format!(
-                "not saved, as the file would not open without the flags: {reason}"
-            ))
-            .with_help("edit the value that a flag has set too, and it is saved with the rest")
-        })
+        self.document.check().map_err(needs_flags)
     }
+}
+
+fn needs_flags(error: Error) -> Error {
+    Error::invalid(format!("not saved, as the file would not open without the flags: {error}"))
+        .with_help("edit the value that a flag has set too, and it is saved with the rest")
 }

@@ -8,47 +8,61 @@ mod change;
 mod covered;
 mod draft;
 mod edit;
-mod faults;
 mod flat;
 mod history;
 mod hop;
 mod likeness;
 mod mirror;
+mod rewrite;
+mod transaction;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use address::{Address, Key, dotted, links, name_of, stored, strays, visit_leaves};
+pub use address::{
+    Address, Key, dotted, gone, is_root, links, name_of, spot_of, stored, strays, title,
+    visit_leaves,
+};
 pub use addresses::Addresses;
 pub use change::Change;
-use change::Start;
 use covered::Covered;
 pub use draft::Draft;
 use draft::Reviver;
 pub use edit::{Action, Edit, Step};
-use faults::{Clues, Fault};
 use history::History;
 pub use hop::{Hop, Part};
 pub use mirror::Mirror;
+pub use rewrite::Rewrite;
 use scene_core::view::RenderView;
 use scene_core::{BlockId, Error, Result, Scene, Snapshot, Value};
+use transaction::Gesture;
+pub use transaction::Transaction;
 
 use crate::host::Finish;
+
+const MOST_FAULTS: usize = 100;
+
+/// The error of a block that refuses its values.
+pub struct Fault {
+    pub block: BlockId,
+    pub error: Error,
+}
 
 pub struct Document {
     scene: Scene,
     /// The scene file, or the model.
     file: PathBuf,
     history: History,
+    gesture: Option<Gesture>,
     reviver: Reviver,
     /// The last snapshot that every block in use agreed to.
     snapshot: Option<Snapshot>,
     /// An edit that a block's `init` refuses is kept, since it may be the first of two that belong
     /// together, such as a new image and then its path.
     faults: Vec<Fault>,
-    /// The blocks that have changed since there was no fault, the latest last.
-    touched: Vec<BlockId>,
+    /// Whether a fault has kept the snapshot from following the scene.
+    is_stuck: bool,
     /// What the host has yet to do, once the scene has no error.
     finish: Option<Finish>,
     /// Goes up whenever unnamed blocks may have moved.
@@ -65,6 +79,14 @@ pub fn folder_of(file: &Path) -> PathBuf {
     std::path::absolute(&folder).unwrap_or(folder)
 }
 
+/// A path as it is typed or pasted. File managers put quotes around one that is copied.
+pub fn typed_path(text: &str, folder: &Path) -> PathBuf {
+    match text.trim().trim_matches('"') {
+        "" => PathBuf::new(),
+        path => folder.join(path.replace('\\', "/")),
+    }
+}
+
 impl Document {
     pub fn new(scene: Scene, file: PathBuf, finish: Option<Finish>) -> Self {
         Self {
@@ -74,7 +96,8 @@ impl Document {
             reviver: Reviver::default(),
             snapshot: None,
             faults: Vec::new(),
-            touched: Vec::new(),
+            is_stuck: false,
+            gesture: None,
             finish,
             layout: 0,
             covered: Covered::default(),
@@ -104,12 +127,13 @@ impl Document {
     }
 
     /// The steps that stand, first to last.
-    pub fn steps(&self) -> &[Arc<Step>] {
-        &self.history.done
+    pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
+        self.history.done.iter().flat_map(|command| &command.steps)
     }
 
-    pub fn next_redo(&self) -> Option<&Arc<Step>> {
-        self.history.undone.last()
+    /// What Undo and Redo would be of.
+    pub fn titles(&self) -> [Option<String>; 2] {
+        [&self.history.done, &self.history.undone].map(|all| all.last().map(|it| it.title()))
     }
 
     /// What leads from the files as last saved to the scene as it is.
@@ -119,8 +143,9 @@ impl Document {
 
     pub fn mark_saved(&mut self) {
         self.history.mark_saved();
-        let edited = self.steps().iter().map(|step| step.edit.whole());
-        self.saved = edited.filter(|at| !at.is_stray()).collect();
+        self.gesture = None;
+        let edits = self.steps().map(|step| &step.edit).filter(|it| !it.action.is_of_block());
+        self.saved = edits.map(Edit::whole).filter(|at| !at.is_stray()).collect();
     }
 
     /// The constant that was at `at` before a block was connected there.
@@ -130,73 +155,25 @@ impl Document {
 
     /// The file that edits of this address are saved in.
     pub fn file_of(&self, address: &Address) -> &Path {
-        let id = address.root_id(&self.scene).ok().filter(|&id| id != self.scene.settings());
-        let place = id.and_then(|id| self.scene.block(id).ok()?.place());
-        place
-            .filter(|_| !self.scene.sources().is_empty())
-            .map_or(&self.file, |place| place.source().path())
+        address.root_id(&self.scene).map_or(&self.file, |root| self.file_of_root(root))
     }
 
-    pub fn edit(&mut self, edit: Edit, gesture: Option<String>) -> Result<()> {
-        let folder = folder_of(self.file_of(&edit.at));
-        let start = match self.history.continued_by(&edit, gesture.as_deref()) {
-            Some(earlier) => earlier.start.clone(),
-            None => Start::of(&self.scene, &edit, &folder)?,
-        };
-        let step = edit.clone().record(&mut self.scene, &mut self.reviver, &folder)?;
-        self.note(&edit, edit.shifts());
-        self.history.push(step, Change::new(&self.scene, edit, start, &folder), gesture);
-        Ok(())
-    }
-
-    pub fn undo(&mut self) -> Result<()> {
-        let step = self.steps().last().cloned();
-        let step = step.ok_or_else(|| Error::invalid("there is nothing to undo"))?;
-        let change = self.apply(&step.inverse, step.edit.shifts())?;
-        self.history.step_back(change);
-        Ok(())
-    }
-
-    pub fn redo(&mut self) -> Result<()> {
-        let step =
-            self.next_redo().cloned().ok_or_else(|| Error::invalid("there is nothing to redo"))?;
-        let change = self.apply(&step.edit, step.edit.shifts())?;
-        self.history.step_forward(change);
-        Ok(())
-    }
-
-    fn apply(&mut self, edit: &Edit, shifts: bool) -> Result<Change> {
-        let folder = folder_of(self.file_of(&edit.at));
-        let start = Start::of(&self.scene, edit, &folder)?;
-        edit.apply(&mut self.scene, &mut self.reviver)?;
-        self.note(edit, shifts);
-        Ok(Change::new(&self.scene, edit.clone(), start, &folder))
-    }
-
-    fn note(&mut self, edit: &Edit, shifts: bool) {
-        self.layout += u64::from(shifts);
-        let owner = edit.whole().last_hop(&self.scene).ok().and_then(|hop| hop.owner);
-        let value = edit.at.value(&self.scene).unwrap_or_default();
-        self.touched
-            .extend(owner.into_iter().chain(value.elements().last().and_then(Value::as_link)));
+    pub fn file_of_root(&self, root: BlockId) -> &Path {
+        let is_source = |file: &&Path| self.scene.sources().iter().any(|source| source == file);
+        let own = spot_of(&self.scene, root).map(|(file, _)| file).filter(is_source);
+        own.filter(|_| root != self.scene.settings()).unwrap_or(&self.file)
     }
 
     /// Initialises what has changed. Gives the new snapshot, unless a block that is in use refuses.
     pub fn settle(&mut self) -> Option<&Snapshot> {
-        let snapshot = match self.scene.snapshot() {
-            Ok(snapshot) => {
-                self.faults.clear();
-                self.touched.clear();
-                snapshot
-            }
-            Err(errors) => {
-                let (earlier, touched) = (&self.faults[..], &self.touched[..]);
-                let clues = Clues { earlier, touched, snapshot: self.snapshot.as_ref() };
-                self.faults = clues.blame(&self.scene, errors);
-                self.scene.snapshot_of_used([]).ok()?
-            }
-        };
-        Some(self.snapshot.insert(snapshot))
+        let whole = self.scene.snapshot();
+        let faults = self.scene.refusals().iter().flat_map(|(block, errors)| {
+            errors.clone().into_each().map(|error| Fault { block: *block, error })
+        });
+        self.faults = faults.take(MOST_FAULTS).collect();
+        let snapshot = whole.or_else(|_| self.scene.snapshot_of_used([]));
+        self.is_stuck = snapshot.is_err();
+        Some(self.snapshot.insert(snapshot.ok()?))
     }
 
     pub fn is_unfinished(&self) -> bool {
@@ -209,6 +186,7 @@ impl Document {
             return Ok(());
         }
         self.layout += 1;
+        self.gesture = None;
         self.finish.take().map_or(Ok(()), |finish| finish(&mut self.scene))
     }
 
@@ -238,7 +216,6 @@ impl Document {
             if instance.files().iter().any(|file| changed.contains(file)) {
                 // It may have been disconnected since.
                 _ = self.scene.refresh(instance.id());
-                self.touched.push(instance.id());
             }
         }
     }

@@ -1,16 +1,22 @@
 //! The scene as the page shows it. All of it comes from regist tables and roles.
 
 mod candidates;
+mod costs;
+mod files;
+mod guides;
 mod outline;
 mod properties;
 mod tree;
 
-pub use candidates::candidates;
+pub use candidates::{additions, candidates};
+pub use costs::costs;
+pub use files::files;
+pub use guides::{guides, picked};
 pub use outline::outline;
 pub use properties::properties;
 use scene_core::{BlockId, Result, Scene};
 use serde_json::{Value as Json, json};
-pub use tree::{material_of, tree};
+pub use tree::tree;
 
 use crate::document::Address;
 

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 
 use super::summary;
 use crate::document::{Address, Document, Key, folder_of, stored};
+use crate::hierarchy::{is_camera, placer_of};
 
 const MOST_DEPTH: usize = 3;
 /// Of one answer. Blocks past it are links to their own pages.
@@ -31,7 +32,9 @@ struct Rows<'a> {
 pub fn properties(document: &Document, address: &Address) -> Result<Json> {
     let id = address.block(document.scene())?;
     let mut page = Pages { document, pages_left: MOST_PAGES }.block(id, address, 0)?;
+    let (scene, placer) = (document.scene(), placer_of(document.scene(), id));
     page["layout"] = document.layout().into();
+    page["isCamera"] = placer.is_some_and(|id| is_camera(scene, id)).into();
     Ok(page)
 }
 
@@ -40,16 +43,16 @@ impl Pages<'_> {
         let scene = self.document.scene();
         let block = scene.block(id)?;
         let mut page = summary(scene, id, address)?;
+        page["users"] = scene.dependants(id)?.len().into();
         let is_folded_in =
             depth <= MOST_DEPTH && !block.factory().plays::<Node>() && self.pages_left > 0;
         if depth == 0 || is_folded_in {
             self.pages_left -= 1;
-            let faults = self.document.faults().iter().filter(|fault| fault.block == Some(id));
+            let faults = self.document.faults().iter().filter(|fault| fault.block == id);
             let refusals = faults.map(|fault| &fault.error).map(|error| {
                 json!({ "param": error.param().map(|path| row_of(block.factory(), path)), "path": error.param(), "message": error.message(), "help": error.help() })
             });
             page["refusals"] = refusals.collect();
-            page["users"] = scene.dependants(id)?.len().into();
             page["place"] = json!(block.place().map(|place| {
                 format!(
                     "{}:{}",

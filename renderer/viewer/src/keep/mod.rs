@@ -109,7 +109,7 @@ impl Keeper {
     /// What the page says of the edits that are next on offer.
     pub fn offer(&self) -> Option<Json> {
         let journal = self.left.last()?;
-        let quotes = journal.changes.iter().take(MOST_QUOTES).map(|change| &*change.quote);
+        let quotes = journal.changes.iter().take(MOST_QUOTES).map(|change| change.quote());
         let time =
             journal.last_changed().and_then(|it| it.duration_since(std::time::UNIX_EPOCH).ok());
         Some(json!({

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use raytracer::{Picture, Region};
+use raytracer::{Layer, Picture, Profile, Region};
 use serde_json::json;
 
+use super::pass::Colors;
 use crate::host::Display;
 
 /// More than a first sketch has, so that those are all shown during a drag.
@@ -14,6 +15,9 @@ const PIXELS_AT_A_TIME: u32 = 8192;
 pub struct Frame {
     /// The number of the order that it shows.
     pub order: u64,
+    /// The order's own.
+    pub revision: u64,
+    pub pass: Option<Layer>,
     pub size: (u32, u32),
     pub region: Option<Region>,
     /// The last whole picture, which stays around a region.
@@ -24,6 +28,8 @@ pub struct Frame {
     pub most_samples: u32,
     pub seconds: f32,
     pub is_finished: bool,
+    pub is_denoised: bool,
+    pub profile: Option<Arc<Profile>>,
     pub trees_built: usize,
     /// Why the latest order cannot be rendered.
     pub error: Option<String>,
@@ -50,6 +56,8 @@ impl Frame {
         let header = json!({
             "version": version,
             "order": self.order,
+            "revision": self.revision,
+            "toPicture": self.layers.first().and_then(|it| it.metadata().world_to_ndc).map(|it| it.to_cols_array()),
             "size": self.size,
             "region": self.region.map(numbers),
             "hasBackdrop": self.backdrop.is_some(),
@@ -58,6 +66,7 @@ impl Frame {
             "mostSamples": self.most_samples,
             "seconds": self.seconds,
             "isFinished": self.is_finished,
+            "isDenoised": self.is_denoised,
             "treesBuilt": self.trees_built,
             "error": self.error,
             "warnings": self.warnings,
@@ -68,16 +77,16 @@ impl Frame {
         for picture in pictures() {
             let Region { x, y, width, .. } = picture.region();
             bytes.reserve(4 * picture.rgba().len());
-            let pixels = picture.rgba().iter().zip(picture.samples());
-            for ((&[r, g, b, _], &samples), index) in pixels.zip(0..) {
+            let colors = Colors::of(picture, self.pass.as_ref());
+            for (&samples, index) in picture.samples().iter().zip(0..) {
                 if (index + 1) % PIXELS_AT_A_TIME == 0 && is_unwanted() {
                     return None;
                 }
                 bytes.extend(if samples == 0 {
                     [0; 4]
                 } else {
-                    let linear = [r * gain, g * gain, b * gain];
-                    let [r, g, b] = display(linear, x + index % width, y + index / width);
+                    let place = (x + index % width, y + index / width);
+                    let [r, g, b] = colors.bytes(index as usize, place, gain, display);
                     [r, g, b, u8::MAX]
                 });
             }

@@ -1,6 +1,8 @@
 //! A camera that turns around a point before it.
 
-use scene_core::{Bounds, Camera, CameraQuery, Point, Quat, Transform, Vec2, Vec3};
+use std::f32::consts::FRAC_PI_2;
+
+use scene_core::{Camera, CameraQuery, Quat, Transform, Vec2, Vec3};
 use serde::Deserialize;
 
 /// Radians for a drag as long as the picture is high.
@@ -17,7 +19,7 @@ pub struct Motion {
 }
 
 /// How high the picture is in the camera's space: `height`, and `spread` more for each unit ahead.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Lens {
     height: f32,
     spread: f32,
@@ -34,67 +36,72 @@ impl Lens {
             spread: above.direction.normalize().distance(below.direction.normalize()) / APART,
         })
     }
+
+    pub fn is_parallel(self) -> bool {
+        self.spread == 0.0
+    }
+
+    /// How high the picture is in the world, at a `distance` before the `camera`.
+    pub fn height_at(self, camera: Transform, distance: f32) -> f32 {
+        self.height * camera.vector(Vec3::Y).length() + self.spread * distance
+    }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// Models from other tools may have Z up. Then the camera's X axis is level, and has no Z.
+pub fn up_of(camera: Transform) -> Vec3 {
+    let [right, top] = [Vec3::X, Vec3::Y].map(|axis| camera.vector(axis).normalize_or_zero());
+    let is_z_up =
+        right.z.abs() + 0.01 < right.y.abs() || (right.z.abs() < 0.01 && top.z > top.y.abs());
+    if is_z_up { Vec3::Z } else { Vec3::Y }
+}
+
+/// Zooming also scales the camera. Its focus, its aperture and the width of parallel rays then keep
+/// their proportion to what is in view, whatever type of camera it is.
+#[derive(Clone, Copy)]
 pub struct Orbit {
-    lens: Lens,
-    camera: Transform,
-    distance: f32,
-    up: Vec3,
+    pub camera: Transform,
+    /// To the pivot.
+    pub distance: f32,
+    pub up: Vec3,
+    /// How much the camera has been scaled.
+    pub scale: f32,
 }
 
 impl Orbit {
-    /// Turns around what is `ahead` in the middle of the picture, or else at the depth of `bounds`.
-    pub fn around(camera: Transform, lens: Lens, ahead: Option<f32>, bounds: Bounds) -> Self {
-        let middle =
-            (!bounds.is_empty()).then(|| camera.point(Point::default()).distance(bounds.center()));
-        // Models from other tools may have Z up. Then the camera's X axis is level, and has no Z.
-        let (right, top) = (
-            camera.vector(Vec3::X).normalize_or_zero(),
-            camera.vector(Vec3::Y).normalize_or_zero(),
-        );
-        let is_z_up =
-            right.z.abs() + 0.01 < right.y.abs() || (right.z.abs() < 0.01 && top.z > top.y.abs());
-        let distance = ahead.or(middle).filter(|distance| distance.is_normal()).unwrap_or(1.0);
-        Self { lens, camera, distance, up: if is_z_up { Vec3::Z } else { Vec3::Y } }
+    pub fn around(camera: Transform, distance: f32) -> Self {
+        Self { camera, distance, up: up_of(camera), scale: 1.0 }
     }
 
-    pub fn camera(&self) -> Transform {
-        self.camera
+    pub fn scaled(self, factor: f32) -> Self {
+        let camera = self.camera * Transform::from_scale(Vec3::splat(factor));
+        Self { camera, scale: self.scale * factor, ..self }
     }
 
     /// `None` if its numbers would overflow or vanish.
-    pub fn moved(self, Motion { orbit, pan, zoom }: Motion) -> Option<Self> {
+    pub fn moved(self, Motion { orbit, pan, zoom }: Motion, lens: Lens) -> Option<Self> {
         let [right, top, back] =
             Vec3::AXES.map(|axis| self.camera.vector(axis).normalize_or_zero());
-        let pivot = self.camera.point(Point::default()).to_vec() - back * self.distance;
-        // Parallel rays see the same from any distance, so their picture is made smaller.
+        let pivot = self.camera.translation() - back * self.distance;
         let factor = (-zoom).exp2();
-        let (distance, scale) = if self.lens.spread == 0.0 {
-            (self.distance, factor)
-        } else {
-            (self.distance * factor, 1.0)
-        };
-        let height = self.lens.height * self.camera.vector(Vec3::Y).length()
-            + self.lens.spread * self.distance;
+        // Parallel rays see the same from any distance, and would lose what came behind them.
+        let distance = if lens.is_parallel() { self.distance } else { self.distance * factor };
+        let height = lens.height_at(self.camera, self.distance);
         let shift = (top * pan[1] - right * pan[0]) * height + back * (distance - self.distance);
+        // It stops straight above and below, unless it started past there.
+        let elevation = back.dot(self.up).atan2(top.dot(self.up));
+        let raised = elevation + TURN * orbit[1];
+        let rise = raised.max(elevation.min(-FRAC_PI_2)).min(elevation.max(FRAC_PI_2)) - elevation;
         // A mirrored camera shows turns the other way round.
-        let turn = if self.camera.is_mirrored() { TURN } else { -TURN };
-        let rotation = Quat::from_axis_angle(self.up, turn * orbit[0])
-            * Quat::from_axis_angle(right.try_normalize()?, turn * orbit[1]);
+        let sense = if self.camera.is_mirrored() { 1.0 } else { -1.0 };
+        let rotation = Quat::from_axis_angle(self.up, sense * TURN * orbit[0])
+            * Quat::from_axis_angle(right.try_normalize()?, sense * rise);
         let motion = Transform::from_parts(
             Vec3::ONE,
             rotation.normalize(),
             pivot + rotation * (shift - pivot),
         );
-        let camera = motion
-            * self.camera
-            * Transform::from_parts(Vec3::new(scale, scale, 1.0), Quat::IDENTITY, Vec3::ZERO);
-        (camera.is_finite() && camera.inverse().is_some() && distance.is_normal()).then_some(Self {
-            camera,
-            distance,
-            ..self
-        })
+        let moved = Self { camera: motion * self.camera, distance, ..self }.scaled(factor);
+        let is_sound = moved.camera.is_finite() && moved.camera.inverse().is_some();
+        (is_sound && distance.is_normal() && (1e-9..1e9).contains(&moved.scale)).then_some(moved)
     }
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use raytracer::{Options, Picture, Render, Stage, Status};
-use scene_core::{Error, Result, Snapshot};
+use raytracer::{Layer, Options, Picture, Render, Stage, Status};
+use scene_core::{Error, Result, Snapshot, Transform};
 
-use super::{Easel, Frame, Orbit, Order};
+use super::pass::request_for;
+use super::{Easel, Frame, Order};
+use crate::host::Denoise;
 use crate::signal::lock;
 
 /// The most pixels in each sketch. The first is quick enough to follow a slider.
@@ -21,10 +23,22 @@ const STEP: Duration = Duration::from_millis(100);
 /// Pictures are shown less often if they are large, and as they change less.
 const PAUSE_FOR_A_PIXEL: Duration = Duration::from_nanos(600);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// Rendering gets so many times as long as denoising takes.
+const RENDERING_FOR_A_DENOISING: u32 = 3;
 
-/// A whole picture, and the size and camera that it was rendered with.
+/// All that a picture around a region must have in common with it.
+#[derive(Clone, PartialEq)]
+struct Viewpoint {
+    size: (u32, u32),
+    to_world: Transform,
+    /// The serial of the camera's block.
+    lens: Option<u64>,
+    pass: Option<Layer>,
+}
+
+/// The last whole picture.
 struct Backdrop {
-    view: ((u32, u32), Option<Orbit>),
+    viewpoint: Viewpoint,
     picture: Arc<Picture>,
 }
 
@@ -33,6 +47,7 @@ struct Job<'a> {
     order: &'a Order,
     stage: Stage,
     options: Options,
+    viewpoint: Viewpoint,
     frame: Frame,
     backdrop: &'a mut Option<Backdrop>,
 }
@@ -52,8 +67,9 @@ impl Easel {
             let outcome = catch_unwind(AssertUnwindSafe(attempt))
                 .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
             if let Err(error) = outcome {
-                self.frame
-                    .update(|frame| (frame.order, frame.error) = (number, Some(error.to_string())));
+                self.publish(|frame| {
+                    (frame.order, frame.error) = (number, Some(error.to_string()))
+                });
             }
         }
     }
@@ -74,8 +90,17 @@ impl Easel {
         )?;
         *lock(&self.stage) = Some(stage.clone());
         let options = order.options(&stage).with_step_time(STEP);
+        let options = options.with_layers(order.pass.iter().map(request_for));
+        let viewpoint = Viewpoint {
+            size: options.size(),
+            to_world: stage.camera_transform(&options)?,
+            lens: stage.view().camera().map(|camera| camera.source().serial()),
+            pass: order.pass.clone(),
+        };
         let frame = Frame {
             order: number,
+            revision: order.revision,
+            pass: order.pass.clone(),
             size: options.size(),
             region: order.pixels(options.size()),
             most_samples: options.samples(),
@@ -83,14 +108,13 @@ impl Easel {
             warnings: stage.warnings().iter().map(ToString::to_string).collect(),
             ..Frame::default()
         };
-        Ok(Job { easel: self, order, stage, options, frame, backdrop })
+        Ok(Job { easel: self, order, stage, options, viewpoint, frame, backdrop })
     }
 }
 
 impl Job<'_> {
     fn run(mut self) -> Result<()> {
-        let view = (self.frame.size, self.order.orbit);
-        let needs_backdrop = self.backdrop.as_ref().is_none_or(|backdrop| backdrop.view != view);
+        let needs_backdrop = self.backdrop.as_ref().is_none_or(|it| it.viewpoint != self.viewpoint);
         let (width, height) = self.frame.size;
         let covered = self
             .frame
@@ -106,11 +130,10 @@ impl Job<'_> {
             }
             let size =
                 [width, height].map(|side| ((side as f32 * scale).round() as u32).max(1)).into();
-            let mut render = self.render(
-                size,
-                !needs_backdrop,
-                self.options.clone().with_samples(1).with_learning(false),
-            )?;
+            // Finding out where to send photons would hold up the first sketch.
+            let options =
+                self.options.clone().with_samples(1).with_learning(false).with_photons(index > 0);
+            let mut render = self.render(size, !needs_backdrop, options)?;
             // The first sketch is always finished, or a long drag would show nothing.
             while !self.step(&mut render, index > 0)? {
                 if index > 0 && self.is_outdated() {
@@ -130,11 +153,19 @@ impl Job<'_> {
     }
 
     fn refine(mut self) -> Result<()> {
-        let mut render = self.render(self.frame.size, true, self.options.clone())?;
+        let shows_light = self.order.pass.as_ref().is_none_or(Layer::is_light);
+        let denoiser = self.order.denoiser.as_ref().filter(|_| shows_light);
+        let guides = denoiser.iter().flat_map(|_| [Layer::Albedo, Layer::Normal]);
+        let layers = guides.chain(self.options.layers().to_vec());
+        let mut render =
+            self.render(self.frame.size, true, self.options.clone().with_layers(layers))?;
+        if self.order.is_profiled {
+            render.start_profile();
+        }
         let (sketch, warnings) = (self.frame.layers.pop(), self.frame.warnings.len());
         let region = render.options().region();
         let least_pause = PAUSE_FOR_A_PIXEL * (region.width * region.height);
-        let mut shown_at = Instant::now();
+        let (mut shown_at, mut next_denoising) = (Instant::now(), Instant::now());
         while !self.frame.is_finished {
             let is_first = self.frame.layers.is_empty() && sketch.is_none();
             self.frame.is_finished = self.step(&mut render, !is_first)?;
@@ -143,19 +174,44 @@ impl Job<'_> {
             }
             let progress = render.progress();
             let pause = (progress.elapsed / 4).max(least_pause).clamp(STEP / 2, LONGEST_PAUSE);
-            if is_first || self.frame.is_finished || shown_at.elapsed() >= pause {
+            if !(is_first || self.frame.is_finished || shown_at.elapsed() >= pause) {
+                continue;
+            }
+            let start = Instant::now();
+            let is_due =
+                progress.samples > 0 && (self.frame.is_finished || start >= next_denoising);
+            if let Some(denoise) = denoiser.filter(|_| is_due) {
+                let Some(clean) = self.denoised(denoise, &render)? else { break };
+                (self.frame.layers, self.frame.is_denoised) = (vec![Arc::new(clean)], true);
+                next_denoising = Instant::now() + start.elapsed() * RENDERING_FOR_A_DENOISING;
+            } else if !self.frame.is_denoised {
                 let beneath = sketch.clone().filter(|_| progress.samples == 0);
                 self.frame.layers =
                     beneath.into_iter().chain([Arc::new(render.picture())]).collect();
-                (self.frame.samples, self.frame.seconds) =
-                    (progress.samples, progress.elapsed.as_secs_f32());
-                self.frame.warnings.truncate(warnings);
-                self.frame.warnings.extend(render.faults().iter().map(ToString::to_string));
-                self.show();
-                shown_at = Instant::now();
             }
+            (self.frame.samples, self.frame.seconds) =
+                (progress.samples, progress.elapsed.as_secs_f32());
+            self.frame.profile = render.profile().cloned().map(Arc::new);
+            self.frame.warnings.truncate(warnings);
+            self.frame.warnings.extend(render.faults().iter().map(ToString::to_string));
+            self.show();
+            shown_at = Instant::now();
         }
         Ok(())
+    }
+
+    /// `None` if the order is outdated.
+    fn denoised(&self, denoise: &Denoise, render: &Render) -> Result<Option<Picture>> {
+        loop {
+            // The flag may have been raised for this very order.
+            self.easel.interrupt.store(false, Ordering::Relaxed);
+            if self.is_outdated() {
+                return Ok(None);
+            }
+            if let Some(clean) = denoise(&render.picture(), &self.easel.interrupt)? {
+                return Ok(Some(clean));
+            }
+        }
     }
 
     fn render(&self, size: (u32, u32), keeps_to_region: bool, options: Options) -> Result<Render> {
@@ -186,10 +242,10 @@ impl Job<'_> {
             (picture.region().width, picture.region().height) == picture.size()
         };
         if let Some(picture) = self.frame.layers.first().filter(is_whole).cloned() {
-            *self.backdrop = Some(Backdrop { view: (self.frame.size, self.order.orbit), picture });
+            *self.backdrop = Some(Backdrop { viewpoint: self.viewpoint.clone(), picture });
         }
         self.frame.backdrop =
             self.frame.region.and(self.backdrop.as_ref()).map(|backdrop| backdrop.picture.clone());
-        self.easel.frame.update(|frame| frame.clone_from(&self.frame));
+        self.easel.publish(|frame| frame.clone_from(&self.frame));
     }
 }

@@ -3,6 +3,7 @@
 //! Each save starts from the texts as they were opened and makes the steps that stand. So an edit
 //! that was undone leaves no trace, even if it had been saved.
 
+mod keys;
 mod locate;
 mod patch;
 mod revise;
@@ -19,7 +20,7 @@ use scene_core::__private::{Destination, vacant_path};
 use scene_core::{Error, ErrorKind, Registry, Result, Scene, Source};
 pub use text::{Text, set_mode};
 
-use crate::document::{Action, Document, Mirror, Step};
+use crate::document::{Document, Mirror};
 use crate::host::Import;
 
 /// The files of a document. An imported model has no scene file until it is saved.
@@ -31,8 +32,8 @@ pub struct Files {
     /// Whether the scene file was made here from a model, and now stands for it.
     is_exported: bool,
     import: Option<Import>,
-    /// Made by the first save, when the files are still as they were opened.
-    mirror: Option<Mirror>,
+    /// What they said as they were opened. The first save reads it.
+    opened: Option<Scene>,
 }
 
 struct File {
@@ -78,7 +79,7 @@ impl Files {
         let texts: HashSet<_> = scene_files.iter().map(|file| real(file.known.path())).collect();
         others.extend(scene.sources().iter().cloned().chain([document.file().to_owned()]));
         others.retain(|path| !texts.contains(&real(path)));
-        Ok(Self { scene_files, others, is_exported: self.is_exported, import, mirror: None })
+        Ok(Self { scene_files, others, is_exported: self.is_exported, import, opened: None })
     }
 
     fn known(&self) -> impl Iterator<Item = &Text> {
@@ -144,42 +145,33 @@ impl Files {
             written.extend(text.bring_back()?.then(|| text.path().to_owned()));
         }
         let is_model = self.scene_files.iter().all(|file| file.opened.is_none());
-        if self.mirror.is_none() {
-            self.mirror = self.new_mirror(shown, is_model)?;
+        match self.mirror(shown, is_model)? {
+            Some(mirror) if !is_model => written.extend(self.patch(&mirror)?),
+            mirror => written.push(self.export(shown, mirror.as_ref())?),
         }
-        self.mirror.as_mut().map_or(Ok(()), |mirror| mirror.follow(shown))?;
-        written.extend(if is_model { vec![self.export(shown)?] } else { self.patch()? });
         let mut seen = HashSet::new();
         written.retain(|path| seen.insert(path.clone()));
         Ok(written)
     }
 
     /// `None` for a model that is shown just as it was imported.
-    fn new_mirror(&self, shown: &Document, is_model: bool) -> Result<Option<Mirror>> {
-        let (scene, finish) = match &self.import {
+    fn mirror(&mut self, shown: &Document, is_model: bool) -> Result<Option<Mirror>> {
+        let (scene, finish) = match (self.opened.take(), &self.import) {
+            (Some(scene), _) => (scene, None),
             _ if !is_model => (self.plain(shown.scene().registry().clone())?, None),
-            Some(import) => import().map(|opened| (opened.scene, opened.finish))?,
-            None => return Ok(None),
+            (_, Some(import)) => import().map(|opened| (opened.scene, opened.finish))?,
+            (_, None) => return Ok(None),
         };
+        self.opened = finish.is_none().then(|| scene.clone());
         let file = self.main().unwrap_or(shown.file());
-        Ok(Some(Mirror::new(Document::new(scene, file.to_owned(), finish))))
+        Mirror::new(Document::new(scene, file.to_owned(), finish), shown).map(Some)
     }
 
-    fn patch(&mut self) -> Result<Vec<PathBuf>> {
-        let Some(mirror) = &self.mirror else { return Ok(Vec::new()) };
-        let document = &mirror.document;
-        let mut steps = steps_by_file(document, self.known().map(Text::path));
-        let mut added: Vec<_> = mirror.borrowed().collect();
+    fn patch(&mut self, mirror: &Mirror) -> Result<Vec<PathBuf>> {
         let mut changes = Vec::new();
         for (index, file) in self.scene_files.iter().enumerate() {
-            let (path, opened) = (file.known.path(), file.opened.as_deref().unwrap_or_default());
-            // The first file, which is the main one, takes them all.
-            let (steps, added) =
-                (steps.remove(path).unwrap_or_default(), std::mem::take(&mut added));
-            let text = match steps.is_empty() && added.is_empty() {
-                true => opened.to_owned(),
-                false => revise(document, path, opened, &steps, &added)?,
-            };
+            let path = file.known.path();
+            let text = revise(mirror, path, file.opened.as_deref().unwrap_or_default())?;
             if text != file.known.content {
                 Destination::new(path).check()?;
                 changes.push((index, path.to_owned(), text));
@@ -196,32 +188,14 @@ impl Files {
         changes.into_iter().map(write).collect()
     }
 
-    fn export(&mut self, shown: &Document) -> Result<PathBuf> {
+    fn export(&mut self, shown: &Document, mirror: Option<&Mirror>) -> Result<PathBuf> {
         self.refuse_changed()?;
         let vacant = || vacant_path(&shown.file().with_extension("toml"), |_| false);
         let path = self.main().map_or_else(vacant, Path::to_owned);
-        self.mirror.as_ref().map_or(shown, |mirror| &mirror.document).scene().save(&path)?;
+        mirror.map_or(shown.scene(), Mirror::scene).save(&path)?;
         self.scene_files = vec![File { known: Text::read(&path)?, opened: None, is_certain: true }];
         self.others.clear();
         self.is_exported = true;
         Ok(path)
     }
-}
-
-fn steps_by_file<'a>(
-    document: &'a Document,
-    files: impl Iterator<Item = &'a Path>,
-) -> HashMap<&'a Path, Vec<&'a Step>> {
-    let mut by_file: HashMap<_, Vec<&Step>> = files.map(|file| (file, Vec::new())).collect();
-    for step in document.steps() {
-        let at = &step.edit.at;
-        // A setting that goes back to its default must not come in from an included file.
-        if at.root == "settings" && at.path.len() == 1 && matches!(step.edit.action, Action::Reset)
-        {
-            by_file.values_mut().for_each(|steps| steps.push(step));
-        } else {
-            by_file.entry(document.file_of(at)).or_default().push(step);
-        }
-    }
-    by_file
 }

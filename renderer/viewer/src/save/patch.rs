@@ -1,4 +1,4 @@
-//! Makes steps of a document's history in a text that has their blocks.
+//! Makes edits of values in a text that has their blocks.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -7,8 +7,8 @@ use scene_core::{BlockId, Kind, Result, Value};
 
 use super::locate::Spot;
 use super::splice::{self, Splice};
-use super::syntax::{Node, Shape};
-use crate::document::{Action, Address, Document, Hop, Key, Step, folder_of, stored};
+use super::syntax::{Form, Node, Shape, syntax_error};
+use crate::document::{Action, Address, Document, Hop, Key, Rewrite, folder_of, stored};
 
 /// The text of a file, or of one block of it.
 pub struct Patch<'a> {
@@ -16,7 +16,7 @@ pub struct Patch<'a> {
     path: &'a Path,
     pub text: String,
     /// Parameters that were written as they are now, so that no step is left to do.
-    finished: HashSet<Address>,
+    finished: HashSet<(BlockId, String)>,
 }
 
 impl<'a> Patch<'a> {
@@ -25,23 +25,26 @@ impl<'a> Patch<'a> {
     }
 
     /// Makes a step of the block that the text has under `key`.
-    pub fn step(&mut self, step: &Step, key: &str) -> Result<()> {
+    pub fn step(&mut self, step: &Rewrite, key: &str) -> Result<()> {
         self.step_or_rewrite(step, key).map_err(|error| error.with_param(&step.edit.at.to_string()))
     }
 
-    fn step_or_rewrite(&mut self, step: &Step, key: &str) -> Result<()> {
-        let at = &step.edit.at;
-        if self.finished.contains(&at.whole(1)) || self.try_step(step, key)? {
+    /// Makes a step by the texts that it has. `false` if those do not suffice.
+    pub fn step_in_place(&mut self, step: &Rewrite, key: &str) -> Result<bool> {
+        match &step.outer {
+            _ if self.try_step(step, key)? => Ok(true),
+            Some((count, outer)) => self.put(key, &step.hops[..*count], outer),
+            None => Ok(false),
+        }
+    }
+
+    fn step_or_rewrite(&mut self, step: &Rewrite, key: &str) -> Result<()> {
+        let param = (step.root, step.hops[0].param.name().to_owned());
+        if self.finished.contains(&param) || self.step_in_place(step, key)? {
             return Ok(());
         }
-        if let Some((count, outer)) = &step.outer
-            && self.put(key, &step.hops[..*count], outer)?
-        {
-            return Ok(());
-        }
-        self.finished.insert(at.whole(1));
-        let (scene, hops) = (self.document.scene(), &step.hops[..1]);
-        let id = at.root_id(scene)?;
+        self.finished.insert(param);
+        let (scene, id, hops) = (self.document.scene(), step.root, &step.hops[..1]);
         self.clear(key, hops)?;
         if stored(scene.block(id)?, &hops[0].param).is_some() {
             self.put(key, hops, &self.text_of(id, hops[0].param.name())?)?;
@@ -50,7 +53,7 @@ impl<'a> Patch<'a> {
     }
 
     /// Makes the smallest change that will do. `false` if the text is not as the scene was.
-    fn try_step(&mut self, step: &Step, key: &str) -> Result<bool> {
+    fn try_step(&mut self, step: &Rewrite, key: &str) -> Result<bool> {
         let hop = &step.hops[step.hops.len() - 1];
         let is_list = |spot: &Spot| matches!(spot.node, Some(Node { shape: Shape::List(elements), .. }) if elements.len() == hop.length);
         let done = match (&step.edit.action, hop.index, step.text.as_deref()) {
@@ -97,6 +100,11 @@ impl<'a> Patch<'a> {
         let spot = if hops.is_empty() { Some(block) } else { block.follow(&syntax, hops) };
         let splices = spot.and_then(|spot| plan(&self.text, spot));
         Ok(splices.map(|splices| splice::apply(&mut self.text, splices)).is_some())
+    }
+
+    /// Takes out the block that the text has under `key`. Its comments stay.
+    pub fn delete(&mut self, key: &str) -> Result<()> {
+        self.clear(key, &[]).map(drop)
     }
 
     fn clear(&mut self, key: &str, hops: &[Hop]) -> Result<bool> {
@@ -174,7 +182,7 @@ impl<'a> Patch<'a> {
     }
 
     /// Adds tables to the end of the file.
-    pub fn append(&mut self, tables: &str) {
+    fn append(&mut self, tables: &str) {
         let new = match self.text.ends_with('\n') {
             true => format!("\n{tables}"),
             false => format!("\n\n{}", tables.trim_end()),
@@ -187,16 +195,23 @@ impl<'a> Patch<'a> {
         self.document.scene().text_of(id, param, &folder_of(self.path))
     }
 
-    /// The table of a block that no file has, such as the camera that frames a scene without one.
-    pub fn table_of(&self, name: &str) -> Result<String> {
-        let id = self.document.scene().find(name)?;
-        let block = self.document.scene().block(id)?;
-        let (key, type_name) = (toml_edit::Key::new(name), block.factory().name());
-        let mut table = format!("[blocks.{key}]\ntype = \"{type_name}\"\n");
-        for (param, _) in block.values() {
-            table += &format!("{} = {}\n", param.name(), self.text_of(id, param.name())?);
+    /// Adds blocks that no file has. The text's labels go up to `labels_taken`.
+    pub fn add(&mut self, blocks: &[BlockId], labels_taken: usize) -> Result<()> {
+        let tables = self.document.scene().appendix(blocks, self.path, labels_taken)?;
+        if Node::parse(&self.text)?.get("blocks").and_then(Node::form) != Some(Form::Inline) {
+            self.append(tables.trim_start());
+            return Ok(());
         }
-        Ok(table)
+        // No header can add to a table that is written in braces.
+        let parsed = tables.parse::<toml_edit::DocumentMut>().map_err(syntax_error)?;
+        for (key, table) in parsed["blocks"].as_table().into_iter().flatten() {
+            let value = table.clone().into_value().map(|it| it.decorated("", "").to_string());
+            let pair = format!("{} = {}", toml_edit::Key::new(key), value.unwrap_or_default());
+            let syntax = Node::parse(&self.text)?;
+            let splices = syntax.get("blocks").map(|all| splice::insert(&self.text, all, &pair));
+            splice::apply(&mut self.text, splices.unwrap_or_default());
+        }
+        Ok(())
     }
 
     /// An unnamed block goes with its last dependant. Left in the file, it would stand by itself.
@@ -205,7 +220,7 @@ impl<'a> Patch<'a> {
         while let Some(unused) =
             left.difference(&labels_in_use(&Node::parse(&self.text)?)).next().cloned()
         {
-            self.clear(&unused, &[])?;
+            self.delete(&unused)?;
             left.remove(&unused);
         }
         Ok(())

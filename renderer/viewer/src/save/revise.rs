@@ -7,72 +7,121 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 
-use scene_core::{Error, Result};
+use scene_core::{BlockId, Error, Result, Scene};
 
+use super::keys::rename_blocks;
 use super::patch::{Patch, labels_in_use};
 use super::splice::{assemble, line_start, next_line};
 use super::syntax::{Form, Node};
 use super::upgrade::{Upgrade, refusal};
-use crate::document::{Action, Address, Document, Step};
+use crate::document::{Action, Key, Mirror, Rewrite, name_of, spot_of};
 
-/// `original` with `steps` made, and with the blocks called `added` at its end.
-pub fn revise(
-    document: &Document,
-    path: &Path,
-    original: &str,
-    steps: &[&Step],
-    added: &[&str],
-) -> Result<String> {
-    let syntax = Node::parse(original)?;
-    let blocks = Blocks::of(&syntax);
-    let mut by_root: HashMap<&str, Vec<&Step>> = HashMap::new();
-    steps.iter().for_each(|step| by_root.entry(&step.edit.at.root).or_default().push(step));
+/// What `mirror` has changed of the file at `path`.
+struct Work<'a> {
+    steps: Vec<&'a Rewrite>,
+    removed: HashSet<BlockId>,
+    renamed: Vec<(BlockId, &'a str)>,
+    added: Vec<BlockId>,
+}
 
-    let Upgrade { rewrites, mut splices } = Upgrade::of(document, path, original)?;
-    rewrites.keys().for_each(|root| _ = by_root.entry(root).or_default());
-    let upgrade = |patch: &mut Patch, root: &str, key: &str| {
-        let mut all = rewrites.get(root).into_iter().flatten();
+impl<'a> Work<'a> {
+    fn of(mirror: &'a Mirror, path: &Path) -> Option<Self> {
+        let is_here = |id| mirror.document.file_of_root(id) == path;
+        let was_here = |id| spot_of(&mirror.opened, id).is_some_and(|(file, _)| file == path);
+        // A setting that goes back to its default must not come in from an included file.
+        let is_everywhere = |Rewrite { root, edit, .. }: &Rewrite| {
+            *root == mirror.opened.settings()
+                && edit.at.path.len() == 1
+                && matches!(edit.action, Action::Reset)
+        };
+        let removed: HashSet<_> = mirror.removed().filter(|&id| was_here(id)).collect();
+        let is_of_file = |step: &&Rewrite| match mirror.keeps(step.root) {
+            true => is_here(step.root) || is_everywhere(step),
+            false => removed.contains(&step.root),
+        };
+        let work = Self {
+            steps: mirror.rewrites.iter().filter(is_of_file).collect(),
+            removed,
+            renamed: mirror.renamed().filter(|&(id, _)| was_here(id)).collect(),
+            added: mirror.added().filter(|&id| is_here(id)).collect(),
+        };
+        let count = work.steps.len() + work.removed.len() + work.renamed.len() + work.added.len();
+        (count > 0).then_some(work)
+    }
+}
+
+/// The `original` text of the file at `path`, with all that `mirror` has changed of it.
+pub fn revise(mirror: &Mirror, path: &Path, original: &str) -> Result<String> {
+    let Some(work) = Work::of(mirror, path) else { return Ok(original.to_owned()) };
+    let (document, syntax) = (&mirror.document, Node::parse(original)?);
+    let blocks = Blocks::of(&syntax, &mirror.opened);
+    let mut by_root: HashMap<BlockId, Vec<&Rewrite>> = HashMap::new();
+    work.steps.iter().for_each(|step| by_root.entry(step.root).or_default().push(step));
+
+    let Upgrade { rewrites, mut splices } = Upgrade::of(mirror, path, original)?;
+    rewrites.keys().chain(&work.removed).for_each(|&root| _ = by_root.entry(root).or_default());
+    // A block that goes may have been the way to a labelled one that stays.
+    let make =
+        |patch: &mut Patch, step: &Rewrite, key: &str| match work.removed.contains(&step.root) {
+            true => patch.step_in_place(step, key).map(drop),
+            false => patch.step(step, key),
+        };
+    let finish = |patch: &mut Patch, root: BlockId, key: &str| {
+        if work.removed.contains(&root) {
+            return patch.delete(key);
+        }
+        let mut all = rewrites.get(&root).into_iter().flatten();
         all.try_for_each(|at| patch.rewrite(at, key).map_err(|error| refusal(error, at)))
     };
 
     let mut tangled = BTreeMap::new();
     for (root, steps) in by_root {
-        let (key, node) = blocks.find(document, root)?;
-        let Some((bytes, heading)) = node.and_then(|node| blocks.excerpt(original, node)) else {
+        let (key, node) = blocks.find(root)?;
+        let Some((mut bytes, heading)) = node.and_then(|it| blocks.excerpt(original, it)) else {
             tangled.insert(root, key);
             continue;
         };
         let mut patch = Patch::new(document, path, [heading, &original[bytes.clone()]].concat());
-        lasting(steps).into_iter().try_for_each(|step| patch.step(step, key))?;
-        upgrade(&mut patch, root, key)?;
-        splices.push((bytes, patch.text.split_off(heading.len())));
+        lasting(steps).into_iter().try_for_each(|step| make(&mut patch, step, key))?;
+        finish(&mut patch, root, key)?;
+        let mut text = patch.text.split_off(heading.len());
+        if text.trim().is_empty() {
+            // The blank lines above a table go with it.
+            bytes.start =
+                next_line(original, original[..bytes.start].trim_end().len()).min(bytes.start);
+            text.clear();
+        }
+        splices.push((bytes, text));
     }
     let mut patch = Patch::new(document, path, assemble(original, splices));
-    for step in steps {
-        tangled.get(&*step.edit.at.root).map_or(Ok(()), |key| patch.step(step, key))?;
+    for step in &work.steps {
+        tangled.get(&step.root).map_or(Ok(()), |key| make(&mut patch, step, key))?;
     }
-    tangled.iter().try_for_each(|(root, key)| upgrade(&mut patch, root, key))?;
-    if !added.is_empty() {
-        let tables = added.iter().map(|name| patch.table_of(name)).collect::<Result<Vec<_>>>()?;
-        patch.append(&tables.join("\n"));
-    }
+    tangled.iter().try_for_each(|(&root, key)| finish(&mut patch, root, key))?;
     if !tangled.is_empty() {
         patch.drop_unused(&labels_in_use(&syntax))?;
+    }
+    if !work.renamed.is_empty() {
+        let names = work.renamed.iter().map(|&(id, name)| Ok((blocks.find(id)?.0, name)));
+        patch.text = rename_blocks(&patch.text, &names.collect::<Result<_>>()?);
+    }
+    if !work.added.is_empty() {
+        patch.add(&work.added, blocks.last_label())?;
     }
     Node::parse(&patch.text).map(|_| patch.text)
 }
 
 /// Leaves out the steps whose value a later one replaces, which would only disturb its layout.
-fn lasting(mut steps: Vec<&Step>) -> Vec<&Step> {
-    let mut replaced: HashSet<&Address> = HashSet::new();
+fn lasting(mut steps: Vec<&Rewrite>) -> Vec<&Rewrite> {
+    let mut replaced: HashSet<&[Key]> = HashSet::new();
     steps.reverse();
     steps.retain(|step| {
-        let at = &step.edit.at;
-        if (1..=at.path.len()).any(|count| replaced.contains(&at.first(count))) {
+        let path = &step.edit.at.path;
+        if (1..=path.len()).any(|count| replaced.contains(&path[..count])) {
             return false;
         }
         match step.edit.action {
-            Action::Set(_) => _ = replaced.insert(at),
+            Action::Set(_) => _ = replaced.insert(path),
             Action::Remove => replaced.clear(),
             _ => {}
         }
@@ -84,33 +133,36 @@ fn lasting(mut steps: Vec<&Step>) -> Vec<&Step> {
 
 struct Blocks<'a> {
     syntax: &'a Node,
+    /// What the text says.
+    scene: &'a Scene,
     by_key: HashMap<&'a str, &'a Node>,
     keys_by_start: HashMap<usize, &'a str>,
 }
 
 impl<'a> Blocks<'a> {
-    fn of(syntax: &'a Node) -> Self {
+    fn of(syntax: &'a Node, scene: &'a Scene) -> Self {
         let all = || syntax.get("blocks").into_iter().flat_map(Node::entries);
         Self {
             syntax,
+            scene,
             by_key: all().map(|(key, node)| (&**key, node)).collect(),
             keys_by_start: all().map(|(key, node)| (node.span.start, &**key)).collect(),
         }
     }
 
-    /// The key of an address's root, which for an unnamed block is its label, and its text if any.
-    fn find(&self, document: &Document, root: &'a str) -> Result<(&'a str, Option<&'a Node>)> {
-        let (address, scene) = (Address::named(root), document.scene());
-        if root == "settings" {
-            return Ok((root, self.syntax.get(root)));
-        }
-        let mut key = root;
-        if address.is_stray() {
-            let place = scene.block(address.root_id(scene)?)?.place();
-            let label = place.and_then(|place| self.keys_by_start.get(&place.bytes().start));
-            key = label.ok_or_else(|| Error::invalid("the block is not in the file"))?;
-        }
-        Ok((key, self.by_key.get(key).copied()))
+    /// The key of a block, which for an unnamed one is its label, and its text if any.
+    fn find(&self, id: BlockId) -> Result<(&'a str, Option<&'a Node>)> {
+        let label = || self.keys_by_start.get(&spot_of(self.scene, id)?.1).copied();
+        let key = name_of(self.scene, id).or_else(label);
+        let key = key.ok_or_else(|| Error::invalid("the block is not in the file"))?;
+        let is_settings = id == self.scene.settings();
+        Ok((key, if is_settings { self.syntax.get(key) } else { self.by_key.get(key).copied() }))
+    }
+
+    fn last_label(&self) -> usize {
+        let numbers =
+            self.by_key.keys().filter_map(|key| key.strip_prefix('@')?.parse::<u32>().ok());
+        numbers.max().unwrap_or_default() as usize
     }
 
     /// The lines that hold all of a block and nothing else, and what makes them a file by themselves.

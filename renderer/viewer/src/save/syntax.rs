@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use scene_core::{Error, ErrorKind, Result};
-use toml_edit::{Document, Item, Table, TableLike, Value};
+use toml_edit::{Document, Item, Table, TableLike, TomlError, Value};
 
 pub struct Node {
     /// Where its `key = value` starts, or itself if it has no key.
@@ -30,10 +30,13 @@ pub enum Form {
     Implied,
 }
 
+pub fn syntax_error(error: TomlError) -> Error {
+    Error::new(ErrorKind::Syntax, error.message())
+}
+
 impl Node {
     pub fn parse(text: &str) -> Result<Self> {
-        let document = Document::parse(text)
-            .map_err(|error| Error::new(ErrorKind::Syntax, error.message()))?;
+        let document = Document::parse(text).map_err(syntax_error)?;
         Ok(Self {
             start: 0,
             span: 0..0,

@@ -6,26 +6,25 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use scene_core::{BlockId, Error, ErrorKind, Result, Scene};
+use scene_core::{BlockId, Error, Result, Scene};
 
 use super::splice::Splice;
-use crate::document::{Address, Document, links, name_of, strays};
+use super::syntax::syntax_error;
+use crate::document::{Address, Mirror, links, name_of, strays};
 
 #[derive(Default)]
 pub struct Upgrade {
     /// For each root, the values to write again. An address with no path means all of the block.
-    pub rewrites: HashMap<String, Vec<Address>>,
+    pub rewrites: HashMap<BlockId, Vec<Address>>,
     /// The versions in `[types]`.
     pub splices: Vec<Splice>,
 }
 
 impl Upgrade {
     /// For the file at `path`, which had this `text` when it was opened.
-    pub fn of(document: &Document, path: &Path, text: &str) -> Result<Self> {
-        let syntax = toml_edit::Document::parse(text)
-            .map_err(|error| Error::new(ErrorKind::Syntax, error.message()))?;
-        let (scene, mut upgrade, mut outdated) =
-            (document.scene(), Self::default(), HashSet::new());
+    pub fn of(mirror: &Mirror, path: &Path, text: &str) -> Result<Self> {
+        let syntax = toml_edit::Document::parse(text).map_err(syntax_error)?;
+        let (scene, mut upgrade, mut outdated) = (mirror.scene(), Self::default(), HashSet::new());
         for (name, saved) in
             syntax.get("types").and_then(|it| it.as_table_like()).iter().flat_map(|it| it.iter())
         {
@@ -47,9 +46,11 @@ impl Upgrade {
             named.chain(strays(scene).enumerate().map(|(number, id)| (format!("@{number}"), id)));
         let mut seen = HashSet::new();
         for (root, id) in roots {
-            if scene.block(id)?.place().is_some_and(|place| place.source().path() == path) {
+            if mirror.keeps(id)
+                && scene.block(id)?.place().is_some_and(|place| place.source().path() == path)
+            {
                 let found = outermost(scene, (id, Address::named(&root)), &outdated, &mut seen)?;
-                upgrade.rewrites.extend((!found.is_empty()).then_some((root, found)));
+                upgrade.rewrites.extend((!found.is_empty()).then_some((id, found)));
             }
         }
         Ok(upgrade)

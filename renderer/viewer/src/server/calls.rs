@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use scene_core::{Error, ErrorKind, Instance, Result};
+use scene_core::{Error, Result};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
+use super::editing::{change, edit, operate};
 use super::input::Input;
-use crate::document::{Action, Address, Addresses, Document, Edit};
+use crate::document::{Action, Address};
 use crate::inspect;
-use crate::paint::{Motion, Order};
-use crate::session::Session;
+use crate::operations::Operation;
+use crate::paint::{Motion, Order, Room, passes_of};
 use crate::studio::Studio;
 
 /// How long a call waits for news before it answers that there is none.
@@ -19,13 +20,15 @@ const PATIENCE: Duration = Duration::from_secs(20);
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Call {
-    /// Waits until the version is another than `seen`.
-    State {
+    /// Waits until its version is another than `seen`, and gives those of the state and the frame.
+    /// No other call waits, since a browser has only a few connections for all its windows.
+    News {
         seen: Option<u64>,
     },
+    State,
     Frame {
-        seen: Option<u64>,
         exposure: f32,
+        view: Option<String>,
     },
     Outline {
         filter: String,
@@ -40,6 +43,18 @@ pub enum Call {
     Candidates {
         at: Address,
     },
+    /// What can be added.
+    Additions,
+    /// What is in a `folder`, as it would be typed for the parameter `at`, or else for a new model.
+    Files {
+        folder: String,
+        at: Option<Address>,
+    },
+    /// What is drawn over the picture while `at` is selected.
+    Guides {
+        at: Address,
+    },
+    Costs,
     Pick {
         x: f32,
         y: f32,
@@ -70,6 +85,15 @@ pub enum Call {
         to: Option<Input>,
         layout: Option<u64>,
     },
+    Operate {
+        operation: Operation,
+        gesture: Option<String>,
+        layout: Option<u64>,
+    },
+    /// Takes back a gesture that is still going on.
+    Cancel {
+        gesture: String,
+    },
     Undo,
     Redo,
     Save,
@@ -90,7 +114,20 @@ pub enum Call {
         region: Option<[f32; 4]>,
     },
     Fit {
-        pixels: Option<(u32, u32)>,
+        page: String,
+        pixels: Room,
+    },
+    Leave {
+        page: String,
+    },
+    Pass {
+        name: Option<String>,
+    },
+    Denoise {
+        on: bool,
+    },
+    Profile {
+        on: bool,
     },
     Time {
         frame: i32,
@@ -106,26 +143,49 @@ impl Call {
     pub fn make(self, studio: &Studio) -> Result<Answer> {
         let easel = &studio.easel;
         let json = match self {
-            Self::State { seen } => {
-                studio.changes.wait(seen.unwrap_or(u64::MAX), PATIENCE);
-                studio.state()
+            Self::News { seen } => {
+                let (version, ()) = easel.news.wait(seen.unwrap_or(u64::MAX), PATIENCE);
+                json!({ "version": version, "state": studio.changes.version(), "frame": easel.frame.version() })
             }
-            Self::Frame { seen, exposure } => {
-                let (seen, stops) = (seen.unwrap_or(u64::MAX), exposure.clamp(-30.0, 30.0));
-                return Ok(Answer::Bytes(easel.next_frame(seen, PATIENCE, stops, &studio.display)));
+            Self::State => studio.state(),
+            Self::Frame { exposure, view } => {
+                let display = studio.options.display(view.as_deref());
+                return Ok(Answer::Bytes(
+                    easel.encode_frame(exposure.clamp(-100.0, 100.0), display),
+                ));
             }
-            Self::Outline { filter } => {
-                inspect::outline(studio.session().document.scene(), &filter)?
-            }
+            Self::Outline { filter } => inspect::outline(&studio.session().document, &filter)?,
             Self::Properties { at } => {
                 let session = studio.session();
                 let mut page = inspect::properties(&session.document, &at)?;
                 page["version"] = studio.changes.version().into();
                 page
             }
-            Self::Tree { at } => tree(&studio.session().document, &at)?,
+            Self::Tree { at } => inspect::tree(&studio.session().document, &at)?,
             Self::Candidates { at } => inspect::candidates(studio.session().document.scene(), &at)?,
-            Self::Pick { x, y } => pick(studio, x, y)?,
+            Self::Additions => {
+                let registry = studio.session().document.scene().registry().clone();
+                inspect::additions(&registry)
+            }
+            Self::Files { folder, at } => {
+                let extensions = at.is_none().then_some(&*studio.options.model_extensions);
+                let file = {
+                    let document = &studio.session().document;
+                    at.map_or(document.file(), |at| document.file_of(&at)).to_owned()
+                };
+                inspect::files(&file, &folder, extensions.unwrap_or_default())?
+            }
+            Self::Guides { at } => {
+                inspect::guides(studio.session().document.scene(), &easel.sight()?, &at)
+            }
+            Self::Costs => inspect::costs(
+                studio.session().document.scene(),
+                easel.frame.get().profile.as_deref(),
+            ),
+            Self::Pick { x, y } => {
+                let sight = easel.sight()?;
+                inspect::picked(studio.session().document.scene(), &sight, sight.pick(x, y)?)
+            }
             Self::Set { at, to, gesture, layout } => {
                 edit(studio, at, layout, gesture, |it, at| {
                     to.into_draft(it, at, false).map(Action::Set)
@@ -142,6 +202,12 @@ impl Call {
                 let given = to.map(|to| to.into_draft(it, at, false)).transpose()?;
                 Ok(it.covered_at(at).cloned().or(given).map_or(Action::Reset, Action::Set))
             })?,
+            Self::Operate { operation, gesture, layout } => {
+                operate(studio, operation, gesture, layout)?
+            }
+            Self::Cancel { gesture } => {
+                change(studio, |session| session.document.command(Some(gesture), |_| Ok(())))?
+            }
             Self::Undo => change(studio, |session| session.document.undo())?,
             Self::Redo => change(studio, |session| session.document.redo())?,
             Self::Save => save(studio)?,
@@ -166,9 +232,31 @@ impl Call {
             }
             Self::Camera { motion: None } => reorder(studio, |order| order.orbit = None),
             Self::Region { region } => reorder(studio, |order| order.region = region),
-            Self::Fit { pixels } if pixels == easel.order().fit => started(studio),
-            Self::Fit { pixels } => reorder(studio, |order| order.fit = pixels),
-            Self::Time { frame } => reorder(studio, |order| order.frame = Some(frame)),
+            Self::Fit { page, pixels } => {
+                easel.note_page(page, Some(pixels));
+                started(studio)
+            }
+            Self::Leave { page } => {
+                easel.note_page(page, None);
+                started(studio)
+            }
+            Self::Pass { name: None } => reorder(studio, |order| order.pass = None),
+            Self::Pass { name: Some(name) } => {
+                let mut passes = passes_of(easel.sight()?.stage().view()).into_iter();
+                let pass = passes.find(|pass| pass.name() == name);
+                let pass =
+                    pass.ok_or_else(|| Error::invalid(format!("there is no pass `{name}`")))?;
+                reorder(studio, |order| order.pass = Some(pass))
+            }
+            Self::Denoise { on } => {
+                let load = studio.options.load_denoiser.as_ref().filter(|_| on);
+                let denoiser = load.map(|load| load()).transpose()?;
+                reorder(studio, |order| order.denoiser = denoiser)
+            }
+            Self::Profile { on } => reorder(studio, |order| order.is_profiled = on),
+            Self::Time { frame } => reorder(studio, |order| {
+                (order.frame, order.revision) = (Some(frame), order.revision + 1);
+            }),
         };
         Ok(Answer::Json(json))
     }
@@ -183,51 +271,6 @@ fn reorder(studio: &Studio, change: impl FnOnce(&mut Order)) -> Json {
     studio.easel.reorder(change);
     studio.announce();
     started(studio)
-}
-
-fn change(studio: &Studio, change: impl FnOnce(&mut Session) -> Result<()>) -> Result<Json> {
-    let mut session = studio.session();
-    change(&mut session)?;
-    studio.restart(&mut session);
-    Ok(json!({ "order": studio.easel.order_number(), "version": studio.changes.version() }))
-}
-
-fn edit(
-    studio: &Studio,
-    at: Address,
-    layout: Option<u64>,
-    gesture: Option<String>,
-    action: impl FnOnce(&Document, &Address) -> Result<Action>,
-) -> Result<Json> {
-    change(studio, |session| {
-        session.check_open()?;
-        let document = &mut session.document;
-        if at.is_positional() && layout.is_some_and(|layout| layout != document.layout()) {
-            let message = format!("{at} was not changed, since blocks have moved meanwhile");
-            return Err(Error::new(ErrorKind::StaleHandle, message));
-        }
-        let action = action(document, &at)?;
-        document.edit(Edit { at, action }, gesture)
-    })
-}
-
-fn tree(document: &Document, at: &Address) -> Result<Json> {
-    let scene = document.scene();
-    let root = Addresses::new(scene).of(inspect::material_of(scene, at.block(scene)?));
-    inspect::tree(scene, root.as_ref().unwrap_or(at))
-}
-
-fn pick(studio: &Studio, x: f32, y: f32) -> Result<Json> {
-    let Some(pick) = studio.easel.pick(x, y)? else {
-        return Ok(json!({ "object": null, "material": null }));
-    };
-    let session = studio.session();
-    let address = |instance: &Instance| Addresses::new(session.document.scene()).of(instance.id());
-    let (object, material) = (address(pick.object()), pick.material().and_then(address));
-    if object.is_none() && material.is_none() {
-        return Err(Error::invalid(format!("`{}` is not a block of this scene file", pick.name())));
-    }
-    Ok(json!({ "object": object, "material": material }))
 }
 
 fn save(studio: &Studio) -> Result<Json> {

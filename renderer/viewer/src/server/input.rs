@@ -6,7 +6,7 @@ use scene_core::{Error, ErrorKind, Kind, Result, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::document::{Address, Document, Draft, folder_of};
+use crate::document::{Address, Document, Draft, folder_of, typed_path};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,11 +49,7 @@ impl Input {
             }),
             Self::Block(name) => match name.rsplit_once('.') {
                 Some((block, output)) if !document.scene().has_name(&name) => {
-                    let (of, output) = (Draft::Named(block.into()), Draft::Constant(output.into()));
-                    Draft::new_block(
-                        "named_output".into(),
-                        vec![("of".into(), of), ("output".into(), output)],
-                    )
+                    Draft::output(block, output)
                 }
                 _ => Draft::Named(name),
             },
@@ -79,12 +75,16 @@ fn constant(json: &Json, kind: &Kind, folder: &Path) -> Result<Value> {
             Some(int) => Value::Int(int),
             None => number.as_f64().into(),
         },
-        // File managers put quotes around a path that is copied.
-        Json::String(text) if *kind == Kind::Path => match text.trim().trim_matches('"') {
-            "" => Path::new("").into(),
-            path => folder.join(path.replace('\\', "/")).into(),
+        Json::String(text) => match kind.constant() {
+            Kind::Path => typed_path(text, folder).into(),
+            Kind::String | Kind::Choice(_) => text.into(),
+            Kind::Color | Kind::Channels if text.starts_with('#') => text.into(),
+            // The scene would take it for the name of a block.
+            _ => {
+                let message = format!("expected a number, found {text:?}");
+                return Err(Error::new(ErrorKind::WrongType, message));
+            }
         },
-        Json::String(text) => text.into(),
         Json::Array(elements) => Value::List(
             elements.iter().map(|json| constant(json, kind, folder)).collect::<Result<_>>()?,
         ),

@@ -2,6 +2,7 @@
 
 mod assets;
 mod calls;
+mod editing;
 mod guard;
 mod input;
 mod peer;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
-use scene_core::{Registry, Result, Scene};
+use scene_core::{Registry, Result, Scene, Vec3};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 use viewer::{Host, Opened, Options, Viewer};
@@ -273,6 +273,41 @@ impl Desk {
         self.call(name, json!({ "at": at(address) }));
     }
 
+    /// Makes an operation on the picture of the scene as it is, or says why that is refused.
+    pub fn try_operate(&self, name: &str, mut operation: Json) -> Result<Json, String> {
+        self.frame();
+        operation["do"] = name.into();
+        self.try_call("operate", json!({ "operation": operation }))
+    }
+
+    #[track_caller]
+    pub fn operate(&self, name: &str, operation: Json) -> Json {
+        self.try_operate(name, operation).unwrap()
+    }
+
+    /// Makes an operation that takes nothing but a block.
+    #[track_caller]
+    pub fn operate_on(&self, name: &str, block: &str) -> Json {
+        self.operate(name, json!({ "at": at(block) }))
+    }
+
+    #[track_caller]
+    pub fn rename(&self, block: &str, name: &str) {
+        self.operate("rename", json!({ "at": at(block), "name": name }));
+    }
+
+    /// What is drawn over the picture while `block` is selected.
+    pub fn guides(&self, block: &str) -> Json {
+        self.frame();
+        self.call("guides", json!({ "at": at(block) }))
+    }
+
+    /// The object at a point of the picture.
+    pub fn pick(&self, x: f32, y: f32) -> Json {
+        self.frame();
+        self.call("pick", json!({ "x": x, "y": y }))["object"].take()
+    }
+
     pub fn page(&self, block: &str) -> Json {
         self.call("properties", json!({ "at": at(block) }))
     }
@@ -314,7 +349,8 @@ impl Desk {
     pub fn frame_at(&self, exposure: f32) -> Frame {
         let (order, start, mut seen) = (self.state()["order"].clone(), Instant::now(), Json::Null);
         loop {
-            let call = json!({ "call": "frame", "seen": seen, "exposure": exposure });
+            seen = self.call("news", json!({ "seen": seen }))["version"].take();
+            let call = json!({ "call": "frame", "exposure": exposure });
             let mut body = self.client.post(&call.to_string()).body;
             let bytes =
                 body.split_off(4 + u32::from_le_bytes(*body.first_chunk().unwrap()) as usize);
@@ -325,7 +361,6 @@ impl Desk {
                 return Frame { header, bytes };
             }
             assert!(start.elapsed() < Duration::from_secs(60), "{header}");
-            seen = header["version"].clone();
         }
     }
 }
@@ -337,5 +372,31 @@ impl Frame {
         let [width, height] = [2, 3].map(|index| region[index].as_u64().unwrap() as usize);
         let start = self.bytes.len() - 4 * (width * height - (height / 2 * width + width / 2));
         *self.bytes[start..].first_chunk().unwrap()
+    }
+}
+
+pub fn vector(json: &Json) -> Vec3 {
+    Vec3::from(serde_json::from_value::<[f32; 3]>(json.clone()).unwrap())
+}
+
+/// Checks that `edit` makes just these `changes` to `scene`, however the file was encoded, and that
+/// undoing it gives the old file.
+#[track_caller]
+pub fn check_saved(scene: &str, edit: impl Fn(&Desk), changes: &[(&str, &str)]) {
+    let expected = changes.iter().fold(scene.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old), "{old}");
+        text.replacen(old, new, 1)
+    });
+    let encodings: [fn(&str) -> String; 3] = [
+        str::to_owned,
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        |text| format!("\u{feff}{}", text.trim_end()),
+    ];
+    for encode in encodings {
+        let desk = Desk::new(&encode(scene));
+        edit(&desk);
+        assert_eq!(desk.save(), encode(&expected));
+        desk.undo_all();
+        assert_eq!(desk.save(), encode(scene));
     }
 }

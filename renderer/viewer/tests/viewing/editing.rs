@@ -73,7 +73,8 @@ fn a_refused_edit_says_why_and_changes_nothing() {
     let before = desk.state();
     for (address, to, reason) in [
         ("edges.thickness", json!({ "constant": -1 }), "at least 0"),
-        ("edges.thickness", json!({ "constant": "wide" }), "wide"),
+        ("edges.thickness", json!({ "constant": "wide" }), "expected a number, found \"wide\""),
+        ("edges.incolor", json!({ "constant": [1, "mix", 0] }), "expected a number"),
         ("edges.thickness", json!({ "constant": 1e300 }), ""),
         ("edges.thicknes", json!({ "constant": 1 }), "thicknes"),
         ("edges.incolor", json!({ "block": "edges" }), "edges"),
@@ -126,15 +127,25 @@ fn undoing_brings_back_an_unnamed_block_with_its_values() {
 }
 
 #[test]
-fn only_what_fits_and_makes_no_cycle_is_offered() {
-    let desk = Desk::new(BALL);
+fn only_what_fits_is_offered_and_a_cycle_is_explained() {
+    let desk = Desk::new(&format!("{BALL}[blocks.lamp]\ntype = 'point_light'\n"));
     desk.connect("edges.incolor", json!({ "block": "mix" }));
     let offers = |address| desk.call("candidates", json!({ "at": at(address) }));
-    let named = |address| column(&offers(address), "name").into_iter().filter(Json::is_string);
-    assert!(named("edges.edgecolor").eq([json!("mix")]));
-    assert_eq!(named("mix.input.0").count(), 0);
+    let named = |address, key| {
+        let all = offers(address).as_array().unwrap().clone();
+        column(&all.into_iter().filter(|it| it["name"].is_string()).collect(), key)
+    };
+    assert_eq!(named("edges.edgecolor", "name"), ["edges", "mix"]);
+    assert_eq!(named("edges.edgecolor", "obstacle")[1], Json::Null);
+    let obstacles = named("mix.input.1.cover", "obstacle");
+    assert_eq!(obstacles[0], "That would make a cycle: edges already uses mix, which uses clouds.");
     let types = column(&offers("edges.edgecolor"), "type");
     assert!(types.contains(&json!("image")) && !types.contains(&json!("sphere")));
+
+    assert_eq!(column(&offers("settings.camera"), "name"), ["eye"]);
+    let mut children = column(&offers("ball.children.items"), "category");
+    children.retain(|it| !["node", "light", "camera"].contains(&it.as_str().unwrap()));
+    assert!(children.is_empty() && named("ball.children.items", "name") == ["ball", "eye", "lamp"]);
 }
 
 #[test]

@@ -49,6 +49,16 @@ fn of_two_unnamed_blocks_of_a_type_the_one_at_fault_is_shown() {
         assert_eq!(desk.page("edges.edgecolor")["refusals"], json!([]));
     };
     check_refused(edit, "edges.incolor", "nope.png");
+
+    // For a while both have the same error.
+    let edit = |desk: &Desk| {
+        desk.connect("mix.input.0", json!({ "new": "image" }));
+        connect_image(desk, "edges.edgecolor", "wall.png");
+        let rows = desk.call("outline", json!({ "filter": "" }))["rows"].take();
+        let faulty = rows.as_array().unwrap().iter().filter(|row| row["hasError"] == true);
+        assert!(faulty.map(|row| &row["name"]).eq([&json!("mix")]));
+    };
+    check_refused(edit, "mix.input.0", "path");
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use {media as _, objects as _, show_edges as _, standard as _};
 
+mod adding;
+mod blocks;
+mod cameras;
 mod desk;
 mod editing;
 mod faults;
@@ -15,3 +18,5 @@ mod picture;
 mod random_edits;
 mod reloading;
 mod saving;
+mod transforms;
+mod wires;

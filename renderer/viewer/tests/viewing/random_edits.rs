@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::desk::{Desk, at};
+use crate::desk::Desk;
 
 /// The same kinds of block, written in each way that TOML allows.
 const SCENE: &str = r##"# c0
@@ -47,6 +47,11 @@ type = "wood"
 [blocks."@2"]
 type = "point_light"
 power = 3 # c8
+
+[blocks."@3"]
+type = "node"
+object.type = "perspective_camera"
+children = [{ type = "node", object = { type = "sphere", segments = 3 }, material.surface = "@1" }]
 
 [blocks.kit]
 type = "kit"
@@ -105,14 +110,48 @@ fn survey_rows(desk: &Desk, owner: &Json, values: &mut Vec<String>, params: &mut
 
 fn survey_all(desk: &Desk) -> (Vec<String>, Vec<Json>) {
     let (mut values, mut params) = (Vec::new(), Vec::new());
-    for root in ["veins", "the mix", "rig", "ball", "@0", "kit"] {
-        survey(desk, &at(root), &mut values, &mut params);
+    let rows = desk.call("outline", json!({ "filter": "" }));
+    let roots = elements(&rows["rows"]).iter().map(|row| &row["address"]);
+    for root in roots.filter(|it| it["path"] == json!([]) && it["root"] != "settings") {
+        survey(desk, root, &mut values, &mut params);
     }
     (values, params)
 }
 
+fn random_operation(desk: &Desk, params: &[Json], random: &mut Random) -> Json {
+    let rows = desk.call("outline", json!({ "filter": "" }))["rows"].take();
+    let entries = || params.iter().flat_map(|param| elements(&param["entries"]));
+    let wired = Vec::from_iter(entries().filter(|it| it["link"]["users"].is_u64()).cloned());
+    let inputs = Vec::from_iter(entries().filter(|it| it["value"].is_array()).cloned());
+    let [row, other] = [(); 2].map(|()| &random.one_of(&elements(&rows)[1..])["address"]);
+    let (wire, input) = (random.one_of(&wired), &random.one_of(&inputs)["address"]);
+    let at = if random.below(2) == 0 || wire.is_null() { row } else { &wire["link"]["address"] };
+    let name = ["veins", "ball", "x y", "a.b", "kit"][random.below(5)];
+    let (sort, kind) =
+        [("shape", "cube"), ("light", "point_light"), ("material", "diffuse")][random.below(3)];
+    match random.below(12) {
+        0..=2 => json!({ "do": "rename", "at": at, "name": name }),
+        3 | 4 => json!({ "do": "delete", "at": at }),
+        5 => json!({ "do": "duplicate", "at": at }),
+        6 => {
+            json!({ "do": "reparent", "at": row, "parent": (random.below(3) > 0).then_some(other) })
+        }
+        7 => json!({ "do": "transform", "at": row, "by": { "scale": [1, 2, 1] } }),
+        8 => json!({ "do": "add", "what": { "sort": sort, "type": kind }, "to": row }),
+        9 if !wire.is_null() => json!({ "do": "unshare", "at": wire["address"] }),
+        10 if !wire.is_null() => {
+            json!({ "do": "wire", "from": { "at": wire["link"]["address"] }, "off": wire["address"] })
+        }
+        _ => json!({ "do": "wire", "from": { "at": at }, "to": input }),
+    }
+}
+
 fn random_call(desk: &Desk, random: &mut Random) -> (&'static str, Json) {
     let params = survey_all(desk).1;
+    if random.below(5) < 2 {
+        desk.frame();
+        return ("operate", json!({ "operation": random_operation(desk, &params, random) }));
+    }
     // Most parameters are at their defaults, and those that are in the file are the harder ones.
     let mut draws = [(); 4].map(|()| random.one_of(&params));
     draws.sort_by_key(|param| param["isSet"] != true);
@@ -168,7 +207,11 @@ fn edit_at_random(desk: &Desk, random: &mut Random, count: usize) -> String {
             values.get_mut("to").into_iter().for_each(|to| *to = json!({ "constant": 0.5 }));
             _ = desk.try_call(name, values);
         }
-        while desk.state()["errors"] != json!([]) {
+        // A file with no camera is framed as it opens.
+        let cannot_render = || {
+            desk.frame().header["error"].as_str().is_some_and(|it| !it.contains("has no camera"))
+        };
+        while desk.state()["errors"] != json!([]) || cannot_render() {
             assert!(desk.refusal_to_save().contains("has an error"));
             desk.run("undo");
             calls += "undo\n";
@@ -179,7 +222,15 @@ fn edit_at_random(desk: &Desk, random: &mut Random, count: usize) -> String {
 
 #[track_caller]
 fn assert_same(shown: &[String], other: &Desk) {
-    let other = survey_all(other).0;
+    // The unnamed blocks of the top level have no order.
+    let [shown, other] = [shown, &survey_all(other).0].map(|values| {
+        let unnumbered = |value: &String| {
+            (0..9).fold(value.clone(), |it, number| it.replace(&format!("@{number}"), "@"))
+        };
+        let mut values: Vec<_> = values.iter().map(unnumbered).collect();
+        values.sort();
+        values
+    });
     assert_eq!(shown.iter().zip(&other).find(|(a, b)| a != b), None);
     assert_eq!(shown.len(), other.len());
 }
@@ -215,5 +266,6 @@ fn what_is_restored_is_what_was_shown() {
         }
         assert_eq!(desk.state()["dropped"], json!([]));
         assert_same(&shown, &desk);
+        assert_same(&shown, &Desk::new(&desk.save()));
     }
 }

@@ -5,25 +5,11 @@ use std::fs;
 use scene_core::{Scene, Source};
 use serde_json::json;
 
-use crate::desk::{BALL, BLUE, Desk, GREEN, at};
+use crate::desk::{BALL, BLUE, Desk, GREEN, at, check_saved};
 
-/// Checks that `edit` turns `old` in `scene` into `new`, however the file was encoded, and that
-/// undoing it gives the old file.
 #[track_caller]
 fn check(scene: &str, edit: impl Fn(&Desk), old: &str, new: &str) {
-    assert!(scene.contains(old));
-    let encodings: [fn(&str) -> String; 3] = [
-        str::to_owned,
-        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
-        |text| format!("\u{feff}{}", text.trim_end()),
-    ];
-    for encode in encodings {
-        let desk = Desk::new(&encode(scene));
-        edit(&desk);
-        assert_eq!(desk.save(), encode(&scene.replacen(old, new, 1)));
-        desk.undo_all();
-        assert_eq!(desk.save(), encode(scene));
-    }
+    check_saved(scene, edit, &[(old, new)]);
 }
 
 #[test]
