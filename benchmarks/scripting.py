@@ -21,6 +21,7 @@ import raymason as rm
 from raymason import blocks
 
 PICTURES, SIDE, SAMPLES = 200, 96, 4
+RUNS = 5
 MOST_SHARE = 0.05
 SCENE = f"""<scene version="3.0.0">
 <integrator type="path"/>
@@ -135,7 +136,7 @@ def race(job: str, renderers: list[str]) -> float:
         words = [sys.executable, __file__, str(path), "--job", job]
         runs = [
             [subprocess.check_output([*words, it]).split()[-3:] for it in renderers]
-            for _ in range(3)
+            for _ in range(RUNS)
         ]
     results = np.median(np.array(runs, float), axis=0)
     for renderer, (seconds, brightness, noise) in zip(renderers, results, strict=True):

@@ -75,7 +75,7 @@ impl Render {
                 .fold(options, |it, (width, height)| it.with_size(width, height));
             options = request.samples.into_iter().fold(options, raytracer::Options::with_samples);
             options = request.seed.into_iter().fold(options, |it, seed| it.with_seed(seed.into()));
-            Ok((raytracer::Render::new(&stage, options)?, stage, warnings))
+            Ok((raytracer::Render::new(&stage, options.never_extended())?, stage, warnings))
         })?;
         Ok(Self { render: render.into(), stage, request, warnings: document.untold(warnings) })
     }

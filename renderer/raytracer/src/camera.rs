@@ -50,15 +50,20 @@ impl RenderCamera {
         self.to_world.unwrap_or_else(|| view.holder(self.holder).transform_at(time))
     }
 
-    /// The ray in world space through `place`, which is in pixels from the top left.
+    /// Its place, unless it moves.
     #[inline(always)]
-    pub fn ray(&self, to_world: &Transform, place: Vec2, lens: Vec2) -> Option<Ray> {
+    pub fn still_to_world(&self) -> Option<&Transform> {
+        self.to_world.as_ref()
+    }
+
+    /// The ray in its own space through `place`, which is in pixels from the top left.
+    #[inline(always)]
+    pub fn ray(&self, place: Vec2, lens: Vec2) -> Option<Ray> {
         let query = CameraQuery::new(
             place * self.scale + Vec2::new(-1.0, 1.0),
             -self.scale.y / self.scale.x,
         );
-        let ray = self.block.ray(&query.with_lens(lens))?;
-        Some(Ray::new(to_world.point(ray.origin), to_world.vector(ray.direction).normalize()))
+        self.block.ray(&query.with_lens(lens))
     }
 }
 

@@ -51,6 +51,7 @@ pub struct Options {
     integrator: Integrator,
     learning: bool,
     photons: bool,
+    pub(crate) may_be_extended: bool,
     pub(crate) step_time: Duration,
 }
 
@@ -71,6 +72,7 @@ impl Default for Options {
             integrator: Integrator::default(),
             learning: true,
             photons: true,
+            may_be_extended: true,
             step_time: Duration::from_millis(500),
         }
     }
@@ -168,6 +170,13 @@ impl Options {
     /// blurred, but the caustics of small lights are speckles, and those of point lights are missing.
     pub fn with_photons(self, photons: bool) -> Self {
         Self { photons, ..self }
+    }
+
+    /// For a render that is never saved and given more samples. Its last pass then takes no notes
+    /// for a next one, and its picture is the same.
+    #[doc(hidden)]
+    pub fn never_extended(self) -> Self {
+        Self { may_be_extended: false, ..self }
     }
 
     /// How paths are followed.

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use scene_core::glam::{Mat2, Mat4, Vec4};
 use scene_core::view::RenderView;
-use scene_core::{Ray, Transform, Vec2, Vec3};
+use scene_core::{Ray, Vec2, Vec3};
 
 use crate::camera::RenderCamera;
 
@@ -14,7 +14,10 @@ impl RenderCamera {
     /// The ray through a `place` and the middle of the lens, in the camera's own space.
     fn own_ray(&self, place: Vec2) -> Option<Ray> {
         // The render itself reports a panic.
-        let ray = || self.ray(&Transform::IDENTITY, place, Vec2::splat(0.5));
+        let ray = || {
+            self.ray(place, Vec2::splat(0.5))
+                .map(|it| Ray::new(it.origin, it.direction.normalize()))
+        };
         catch_unwind(AssertUnwindSafe(ray)).ok()?
     }
 

@@ -179,17 +179,17 @@ impl Stage {
         }
         let camera = RenderCamera::new(self.view(), options)?;
         let context = Context::new(PassSetup::plain(&self.contents, &camera));
-        let hit = context.pixel_hit((x, y), Default::default());
+        let hit = context.pixel_hit((x, y));
         Error::all(context.panic.take())?;
         Ok(hit.map(|hit| {
-            let holder = self.view().holder(hit.surface.holder as usize);
+            let (holder, surface) = (self.view().holder(hit.holder as usize), hit.surface());
             Pick {
                 object: holder.node().unwrap_or(holder.source()).clone(),
                 name: holder.name(),
                 material: holder.material().map(|material| material.instance().clone()),
                 holder: holder.index(),
-                point: hit.surface.point,
-                normal: hit.surface.geometric_normal,
+                point: surface.point,
+                normal: surface.geometric_normal,
                 distance: hit.distance,
             }
         }))

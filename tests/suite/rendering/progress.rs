@@ -45,7 +45,7 @@ fn a_render_resumed_after_every_short_step_has_the_same_bits() {
     }
 }
 
-/// A thread's queues keep what its last wave left, and a resumed render starts with empty ones.
+/// A thread's queues keep what its last wave left, even for another render. A new thread's are empty.
 #[test]
 fn what_earlier_waves_left_in_the_queues_changes_no_bit() {
     // Coated and Lambertian vertices share some vectors, and some cells of the guide.
@@ -64,13 +64,35 @@ fn what_earlier_waves_left_in_the_queues_changes_no_bit() {
     ]);
     let options = options(8, 24).with_size(39, 21);
     let hurried = options.clone().with_step_time(Duration::ZERO);
-    ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(|| {
-        let mut render = Render::new(&stage, hurried.clone()).unwrap();
-        while render.step(&AtomicBool::new(false)).unwrap() == Status::Running {
-            render = Render::resume(&stage, hurried.clone(), &render.save()).unwrap();
-        }
-        assert!(render.picture() == picture(&stage, options));
+    let thread = || ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let mut render = Render::new(&stage, hurried).unwrap();
+    while thread().install(|| render.step(&AtomicBool::new(false)).unwrap()) == Status::Running {}
+    assert!(render.picture() == thread().install(|| picture(&stage, options)));
+}
+
+#[test]
+fn what_another_scene_left_in_the_queues_changes_no_bit() {
+    // Its paths keep histories, and its lights are holders that the other scene does not have.
+    let glass = node("glass", "'sphere', radius = 0.2", "{ type = 'dielectric' }", "");
+    let earlier = stage(&[ROOM, &glass, &SUN.replace("sun =", "zenith =")]);
+    // Shadow rays that pass a sheet ask which light they go to.
+    let sheet = node("sheet", "'rectangle'", "{ type = 'transparent' }", "translate = [0, 0, 1]");
+    let later = stage(&[FLAT_CAMERA, FLOOR, SUN, &sheet]);
+    let thread = || ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let after_another = thread().install(|| {
+        picture(&earlier, awkward(4).with_layers([Layer::Diffuse]));
+        picture(&later, awkward(4))
     });
+    assert!(after_another == thread().install(|| picture(&later, awkward(4))));
+}
+
+#[test]
+fn a_render_that_is_never_extended_has_the_same_bits() {
+    let stage = stage(&[ROOM]);
+    for samples in [1, 4, 19] {
+        let options = awkward(samples);
+        assert!(picture(&stage, options.clone().never_extended()) == picture(&stage, options));
+    }
 }
 
 #[test]

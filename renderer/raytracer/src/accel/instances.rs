@@ -11,7 +11,7 @@ use super::build::{self, Built, Plan, Reference};
 use super::curves::CurveTree;
 use super::query::Query;
 use super::traverse::{LocalRay, traverse};
-use super::tree::{Child, Footprint, KeySpan, Tree};
+use super::tree::{Child, Footprint, KeySpan, Node, Tree};
 use super::triangles::TriangleTree;
 use super::{implicit, sphere};
 use crate::simd::*;
@@ -95,6 +95,12 @@ impl InstanceTree {
 
     pub fn bytes(&self) -> usize {
         self.tree.bytes() + self.boxes.len() * size_of_val(&self.boxes[0][..])
+    }
+
+    /// The boxes at the top of the tree, unless they move.
+    #[inline(always)]
+    pub(super) fn still_root(&self) -> Option<&Node> {
+        (self.tree.key_count() == 1).then(|| &self.tree.nodes(0)[Child::ROOT.index()])
     }
 
     /// Says whether the query stopped the search.

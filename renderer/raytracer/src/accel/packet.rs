@@ -4,8 +4,9 @@
 //! all the rays at once, and a leaf against each ray that meets its box. Shadow rays gain nothing by it,
 //! even those to the sun.
 
+use super::aabb::MARGIN;
 use super::query::{Closest, Query, RaySegment};
-use super::traverse::{BoxTest, LocalRay};
+use super::traverse::{LocalRay, MOST_INVERSE};
 use super::tree::{Child, KeySpan, Node};
 use super::triangles::{TriangleTest, TriangleTree};
 use crate::simd::*;
@@ -19,7 +20,7 @@ pub(super) struct Waiting {
     child: Child,
 }
 
-/// [`BoxTest`] for eight rays.
+/// [`BoxTest`](super::traverse::BoxTest) for eight rays.
 struct PacketTest<S: Simd> {
     scale: [Float<S>; 3],
     entry_shift: [Float<S>; 3],
@@ -28,22 +29,31 @@ struct PacketTest<S: Simd> {
 }
 
 impl<S: Simd> PacketTest<S> {
+    /// For up to eight segments. It also gives how far each query looks, which is negative for
+    /// a lane that has no finite ray.
     #[inline(always)]
-    fn new(simd: S, tests: &[BoxTest; LANES]) -> Self {
-        let zero = [splat(simd, 0.0); 3];
+    fn new(simd: S, segments: &[RaySegment], queries: &[impl Query]) -> (Self, Float<S>) {
+        let last = segments.len() - 1;
+        let origin = Vector::gather(simd, |lane| segments[lane.min(last)].ray.origin);
+        let direction = Vector::gather(simd, |lane| segments[lane.min(last)].ray.direction);
+        let (zero, margin) = ([splat(simd, 0.0); 3], origin.largest_size() * MARGIN);
         let mut test = Self {
             scale: zero,
             entry_shift: zero,
             exit_shift: zero,
             is_backwards: [Mask::splat(simd, false); 3],
         };
-        for axis in 0..3 {
-            test.scale[axis] = gather(simd, |lane| tests[lane].scale[axis]);
-            test.entry_shift[axis] = gather(simd, |lane| tests[lane].entry_shift[axis]);
-            test.exit_shift[axis] = gather(simd, |lane| tests[lane].exit_shift[axis]);
-            test.is_backwards[axis] = test.scale[axis].simd_lt(0.0);
+        let mut is_sound = first_lanes(simd, segments.len());
+        let axes = [(origin.x, direction.x), (origin.y, direction.y), (origin.z, direction.z)];
+        for (axis, (origin, direction)) in axes.into_iter().enumerate() {
+            let scale = (1.0 / direction).max(-MOST_INVERSE).min(MOST_INVERSE);
+            let (shift, margin) = (-origin * scale, scale.abs() * margin);
+            (test.scale[axis], test.is_backwards[axis]) = (scale, scale.simd_lt(0.0));
+            (test.entry_shift[axis], test.exit_shift[axis]) = (shift - margin, shift + margin);
+            is_sound &= (origin + direction).is_finite();
         }
-        test
+        let reach = gather(simd, |lane| queries[lane.min(last)].reach());
+        (test, (is_sound & reach.simd_gt(0.0)).select(reach.min(f32::MAX), splat(simd, -1.0)))
     }
 
     /// Where each ray enters the box in a node's `slot`, and which meet it within their `reach`.
@@ -76,16 +86,10 @@ pub(super) fn trace<S: Simd>(
     stack: &mut Vec<Waiting>,
 ) {
     let (nodes, leaves) = (triangles.tree.nodes(0), triangles.leaves::<false>(KeySpan::STILL));
-    let first = LocalRay::new(&segments[0]);
-    let (mut rays, mut boxes, mut tests) =
-        ([first; LANES], [BoxTest::new(&first); LANES], [TriangleTest::new(&first); LANES]);
-    let mut reaches = [-1.0; LANES];
-    for (lane, segment) in segments.iter().enumerate().take(LANES) {
-        let ray = LocalRay::new(segment);
-        (rays[lane], boxes[lane], tests[lane]) = (ray, BoxTest::new(&ray), TriangleTest::new(&ray));
-        reaches[lane] = if ray.is_finite() { queries[lane].reach().min(f32::MAX) } else { -1.0 };
-    }
-    let (test, mut reach) = (PacketTest::new(simd, &boxes), Float::load_array(simd, reaches));
+    let (test, mut reach) = PacketTest::new(simd, segments, queries);
+    let mut reaches = reach.to_array();
+    // A packet that meets no leaf, as one that sees only the sky, needs none of these.
+    let mut tests = None;
     stack.clear();
     stack.push(Waiting { entries: [0.0; LANES], nearest: 0.0, child: Child::ROOT });
     while let Some(Waiting { entries, child, .. }) = stack.pop() {
@@ -94,8 +98,13 @@ pub(super) fn trace<S: Simd>(
             continue;
         }
         if child.is_leaf() {
+            let tests = tests.get_or_insert_with(
+                #[inline(always)]
+                || triangle_tests(segments),
+            );
             for lane in lanes_of(active) {
-                leaves.visit(simd, child, (&tests[lane], &rays[lane]), holders, &mut queries[lane]);
+                let ray = LocalRay::new(&segments[lane]);
+                leaves.visit(simd, child, (&tests[lane], &ray), holders, &mut queries[lane]);
                 reaches[lane] = queries[lane].reach().min(f32::MAX);
             }
             reach = gather(simd, |lane| reaches[lane]);
@@ -121,4 +130,29 @@ pub(super) fn trace<S: Simd>(
             }
         }
     }
+}
+
+#[inline(always)]
+fn triangle_tests(segments: &[RaySegment]) -> [TriangleTest; LANES] {
+    let mut tests = [TriangleTest::default(); LANES];
+    for (test, segment) in tests.iter_mut().zip(segments) {
+        *test = TriangleTest::new(&LocalRay::new(segment));
+    }
+    tests
+}
+
+/// Those of up to eight segments that meet a child of a `node` within the reach of their queries.
+#[inline(always)]
+pub(super) fn meeting<S: Simd>(
+    simd: S,
+    node: &Node,
+    segments: &[RaySegment],
+    queries: &[impl Query],
+) -> Mask<S> {
+    let (test, reach) = PacketTest::new(simd, segments, queries);
+    let mut met = Mask::splat(simd, false);
+    for slot in node.slots() {
+        met |= test.visit(node, slot % LANES, reach).1;
+    }
+    met
 }

@@ -146,10 +146,17 @@ impl TopLevelBvh {
         queries: &mut [impl Query],
     ) {
         let Some(upper) = &self.upper else { return };
-        vectorized!(self.level, simd => for (segment, query) in segments.iter().zip(queries) {
-            let ray = &LocalRay::new(segment);
-            if ray.is_finite() && query.reach() > 0.0 {
-                upper.trace(simd, &self.instances, &self.prototypes, motion, ray, query);
+        vectorized!(self.level, simd => for (segments, queries) in segments.chunks(LANES).zip(queries.chunks_mut(LANES)) {
+            // Where instances are a few things in a room, most rays miss them all.
+            let lanes = match upper.still_root() {
+                Some(root) => packet::meeting(simd, root, segments, queries),
+                None => first_lanes(simd, segments.len()),
+            };
+            for lane in lanes_of(lanes) {
+                let (ray, query) = (&LocalRay::new(&segments[lane]), &mut queries[lane]);
+                if ray.is_finite() && query.reach() > 0.0 {
+                    upper.trace(simd, &self.instances, &self.prototypes, motion, ray, query);
+                }
             }
         })
     }

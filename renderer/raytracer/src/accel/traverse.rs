@@ -11,6 +11,9 @@ use super::query::{Query, RaySegment};
 use super::tree::{Child, KeySpan, MAX_DEPTH, Node, Tree, WIDTH};
 use crate::simd::*;
 
+/// See [`LocalRay::inverse_direction`].
+pub(super) const MOST_INVERSE: f32 = 1e20;
+
 /// A ray in a tree's own space, where its direction need not be of unit length.
 #[derive(Clone, Copy)]
 pub(super) struct LocalRay {
@@ -35,7 +38,7 @@ impl LocalRay {
     /// One over the direction, kept finite for a ray that runs along an axis.
     #[inline(always)]
     pub fn inverse_direction(&self) -> Vec3A {
-        (1.0 / self.direction).clamp(Vec3A::splat(-1e20), Vec3A::splat(1e20))
+        (1.0 / self.direction).clamp(Vec3A::splat(-MOST_INVERSE), Vec3A::splat(MOST_INVERSE))
     }
 }
 

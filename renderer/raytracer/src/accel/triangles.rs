@@ -169,7 +169,7 @@ fn pack(tree: &Tree, places: usize, corners: impl Fn(usize) -> [Vec3A; 3] + Sync
 }
 
 /// A ray as the shear that lays it along the z axis of a frame with permuted axes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct TriangleTest {
     origin: [f32; 3],
     shear: [f32; 3],

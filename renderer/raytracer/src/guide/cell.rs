@@ -36,6 +36,8 @@ pub(crate) const TINY_LIGHT_PDF: f32 = 500.0;
 const TINY_SHARE: f32 = 0.1;
 /// The cost of a guided ray beside that of a plain one.
 const GUIDED_COST: f32 = 1.15;
+/// A mixture is fitted only where a perfect one would divide the second moment by this.
+const LEAST_ROOM: f32 = 1.5;
 /// How far a moment that rests on one sample speaks against a high guiding probability.
 const CAUTION: f32 = 0.6;
 /// The cost of sampling a light, in rays.
@@ -156,12 +158,26 @@ impl CellStatistics {
         let remembered: f32 = self.main_scatters().iter().map(|sums| sums.count).sum();
         let rounds = if fresh > YOUTH * remembered { YOUNG_ROUNDS } else { 1 };
         self.seen += fresh;
-        samples.clear();
+        let (mut rays, mut sum, mut squares) = (0.0, 0.0, 0.0);
         for record in records {
             self.count(record);
-            samples.extend(self.direction_sample(record));
+            if let Some(ray) = record.scatter().filter(|it| it.bsdf_pdf > 0.0) {
+                (rays, sum) = (rays + 1.0, sum + ray.smoothed);
+                squares += ray.smoothed * ray.smoothed * ray.pdf / ray.bsdf_pdf;
+            }
         }
         self.choose_among_lights(lights);
+        // No guide has a second moment below the square of the mean. Where the BSDF is near that, as
+        // under an open sky, a fit would be wasted, and the mixture counts as finding nothing.
+        if rays >= LEAST_RECORDS && squares * rays < LEAST_ROOM * sum * sum {
+            let moment = |at: usize| self.guided_moments[at] + squares / (1.0 - PROBABILITIES[at]);
+            self.guided_moments = Row::from_fn(moment);
+            return;
+        }
+        samples.clear();
+        for record in records {
+            samples.extend(self.direction_sample(record));
+        }
         let mut past = self.directions;
         for round in 0..rounds {
             let mixture = self.directions.mixture();

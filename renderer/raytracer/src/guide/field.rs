@@ -26,6 +26,8 @@ const CROWDING: f32 = 2.0;
 const LEAST_CROWD: f32 = 500.0;
 /// The weight of what the halves of a cell take over from it.
 const INHERITED: f32 = 0.35;
+/// The halves of a cell with more records learn on two threads. After the first pass, one cell may have nearly all.
+const SHARED_RECORDS: usize = 1000;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -130,7 +132,7 @@ impl Guide {
             .par_iter_mut()
             .zip(&mut self.distributions)
             .enumerate()
-            .with_max_len(16);
+            .with_max_len(cells.div_ceil(64).min(16));
         let mut splits: Vec<_> = work
             .map_init(room, |(records, samples), (cell, (sums, distribution))| {
                 records.clear();
@@ -252,15 +254,22 @@ fn grow(
         let axis = variance.max_position();
         let below = partition(records, |record| record.point.to_vec()[axis] < center[axis]);
         if below > 0 && below < records.len() {
-            let sides: [&mut [Record]; 2] = records.split_at_mut(below).into();
-            let sides = sides.map(|records| {
+            let (is_large, (low, high)) =
+                (records.len() > SHARED_RECORDS, records.split_at_mut(below));
+            let side = |records: &mut [Record], growing: &mut Growing| {
                 let (mut sums, mut distribution) = (*sums, *distribution);
                 sums.seen *= 0.5;
                 sums.fade(INHERITED);
                 sums.center_on(middle(records));
                 grow(&mut sums, &mut distribution, records, growing)
                     .unwrap_or_else(|| Growth::Cell(Box::new((sums, distribution))))
-            });
+            };
+            let sides = if is_large {
+                let other = &mut Growing { samples: &mut Vec::new(), ..*growing };
+                rayon::join(|| side(low, growing), || side(high, other)).into()
+            } else {
+                [side(low, growing), side(high, growing)]
+            };
             return Some(Growth::Split {
                 axis: axis as u32,
                 cut: center[axis],

@@ -2,27 +2,18 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use scene_core::{Error, FaultKind, Ray, Vec2, Vec3};
+use scene_core::{Error, FaultKind, Ray, Vec2};
 
 use super::context::Context;
-use super::path::{CameraSample, PathState, RayDifferentials, fork};
+use super::path::{CameraSample, RayDifferentials, fork};
 use crate::sampling::Sampler;
-use crate::world::SurfacePoint;
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 /// The time of the layers that come from one ray.
 pub(crate) const MID_SHUTTER: f32 = 0.5;
 
-/// The surface at the centre of a pixel.
-pub(crate) struct PixelHit<'w> {
-    pub surface: SurfacePoint<'w>,
-    pub distance: f32,
-    /// Along the camera's axis.
-    pub depth: f32,
-}
-
 /// A sample in the middle of the shutter.
-fn central(pixel: (u32, u32), differentials: RayDifferentials) -> CameraSample {
+pub(super) fn central(pixel: (u32, u32), differentials: RayDifferentials) -> CameraSample {
     let sampler = Sampler::new(0, 0);
     CameraSample { pixel, sampler, time: MID_SHUTTER, differentials, exposure: 1.0, sharing: 1.0 }
 }
@@ -49,19 +40,39 @@ impl<'a> Context<'a> {
     /// The ray through a place within the sample's pixel, and one on the lens.
     #[inline(always)]
     pub(super) fn camera_ray(&self, sample: &CameraSample, film: Vec2, lens: Vec2) -> Option<Ray> {
-        let (camera, pixel) = (self.setup.camera, sample.pixel);
-        let to_world = camera.to_world(&self.setup.contents.view, sample.time);
-        let place = Vec2::new(pixel.0 as f32, pixel.1 as f32) + film;
-        let report =
-            |kind, message: &str| self.report(pixel, camera.block.instance(), kind, message);
-        match catch_unwind(AssertUnwindSafe(|| camera.ray(&to_world, place, lens))) {
-            Ok(Some(ray)) if !(ray.origin.to_vec() + ray.direction).is_finite() => {
-                report(FaultKind::NotFinite, "gave a ray that is NaN or infinite");
-            }
-            Ok(ray) => return ray,
-            Err(panic) => report(FaultKind::Panicked, Error::from_panic(&*panic).message()),
+        let own = self.own_camera_ray(sample, film, lens)?;
+        let to_world = self.setup.camera.to_world(&self.setup.contents.view, sample.time);
+        let ray = Ray::new(to_world.point(own.origin), to_world.vector(own.direction).normalize());
+        if !(ray.origin.to_vec() + ray.direction).is_finite() {
+            self.report_infinite_ray(sample);
+            return None;
         }
-        None
+        Some(ray)
+    }
+
+    /// The same in the camera's own space, unchecked.
+    #[inline(always)]
+    pub(super) fn own_camera_ray(
+        &self,
+        sample: &CameraSample,
+        film: Vec2,
+        lens: Vec2,
+    ) -> Option<Ray> {
+        let place = Vec2::new(sample.pixel.0 as f32, sample.pixel.1 as f32) + film;
+        let ray = catch_unwind(AssertUnwindSafe(|| self.setup.camera.ray(place, lens)));
+        ray.unwrap_or_else(|panic| {
+            self.report_camera(sample, FaultKind::Panicked, Error::from_panic(&*panic).message());
+            None
+        })
+    }
+
+    pub(super) fn report_infinite_ray(&self, sample: &CameraSample) {
+        self.report_camera(sample, FaultKind::NotFinite, "gave a ray that is NaN or infinite");
+    }
+
+    #[cold]
+    fn report_camera(&self, sample: &CameraSample, kind: FaultKind, message: &str) {
+        self.report(sample.pixel, self.setup.camera.block.instance(), kind, message);
     }
 
     /// Measured at one pixel, to serve for those around it too.
@@ -84,25 +95,5 @@ impl<'a> Context<'a> {
     /// The ray through the centre of a pixel, in the middle of the shutter.
     pub fn central_ray(&self, pixel: (u32, u32)) -> Option<Ray> {
         self.camera_ray(&central(pixel, RayDifferentials::default()), MIDDLE, MIDDLE)
-    }
-
-    /// The first surface that is more solid than hole, at the centre of a pixel and of the shutter.
-    pub fn pixel_hit(
-        &self,
-        pixel: (u32, u32),
-        differentials: RayDifferentials,
-    ) -> Option<PixelHit<'a>> {
-        let sample = central(pixel, differentials);
-        let ray = self.camera_ray(&sample, MIDDLE, MIDDLE)?;
-        let path = PathState::start(&sample, false, self.camera_history());
-        let surface = self.first_solid(ray, &path)?.surface;
-        let view = &self.setup.contents.view;
-        let to_world = self.setup.camera.to_world(view, sample.time);
-        Some(PixelHit {
-            surface,
-            distance: surface.point.distance(ray.origin),
-            depth: (surface.point.to_vec() - to_world.translation())
-                .dot(to_world.normal(Vec3::NEG_Z)),
-        })
     }
 }

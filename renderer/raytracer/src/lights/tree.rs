@@ -242,11 +242,11 @@ impl LightTree {
     pub fn guess_groups(&self, context: &LightSampleContext) -> Discrete {
         // Walls may hide the most promising group, so each that could matter keeps a share.
         let importance = self.nodes[0].importance(context);
-        let floor = importance.sum() * 0.25 / self.groups as f32;
-        Discrete::new(Row::from_fn(|group| match importance[group] > 0.0 {
+        let floor = importance.0[..self.groups].iter().sum::<f32>() * 0.25 / self.groups as f32;
+        Discrete::of_first(self.groups, |group| match importance[group] > 0.0 {
             true => (importance[group] + floor) * self.needs[group],
             false => 0.0,
-        }))
+        })
     }
 
     /// Says that only this `share` of an emitter's light needs sampling, if it is a group by itself.

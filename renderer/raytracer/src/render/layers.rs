@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::motion::Motion;
 use super::names::{Ids, object_id};
 use crate::cryptomatte::{self, Ranks};
-use crate::integrator::{Context, RayDifferentials, SampleResults};
+use crate::integrator::{Context, PixelHit, SampleResults};
 use crate::layer::Layer;
 
 #[derive(Clone, Copy)]
@@ -110,26 +110,24 @@ impl Layers<'_> {
         }
     }
 
-    /// Fills the layers that come from one ray through the centre of a `pixel`.
+    /// Fills the layers that come from the `hit` of one ray through the centre of a `pixel`.
     pub fn fill_central(
         &self,
         context: &Context,
-        (pixel, differentials): ((u32, u32), RayDifferentials),
+        (pixel, hit): ((u32, u32), Option<&PixelHit>),
         values: &mut [f32],
     ) {
-        let mut hit = None;
         for slot in self.layout.slots.iter().filter(|slot| !slot.layer.is_averaged()) {
-            let hit = hit.get_or_insert_with(|| context.pixel_hit(pixel, differentials)).as_ref();
             let found: &[f32] = match (&slot.layer, hit) {
                 (Layer::Motion, _) => {
                     let motion = self.motion.and_then(|motion| motion.at(context, pixel, hit));
                     &motion.unwrap_or(Vec2::ZERO).to_array()
                 }
                 (Layer::Depth, Some(hit)) => &[hit.depth],
-                (Layer::Position, Some(hit)) => &hit.surface.point.to_array(),
-                (Layer::Uv, Some(hit)) => &hit.surface.uv.to_array(),
+                (Layer::Position, Some(hit)) => &hit.surface().point.to_array(),
+                (Layer::Uv, Some(hit)) => &hit.surface().uv.to_array(),
                 (Layer::ObjectId, Some(hit)) => {
-                    &[object_id(context.setup.contents.view.holder(hit.surface.holder as usize))]
+                    &[object_id(context.setup.contents.view.holder(hit.holder as usize))]
                 }
                 _ => continue,
             };

@@ -32,9 +32,10 @@ impl Motion {
     /// That of the surface at a pixel's centre, or else of the background. It is zero for what
     /// passes behind the camera.
     pub fn at(&self, context: &Context, pixel: (u32, u32), hit: Option<&PixelHit>) -> Option<Vec2> {
-        let [now, then] = match hit {
-            Some(hit) => [hit.surface.point, self.frame.point(&hit.surface)]
-                .map(|it| it.to_vec().extend(1.0)),
+        let [now, then] = match hit.map(PixelHit::surface) {
+            Some(surface) => {
+                [surface.point, self.frame.point(&surface)].map(|it| it.to_vec().extend(1.0))
+            }
             None => [context.central_ray(pixel)?.direction.extend(0.0); 2],
         };
         let centre = Vec2::new(pixel.0 as f32, pixel.1 as f32) + 0.5;

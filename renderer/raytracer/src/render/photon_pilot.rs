@@ -38,8 +38,8 @@ pub(super) fn footprint(setup: PassSetup, (width, height): (u32, u32)) -> Option
     let probes = [(width / 2, height / 2)].into_iter().chain((0..PROBES * PROBES).map(pixel));
     let (middle, eye) =
         probes.clone().find_map(|it| Some((it, context.central_ray(it)?.origin)))?;
-    let hits = probes.filter_map(|pixel| context.pixel_hit(pixel, Default::default()));
-    let mut distances: Vec<_> = hits.map(|hit| hit.surface.point.distance(eye)).collect();
+    let hits = probes.filter_map(|pixel| context.pixel_hit(pixel));
+    let mut distances: Vec<_> = hits.map(|hit| hit.surface().point.distance(eye)).collect();
     distances.sort_by(f32::total_cmp);
     let bounds = setup.contents.world.bounds();
     let near = distances.get(distances.len() / 16).copied();

@@ -97,6 +97,10 @@ impl Pass {
             * if self.variance > 0.0 { self.variance.min(WORST_VARIANCE) } else { WORST_VARIANCE }
     }
 
+    pub fn unrecorded(self) -> Self {
+        Self { recorded: 0.0, ..self }
+    }
+
     fn recording(self, pixels: u64, cost: f32) -> Self {
         let budget = (0.5 * pixels as f32).clamp(*RECORDS.start(), *RECORDS.end());
         let vertices = pixels as f32 * (self.end() - self.start) as f32 * cost * 0.6;

@@ -96,7 +96,6 @@ pub struct Render {
     pub(super) guide: Guide,
     pub(super) photons: PhotonState,
     pub(super) faults: Faults,
-    workspaces: Mutex<Vec<Workspace>>,
     panic: Option<Error>,
     stats: RenderStats,
     profile: Option<Profile>,
@@ -149,7 +148,6 @@ impl Render {
             pass: Pass::first(0, u64::from(region.width) * u64::from(region.height)),
             guide: Guide::new(),
             photons: PhotonState::default(),
-            workspaces: Mutex::default(),
             faults: Faults::default(),
             panic: None,
             stats: RenderStats::default(),
@@ -384,6 +382,8 @@ impl Render {
         let layers = Layers { layout, ids: &self.ids, motion: self.motion.as_ref() };
         let (grid, channels, pass, guide) =
             (self.film.grid, self.film.channels, self.pass, &self.guide);
+        let is_last = !options.may_be_extended && pass.end() >= options.samples();
+        let pass = if is_last { pass.unrecorded() } else { pass };
         let wanted = if setup.photons.is_some() { samples.start + 1 } else { samples.end };
         let mut blocks = blocks(&mut self.film, &mut self.notes, &mut self.noise);
         blocks.retain(|block| block.next_sample(wanted).is_some());
@@ -404,12 +404,9 @@ impl Render {
 
         let work = |_| {
             let watch = self.profile.as_ref().map(|_| Watch::Profiler(Profiler::start()));
-            let (context, workspace) =
-                (Context::new(setup).with_watch(watch), locked(&self.workspaces).pop());
-            let workspace = workspace.unwrap_or_else(Workspace::new);
             let mut worker = Worker {
-                context,
-                workspace,
+                context: Context::new(setup).with_watch(watch),
+                workspace: Workspace::take(),
                 options,
                 layers,
                 guide,
@@ -424,7 +421,7 @@ impl Render {
             {}
             let Worker { context, workspace, taken, .. } = worker;
             has_panicked.fetch_or(context.panic.borrow().is_some(), Ordering::Relaxed);
-            locked(&self.workspaces).push(workspace);
+            workspace.put_back();
             (
                 taken,
                 [context.rays.get(), context.shadow_rays.get()],

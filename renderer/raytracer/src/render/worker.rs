@@ -1,5 +1,7 @@
 //! One thread's part in a pass: taking samples and adding them to the film.
 
+use std::cell::Cell;
+
 use super::adaptive::PixelNoise;
 use super::film::{Grid, TILE_PIXELS, Tile, brightness};
 use super::layers::{Layers, blend_in};
@@ -12,6 +14,7 @@ use crate::integrator::{
 };
 use crate::options::{Integrator, Options};
 use crate::sampling::{Sampler, mix};
+use crate::world::RayStream;
 
 /// So many tiles that follow each other make a block, whose samples are taken together.
 pub(super) const BLOCK_TILES: usize = WAVE / TILE_PIXELS;
@@ -53,9 +56,11 @@ impl Block<'_> {
     }
 }
 
-/// A thread's memory, which lasts from step to step.
+/// A thread's memory. Clearing its columns takes as long as a thousand paths, so it lasts from render to render.
 pub(super) struct Workspace {
     wavefront: Wavefront,
+    /// For the rays through the centres of pixels.
+    stream: RayStream,
     samples: Vec<CameraSample>,
     estimates: Vec<PixelEstimate>,
     results: SampleResults,
@@ -63,16 +68,25 @@ pub(super) struct Workspace {
     sums: Vec<f32>,
 }
 
+thread_local! {
+    static SPARE: Cell<Option<Workspace>> = const { Cell::new(None) };
+}
+
 impl Workspace {
-    pub fn new() -> Self {
-        let (samples, estimates) = (Vec::with_capacity(WAVE), Vec::with_capacity(WAVE));
-        Self {
+    /// The one that this thread has put back, or a new one.
+    pub fn take() -> Self {
+        SPARE.take().unwrap_or_else(|| Self {
             wavefront: Wavefront::new(),
-            samples,
-            estimates,
+            stream: RayStream::default(),
+            samples: Vec::with_capacity(WAVE),
+            estimates: Vec::with_capacity(WAVE),
             results: SampleResults::default(),
             sums: Vec::new(),
-        }
+        })
+    }
+
+    pub fn put_back(self) {
+        SPARE.set(Some(self));
     }
 }
 
@@ -154,7 +168,10 @@ impl Worker<'_> {
         self.trace_wave(block, recording.next());
         for (tile, &differentials) in differentials.iter().enumerate().take(block.tiles.len()) {
             if is_due(&block.tiles[tile]) {
-                self.develop(block, tile, differentials);
+                self.develop(block, tile);
+                if earlier == 0 && self.layers.layout.has(|layer| !layer.is_averaged()) {
+                    self.fill_central(block, tile, differentials);
+                }
             }
         }
     }
@@ -172,7 +189,7 @@ impl Worker<'_> {
 
     /// Follows the paths that wait, and adds them to the sums.
     fn trace_wave(&mut self, block: &mut Block, is_recorded: bool) {
-        let Workspace { wavefront, samples, estimates, results, sums } = &mut self.workspace;
+        let Workspace { wavefront, samples, estimates, results, sums, .. } = &mut self.workspace;
         let (Notes { tally, records, places }, is_learning) =
             (&mut *block.notes, self.options.is_learning());
         let Pass { efficiency, darkness, .. } = self.pass;
@@ -201,15 +218,23 @@ impl Worker<'_> {
         estimates.clear();
     }
 
+    fn fill_central(&mut self, block: &mut Block, tile: usize, differentials: RayDifferentials) {
+        let (slots, pixels): (Vec<_>, Vec<_>) = self.grid.pixels(block.first_tile + tile).unzip();
+        self.context.pixel_hits(&pixels, differentials, &mut self.workspace.stream, |at, hit| {
+            let values = &mut block.values[(tile * TILE_PIXELS + slots[at]) * self.channels..];
+            self.layers.fill_central(&self.context, (pixels[at], hit.as_ref()), values);
+        });
+    }
+
     /// Adds a tile's sample to the film.
-    fn develop(&mut self, block: &mut Block, tile: usize, differentials: RayDifferentials) {
+    fn develop(&mut self, block: &mut Block, tile: usize) {
         let (weight, state, channels) =
             (f64::from(self.pass.weight), &mut block.tiles[tile], self.channels);
         state.weight += weight;
         state.weight_squared += weight * weight;
         let (blend, most_error, mut sum) =
             ((weight / state.weight) as f32, self.pass.most_error(), Tally::default());
-        for (slot, pixel) in self.grid.pixels(block.first_tile + tile) {
+        for (slot, _) in self.grid.pixels(block.first_tile + tile) {
             let (slot, mut paths) = (tile * TILE_PIXELS + slot, 1.0);
             if let Some(noise) = block.noise.get_mut(slot) {
                 paths = noise.paths() as f32;
@@ -223,9 +248,6 @@ impl Worker<'_> {
             sample[BASE_CHANNELS - 1] = found * found * paths;
             blend_in(&mut values[..BASE_CHANNELS], &sample[..BASE_CHANNELS], scale, blend);
             self.layers.blend(values, sample, scale, blend);
-            if state.samples == 0 {
-                self.layers.fill_central(&self.context, (pixel, differentials), values);
-            }
             sum.error += ((found - mean).powi(2) / (mean * mean + self.pass.darkness.powi(2)))
                 .min(most_error);
             sum.root_brightness += (mean + (found - mean) * blend).sqrt();

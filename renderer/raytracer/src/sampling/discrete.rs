@@ -24,12 +24,20 @@ pub(crate) struct Discrete {
 impl Discrete {
     /// Chooses in proportion to `weights`.
     #[inline(always)]
-    pub fn new(mut weights: Row) -> Self {
-        for at in 1..ROW {
-            weights[at] += weights[at - 1];
+    pub fn new(weights: Row) -> Self {
+        Self::of_first(ROW, |at| weights[at])
+    }
+
+    /// As [`Self::new`], if only the first `count` have any weight. It takes time in proportion.
+    #[inline(always)]
+    pub fn of_first(count: usize, weight: impl Fn(usize) -> f32) -> Self {
+        let (mut sums, mut sum) = (Row([f32::INFINITY; ROW]), 0.0);
+        for at in 0..count.min(ROW) {
+            sum += weight(at);
+            sums[at] = sum;
         }
-        let total = weights[ROW - 1].max(f32::MIN_POSITIVE);
-        Self { cdf: Row::from_fn(|at| weights[at] / total) }
+        let total = sum.max(f32::MIN_POSITIVE);
+        Self { cdf: Row::from_fn(|at| (if sums[at] < sum { sums[at] } else { sum }) / total) }
     }
 
     #[inline(always)]

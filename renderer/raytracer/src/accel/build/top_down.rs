@@ -11,7 +11,7 @@ use crate::accel::aabb::Aabb;
 /// Below this depth, splits are even, so that the depth of the tree has a bound.
 const MAX_FREE_DEPTH: usize = 48;
 /// A subtree of fewer references stays on one thread.
-const PARALLEL_SIZE: usize = 4096;
+const PARALLEL_SIZE: usize = 1024;
 /// Spatial splits are tried where the children would overlap by these shares of the area of their
 /// parent and of the root.
 const OVERLAP_OF_PARENT: f32 = 0.1;

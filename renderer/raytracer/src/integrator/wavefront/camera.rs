@@ -1,6 +1,6 @@
 //! The first generation of rays.
 
-use scene_core::{Color, Vec2};
+use scene_core::{Color, Point, Ray, Transform, Vec2, Vec3};
 
 use super::queues::{MOST_BRANCHES, RayColumns, RayQueue, Wave, ray_flag};
 use crate::integrator::path::fork;
@@ -34,28 +34,51 @@ fn start_lanes<S: Simd>(
     results: &mut SampleResults,
 ) {
     let samples = &wave.samples[first..(first + LANES).min(wave.samples.len())];
-    let of_lane = |lane: usize| samples[lane.min(samples.len() - 1)].sampler;
+    let (context, of_lane) = (wave.context, |lane: usize| &samples[lane.min(samples.len() - 1)]);
     let sampler = Sampler {
-        key: gather_whole(simd, |lane| of_lane(lane).key),
-        index: gather_whole(simd, |lane| of_lane(lane).index),
+        key: gather_whole(simd, |lane| of_lane(lane).sampler.key),
+        index: gather_whole(simd, |lane| of_lane(lane).sampler.index),
     };
     let (film, lens) = (sampler.fork(fork::FILM).pairs(), sampler.fork(fork::LENS).pairs());
-    let (start, path) = (*len, sampler.fork(fork::PATH));
+    let place = |[x, y]: [Float<S>; 2], lane: usize| Vec2::new(x[lane], y[lane]);
+
+    // Ask the camera's block for each ray.
+    let (mut own, mut given) = ([Ray::new(Point::ORIGIN, Vec3::Z); LANES], 0);
     for (lane, sample) in samples.iter().enumerate() {
-        let (film, lens) =
-            (Vec2::new(film[0][lane], film[1][lane]), Vec2::new(lens[0][lane], lens[1][lane]));
-        let (film, is_negative) = wave.context.filtered(film);
+        let (film, is_negative) = context.filtered(place(film, lane));
         if is_negative {
             results.list[first + lane].is_negative = true;
         }
-        let Some(ray) = wave.context.camera_ray(sample, film, lens) else { continue };
-        let at = std::mem::replace(len, *len + 1);
-        columns.origin.set(at, ray.origin);
-        columns.direction.set(at, ray.direction);
-        (columns.sample[at], columns.key[at], columns.index[at]) =
-            ((first + lane) as u32, path.key[lane], path.index[lane]);
+        if let Some(ray) = context.own_camera_ray(sample, film, place(lens, lane)) {
+            (own[lane], given) = (ray, given | 1 << lane);
+        }
     }
-    let flags = if wave.context.setup.wants_features { ray_flag::WANTS_FEATURES } else { 0 };
+
+    // Take them into the world together.
+    let (camera, view) = (context.setup.camera, &context.setup.contents.view);
+    let to_world = match camera.still_to_world() {
+        Some(still) => Transforms::splat(simd, still),
+        None => Transforms::gather(
+            simd,
+            &std::array::from_fn(|lane| camera.to_world(view, of_lane(lane).time)),
+        ),
+    };
+    let origin = to_world.point(Vector::gather(simd, |lane| own[lane].origin));
+    let direction = to_world.vector(Vector::gather(simd, |lane| own[lane].direction));
+    let Vector { x, y, z } = direction;
+    let direction = direction * (1.0 / (x * x + y * y + z * z).sqrt());
+    let (given, sum) = (Mask::from_bitmask(simd, given), origin + direction);
+    let kept = given & sum.x.is_finite() & sum.y.is_finite() & sum.z.is_finite();
+    lanes_of(given & !kept).for_each(|lane| context.report_infinite_ray(&samples[lane]));
+
+    let (start, path) = (*len, sampler.fork(fork::PATH));
+    *len += count(kept);
+    columns.origin.compress(start, kept, origin);
+    columns.direction.compress(start, kept, direction);
+    columns.sample.compress(start, kept, lane_numbers(simd) + first as u32);
+    columns.key.compress(start, kept, path.key);
+    columns.index.compress(start, kept, path.index);
+    let flags = if context.setup.wants_features { ray_flag::WANTS_FEATURES } else { 0 };
     columns.throughput.store(start, Vector::splat(simd, Color::WHITE));
     columns.eta_scale.store(start, splat(simd, 1.0));
     columns.branches.store(start, splat(simd, MOST_BRANCHES as f32));
@@ -65,4 +88,45 @@ fn start_lanes<S: Simd>(
         column.store(start, splat(simd, 0.0));
     }
     columns.layer.store(start, Uint::splat(simd, 0));
+}
+
+/// A [`Transform`] in each lane. It rounds as that does, so both integrators start with the same rays.
+struct Transforms<S: Simd> {
+    axes: [Vector<S>; 3],
+    translation: Vector<S>,
+}
+
+impl<S: Simd> Transforms<S> {
+    #[inline(always)]
+    fn splat(simd: S, transform: &Transform) -> Self {
+        let (linear, translation) = (transform.linear(), transform.translation());
+        let axes = [
+            Vector::splat(simd, linear.x_axis),
+            Vector::splat(simd, linear.y_axis),
+            Vector::splat(simd, linear.z_axis),
+        ];
+        Self { axes, translation: Vector::splat(simd, translation) }
+    }
+
+    #[inline(always)]
+    fn gather(simd: S, transforms: &[Transform; LANES]) -> Self {
+        Self {
+            axes: [
+                Vector::gather(simd, |lane| transforms[lane].linear().x_axis),
+                Vector::gather(simd, |lane| transforms[lane].linear().y_axis),
+                Vector::gather(simd, |lane| transforms[lane].linear().z_axis),
+            ],
+            translation: Vector::gather(simd, |lane| transforms[lane].translation()),
+        }
+    }
+
+    #[inline(always)]
+    fn vector(&self, Vector { x, y, z }: Vector<S>) -> Vector<S> {
+        self.axes[0] * x + self.axes[1] * y + self.axes[2] * z
+    }
+
+    #[inline(always)]
+    fn point(&self, point: Vector<S>) -> Vector<S> {
+        self.vector(point) + self.translation
+    }
 }

@@ -72,6 +72,12 @@ impl ShadowQueue {
 }
 
 impl ShadowColumns {
+    /// Without histories, the column holds what another render left there.
+    #[inline(always)]
+    fn origin_of(&self, wave: &Wave, shadow: usize) -> Origin {
+        if wave.context.setup.keeps_history { self.origins[shadow] } else { Origin::zeroed() }
+    }
+
     #[inline(always)]
     fn scale(&mut self, shadow: usize, factor: Color) {
         self.value.set(shadow, self.value.get(shadow) * factor);
@@ -259,7 +265,7 @@ impl Stage<'_, '_, '_> {
                 | (!is_open & !context.surely_blocks(occluder, columns.sure_until[at], 0))
             {
                 let (Origin { holder, inside, .. }, vertex) =
-                    (columns.origins[at], columns.vertex[at] as usize);
+                    (columns.origin_of(wave, at), columns.vertex[at] as usize);
                 let shadow = ShadowRay {
                     segment: segments[at],
                     sure_until: columns.sure_until[at],
@@ -327,7 +333,7 @@ impl Stage<'_, '_, '_> {
                 (shadows.vertex[at] as usize, shadows.sample[at] as usize, shadows.value.get(at));
             let weighted = rays.throughput.get(vertex) * light * queue.weight[sample];
             results.add(rays.sample[vertex] as usize, self.rays.depth + 1, weighted, || {
-                let Origin { holder, shares, .. } = shadows.origins[at];
+                let Origin { holder, shares, .. } = shadows.origin_of(self.wave, at);
                 (self.wave.context.material(holder).lighting.group, shares)
             });
             log.note(vertex, |segment| segment.add_direct(light, queue.number[sample] == 0));
