@@ -1,4 +1,4 @@
-//! Ctrl-C, SIGTERM and SIGHUP: they end the process at once, unless there is work to save first.
+//! Ctrl-C, SIGTERM, SIGHUP and Ctrl-Break: they end the process at once, unless there is work to save first.
 //!
 //! Either way it dies of the signal, since only then does a shell stop the script that it is running.
 
@@ -23,7 +23,7 @@ static CTRL_C_QUITS: AtomicBool = AtomicBool::new(false);
 pub fn install() -> Result<()> {
     let register = || {
         die_if(SIGINT, &CTRL_C_QUITS)?;
-        for signal in [SIGINT, SIGTERM].into_iter().chain(hang_up()) {
+        for signal in [SIGINT, SIGTERM].into_iter().chain(own_signal()) {
             die_if(signal, &NOTHING_TO_SAVE)?;
             flag::register_usize(signal, &LAST_SIGNAL, signal as usize)?;
             flag::register(signal, &STOP)?;
@@ -45,7 +45,7 @@ pub fn survive_file_size_limit() {
 /// SIGHUP, unless the process was told to ignore it, as by `nohup`.
 #[cfg(unix)]
 #[expect(unsafe_code, reason = "only libc can ask how a signal is handled")]
-fn hang_up() -> Option<c_int> {
+fn own_signal() -> Option<c_int> {
     // SAFETY: zeros are a valid `sigaction`, and with no new action the call only reads the present one.
     let present = unsafe {
         let mut present: libc::sigaction = std::mem::zeroed();
@@ -55,9 +55,10 @@ fn hang_up() -> Option<c_int> {
     (present.sa_sigaction != libc::SIG_IGN).then_some(libc::SIGHUP)
 }
 
-#[cfg(not(unix))]
-fn hang_up() -> Option<c_int> {
-    None
+/// Ctrl-Break, which is how Open Job Description cancels a task on Windows.
+#[cfg(windows)]
+fn own_signal() -> Option<c_int> {
+    Some(signal_hook::consts::SIGBREAK)
 }
 
 /// The first process of a container cannot die of a signal that it sends itself.

@@ -170,3 +170,19 @@ pub struct RmPlugin {
     pub shaders: *const RmShader,
     pub shader_count: usize,
 }
+
+impl RmText {
+    pub fn new(text: &str) -> Self {
+        Self { bytes: text.as_ptr().cast(), length: text.len() }
+    }
+
+    /// The text, unless it is null or not UTF-8.
+    ///
+    /// # Safety
+    /// The bytes must be there for `'a`.
+    pub unsafe fn read<'a>(self) -> Option<&'a str> {
+        // SAFETY: the caller promises the bytes.
+        let bytes = || unsafe { std::slice::from_raw_parts(self.bytes.cast(), self.length) };
+        (!self.bytes.is_null()).then(bytes).and_then(|bytes| str::from_utf8(bytes).ok())
+    }
+}

@@ -6,7 +6,7 @@ use std::ffi::{CStr, CString, c_char, c_void};
 use glam::Vec3;
 
 use super::c_abi::*;
-use super::parcel::unreadable;
+use super::record::unreadable;
 use crate::config::{Field as _, InputKind, Kind, Param, Value};
 use crate::error::{Error, Result};
 use crate::math::{Color, Point};

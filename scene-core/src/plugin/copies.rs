@@ -1,76 +1,62 @@
 //! The [`Duplicates`] of one binary, for a duplicator in the other.
 
-use std::ffi::c_void;
-
 use super::c_abi::RmText;
-use super::export::Purpose;
-use super::handle::{Handle, Held, Maybe};
-use super::parcel::unreadable;
-use super::reply::{Reply, Status, order};
-use super::stand_in;
+use super::parcel::{ReceiveBlock, SendBlock};
+use super::record::unreadable;
+use super::reply::order;
+use super::rust_abi::{Context, Copies, CopiesTable, Handle, Held, RawPlacement, Reply, Status};
 use crate::block::{Instance, Ref};
 use crate::blocks::Material;
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Snapshot;
-use crate::layout::Layout;
-use crate::math::Transform;
 use crate::roles::{CopySink, Duplicates, Duplicator, Placement, Shutter};
 
-type Context = *mut c_void;
-
-/// Valid for the call that it is passed to.
-#[derive(Clone, Copy, Layout)]
-#[repr(C)]
-pub struct Copies {
-    context: Context,
-    table: &'static CopiesTable,
+/// The side that takes the copies.
+pub struct Receiver<'r, 'd> {
+    pub out: &'r mut Duplicates<'d>,
+    pub receive: ReceiveBlock,
 }
 
-#[derive(Layout)]
-#[repr(C)]
-struct CopiesTable {
-    time: unsafe extern "C" fn(Context) -> f64,
-    shutter: unsafe extern "C" fn(Context, &mut f64, &mut f64),
-    reserve: unsafe extern "C" fn(Context, Handle, u64, Reply) -> Status,
-    place: unsafe extern "C" fn(Context, Handle, &RawPlacement, Reply) -> Status,
-    replace_material: unsafe extern "C" fn(Context, RmText, Handle, Reply) -> Status,
-}
-
-#[derive(Layout)]
-#[repr(C)]
-struct RawPlacement {
-    key: u64,
-    transform: Transform,
-    material: Maybe<Handle>,
-    lifetime: Maybe<[f64; 2]>,
-}
-
-impl Copies {
-    pub fn new(out: &mut Duplicates) -> Self {
+impl Receiver<'_, '_> {
+    /// What the other binary calls it by, while it is borrowed.
+    pub fn lend(&mut self) -> Copies {
         const TABLE: &CopiesTable =
             &CopiesTable { time, shutter, reserve, place, replace_material };
-        Self { context: std::ptr::from_mut(out).cast(), table: TABLE }
+        Copies { context: std::ptr::from_mut(self).cast(), table: TABLE }
     }
 
-    /// Runs `duplicator`, and passes on what it places.
-    ///
     /// # Safety
-    /// `self` must be valid.
-    pub unsafe fn take_from(self, duplicator: &dyn Duplicator, purpose: Purpose) -> Result<()> {
-        duplicator.generate(&mut Duplicates(&mut Forwarder { copies: self, purpose }))
+    /// `handle` must be valid.
+    unsafe fn material(&self, handle: Handle) -> Result<Ref<Material>> {
+        // SAFETY: the caller promises the handle.
+        unsafe { (self.receive)(handle) }?.role().ok_or_else(unreadable)
     }
 }
 
-/// Lives only within [`Copies::take_from`], so `copies` is valid.
+/// Runs `duplicator`, and passes on what it places. One that `is_in_plugin` may place only the program's blocks.
+///
+/// # Safety
+/// `copies` must be valid.
+pub unsafe fn forward(
+    duplicator: &dyn Duplicator,
+    is_in_plugin: bool,
+    copies: Copies,
+    send: SendBlock,
+) -> Result<()> {
+    duplicator.generate(&mut Duplicates(&mut Forwarder { copies, is_in_plugin, send }))
+}
+
+/// Lives only within [`forward`], so `copies` is valid.
 struct Forwarder {
     copies: Copies,
-    purpose: Purpose,
+    is_in_plugin: bool,
+    send: SendBlock,
 }
 
 impl Forwarder {
     fn send(&self, block: &Instance) -> Result<Held> {
-        let is_the_hosts = self.purpose == Purpose::Connection || block.original().is_some();
-        if is_the_hosts { Ok(stand_in::send(block)) } else { Err(own_scene()) }
+        let is_the_hosts = !self.is_in_plugin || block.original().is_some();
+        if is_the_hosts { Ok((self.send)(block)) } else { Err(own_scene()) }
     }
 }
 
@@ -127,31 +113,27 @@ impl CopySink for Forwarder {
 
 /// # Safety
 /// `context` must be that of valid [`Copies`], as for the functions below.
-unsafe fn duplicates<'a>(context: Context) -> &'a mut Duplicates<'a> {
-    // SAFETY: `Copies::new` made the pointer from a borrow that lasts for the call.
+unsafe fn receiver<'a>(context: Context) -> &'a mut Receiver<'a, 'a> {
+    // SAFETY: `Receiver::lend` made the pointer from a borrow that lasts for the call.
     unsafe { &mut *context.cast() }
-}
-
-/// # Safety
-/// `handle` must be valid.
-unsafe fn material(handle: Handle) -> Result<Ref<Material>> {
-    // SAFETY: the caller promises the handle.
-    unsafe { stand_in::receive(handle) }?.role().ok_or_else(unreadable)
 }
 
 unsafe extern "C" fn time(context: Context) -> f64 {
     // SAFETY: the caller promises the context.
-    unsafe { duplicates(context) }.time()
+    unsafe { receiver(context) }.out.time()
 }
 
 unsafe extern "C" fn shutter(context: Context, open: &mut f64, duration: &mut f64) {
     // SAFETY: the caller promises the context.
-    Shutter { open: *open, duration: *duration } = unsafe { duplicates(context) }.shutter();
+    Shutter { open: *open, duration: *duration } = unsafe { receiver(context) }.out.shutter();
 }
 
 unsafe extern "C" fn reserve(context: Context, object: Handle, count: u64, reply: Reply) -> Status {
     // SAFETY: the caller promises the context and the handle.
-    reply.run(|| unsafe { Ok(duplicates(context).reserve(&stand_in::receive(object)?, count)?) })
+    reply.run(|| unsafe {
+        let Receiver { out, receive } = receiver(context);
+        Ok(out.reserve(&receive(object)?, count)?)
+    })
 }
 
 unsafe extern "C" fn place(
@@ -162,13 +144,14 @@ unsafe extern "C" fn place(
 ) -> Status {
     // SAFETY: the caller promises the context and the handles.
     reply.run(|| unsafe {
+        let receiver = receiver(context);
         let placement = Placement {
             key: raw.key,
             transform: raw.transform,
-            material: raw.material.into_option().map(|handle| material(handle)).transpose()?,
+            material: raw.material.into_option().map(|it| receiver.material(it)).transpose()?,
             lifetime: raw.lifetime.into_option().map(|[birth, death]| birth..death),
         };
-        Ok(duplicates(context).place(&stand_in::receive(object)?, placement)?)
+        Ok(receiver.out.place(&(receiver.receive)(object)?, placement)?)
     })
 }
 
@@ -180,7 +163,7 @@ unsafe extern "C" fn replace_material(
 ) -> Status {
     // SAFETY: the caller promises the context, the text and the handle.
     reply.run(|| unsafe {
-        let name = name.read().ok_or_else(unreadable)?;
-        Ok(duplicates(context).replace_material(name, &material(handle)?)?)
+        let (receiver, name) = (receiver(context), name.read().ok_or_else(unreadable)?);
+        Ok(receiver.out.replace_material(name, &receiver.material(handle)?)?)
     })
 }

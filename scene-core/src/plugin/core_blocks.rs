@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::parcel::unreadable;
+use super::record::unreadable;
 use crate::block::{BlockFactory, Instance, Registrable, Registry, Settled};
 use crate::blocks::{BlockVector, DataTable, Material, Node, NodeTransform};
 use crate::config::{Init, Param, Value};

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use super::entry::RustPlugin;
-use super::parcel::{ELEMENTS, Record, record, unreadable};
+use super::parcel::ELEMENTS;
 use super::proxy::Proxy;
+use super::record::{Record, record, unreadable};
+use super::rust_abi::RustPlugin;
 use super::{functions, roles};
 use crate::block::{BlockFactory, FactoryBuilder, Stored};
 use crate::config::{

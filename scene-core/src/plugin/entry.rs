@@ -1,20 +1,18 @@
-//! The way into a Rust plugin: what it offers the host, and how the host calls that.
+//! The way into a Rust plugin: what it offers the program.
 
-use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use super::c_abi::RmText;
-use super::export::{Purpose, export};
+use super::export::{Purpose, export, send};
 use super::fingerprint::{RUST_ABI, fingerprint};
-use super::handle::{Handle, Held, Out};
-use super::parcel::{Datum, Record, lend, record};
-use super::proxy::Proxy;
-use super::reply::{Reply, Status, ask, silence_panics};
+use super::record::{Record, record};
+use super::reply::silence_panics;
+use super::rust_abi::{Datum, Handle, Out, Reply, RustPlugin, Status};
+use super::stand_in::receive;
 use super::{description, functions};
-use crate::block::{BlockFactory, Instance, Registry, Settled};
+use crate::block::{BlockFactory, Instance, Registry};
 use crate::config::{Init, Value};
-use crate::error::{Error, ErrorKind, Result, Warning};
-use crate::layout::Layout;
+use crate::error::{Error, Result, Warning};
 
 /// A crate that has used [`export_plugin!`](crate::export_plugin).
 pub struct Exporter {
@@ -30,20 +28,6 @@ impl Exporter {
     fn name(&self) -> &'static str {
         self.module.split("::").next().unwrap_or_default()
     }
-}
-
-/// The first two fields never change, so that any program can tell whether the rest suits it.
-#[derive(Layout)]
-#[repr(C)]
-pub struct RustPlugin {
-    abi: u32,
-    fingerprint: u64,
-    /// Replies with the types, given the name of the library's file without its prefix and suffix.
-    types: unsafe extern "C" fn(RmText, Reply) -> Status,
-    /// Makes a block from its type's name and its values, and replies with its warnings and files.
-    create: unsafe extern "C" fn(&Datum, Out<Handle>, Reply) -> Status,
-    /// Replies with what the function of this number gives.
-    call: unsafe extern "C" fn(usize, &Datum, Reply) -> Status,
 }
 
 // Here and not in the macro, where two linked crates would define it twice.
@@ -104,7 +88,7 @@ fn top_exporter(library: &str) -> Result<&'static Exporter> {
 unsafe extern "C" fn create(request: &Datum, out: Out<Handle>, reply: Reply) -> Status {
     reply.answer(|| {
         // SAFETY: the host lends the request for the call.
-        let mut request = Record::new(unsafe { request.copy() }?);
+        let mut request = Record::new(unsafe { request.copy(Some(receive)) }?);
         let registry = LINKED.clone()?;
         let factory =
             Arc::clone(registry.create_bare(&request.field::<String>()?)?.shared_factory());
@@ -119,56 +103,5 @@ unsafe extern "C" fn create(request: &Datum, out: Out<Handle>, reply: Reply) -> 
 
 unsafe extern "C" fn call(function: usize, argument: &Datum, reply: Reply) -> Status {
     // SAFETY: the host lends the argument for the call.
-    reply.answer(|| functions::call(function, unsafe { argument.copy() }?))
-}
-
-impl RustPlugin {
-    /// The table at `plugin`, unless it was built for another ABI.
-    ///
-    /// # Safety
-    /// `plugin` must be what `raymason_rust_plugin` gave, in a library that stays loaded.
-    pub unsafe fn checked(plugin: *const Self) -> Result<&'static Self> {
-        // SAFETY: every table starts with its number, and one of this number has the fingerprint
-        // next. No reference to it is made until both show that it is a `Self`.
-        let difference = unsafe {
-            match (*plugin).abi {
-                RUST_ABI if (*plugin).fingerprint == fingerprint() => return Ok(&*plugin),
-                RUST_ABI => "its types are laid out otherwise".to_owned(),
-                abi => format!("it has version {abi} of the Rust plugin ABI, not {RUST_ABI}"),
-            }
-        };
-        let message = format!("it was built for another Raymason: {difference}");
-        Err(Error::new(ErrorKind::Unsupported, message).with_help(
-            "rebuild it: in its crate, run `raymason new --update` and then `cargo build --release`. \
-             A crate with no `vendor` folder must depend on the source that this program was built from",
-        ))
-    }
-
-    /// The host's factories for the types of this plugin, which has this number and library name.
-    pub fn factories(&'static self, number: u64, library: &str) -> Result<Vec<BlockFactory>> {
-        // SAFETY: the library is never unloaded, and the text outlives the call.
-        let types = ask(|reply| unsafe { (self.types)(RmText::new(library), reply) })?;
-        Record::each(types).map(|record| description::read(record, self, number)).collect()
-    }
-
-    /// Calls one of its checks or migrations.
-    pub fn call(&self, function: usize, argument: &Value) -> Result<Value> {
-        // SAFETY: the library is never unloaded, and the argument is lent for the call.
-        lend(argument, |argument| ask(|reply| unsafe { (self.call)(function, argument, reply) }))?
-    }
-
-    /// Makes a block of the type with this name.
-    pub fn make(&self, name: &str, values: Settled, init: &mut Init) -> Result<Proxy> {
-        let values = Vec::from_iter(values.into_iter().map(|(row, value)| record![row, value]));
-        let mut block = std::mem::MaybeUninit::uninit();
-        // SAFETY: the library is never unloaded, and the request is lent for the call.
-        let create =
-            |request: &Datum| ask(|reply| unsafe { (self.create)(request, &mut block, reply) });
-        let mut notes = Record::new(lend(&record![name, values], create)??);
-        // SAFETY: the call did not fail, so it handed over a count of the block.
-        let proxy = Proxy(unsafe { Held::adopt(block.assume_init()) });
-        init.warnings.extend(notes.list::<String>()?.into_iter().map(Warning::new));
-        init.files.extend(notes.list::<PathBuf>()?);
-        Ok(proxy)
-    }
+    reply.answer_with(send, || functions::call(function, unsafe { argument.copy(Some(receive)) }?))
 }

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, Vec3};
 
 use super::c_abi::{RmState, RmText};
-use super::copies::Copies;
-use super::handle::{BlockTable, Data, Handle, Held, Maybe, Out, RawLightQuery};
-use super::parcel::unreadable;
 use super::proxy::Proxy;
-use super::reply::{Failure, Reply, Status};
+use super::record::unreadable;
+use super::reply::Failure;
+use super::rust_abi::Copies;
+use super::rust_abi::{BlockTable, Data, Handle, Held, Maybe, Out, RawLightQuery};
+use super::rust_abi::{Reply, Status};
 use super::shapes::Intersect;
-use super::{core_blocks, shapes, stand_in};
+use super::{copies, core_blocks, identity, shapes};
 use crate::block::{Instance, Ref};
 use crate::error::Result;
 use crate::geometry::Crossing;
@@ -80,6 +81,12 @@ impl<T: ShaderOutput> Evaluator<T> {
             }
         })
     }
+}
+
+/// What the other binary is given for `instance`. A stand-in becomes its original again.
+pub fn send(instance: &Instance) -> Held {
+    let proxy = instance.original().and_then(|_| instance.downcast::<Proxy>());
+    proxy.map_or_else(|| export(instance, Purpose::Connection), |proxy| proxy.held.clone())
 }
 
 pub fn export(instance: &Instance, purpose: Purpose) -> Held {
@@ -204,11 +211,11 @@ macro_rules! block_table {
 block_table! {
     inner(block, out: Out<Maybe<Handle>>) =
         fill(out, || Ok(block.instance.downcast().map(Proxy::handle).into()));
-    identify(block) = answer(|| Ok(stand_in::identify(&block.instance)));
-    values(block) = answer(|| core_blocks::values(&block.instance));
-    dependencies(block) = answer(|| Ok(block.instance.dependencies().to_vec().into()));
-    at(block, seconds: f64) = answer(|| Ok(block.instance.at(seconds)?.into()));
-    controllers(block, name: RmText) = answer(|| {
+    identify(block) = answer(|| Ok(identity::describe(&block.instance)));
+    values(block) = answer_with(send, || core_blocks::values(&block.instance));
+    dependencies(block) = answer_with(send, || Ok(block.instance.dependencies().to_vec().into()));
+    at(block, seconds: f64) = answer_with(send, || Ok(block.instance.at(seconds)?.into()));
+    controllers(block, name: RmText) = answer_with(send, || {
         let controllers = block.instance.controllers(name.read().ok_or_else(unreadable)?);
         Ok(Vec::from_iter(controllers.iter().map(Ref::instance).cloned()).into())
     });
@@ -261,9 +268,11 @@ block_table! {
         fill(out, || Ok(played(&block.medium)?.majorant(*region).into()));
     phase(block, cosine: f32, out: Out<Maybe<f32>>) =
         fill(out, || Ok(played(&block.medium)?.phase(cosine).into()));
-    shape(block) = answer(|| Ok(shapes::describe(&block.role::<dyn Geometry>()?.shape()?)));
+    shape(block) = answer_with(send, || Ok(shapes::describe(&block.role::<dyn Geometry>()?.shape()?)));
     value(block, seconds: f64, out: Out<Channels>) =
         fill(out, || Ok(block.role::<dyn Controller>()?.value(seconds)));
-    generate(block, copies: Copies) =
-        run(|| Ok(copies.take_from(&*block.role::<dyn Duplicator>()?, block.purpose)?));
+    generate(block, out: Copies) = run(|| {
+        let is_in_plugin = block.purpose == Purpose::Implementation;
+        Ok(copies::forward(&*block.role::<dyn Duplicator>()?, is_in_plugin, out, send)?)
+    });
 }

@@ -1,8 +1,9 @@
 //! What a program and a Rust plugin must agree on. There is one Rust ABI, and no older one is served.
 
-use super::entry::RustPlugin;
+use super::rust_abi::RustPlugin;
 use super::{core_blocks, description, reply, roles};
 use crate::config::Relation;
+use crate::error::{Error, ErrorKind, Result};
 use crate::layout::{Fingerprint, Layout};
 use crate::lobe::LobeFault;
 
@@ -22,4 +23,27 @@ pub fn fingerprint() -> u64 {
         .chain(core_blocks::parameters());
     names.for_each(|name| fingerprint.word(&name));
     fingerprint.finish()
+}
+
+impl RustPlugin {
+    /// The table at `plugin`, unless it was built for another ABI.
+    ///
+    /// # Safety
+    /// `plugin` must be what `raymason_rust_plugin` gave, in a library that stays loaded.
+    pub unsafe fn checked(plugin: *const Self) -> Result<&'static Self> {
+        // SAFETY: every table starts with its number, and one of this number has the fingerprint
+        // next. No reference to it is made until both show that it is a `Self`.
+        let difference = unsafe {
+            match (*plugin).abi {
+                RUST_ABI if (*plugin).fingerprint == fingerprint() => return Ok(&*plugin),
+                RUST_ABI => "its types are laid out otherwise".to_owned(),
+                abi => format!("it has version {abi} of the Rust plugin ABI, not {RUST_ABI}"),
+            }
+        };
+        let message = format!("it was built for another Raymason: {difference}");
+        Err(Error::new(ErrorKind::Unsupported, message).with_help(
+            "rebuild it: in its crate, run `raymason new --update` and then `cargo build --release`. \
+             A crate with no `vendor` folder must depend on the source that this program was built from",
+        ))
+    }
 }

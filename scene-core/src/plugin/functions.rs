@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::parcel::unreadable;
+use super::record::unreadable;
 use crate::config::Value;
 use crate::error::Result;
 

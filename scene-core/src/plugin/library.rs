@@ -5,15 +5,22 @@ use std::error::Error as _;
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 use std::{fs, io};
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::c_abi::RmPlugin;
-use super::entry::RustPlugin;
+use super::rust_abi::RustPlugin;
 use crate::error::{Error, ErrorKind, Result};
 
 const MOST_BYTES: u64 = 1 << 31;
+const C_ENTRY: &str = "raymason_plugin";
+const RUST_ENTRY: &str = "raymason_rust_plugin";
+const COPY_PREFIX: &str = ".raymason-";
+const COPY_SUFFIX: &str = ".loading";
+/// A copy of this age has been loaded, or never will be.
+const OLD_COPY: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy)]
 pub enum Entry {
@@ -96,39 +103,74 @@ fn elf_length(bytes: &[u8]) -> Option<u64> {
 /// dependencies. A plugin that is installed in a read-only folder is loaded as it is.
 fn load_afresh(path: &Path, bytes: &[u8]) -> Result<libloading::Library> {
     let path = path.canonicalize().map_err(io_error)?;
+    let folder = path.parent().unwrap_or(&path);
+    _ = remove_old_copies(folder);
     let copy = tempfile::Builder::new()
-        .prefix(".raymason-")
+        .prefix(COPY_PREFIX)
         .rand_bytes(16)
-        .suffix(".loading")
-        .tempfile_in(path.parent().unwrap_or(&path))
+        .suffix(COPY_SUFFIX)
+        .tempfile_in(folder)
         .and_then(|mut copy| copy.write_all(bytes).map(|()| copy.into_temp_path()));
     let loaded = copy.as_deref().unwrap_or(&path);
-    load(loaded).map_err(|error| {
+    // SAFETY: a plugin is trusted code.
+    unsafe { load(loaded) }.map_err(|error| {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
         let cause = cause.replace(&format!("{}: ", loaded.display()), "");
         Error::invalid(format!("the system refuses it as a library: {cause}"))
     })
 }
 
-fn load(path: &Path) -> Result<libloading::Library, libloading::Error> {
-    // A missing symbol must be an error now, and not the end of the program at its first call.
-    // SAFETY: a plugin is trusted code.
-    #[cfg(unix)]
-    return unsafe {
-        use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
-        Library::open(Some(path), RTLD_NOW | RTLD_LOCAL).map(Into::into)
-    };
-    // SAFETY: a plugin is trusted code.
-    #[cfg(not(unix))]
-    return unsafe { libloading::Library::new(path) };
+/// Windows removes no file that is loaded, so each run there leaves its copy to a later one.
+fn remove_old_copies(folder: &Path) -> io::Result<()> {
+    for file in folder.read_dir()?.flatten() {
+        let name = file.file_name().to_string_lossy().into_owned();
+        let age = || file.metadata().ok()?.modified().ok()?.elapsed().ok();
+        if name.starts_with(COPY_PREFIX) && name.ends_with(COPY_SUFFIX) && age() > Some(OLD_COPY) {
+            _ = fs::remove_file(file.path());
+        }
+    }
+    Ok(())
+}
+
+/// Loads a library, which finds those that it needs beside itself.
+///
+/// # Safety
+/// The library must be trusted, since this runs its initialisers.
+pub unsafe fn load(path: &Path) -> Result<libloading::Library, libloading::Error> {
+    // SAFETY: the caller trusts it.
+    unsafe {
+        cfg_select! {
+            unix => {
+                use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+                // A missing symbol must be an error now, and not the end of the program at its first call.
+                Library::open(Some(path), RTLD_NOW | RTLD_LOCAL).map(Into::into)
+            }
+            _ => {
+                use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
+                // Windows looks beside a library only if it is asked to, and only for a whole path.
+                match std::path::absolute(path).ok().filter(|whole| whole.is_file()) {
+                    Some(whole) => Library::load_with_flags(&whole, LOAD_WITH_ALTERED_SEARCH_PATH),
+                    None => Library::new(path),
+                }
+                .map(Into::into)
+            }
+        }
+    }
+}
+
+/// Whether a library has the name of a way in, which one that a plugin merely needs has not. It is not run.
+pub fn may_be_plugin(path: &Path) -> bool {
+    let has = |bytes: &[u8], name: &str| memchr::memmem::find(bytes, name.as_bytes()).is_some();
+    // Loading will say what is wrong with one that cannot be read.
+    read(path).map_or(true, |bytes| has(&bytes, C_ENTRY) || has(&bytes, RUST_ENTRY))
 }
 
 fn find_entry(library: libloading::Library) -> Result<Entry> {
     type Give<T> = unsafe extern "C" fn() -> *const T;
     // SAFETY: a plugin is trusted to give these symbols these types.
     let (c, rust) = unsafe {
-        let c = library.get::<Give<RmPlugin>>("raymason_plugin").map(|give| give());
-        let rust = library.get::<Give<RustPlugin>>("raymason_rust_plugin").map(|give| give());
+        let c = library.get::<Give<RmPlugin>>(C_ENTRY).map(|give| give());
+        let rust = library.get::<Give<RustPlugin>>(RUST_ENTRY).map(|give| give());
         (c.ok().filter(|c| !c.is_null()), rust.ok().filter(|rust| !rust.is_null()))
     };
     // SAFETY: the tables are the library's own, and it stays loaded from here on.

@@ -6,8 +6,9 @@ use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::library::{Entry, Library};
-use super::{c_shader, roles};
+use super::library::{Entry, Library, may_be_plugin};
+use super::record::Record;
+use super::{c_shader, description, roles};
 use crate::block::Registry;
 use crate::error::{Error, Result};
 
@@ -44,7 +45,9 @@ impl Registry {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let factories = match entry {
             Entry::Rust(plugin) => {
-                plugin.factories(number, stem.strip_prefix(DLL_PREFIX).unwrap_or(&stem))?
+                let types = plugin.types(stem.strip_prefix(DLL_PREFIX).unwrap_or(&stem))?;
+                let read = |record| description::read(record, plugin, number);
+                Record::each(types).map(read).collect::<Result<_>>()?
             }
             Entry::C(plugin) => c_shader::factories(plugin)?,
         };
@@ -69,7 +72,8 @@ impl Registry {
 
 /// The libraries on a search path such as the value of `RAYMASON_PLUGIN_PATH`, in its order.
 ///
-/// An entry is a library, or a folder whose libraries are taken in the order of their names.
+/// An entry is a library, or a folder whose plugins are taken in the order of their names. Other
+/// libraries there, such as those that the plugins need, are left out.
 pub fn libraries_in(search_path: &OsStr) -> Result<Vec<PathBuf>> {
     let mut libraries = Vec::new();
     for entry in std::env::split_paths(search_path).filter(|entry| !entry.as_os_str().is_empty()) {
@@ -81,6 +85,7 @@ pub fn libraries_in(search_path: &OsStr) -> Result<Vec<PathBuf>> {
         let mut files: Vec<PathBuf> =
             files.map_err(|cause| Error::io("cannot list the plugins in", &entry, &cause))?;
         files.retain(|file| file.extension().is_some_and(|ending| ending == DLL_EXTENSION));
+        files.retain(|file| may_be_plugin(file));
         files.sort();
         libraries.append(&mut files);
     }

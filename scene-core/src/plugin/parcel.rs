@@ -1,25 +1,19 @@
-//! Carries a [`Value`] across. Whatever is not needed once a sample travels this way, as records:
-//! lists whose fields are known by position.
+//! Carries a [`Value`] across: one binary lends it as a [`Datum`], and the other copies that.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::handle::{Handle, Held};
-use super::stand_in;
+use super::record::unreadable;
+use super::rust_abi::{Datum, Handle, Held};
 use crate::array::{AnyArray, ElementKind};
+use crate::block::Instance;
 use crate::config::{Field, Value};
-use crate::error::{Error, ErrorKind, Result};
-use crate::layout::Layout;
+use crate::error::Result;
 use crate::math::Channels;
 
-/// A borrowed value: `length` bytes, or for a list that many further `Datum`s.
-#[derive(Clone, Copy, Layout)]
-#[repr(C)]
-pub struct Datum {
-    tag: u32,
-    data: *const u8,
-    length: usize,
-}
+/// Gives what the other binary gets for a block within a value.
+pub type SendBlock = fn(&Instance) -> Held;
+/// Gives what this binary uses for such a block, whose handle must be valid.
+pub type ReceiveBlock = unsafe fn(Handle) -> Result<Instance>;
 
 const NONE: u32 = 0;
 const BOOL: u32 = 1;
@@ -46,15 +40,20 @@ pub const ELEMENTS: [ElementKind; 7] = {
     [Byte, Index, Float, Vector2, Vector, Point, Color]
 };
 
-/// Lends `value` to `receive`.
-pub fn lend<T>(value: &Value, receive: impl FnOnce(&Datum) -> T) -> Result<T> {
-    let mut wrapping = Wrapping::default();
-    Ok(receive(&wrapping.wrap(value)?))
+/// Lends `value` to `borrower`. Without `send` it may hold no block.
+pub fn lend<T>(
+    value: &Value,
+    send: Option<SendBlock>,
+    borrower: impl FnOnce(&Datum) -> T,
+) -> Result<T> {
+    let mut wrapping = Wrapping { send, ..Wrapping::default() };
+    Ok(borrower(&wrapping.wrap(value)?))
 }
 
 /// Owns what a `Datum` points to besides the value itself.
 #[derive(Default)]
 struct Wrapping {
+    send: Option<SendBlock>,
     lists: Vec<Vec<Datum>>,
     handles: Vec<Vec<Handle>>,
     blocks: Vec<Held>,
@@ -102,7 +101,7 @@ impl Wrapping {
                 return Ok(self.list(TABLE, list));
             }
             Value::Instance(instance) => {
-                let block = stand_in::send(instance);
+                let block = self.send.ok_or_else(unreadable)?(instance);
                 let handle = vec![block.handle()];
                 let datum = Datum { tag: BLOCK, data: handle.as_ptr().cast(), length: 1 };
                 self.blocks.push(block);
@@ -116,28 +115,32 @@ impl Wrapping {
 }
 
 impl Datum {
-    /// Copies the value into this binary's memory.
+    /// Copies the value into this binary's memory. Without `receive` it may hold no block.
     ///
     /// # Safety
     /// It must come from a call to [`lend`] that has not returned.
-    pub unsafe fn copy(&self) -> Result<Value> {
+    pub unsafe fn copy(&self, receive: Option<ReceiveBlock>) -> Result<Value> {
         use std::slice::from_raw_parts;
         // SAFETY: `wrap` points at `length` things of the type that the tag says.
         unsafe {
             match self.tag {
                 LIST => {
                     let elements = from_raw_parts(self.data.cast::<Self>(), self.length);
-                    elements.iter().map(|one| one.copy()).collect::<Result<_>>().map(Value::List)
+                    elements
+                        .iter()
+                        .map(|one| one.copy(receive))
+                        .collect::<Result<_>>()
+                        .map(Value::List)
                 }
                 TABLE => {
                     let (entries, _) =
                         from_raw_parts(self.data.cast::<Self>(), self.length).as_chunks();
                     let entry = |[key, value]: &[Self; 2]| {
-                        Ok((String::from_value(key.copy()?)?, value.copy()?))
+                        Ok((String::from_value(key.copy(receive)?)?, value.copy(receive)?))
                     };
                     entries.iter().map(entry).collect::<Result<_>>().map(Value::Table)
                 }
-                BLOCK => stand_in::receive(*self.data.cast()).map(Value::Instance),
+                BLOCK => receive.ok_or_else(unreadable)?(*self.data.cast()).map(Value::Instance),
                 tag => plain(tag, from_raw_parts(self.data, self.length)).ok_or_else(unreadable),
             }
         }
@@ -169,56 +172,4 @@ fn plain(tag: u32, bytes: &[u8]) -> Option<Value> {
         PATH => Path::new(str::from_utf8(bytes).ok()?).into(),
         _ => AnyArray::from_bytes(*ELEMENTS.get(tag.checked_sub(ARRAY)? as usize)?, bytes)?.into(),
     })
-}
-
-/// The error for a value that has no form in the ABI, or not the one that was expected.
-pub fn unreadable() -> Error {
-    Error::new(ErrorKind::Unsupported, "this value cannot cross between a plugin and the program")
-}
-
-/// Makes a record of these fields.
-macro_rules! record {
-    ($($field:expr),* $(,)?) => {
-        $crate::config::Value::List(vec![$($crate::config::Value::from($field)),*])
-    };
-}
-pub(super) use record;
-
-/// Reads the fields of a record in order.
-pub struct Record(std::vec::IntoIter<Value>);
-
-impl Record {
-    pub fn new(record: Value) -> Self {
-        Self(if let Value::List(fields) = record { fields } else { Vec::new() }.into_iter())
-    }
-
-    pub fn value(&mut self) -> Value {
-        self.0.next().unwrap_or_default()
-    }
-
-    pub fn field<T: Field>(&mut self) -> Result<T> {
-        T::from_value(self.value()).map_err(|_| unreadable())
-    }
-
-    pub fn optional<T: Field>(&mut self) -> Option<T> {
-        self.field::<Option<T>>().ok().flatten()
-    }
-
-    pub fn list<T: Field>(&mut self) -> Result<Vec<T>> {
-        self.field::<Option<Vec<T>>>().map(Option::unwrap_or_default)
-    }
-
-    pub fn table(&mut self) -> BTreeMap<String, Value> {
-        if let Value::Table(entries) = self.value() { entries } else { BTreeMap::new() }
-    }
-
-    /// The next field, which is a list of records.
-    pub fn records(&mut self) -> impl Iterator<Item = Self> + use<> {
-        Self::each(self.value())
-    }
-
-    /// The records of a list.
-    pub fn each(list: Value) -> impl Iterator<Item = Self> {
-        Self::new(list).0.map(Self::new)
-    }
 }

@@ -3,10 +3,11 @@
 use glam::{IVec2, UVec2, Vec2, Vec3};
 
 use super::c_abi::RmState;
-use super::copies::Copies;
-use super::handle::{AskLight, Handle, Held, Maybe, RawLightQuery};
-use super::parcel::Record;
-use super::reply::{Failure, ask, call, fetch, order};
+use super::copies::Receiver;
+use super::parcel::ReceiveBlock;
+use super::record::Record;
+use super::reply::{Failure, ask_with, call, fetch, order};
+use super::rust_abi::{AskLight, Handle, Held, Maybe, RawLightQuery};
 use super::shapes::{self, Intersect};
 use crate::block::FactoryBuilder;
 use crate::config::RoleId;
@@ -20,12 +21,16 @@ use crate::roles::{
 };
 use crate::shading::{AnyOutputs, ShadeResult, State, Texel, Texture};
 
-pub struct Proxy(pub Held);
+pub struct Proxy {
+    pub held: Held,
+    /// For the blocks that its shape and its copies are made of.
+    pub receive: ReceiveBlock,
+}
 
 impl Proxy {
     #[inline]
     pub fn handle(&self) -> Handle {
-        self.0.handle()
+        self.held.handle()
     }
 
     /// Declares a role of the block behind the proxy.
@@ -221,7 +226,9 @@ impl Geometry for Proxy {
     fn shape(&self) -> Result<Shape> {
         let Handle { data, table } = self.handle();
         // SAFETY: the proxy holds its block.
-        shapes::read(Record::new(ask(|reply| unsafe { (table.shape)(data, reply) })?))
+        shapes::read(Record::new(ask_with(self.receive, |reply| unsafe {
+            (table.shape)(data, reply)
+        })?))
     }
 }
 
@@ -234,7 +241,8 @@ impl Controller for Proxy {
 impl Duplicator for Proxy {
     fn generate(&self, out: &mut Duplicates) -> Result<()> {
         let Handle { data, table } = self.handle();
-        // SAFETY: the proxy holds its block, and `out` outlives the call.
-        order(|reply| unsafe { (table.generate)(data, Copies::new(out), reply) })
+        let mut receiver = Receiver { out, receive: self.receive };
+        // SAFETY: the proxy holds its block, and the receiver outlives the call.
+        order(|reply| unsafe { (table.generate)(data, receiver.lend(), reply) })
     }
 }

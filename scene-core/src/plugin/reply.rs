@@ -2,20 +2,17 @@
 
 use std::any::Any;
 use std::cell::Cell;
+use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
-use super::parcel::{Datum, Record, lend, record, unreadable};
+use super::parcel::{ReceiveBlock, SendBlock, lend};
+use super::record::{Record, record, unreadable};
+use super::rust_abi::{Datum, Reply, Slot, Status};
 use crate::config::Value;
 use crate::error::{Error, ErrorKind, Result};
-use crate::layout::{Fingerprint, Layout};
 use crate::shading::ShadeError;
-
-/// How a call ended.
-#[derive(Clone, Copy, PartialEq, Eq, Layout)]
-#[repr(transparent)]
-pub struct Status(u32);
 
 const DONE: Status = Status(0);
 /// The reply holds the errors.
@@ -25,37 +22,26 @@ const REPORTED: Status = Status(2);
 /// The reply holds the panic's text.
 const PANICKED: Status = Status(3);
 
-/// The callee knows only the first field.
 #[repr(C)]
 struct Mailbox {
-    receive: unsafe extern "C" fn(*mut Mailbox, &Datum),
+    slot: Slot,
+    receive_block: Option<ReceiveBlock>,
     letter: Option<Box<Result<Value>>>,
 }
 
-impl Layout for Mailbox {
-    fn describe(fingerprint: &mut Fingerprint) {
-        fingerprint.number(std::mem::offset_of!(Self, receive));
-        Datum::describe(fingerprint);
-    }
-}
-
-unsafe extern "C" fn receive(mailbox: *mut Mailbox, datum: &Datum) {
-    // SAFETY: `Reply::send` lends the datum.
-    let copied = catch_unwind(AssertUnwindSafe(|| unsafe { datum.copy() }));
-    let letter = copied.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+unsafe extern "C" fn receive(mailbox: *mut c_void, datum: &Datum) {
     // SAFETY: this function is only ever put into a mailbox of this binary.
-    unsafe { (*mailbox).letter = Some(Box::new(letter)) };
+    let mailbox = unsafe { &mut *mailbox.cast::<Mailbox>() };
+    // SAFETY: `Reply::send` lends the datum.
+    let copied = catch_unwind(AssertUnwindSafe(|| unsafe { datum.copy(mailbox.receive_block) }));
+    let letter = copied.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
+    mailbox.letter = Some(Box::new(letter));
 }
-
-/// Where the callee sends a value or its failure.
-#[derive(Clone, Copy, Layout)]
-#[repr(transparent)]
-pub struct Reply<'a>(*mut Mailbox, PhantomData<&'a ()>);
 
 impl Reply<'_> {
-    fn send(self, value: &Value) -> Result<()> {
+    fn send(self, value: &Value, send_block: Option<SendBlock>) -> Result<()> {
         // SAFETY: the mailbox outlives the call, and starts with its function.
-        lend(value, |datum| unsafe { ((*self.0).receive)(self.0, datum) })
+        lend(value, send_block, |datum| unsafe { ((*self.0).receive)(self.0.cast(), datum) })
     }
 
     /// Runs `work`, and tells the caller how it ended.
@@ -80,13 +66,22 @@ impl Reply<'_> {
 
     /// As [`run`](Self::run), for a result that is sent as a value.
     pub fn answer(self, work: impl FnOnce() -> Result<Value>) -> Status {
-        self.run(|| Ok(self.send(&work()?)?))
+        self.run(|| Ok(self.send(&work()?, None)?))
+    }
+
+    /// The same for a value that may hold blocks.
+    pub fn answer_with(
+        self,
+        send_block: SendBlock,
+        work: impl FnOnce() -> Result<Value>,
+    ) -> Status {
+        self.run(|| Ok(self.send(&work()?, Some(send_block))?))
     }
 
     #[cold]
     fn fail(self, failure: Failure) -> Status {
         let Failure(Some(error)) = failure else { return REPORTED };
-        _ = self.send(&Value::List(error.into_each().map(describe_error).collect()));
+        _ = self.send(&Value::List(error.into_each().map(describe_error).collect()), None);
         FAILED
     }
 
@@ -95,7 +90,7 @@ impl Reply<'_> {
         let error = Error::from_panic(&*panic);
         let text = error.message().trim_start_matches("panicked: ");
         let place = PANIC_PLACE.try_with(Cell::take).ok().flatten().unwrap_or_default();
-        _ = self.send(&format!("{text}{place}").into());
+        _ = self.send(&format!("{text}{place}").into(), None);
         PANICKED
     }
 }
@@ -152,9 +147,12 @@ impl Failure {
 
 /// Calls the other binary. A panic there goes on here.
 #[inline(always)]
-fn exchange(call: impl FnOnce(Reply) -> Status) -> Result<Option<Box<Result<Value>>>, Failure> {
-    let mut mailbox = Mailbox { receive, letter: None };
-    match call(Reply(&raw mut mailbox, PhantomData)) {
+fn exchange(
+    receive_block: Option<ReceiveBlock>,
+    call: impl FnOnce(Reply) -> Status,
+) -> Result<Option<Box<Result<Value>>>, Failure> {
+    let mut mailbox = Mailbox { slot: Slot { receive }, receive_block, letter: None };
+    match call(Reply((&raw mut mailbox).cast(), PhantomData)) {
         DONE => Ok(mailbox.letter),
         status => Err(failure(status, mailbox.letter)),
     }
@@ -175,7 +173,7 @@ fn failure(status: Status, letter: Option<Box<Result<Value>>>) -> Failure {
 /// The caller's side of [`Reply::run`].
 #[inline(always)]
 pub fn call(call: impl FnOnce(Reply) -> Status) -> Result<(), Failure> {
-    exchange(call).map(drop)
+    exchange(None, call).map(drop)
 }
 
 /// As [`call`], for work that is not shading.
@@ -199,7 +197,12 @@ pub unsafe fn fetch<T>(
 
 /// The caller's side of [`Reply::answer`].
 pub fn ask(call: impl FnOnce(Reply) -> Status) -> Result<Value> {
-    *exchange(call).map_err(Failure::into_error)?.ok_or_else(unreadable)?
+    *exchange(None, call).map_err(Failure::into_error)?.ok_or_else(unreadable)?
+}
+
+/// The caller's side of [`Reply::answer_with`].
+pub fn ask_with(receive_block: ReceiveBlock, call: impl FnOnce(Reply) -> Status) -> Result<Value> {
+    *exchange(Some(receive_block), call).map_err(Failure::into_error)?.ok_or_else(unreadable)?
 }
 
 /// A kind travels as its position here.

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::Vec3;
 
-use super::parcel::unreadable;
+use super::record::unreadable;
 use super::shapes::Intersect;
 use crate::blocks::{BlockVector, DataTable, Material, Node, NodeTransform};
 use crate::config::{AnyRole, RoleId, Value};

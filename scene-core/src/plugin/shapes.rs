@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3};
 
-use super::parcel::{Record, record, unreadable};
+use super::record::{Record, record, unreadable};
 use super::reply::Failure;
 use crate::array::{AnyArray, Array};
 use crate::block::{BlockFactory, BlockId, FactoryBuilder, Identity, Instance, Ref};

@@ -3,27 +3,20 @@
 //! A stand-in has the name and the serial of its original, and becomes that again when it is sent
 //! back. A [`Proxy`] plays its shared roles, and all else is asked of the original when wanted.
 
-use std::any::Any;
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use super::c_abi::RmText;
-use super::export::{Purpose, export, own_block};
-use super::handle::{Handle, Held};
-use super::parcel::{Record, record, unreadable};
+use super::core_blocks;
+use super::export::own_block;
+use super::identity::{self, Introduction};
 use super::proxy::Proxy;
-use super::reply::{Failure, ask, fetch};
-use super::{core_blocks, roles};
-use crate::block::{BlockFactory, BlockId, FactoryBuilder, Identity, Instance, Original, Ref};
-use crate::config::{AnyRole, Field, Init, Params, RoleId, Value};
+use super::record::{Record, record, unreadable};
+use super::reply::{Failure, ask, ask_with, fetch};
+use super::rust_abi::{Handle, Held};
+use crate::block::{BlockFactory, Instance, Original, Ref};
+use crate::config::{AnyRole, Field, Value};
 use crate::error::Result;
 use crate::roles::Controller;
-
-/// What the other binary is given for `instance`.
-pub fn send(instance: &Instance) -> Held {
-    let remote = instance.original().and_then(|it| (it as &dyn Any).downcast_ref::<Remote>());
-    remote.map_or_else(|| export(instance, Purpose::Connection), |remote| remote.held.clone())
-}
 
 /// What this binary uses for a block that it is given.
 ///
@@ -31,61 +24,23 @@ pub fn send(instance: &Instance) -> Held {
 /// `handle` must be valid.
 pub unsafe fn receive(handle: Handle) -> Result<Instance> {
     // SAFETY: the caller promises the handle.
-    let (held, identity) = unsafe {
+    let (held, introduction) = unsafe {
         if let Some(own) = own_block(handle) {
             return Ok(own.clone());
         }
         (Held::retain(handle), ask(|reply| (handle.table.identify)(handle.data, reply))?)
     };
-    let mut record = Record::new(identity);
-    let identity = Identity {
-        factory: proxy_factory(record.field()?, record.field()?, record.list()?),
-        id: BlockId::foreign(record.field::<i64>()? as u64),
-        name: record.optional::<String>().map(Arc::from),
-        place: None,
-    };
-    let (serial, is_constant) = (record.field::<i64>()? as u64, record.field()?);
-    let proxy = Arc::new(Proxy(held.clone()));
+    let Introduction { identity, serial, is_constant, is_animated } =
+        identity::read(Record::new(introduction))?;
+    let proxy = Arc::new(Proxy { held: held.clone(), receive });
     let remote = Remote {
         local: OnceLock::new(),
         dependencies: OnceLock::new(),
         core_type: core_blocks::factory(identity.factory.name()),
-        is_animated: record.field()?,
+        is_animated,
         held,
     };
     Ok(Instance::unlisted(identity, serial, proxy, is_constant, Some(Box::new(remote))))
-}
-
-/// What [`receive`] reads.
-pub fn identify(instance: &Instance) -> Value {
-    let factory = instance.factory();
-    let played = factory.roles().chain(factory.implied_roles());
-    // Every factory adds `AnyRole` by itself.
-    let played = played.filter(|&role| role != RoleId::of::<AnyRole>());
-    let shared_roles = played.map(roles::describe).filter(|role| role.as_str().is_none());
-    record![
-        factory.name(),
-        factory.block_type().category(),
-        Vec::from_iter(shared_roles),
-        instance.id().to_number() as i64,
-        instance.name(),
-        instance.serial() as i64,
-        instance.is_constant(),
-        instance.is_animated(),
-    ]
-}
-
-fn proxy_factory(name: String, category: String, played: Vec<usize>) -> Arc<BlockFactory> {
-    type Key = (String, String, Vec<usize>);
-    static KNOWN: Mutex<BTreeMap<Key, Arc<BlockFactory>>> = Mutex::new(BTreeMap::new());
-    let describe = |(name, category, played): &Key| {
-        let make = |_, _: &mut Init| Err(unreadable());
-        let builder = FactoryBuilder::new(name, Params::default(), make, |_| {});
-        let known_roles = played.iter().filter_map(|&role| roles::shared().get(role).copied());
-        Arc::new(known_roles.fold(builder, Proxy::declare).with_category(category).build())
-    };
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    Arc::clone(known.entry((name, category, played)).or_insert_with_key(describe))
 }
 
 struct Remote {
@@ -102,7 +57,7 @@ macro_rules! ask {
     ($self:ident.$function:ident($($argument:expr),*)) => {{
         let Handle { data, table } = $self.held.handle();
         // SAFETY: the original is held, and the arguments outlive the call.
-        ask(|reply| unsafe { (table.$function)(data, $($argument,)* reply) })
+        ask_with(receive, |reply| unsafe { (table.$function)(data, $($argument,)* reply) })
     }};
 }
 

@@ -7,30 +7,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use glam::{UVec2, Vec2, Vec3};
 
 use super::c_abi::{RmHost, RmState, RmTail, RmText};
-use super::handle::Handle;
-use super::{c_shader, stand_in};
+use super::rust_abi::Handle;
+use super::{c_shader, export, stand_in};
 use crate::block::Instance;
 use crate::blocks::RayType;
 use crate::math::{Channels, Color, Point, Ray, Transform};
 use crate::shading::{
     FaultKind, Head, Host, Illumination, Memo, ProbeHit, RayKind, State, Tangents,
 };
-
-impl RmText {
-    pub fn new(text: &str) -> Self {
-        Self { bytes: text.as_ptr().cast(), length: text.len() }
-    }
-
-    /// The text, unless it is null or not UTF-8.
-    ///
-    /// # Safety
-    /// The bytes must be there for `'a`.
-    pub unsafe fn read<'a>(self) -> Option<&'a str> {
-        // SAFETY: the caller promises the bytes.
-        let bytes = || unsafe { std::slice::from_raw_parts(self.bytes.cast(), self.length) };
-        (!self.bytes.is_null()).then(bytes).and_then(|bytes| str::from_utf8(bytes).ok())
-    }
-}
 
 impl RmState {
     /// What stands for `state` while that is borrowed.
@@ -198,7 +182,7 @@ impl Host for ForeignHost<'_> {
     }
 
     fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        let block = stand_in::send(block);
+        let block = export::send(block);
         let handle = block.handle();
         forward!(self.report((&raw const handle).cast(), kind, RmText::new(message)))
     }

@@ -1,4 +1,5 @@
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use crate::plugins::{compile, every_kind};
 
@@ -31,6 +32,35 @@ fn a_library_that_is_still_being_written_is_refused() {
     let path = every_kind(&[], folder.path());
     std::fs::write(&path, &std::fs::read(&path).unwrap()[..5000]).unwrap();
     assert_refused(&path, &["cut short"]);
+}
+
+#[test]
+fn a_folder_of_plugins_may_hold_other_libraries() {
+    let (folder, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let plugin = every_kind(&[], folder.path());
+    let helper = plugin.with_file_name(format!("libhelper.{}", std::env::consts::DLL_EXTENSION));
+    std::fs::copy(every_kind(&["-DNO_PLUGIN"], elsewhere.path()), &helper).unwrap();
+    let found = |entry: &Path| scene_core::plugin::libraries_in(entry.as_os_str()).unwrap();
+    assert_eq!(found(folder.path()), [plugin]);
+    // One that is named is meant, and loading it says what is wrong.
+    assert_eq!(found(&helper), [helper]);
+}
+
+#[test]
+fn copies_that_earlier_runs_left_are_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let plugin = every_kind(&["-DSECOND_NAME=\"tidy\""], folder.path());
+    let [old, fresh, other] =
+        [(".raymason-a.loading", 3600), (".raymason-b.loading", 0), ("a.loading", 3600)].map(
+            |(name, age)| {
+                let (path, then) =
+                    (folder.path().join(name), SystemTime::now() - Duration::from_secs(age));
+                std::fs::File::create(&path).unwrap().set_modified(then).unwrap();
+                path
+            },
+        );
+    tests::registry().load_plugin(plugin).unwrap();
+    assert_eq!([old, fresh, other].map(|path| path.exists()), [false, true, true]);
 }
 
 #[test]

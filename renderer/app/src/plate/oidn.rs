@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use libloading::Library;
+use scene_core::plugin::__private::load_library;
 use scene_core::{Error, ErrorKind, Result};
 
 const LIBRARY_NAME: &str = cfg_select! {
@@ -86,7 +87,7 @@ impl Denoiser {
             Error::new(ErrorKind::Unsupported, message).with_help(HOW_TO_GET_IT)
         };
         // SAFETY: the user named or installed this library, and so trusts its initialisers.
-        let library = unsafe { Library::new(&path) }.map_err(unusable)?;
+        let library = unsafe { load_library(&path) }.map_err(unusable)?;
         // Its worker threads outlive the device, so it must never be unloaded.
         let api = Api::of(Box::leak(Box::new(library))).map_err(unusable)?;
         // SAFETY: the call has no preconditions.

@@ -1,19 +1,87 @@
-//! A block of the other binary, and the functions that reach it.
+//! Every type that crosses between a program and a Rust plugin, but for those of [`c_abi`](super::c_abi).
 
 use std::ffi::c_void;
+use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 
 use glam::{Vec2, Vec3};
 
 use super::c_abi::{RmState, RmText};
-use super::copies::Copies;
-use super::reply::{Reply, Status};
 use crate::geometry::Crossing;
 use crate::layout::Layout;
 use crate::lobe::Lobes;
 use crate::math::{Bounds, Channels, Color, Point, Ray, Transform};
 use crate::roles::{CameraQuery, Coefficients, LightExtent, LightSample, SurfaceTraits};
 use crate::shading::Texel;
+
+/// The first two fields never change, so that any program can tell whether the rest suits it.
+#[derive(Layout)]
+#[repr(C)]
+pub struct RustPlugin {
+    pub abi: u32,
+    pub fingerprint: u64,
+    /// Replies with the types, given the name of the library's file without its prefix and suffix.
+    pub types: unsafe extern "C" fn(RmText, Reply) -> Status,
+    /// Makes a block from its type's name and its values, and replies with its warnings and files.
+    pub create: unsafe extern "C" fn(&Datum, Out<Handle>, Reply) -> Status,
+    /// Replies with what the function of this number gives.
+    pub call: unsafe extern "C" fn(usize, &Datum, Reply) -> Status,
+}
+
+/// A borrowed value: `length` bytes, or for a list that many further `Datum`s.
+#[derive(Clone, Copy, Layout)]
+#[repr(C)]
+pub struct Datum {
+    pub tag: u32,
+    pub data: *const u8,
+    pub length: usize,
+}
+
+/// How a call ended.
+#[derive(Clone, Copy, PartialEq, Eq, Layout)]
+#[repr(transparent)]
+pub struct Status(pub u32);
+
+/// The start of the caller's mailbox, which is all that the callee knows of it.
+#[derive(Layout)]
+#[repr(C)]
+pub struct Slot {
+    pub receive: unsafe extern "C" fn(*mut c_void, &Datum),
+}
+
+/// Where the callee sends a value or its failure.
+#[derive(Clone, Copy, Layout)]
+#[repr(transparent)]
+pub struct Reply<'a>(pub *mut Slot, pub PhantomData<&'a ()>);
+
+pub type Context = *mut c_void;
+
+/// Where a duplicator places its copies. It is valid for the call that it is passed to.
+#[derive(Clone, Copy, Layout)]
+#[repr(C)]
+pub struct Copies {
+    pub context: Context,
+    pub table: &'static CopiesTable,
+}
+
+#[derive(Layout)]
+#[repr(C)]
+pub struct CopiesTable {
+    pub time: unsafe extern "C" fn(Context) -> f64,
+    pub shutter: unsafe extern "C" fn(Context, &mut f64, &mut f64),
+    pub reserve: unsafe extern "C" fn(Context, Handle, u64, Reply) -> Status,
+    pub place: unsafe extern "C" fn(Context, Handle, &RawPlacement, Reply) -> Status,
+    pub replace_material: unsafe extern "C" fn(Context, RmText, Handle, Reply) -> Status,
+}
+
+#[derive(Layout)]
+#[repr(C)]
+pub struct RawPlacement {
+    pub key: u64,
+    pub transform: Transform,
+    pub material: Maybe<Handle>,
+    pub lifetime: Maybe<[f64; 2]>,
+}
 
 /// What the binary that owns a block knows it by.
 pub type Data = *const c_void;
