@@ -2,9 +2,10 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Data, Expr, ExprLit, ExprUnary, Lit, LitStr, Type, UnOp};
+use syn::{Data, LitStr, Type};
 
 use crate::condition;
+use crate::condition::literal;
 use crate::model::{Block, Container, Errors, Field, Form, Options};
 
 pub fn container(container: &Container, errors: &mut Errors) {
@@ -272,15 +273,4 @@ fn field(field: &Field, errors: &mut Errors) {
 
 fn bare_name(ty: &Type) -> Option<String> {
     if let Type::Path(path) = ty { path.path.get_ident().map(ToString::to_string) } else { None }
-}
-
-pub fn literal(expression: &Expr) -> Option<f64> {
-    match expression {
-        Expr::Lit(ExprLit { lit: Lit::Int(int), .. }) => int.base10_parse().ok(),
-        Expr::Lit(ExprLit { lit: Lit::Float(float), .. }) => float.base10_parse().ok(),
-        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => {
-            literal(expr).map(|number| -number)
-        }
-        _ => None,
-    }
 }

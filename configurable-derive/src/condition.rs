@@ -5,7 +5,6 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{BinOp, Error, Expr, ExprBinary, ExprLit, ExprUnary, Lit, Member, Result, UnOp};
 
-use crate::check::literal;
 use crate::model::Field;
 
 /// A `Condition` for the field `own`, which is among `siblings`.
@@ -94,5 +93,16 @@ fn param_name(subject: &Expr, own: &Field, siblings: &[Field]) -> Result<String>
                 names.join(", ")
             ))
         }
+    }
+}
+
+pub fn literal(expression: &Expr) -> Option<f64> {
+    match expression {
+        Expr::Lit(ExprLit { lit: Lit::Int(int), .. }) => int.base10_parse().ok(),
+        Expr::Lit(ExprLit { lit: Lit::Float(float), .. }) => float.base10_parse().ok(),
+        Expr::Unary(ExprUnary { op: UnOp::Neg(_), expr, .. }) => {
+            literal(expr).map(|number| -number)
+        }
+        _ => None,
     }
 }

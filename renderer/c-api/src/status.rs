@@ -122,3 +122,7 @@ pub extern "C" fn rm_error_text() -> *const c_char {
 pub extern "C" fn rm_warning_text() -> *const c_char {
     kept(&WARNINGS)
 }
+
+pub fn past_the_end(index: usize, count: usize) -> Failure {
+    Error::new(ErrorKind::OutOfRange, format!("the index {index} is not below {count}")).into()
+}

@@ -5,12 +5,12 @@ use std::ffi::{CString, c_char};
 use std::mem::offset_of;
 use std::sync::Mutex;
 
-use scene_core::{BlockFactory, Error, ErrorKind, Kind, Param, describe};
+use scene_core::{BlockFactory, Kind, Param, describe};
 
 use crate::handles::{self, RmRegistry, lock};
 use crate::pointers::{out, text};
 use crate::sized::{Blank, Growing};
-use crate::status::{Failure, RmStatus, c_string, guard};
+use crate::status::{RmStatus, c_string, guard, past_the_end};
 use crate::value::RmValue;
 
 /// A block type. Its text is never null, and lasts as long as the library.
@@ -96,10 +96,6 @@ pub fn describe_type(factory: &BlockFactory) -> RmTypeInfo {
         version: factory.version(),
         param_count: factory.params().len(),
     }
-}
-
-pub fn past_the_end(index: usize, count: usize) -> Failure {
-    Error::new(ErrorKind::OutOfRange, format!("the index {index} is not below {count}")).into()
 }
 
 /// How many block types there are.

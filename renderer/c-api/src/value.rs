@@ -7,8 +7,7 @@ use scene_core::{Param, Value};
 
 use crate::handles::{RmBlock, with_block};
 use crate::pointers::{out, text};
-use crate::status::{RmStatus, guard, keep};
-use crate::tables::past_the_end;
+use crate::status::{RmStatus, guard, keep, past_the_end};
 
 /// Which fields of an `RmValue` count. Later versions may add to these.
 #[repr(i32)]

@@ -7,8 +7,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use scene_core::__private::udim;
-use scene_core::{Error, ErrorKind, Result};
+use scene_core::{Error, ErrorKind, Result, Source};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::limits::{self, Limit};
@@ -180,4 +181,13 @@ pub(crate) fn enter(path: &Path, open: &[PathBuf]) -> Result<PathBuf> {
     let message =
         format!("a file includes itself in a loop: {}", Vec::from_iter(chain).join(" -> "));
     Err(Error::new(ErrorKind::Cycle, message))
+}
+
+/// The content of `path`, which may have `declared` an encoding other than UTF-8.
+pub(crate) fn source(
+    path: &Path,
+    bytes: &[u8],
+    declared: Option<&'static Encoding>,
+) -> Result<Source> {
+    Ok(Source::new(path, text::escaped(&read_all(path, text::decoded(bytes, declared))?)))
 }

@@ -1,31 +1,18 @@
 //! From the bytes of a file to text.
 
 use std::io::Read;
-use std::path::Path;
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use scene_core::{Result, Source};
-
-use crate::files;
 
 /// Obeys and drops a byte-order mark. Without one the bytes pass as they are.
 pub(crate) fn unmarked<R: Read>(reader: R) -> impl Read {
     decoded(reader, None)
 }
 
-fn decoded<R: Read>(reader: R, declared: Option<&'static Encoding>) -> impl Read {
+pub(crate) fn decoded<R: Read>(reader: R, declared: Option<&'static Encoding>) -> impl Read {
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(declared).bom_override(true).utf8_passthru(true).strip_bom(true).build(reader)
-}
-
-/// The content of `path`, which may have `declared` an encoding other than UTF-8.
-pub(crate) fn source(
-    path: &Path,
-    bytes: &[u8],
-    declared: Option<&'static Encoding>,
-) -> Result<Source> {
-    Ok(Source::new(path, escaped(&files::read_all(path, decoded(bytes, declared))?)))
 }
 
 /// Writes each byte that is not UTF-8 as `%E9`, so that names whose bytes differ stay different.

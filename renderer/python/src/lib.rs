@@ -4,6 +4,7 @@
 mod arrays;
 mod denoise;
 mod errors;
+mod handles;
 mod picture;
 mod pool;
 mod preparing;
@@ -14,18 +15,12 @@ mod site;
 mod values;
 
 use std::ffi::OsString;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 
 /// For the command. A script cannot outlive a refused allocation either way, and this says why.
 #[global_allocator]
 static ALLOCATOR: renderer::Allocator = renderer::Allocator;
-
-/// A panic has become an error by the time that anyone sees what it left behind.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Runs the `raymason` command, which takes the process over.
 #[pyfunction]
@@ -46,13 +41,14 @@ mod _native {
     use super::{
         arrays::fingerprint,
         denoise::denoise,
+        handles::{Link, Site},
         main,
         picture::{Meter, cryptomatte_key, save_picture},
         registry::{load_plugin, nearest_name, plugins_in, tables},
         render::Render,
         scene::Scene,
         set_texture_memory,
-        site::{Link, Site, entry_path},
+        site::entry_path,
     };
 
     #[pymodule_init]

@@ -14,7 +14,6 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use renderer::scene_core::{Error, ErrorKind, Result};
 
 use crate::errors::{Outcome, caught};
-use crate::lock;
 
 /// As a main thread has, on which the command loads its scenes.
 const STACK_BYTES: usize = 8 << 20;
@@ -64,4 +63,9 @@ pub fn run<T: Send>(
 /// Waits for `mutex` without the GIL, which its holder may need.
 pub fn locked<'a, T>(py: Python<'_>, mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
     mutex.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A panic has become an error by the time that anyone sees what it left behind.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use renderer::scene_core::{self, Registry, Result, describe, plugin};
 
 use crate::errors::Outcome;
-use crate::lock;
+use crate::pool::lock;
 
 static REGISTRY: LazyLock<Mutex<Result<Registry>>> = LazyLock::new(|| renderer::registry().into());
 

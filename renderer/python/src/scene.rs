@@ -10,10 +10,11 @@ use renderer::scene_core::__private::FileList;
 use renderer::scene_core::{self, BlockId, Color, Error, Head, Input, Result, State};
 
 use crate::errors::{Outcome, caught};
+use crate::handles::{Link, Site};
 use crate::pool::{self, locked};
 use crate::preparing::{Document, Shot};
 use crate::registry::registry;
-use crate::site::{Freed, Link, Site, freeing, relinked};
+use crate::site::{Freed, freeing, relinked};
 
 #[pyclass(frozen, module = "raymason._native")]
 pub struct Scene(pub Arc<Mutex<Document>>);

@@ -1,4 +1,4 @@
-//! Where a block's values are: in a scene, or in a draft that has yet to join one.
+//! Reads and edits a block's values, which are in a scene, or in a draft that has yet to join one.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
@@ -7,35 +7,11 @@ use pyo3::prelude::*;
 use renderer::scene_core::{Block, BlockId, Error, Key, Kind, Param, Result, Scene, Value};
 
 use crate::errors::{Failure, Outcome, caught};
+use crate::handles::{Home, Link, Site};
 use crate::pool::locked;
 use crate::preparing::Document;
 use crate::registry::registry;
 use crate::values::{from_python, to_python};
-
-/// A connection, as it is found among a block's values.
-#[pyclass(frozen, module = "raymason._native")]
-pub struct Link(pub BlockId);
-
-#[pymethods]
-impl Link {
-    #[getter]
-    fn key(&self) -> u64 {
-        self.0.to_number()
-    }
-}
-
-enum Home {
-    Draft(Mutex<Block>),
-    Scene(Arc<Mutex<Document>>),
-}
-
-#[pyclass(frozen, module = "raymason._native")]
-pub struct Site {
-    pub id: BlockId,
-    #[pyo3(get)]
-    pub type_name: String,
-    home: Home,
-}
 
 /// Drafts of the blocks that an edit has freed, by the keys that they had.
 pub type Freed = HashMap<u64, Site>;

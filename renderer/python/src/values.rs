@@ -11,8 +11,8 @@ use renderer::scene_core::{Error, ErrorKind, Key, Kind, Param, Value};
 
 use crate::arrays;
 use crate::errors::{Outcome, wrong_type};
+use crate::handles::{Link, Site};
 use crate::registry::registry;
-use crate::site::{Link, Site};
 
 /// `param` says what `object` should be, unless no parameter is there. Then `set` will refuse it.
 pub fn from_python(object: &Bound<'_, PyAny>, param: Option<&Param>) -> Outcome<Value> {

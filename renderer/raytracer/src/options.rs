@@ -21,6 +21,9 @@ pub struct Region {
     pub height: u32,
 }
 
+/// Roulette lets one in 40,000 of the longest paths over surfaces get this far.
+pub(crate) const DEFAULT_MAX_DEPTH: u32 = 256;
+
 /// How paths are followed. Both give the same picture in the end, but for the caustics that only photons find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -94,7 +97,7 @@ impl Options {
     }
 
     pub(crate) fn longest_path(&self) -> u32 {
-        self.max_depth.unwrap_or(u32::MAX).min(crate::integrator::LONGEST_PATH)
+        self.max_depth.unwrap_or(DEFAULT_MAX_DEPTH)
     }
 
     /// The size of the whole picture, at most 65,536 pixels a side.
@@ -118,7 +121,7 @@ impl Options {
         Self { seed, ..self }
     }
 
-    /// The most segments in a path: 1 shows only what shines, and 2 adds direct light.
+    /// The most segments in a path: 1 shows only what shines, and 2 adds direct light. `None` is 256.
     pub fn with_max_depth(self, max_depth: Option<u32>) -> Self {
         Self { max_depth, ..self }
     }

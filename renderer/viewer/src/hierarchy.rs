@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use scene_core::view::Holder;
 use scene_core::{
-    BlockFactory, BlockId, BlockVector, Camera, Error, Light, Node, NodeTransform, Param, Result,
-    Scene, Snapshot, Surface, Transform, Value,
+    BlockFactory, BlockId, BlockVector, Camera, Error, Node, NodeTransform, Param, Result, Scene,
+    Snapshot, Surface, Transform, Value,
 };
 
 use crate::document::links;
@@ -14,13 +14,8 @@ pub fn plays<Role: ?Sized + 'static>(scene: &Scene, id: BlockId) -> bool {
     scene.block(id).is_ok_and(|block| block.factory().plays::<Role>())
 }
 
-/// Whether a block of this type is rendered although nothing holds it.
-pub fn stands_alone(factory: &BlockFactory) -> bool {
-    factory.plays::<Node>() || factory.plays::<dyn Light>() || factory.plays::<dyn Camera>()
-}
-
 pub fn stands(scene: &Scene, id: BlockId) -> bool {
-    scene.block(id).is_ok_and(|block| stands_alone(block.factory()))
+    scene.block(id).is_ok_and(|block| block.factory().stands_alone())
 }
 
 /// Whether a block of this type belongs in a render tree.

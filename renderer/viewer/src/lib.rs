@@ -39,6 +39,7 @@ mod inspect;
 mod keep;
 mod operations;
 mod paint;
+mod paths;
 mod random;
 mod save;
 mod server;

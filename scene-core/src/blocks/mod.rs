@@ -21,8 +21,7 @@ pub use node::{BlockVector, Node};
 pub use node_transform::NodeTransform;
 pub use settings::Settings;
 
-use crate::block::{Block, BlockFactory, Registrable, Registry};
-use crate::roles::{Camera, Light};
+use crate::block::{Block, Registrable, Registry};
 
 /// The name of a scene's settings, and of their type.
 pub(crate) const SETTINGS: &str = "settings";
@@ -37,9 +36,4 @@ pub(crate) fn complete(registry: &mut Registry) -> Block {
         _ = registry.add_factory(factory);
     }
     Block::new(registry.clone(), Arc::new(settings))
-}
-
-/// Whether a block of this type takes part in a render although nothing refers to it.
-pub(crate) fn stands_alone(factory: &BlockFactory) -> bool {
-    factory.plays::<Node>() || factory.plays::<dyn Light>() || factory.plays::<dyn Camera>()
 }

@@ -3,7 +3,9 @@ use std::collections::BTreeMap;
 use super::lighting::{NodeSet, RayType, check_light_group};
 use super::material::Material;
 use super::node_transform::NodeTransform;
+use crate::block::BlockFactory;
 use crate::prelude::*;
+use crate::roles::{Camera, Light};
 use crate::{AnyRole, ErrorKind, Instance, Object};
 
 /// Places an object and other nodes in the scene. A node that nothing holds is at the top level.
@@ -61,7 +63,7 @@ impl Node {
         group.map_err(|error| error.with_param("light_group"))?;
         self.light_linking.check().map_err(|error| error.with_param("light_linking"))?;
         self.shadow_linking.check().map_err(|error| error.with_param("shadow_linking"))?;
-        let strays = self.children().filter(|child| !super::stands_alone(child.factory()));
+        let strays = self.children().filter(|child| !child.factory().stands_alone());
         Error::all(strays.map(|stray| {
             let message = format!("expected a node, a light or a camera, found {stray}");
             let error = Error::new(ErrorKind::WrongType, message).with_param("children");
@@ -134,5 +136,13 @@ impl BlockVector {
     /// The blocks, in order.
     pub fn items(&self) -> impl DoubleEndedIterator<Item = &Instance> + ExactSizeIterator {
         self.items.iter().map(Ref::instance)
+    }
+}
+
+impl BlockFactory {
+    /// Whether a block of this type takes part in a render although nothing refers to it.
+    #[doc(hidden)]
+    pub fn stands_alone(&self) -> bool {
+        self.plays::<Node>() || self.plays::<dyn Light>() || self.plays::<dyn Camera>()
     }
 }

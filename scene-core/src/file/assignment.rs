@@ -5,9 +5,9 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::documents::{Item, Origin};
+use super::documents::{Item, Origin, is_none};
 use super::local::Local;
-use super::read::{Reader, Shared, is_none};
+use super::read::{Reader, Shared};
 use crate::block::BlockId;
 use crate::config::{Kind, Param, Value};
 use crate::error::{Error, ErrorKind, Result};

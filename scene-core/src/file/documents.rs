@@ -238,3 +238,13 @@ fn check_format(origin: &Origin, root: &DeTable) -> Result<()> {
     };
     Err(error.with_place(origin.place(item.span())))
 }
+
+/// Whether it is `{ none = true }`. With quotes around `none`, that is a key like any other.
+pub(super) fn is_none(table: &DeTable) -> bool {
+    let is_bare_none = |(key, item): (&toml::Spanned<_>, &Item)| {
+        key.get_ref() == "none"
+            && key.span().len() == "none".len()
+            && item.get_ref().as_bool() == Some(true)
+    };
+    table.len() == 1 && table.iter().all(is_bare_none)
+}

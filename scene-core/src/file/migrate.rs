@@ -9,8 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use typed_arena::Arena;
 
-use super::documents::{Item, Origin};
-use super::read::is_none;
+use super::documents::{Item, Origin, is_none};
 use super::text::scalar_text;
 use crate::block::{Block, Stored};
 use crate::config::{Kind, TYPE_KEY, Value};

@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::LABEL_MARK;
 use super::arrays::ArrayReader;
-use super::documents::{Item, MOST_ERRORS, Origin};
+use super::documents::{Item, MOST_ERRORS, Origin, is_none};
 use super::local::Local;
 use crate::array::ElementKind;
 use crate::block::Block;
@@ -349,14 +349,4 @@ impl Reader<'_> {
             _ => self.origin.scalar(item),
         }
     }
-}
-
-/// Whether it is `{ none = true }`. With quotes around `none`, that is a key like any other.
-pub(super) fn is_none(table: &DeTable) -> bool {
-    let is_bare_none = |(key, item): (&toml::Spanned<_>, &Item)| {
-        key.get_ref() == "none"
-            && key.span().len() == "none".len()
-            && item.get_ref().as_bool() == Some(true)
-    };
-    table.len() == 1 && table.iter().all(is_bare_none)
 }

@@ -8,7 +8,6 @@ use super::arrays::ArrayWriter;
 use super::text::{key_text, name_text, scalar_text, string_text, value_text};
 use super::{FORMAT, LABEL_MARK, VERSION_MARK};
 use crate::block::{Block, BlockFactory, BlockId};
-use crate::blocks::stands_alone;
 use crate::config::{Param, Value};
 use crate::error::Result;
 use crate::graph::Scene;
@@ -61,7 +60,7 @@ impl<'a> Writer<'a> {
         self.mixed_types = blocks().filter(differs).map(|block| block.factory().name()).collect();
         // First and in the scene's order, which is all that tells unnamed top-level objects apart.
         for id in scene.blocks() {
-            let is_top_level = !scene.is_held(id)? && stands_alone(scene.block(id)?.factory());
+            let is_top_level = !scene.is_held(id)? && scene.block(id)?.factory().stands_alone();
             if scene.name(id)?.is_none() && (is_top_level || scene.dependants(id)?.len() == 0) {
                 self.label(id);
             }

@@ -280,7 +280,7 @@ impl Scene {
             .iter()
             .filter(|entry| entry.dependants.is_empty() && entry.id != self.settings);
         let mut unused: Vec<_> =
-            loose.filter(|entry| !blocks::stands_alone(entry.block.factory())).collect();
+            loose.filter(|entry| !entry.block.factory().stands_alone()).collect();
         unused.sort_by_key(|entry| &entry.name);
         unused.iter().map(|entry| entry.id).collect()
     }

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::scene::Scene;
 use super::snapshot::{Members, Snapshot};
 use crate::block::BlockId;
-use crate::blocks::stands_alone;
 use crate::error::Result;
 use crate::file_list::FileList;
 
@@ -17,7 +16,7 @@ impl Scene {
         also: impl IntoIterator<Item = BlockId>,
     ) -> Result<Snapshot> {
         let top_level =
-            self.entries.iter().filter(|it| it.holders == 0 && stands_alone(it.block.factory()));
+            self.entries.iter().filter(|it| it.holders == 0 && it.block.factory().stands_alone());
         let roots = top_level.map(|entry| entry.id).chain([self.settings()]).chain(also);
         // How many connections lead to each used block from used ones.
         let mut uses: BTreeMap<BlockId, u32> = roots.map(|id| (id, 0)).collect();

@@ -16,6 +16,7 @@
 
 mod custom;
 mod edits;
+mod entry;
 mod fresnel;
 mod microfacets;
 mod model;
@@ -32,8 +33,8 @@ pub use sink::{LobeFault, Lobes};
 #[doc(hidden)]
 pub mod raw {
     pub use super::custom::CustomBsdf;
+    pub use super::entry::{Entry, EntryKind};
     pub use super::fresnel::{Film, FresnelData, FresnelKind};
     pub use super::microfacets::MicrofacetData;
     pub use super::model::{Glass, Hair, Model};
-    pub use super::sink::{Entry, EntryKind};
 }

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use super::entry::{Entry, EntryKind};
 use super::model::Model;
-use super::sink::{Entry, EntryKind};
 
 /// Joins two branches, and gives the number of entries that are left. The last `open_layers` that
 /// were begun may still grow, so they stay. `None` if no two branches lie side by side.

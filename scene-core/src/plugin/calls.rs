@@ -23,8 +23,8 @@ impl RustPlugin {
 
     /// Calls one of its checks or migrations.
     pub fn call(&self, function: usize, argument: &Value) -> Result<Value> {
-        // SAFETY: the library is never unloaded, and the argument is lent for the call.
         lend(argument, Some(send), |argument| {
+            // SAFETY: the library is never unloaded, and the argument is lent for the call.
             ask_with(receive, |reply| unsafe { (self.call)(function, argument, reply) })
         })?
     }

@@ -69,7 +69,7 @@ pub struct Object {
 
 impl Object {
     pub fn is_played_by(block: &Instance) -> bool {
-        block.role::<dyn Geometry>().is_some() || stands_alone(block)
+        block.role::<dyn Geometry>().is_some() || needs_no_node(block)
     }
 
     /// `earlier` is the same block in another view. What has not changed since is taken from it.
@@ -134,7 +134,7 @@ impl Object {
 }
 
 /// Whether the block is a light or a camera, which need no node.
-pub fn stands_alone(block: &Instance) -> bool {
+pub fn needs_no_node(block: &Instance) -> bool {
     block.role::<dyn Light>().is_some() || block.role::<dyn Camera>().is_some()
 }
 

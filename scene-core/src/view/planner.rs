@@ -7,7 +7,7 @@ use super::generate::generate;
 use super::lifetime::Lifetime;
 use super::limits::{Size, check_nesting};
 use super::motion::Motion;
-use super::object::{Object, cannot_be_placed, guarded, retimed, stands_alone};
+use super::object::{Object, cannot_be_placed, guarded, needs_no_node, retimed};
 use super::plan::{Branch, Kind, NONE, Part, Plan, Target, mix};
 use super::visibility::Visibility;
 use crate::block::{Instance, Ref};
@@ -169,7 +169,7 @@ impl Resolver for Planner {
 
     fn scene(&mut self, snapshot: &Snapshot) -> Result<Target> {
         let snapshot = snapshot.at(self.shutter.open())?;
-        let is_top = |block: &&Instance| block.downcast::<Node>().is_some() || stands_alone(block);
+        let is_top = |block: &&Instance| block.downcast::<Node>().is_some() || needs_no_node(block);
         let mut top: Vec<_> = snapshot.unheld().filter(is_top).collect();
         // By name, since the order in which blocks were added is not part of a scene.
         top.sort_by_cached_key(|block| block.name());

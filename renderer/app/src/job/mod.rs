@@ -6,76 +6,25 @@ mod frame_identity;
 mod output;
 mod profile;
 mod progress;
+mod request;
 mod sampling;
 mod stats;
 
 use std::collections::HashSet;
-use std::path::PathBuf;
-use std::time::Duration;
 
 use raytracer::{Region, Render, Stage};
-use scene_core::__private::NamedFiles;
-use scene_core::{Result, Snapshot, Warning};
+use scene_core::{Result, Warning};
 
 pub use output::{Output, is_leftover};
 pub use profile::profile_table;
+pub use request::{Checkpoints, FirstRelease, Job, Resume};
 pub use sampling::Sampling;
 pub use stats::Stats;
 
-use crate::identity::{Contents, LazyContents, Subject};
+use crate::identity::{LazyContents, Subject};
 use crate::{console, exposure, signals};
 use frame::Frame;
 use stats::Phase;
-
-/// When checkpoints are read and written.
-#[derive(Clone, Copy)]
-pub struct Checkpoints {
-    pub interval: Duration,
-    pub resume: Resume,
-    /// Whether a finished frame leaves one.
-    pub keep: bool,
-}
-
-/// Whether to go on from a checkpoint.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Resume {
-    No,
-    /// One that does not fit is an error.
-    Yes,
-    /// One that does not fit is set aside, since nobody is there to hear of it.
-    IfPossible,
-}
-
-impl Resume {
-    fn is_wanted(self) -> bool {
-        self != Self::No
-    }
-}
-
-/// Everything that one `render` command asks for.
-pub struct Job<'a> {
-    snapshot: Snapshot,
-    /// Those that its blocks read, sorted.
-    files: Vec<PathBuf>,
-    inputs: NamedFiles,
-    contents: LazyContents,
-    sampling: Sampling,
-    pub output: Output,
-    pub checkpoints: Option<Checkpoints>,
-    pub quiet: bool,
-    /// The pixel whose paths are printed before each frame.
-    pub debug_pixel: Option<(u32, u32)>,
-    /// Called only for a checkpoint that release 0.1 began.
-    pub as_first_released: Box<dyn Fn() -> Result<FirstRelease> + 'a>,
-}
-
-/// The scene as release 0.1 saw it.
-#[derive(Clone, Default)]
-pub struct FirstRelease {
-    pub contents: Contents,
-    /// What it rendered, if it dimmed the lights of a glTF file.
-    pub dimmed: Option<Snapshot>,
-}
 
 impl Job<'_> {
     /// A job with no checkpoints. It is refused if it would replace a file that the scene names.

@@ -4,8 +4,6 @@ use std::path::Path;
 
 use scene_core::{BlockId, ErrorKind, Node, Result, Scene, Value};
 
-use super::model::Model;
-
 /// As [`Scene::set_text`], and also takes `MODEL/BLOCK.PARAM=VALUE` for a block within a `model`, to
 /// any depth. `MODEL` names that block or the node that holds it.
 pub fn set_text(scene: &mut Scene, assignment: &str) -> Result<()> {
@@ -32,5 +30,5 @@ fn model_called(scene: &Scene, name: &str) -> Option<BlockId> {
     {
         id = object;
     }
-    scene.block(id).ok()?.factory().plays::<Model>().then_some(id)
+    (scene.block(id).ok()?.factory().name() == "model").then_some(id)
 }

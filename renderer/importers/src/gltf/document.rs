@@ -9,9 +9,9 @@ use serde_json::value::RawValue;
 
 use super::json;
 use super::schema::Root;
+use crate::files;
 use crate::limits::DOCUMENT_BYTES;
 use crate::report::{about, malformed, no_such, quoted, unsupported};
-use crate::{files, text};
 
 pub(super) struct Document {
     pub path: PathBuf,
@@ -33,7 +33,7 @@ impl Document {
         let is_binary = bytes.starts_with(b"glTF");
         let (json, buffer) = if is_binary { chunks(&bytes)? } else { (0..bytes.len(), None) };
         DOCUMENT_BYTES.check(json.len())?;
-        let source = text::source(path, &bytes[json], None)?;
+        let source = files::source(path, &bytes[json], None)?;
         let binary = buffer.map(|range| (bytes, range));
         // Some writers pad the JSON with zeros.
         let text = source.text().trim_end_matches('\0');

@@ -14,6 +14,7 @@ mod meshopt;
 mod nodes;
 mod outlines;
 mod primitives;
+mod rows;
 mod schema;
 mod targets;
 mod textures;

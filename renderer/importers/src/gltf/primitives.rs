@@ -5,9 +5,10 @@ use scene_core::{Array, Color, Point, Result, Vec2, Vec3};
 
 use super::accessors::{Accessors, Column};
 use super::draco::Decoded;
+use super::rows::{Rows, uv_set_name};
 use super::schema::Primitive;
 use super::targets;
-use crate::mesh::{gather, tangents};
+use crate::mesh::tangents;
 use crate::recipe::Recipe;
 use crate::report::malformed;
 
@@ -26,11 +27,6 @@ pub(super) struct Geometry {
 pub(super) fn has_triangles(primitive: &Primitive) -> bool {
     primitive.mode.is_none_or(|mode| mode >= TRIANGLES)
         && primitive.attributes.contains_key("POSITION")
-}
-
-/// The name that a mesh has for `TEXCOORD_n`.
-pub(super) fn uv_set_name(set: u32) -> Option<String> {
-    (set > 0).then(|| format!("uv{set}"))
 }
 
 /// Reads a primitive that [has triangles](has_triangles). If it has no tangents and its material
@@ -67,25 +63,6 @@ pub(super) fn read(
         .collect::<Result<_>>()?;
     let (joints, weights) = reader.influences(&rows)?;
     Ok(Geometry { mesh, targets, joints, weights })
-}
-
-/// Carries lists of the file's vertices over to the mesh's, which tangents may have split.
-pub(super) struct Rows {
-    vertices: usize,
-    sources: Option<Vec<u32>>,
-}
-
-impl Rows {
-    pub fn follow<T: Copy>(&self, name: &str, values: Vec<T>) -> Result<Vec<T>> {
-        if values.len() != self.vertices {
-            return Err(malformed(format!(
-                "{name} has {} values for {} vertices",
-                values.len(),
-                self.vertices
-            )));
-        }
-        Ok(self.sources.as_ref().map(|sources| gather(&values, sources)).unwrap_or(values))
-    }
 }
 
 struct Reader<'a> {

@@ -5,7 +5,7 @@ use scene_core::geometry::Mesh;
 use scene_core::{AnyArray, Array, Color, Result, Vec2, Vec3};
 
 use super::accessors::Accessors;
-use super::primitives::{Rows, uv_set_name};
+use super::rows::{Rows, uv_set_name};
 use super::schema::Attributes;
 use crate::recipe::{Ingredient, Recipe};
 

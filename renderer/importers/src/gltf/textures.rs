@@ -7,7 +7,7 @@ use scene_core::{Array, ErrorKind, Result};
 
 use super::buffers::{Buffers, Resource, resolve};
 use super::document::element;
-use super::primitives::uv_set_name;
+use super::rows::uv_set_name;
 use super::schema::{Sampler, TextureTransform, TextureUse};
 use crate::recipe::Recipe;
 use crate::report::{Report, malformed};

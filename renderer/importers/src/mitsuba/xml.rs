@@ -7,9 +7,9 @@ use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event};
 use scene_core::{Error, ErrorKind, Place, Result, Source};
 
+use crate::files;
 use crate::limits::{DOCUMENT_BYTES, INCLUDES, SUBSTITUTED_BYTES, XML_DEPTH, XML_ELEMENTS};
 use crate::report::{Report, malformed, no_such, quoted};
-use crate::{files, text};
 
 pub(super) struct Element {
     pub tag: String,
@@ -97,7 +97,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn document(&mut self, path: &Path, depth: usize) -> Result<Element> {
         let bytes = files::read_all(path, files::open(path, DOCUMENT_BYTES)?)?;
-        let source = text::source(path, &bytes, declared_encoding(&bytes))?;
+        let source = files::source(path, &bytes, declared_encoding(&bytes))?;
         drop(bytes);
         let identity = files::enter(path, &self.open)?;
         self.used.bytes += source.text().len();

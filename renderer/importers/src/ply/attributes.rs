@@ -3,7 +3,7 @@
 use scene_core::geometry::Mesh;
 use scene_core::{Array, Color, Result};
 
-use super::geometry::{COLOR, color_in, columns, make_linear};
+use super::columns::{COLOR, color_in, columns, make_linear};
 use super::header::Element;
 use super::rows::Row;
 

@@ -7,14 +7,12 @@ use scene_core::glam::DVec3;
 use scene_core::{Array, Color, Point, Result, Vec2, Vec3};
 
 use super::attributes::Attributes;
+use super::columns::{COLOR, color_in, columns, finite, make_linear};
 use super::header::{Element, Encoding, Header};
 use super::rows::{Body, Row};
 use crate::limits::MESH_ELEMENTS;
 use crate::lines::Lines;
-use crate::mesh::{
-    NOWHERE, Polygons, Triangles, are_bytes, decode_colors, far_center, gather, including,
-    regathered,
-};
+use crate::mesh::{NOWHERE, Polygons, Triangles, far_center, gather, including, regathered};
 use crate::report::{in_file, malformed, unsupported};
 use crate::{files, text};
 
@@ -22,11 +20,6 @@ const POSITION: [&[&str]; 3] = [&["x"], &["y"], &["z"]];
 const NORMAL: [&[&str]; 3] = [&["nx", "normal_x"], &["ny", "normal_y"], &["nz", "normal_z"]];
 const UV: [&[&str]; 2] =
     [&["u", "s", "texture_u", "texture_s"], &["v", "t", "texture_v", "texture_t"]];
-pub(super) const COLOR: [&[&str]; 3] = [
-    &["red", "r", "diffuse_red", "color_0"],
-    &["green", "g", "diffuse_green", "color_1"],
-    &["blue", "b", "diffuse_blue", "color_2"],
-];
 const CORNERS: &[&str] = &["vertex_indices", "vertex_index"];
 
 /// How a file is to be read.
@@ -136,37 +129,6 @@ fn parse(path: &Path, bytes: &[u8], reading: Reading) -> Result<Mesh> {
         });
     }
     faces.finish(mesh, attributes, reading.smooth)
-}
-
-pub(super) fn columns<const N: usize>(
-    element: &Element,
-    names: [&[&str]; N],
-) -> Option<[usize; N]> {
-    names
-        .map(|names| element.find(names, false))
-        .into_iter()
-        .collect::<Option<Vec<_>>>()?
-        .try_into()
-        .ok()
-}
-
-fn finite<const N: usize>(numbers: [f32; N]) -> Result<[f32; N]> {
-    match numbers.iter().find(|number| !number.is_finite()) {
-        Some(number) => Err(malformed(format!("expected a finite number, found {number}"))),
-        None => Ok(numbers),
-    }
-}
-
-pub(super) fn color_in(row: &Row, columns: [usize; 3]) -> Result<Color> {
-    finite(columns.map(|column| row.float(column))).map(|[r, g, b]| Color::new(r, g, b))
-}
-
-/// Whole numbers are sRGB, and fractions are linear already.
-pub(super) fn make_linear(colors: &mut [Color], element: &Element, columns: Option<[usize; 3]>) {
-    let white = columns.and_then(|[red, ..]| element.properties[red].value.unit());
-    if let Some(white) = white.or_else(|| are_bytes(colors).then_some(255.0)) {
-        decode_colors(colors, white);
-    }
 }
 
 fn read_vertices(

@@ -1,6 +1,7 @@
 //! PLY, as text and in both byte orders.
 
 mod attributes;
+mod columns;
 pub(crate) mod geometry;
 mod header;
 mod rows;

@@ -4,10 +4,10 @@
 //! priority counts. Among equals, a solid displaces all that was entered before it, and media add.
 //! A face of a displaced solid is false: rays pass it by.
 
-use bytemuck::Zeroable;
 use scene_core::lobe::Lobes;
-use scene_core::{Color, Point, Ray, Vec3};
+use scene_core::{Point, Ray, Vec3};
 
+use super::body_lists::{Body, Inside, Solid};
 use super::context::Context;
 use super::dispersion::dispersed_ior;
 use super::interaction::SurfaceInteraction;
@@ -17,37 +17,6 @@ use crate::world::{Hit, RaySegment};
 
 /// Up, and along no edge that anyone would model.
 const SKYWARD: Vec3 = Vec3::new(0.013_7, 0.999_683_5, 0.021_1);
-
-/// A list of bodies, the latest first. Paths that split share it, so it is never changed.
-#[derive(Clone, Copy, Default, PartialEq, Zeroable)]
-pub(super) struct Inside(u32);
-
-impl Inside {
-    pub const NOTHING: Self = Self(0);
-}
-
-/// What a path found as it went through a face of glass.
-#[derive(Clone, Copy)]
-pub(super) struct Solid {
-    pub ior: f32,
-    pub absorption: Color,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Body {
-    pub holder: u32,
-    pub record: BodyRecord,
-    pub solid: Option<Solid>,
-}
-
-/// The links of all lists.
-#[derive(Default)]
-pub(super) struct BodyLists {
-    links: Vec<(Body, Inside)>,
-    /// The last place and time at which a path started, and what it was within.
-    start: Option<((Point, f32), Inside)>,
-    crossings: Vec<Hit>,
-}
 
 impl Context<'_> {
     /// Ends all lists, before a new set of paths starts.

@@ -8,7 +8,7 @@ use scene_core::{Color, Vec3};
 
 use super::context::Context;
 use super::history::LobeShares;
-use super::path::{CameraSample, PathState, fork};
+use super::path::{CameraSample, Caustic, PathState, fork};
 use crate::lighting::ray;
 use crate::photons::{Cell, Photon, Photons, Reception, photon_weight};
 use crate::world::Place;
@@ -22,31 +22,6 @@ const LEAST_COSINE: f32 = 0.02;
 
 /// An error that is in plain view counts so many times, since it is a blotch of several pixels.
 const BLOTCH: f32 = 6.0;
-
-/// What a ray knows of the caustic that it may be a part of. All zeros is for one with no receiver.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Caustic {
-    pub reception: Reception,
-    /// Of the bounce that sent the ray, if that was sharp and not the receiver's, and else zero.
-    pub sharpness: f32,
-    /// The stretch of the emission guide where that was.
-    pub stretch: u32,
-}
-
-impl Caustic {
-    /// That of a ray from a receiver which merges only with light that no ray could meet.
-    pub const UNMET_ONLY: Self = Self::new(Reception { area: f32::MIN_POSITIVE, exposure: 0.0 });
-
-    /// That of a ray from a receiver.
-    pub const fn new(reception: Reception) -> Self {
-        Self { reception, sharpness: 0.0, stretch: 0 }
-    }
-
-    #[inline(always)]
-    pub fn has_receiver(&self) -> bool {
-        self.reception.area > 0.0
-    }
-}
 
 impl PathState<'_> {
     /// That of its vertex, whose cell counts for this `area`, and whose lobes have this `value` and `pdf`

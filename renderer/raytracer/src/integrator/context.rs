@@ -4,18 +4,20 @@ use std::cell::{Cell, RefCell};
 
 use lobes::Scattering;
 use scene_core::lobe::Lobes;
-use scene_core::{Color, Error, FaultKind, Instance, Memo};
+use scene_core::{Channels, Color, Error, FaultKind, Instance, Memo};
 
-use super::bodies::BodyLists;
+use super::body_lists::BodyLists;
+use super::journal::Journal;
+use super::light_pass;
 use super::passes::{ShaderPass, Written};
-use super::path::{LONGEST_PATH, NO_PIXEL, PathState};
-use super::result::light_pass;
-use super::tracking::Track;
+use super::path::{NO_PIXEL, PathState};
+use super::track::Track;
 use super::watch::Watch;
 use crate::camera::RenderCamera;
 use crate::contents::Contents;
 use crate::fault::Faults;
 use crate::materials::MaterialRecord;
+use crate::options::DEFAULT_MAX_DEPTH;
 use crate::photons::{Gains, Photons};
 use crate::world::{Hit, World};
 
@@ -47,14 +49,14 @@ pub(crate) struct PassSetup<'a> {
 }
 
 impl<'a> PassSetup<'a> {
-    /// With no limit on depth and no layers.
+    /// With the default depth and no layers.
     pub fn plain(contents: &'a Contents, camera: &'a RenderCamera) -> Self {
         let (settings, rules) = (contents.settings(), &contents.materials.rules);
         let (blurs, has_bodies) = (settings.blur_glossy() > 0.0, contents.media.are_in_use());
         Self {
             contents,
             camera,
-            max_depth: LONGEST_PATH,
+            max_depth: DEFAULT_MAX_DEPTH,
             wants_features: false,
             shaders: &[],
             light_passes: 0,
@@ -196,5 +198,37 @@ impl<'a> Context<'a> {
             .with_block(block)
             .with_place(block.place().cloned());
         self.panic.borrow_mut().get_or_insert(error);
+    }
+}
+
+impl Context<'_> {
+    pub(super) fn enter(&self, block: &Instance) {
+        match self.watch.borrow_mut().as_mut() {
+            Some(Watch::Profiler(profiler)) => profiler.enter(block),
+            Some(Watch::Journal(journal)) => journal.enter(block),
+            None => {}
+        }
+    }
+
+    pub(super) fn leave(&self) {
+        match self.watch.borrow_mut().as_mut() {
+            Some(Watch::Profiler(profiler)) => profiler.leave(),
+            Some(Watch::Journal(journal)) => journal.leave(),
+            None => {}
+        }
+    }
+
+    pub(super) fn observe(&self, value: Channels) {
+        self.log(|journal| journal.value(&value));
+    }
+
+    /// Writes to the journal, if one is kept.
+    #[inline(always)]
+    pub(super) fn log(&self, write: impl FnOnce(&mut Journal)) {
+        if self.is_watched
+            && let Some(Watch::Journal(journal)) = self.watch.borrow_mut().as_mut()
+        {
+            write(journal);
+        }
     }
 }

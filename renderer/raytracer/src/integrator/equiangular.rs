@@ -3,12 +3,11 @@
 //! A ray takes it along its whole span, whether it scatters there or not, and only within a spot's
 //! beam. A point where it does scatter then leaves those lamps out.
 
-use bytemuck::Zeroable;
 use scene_core::{Coefficients, Color, Ray, RayKind, Vec3};
 
 use super::context::Context;
 use super::free_flight::transmittance;
-use super::history::LobeShares;
+use super::history::{LampSet, LobeShares};
 use super::path::{PathState, fork};
 use super::result::Recorder;
 use crate::lights::{Lamp, LightSampleContext};
@@ -23,10 +22,6 @@ const REACH: f32 = 3.0;
 const SEEN_SAMPLES: u32 = 4;
 /// What one costs beside a ray that is followed and shaded.
 const SAMPLE_COST: f32 = 0.8;
-
-/// A set of the scene's lamps.
-#[derive(Clone, Copy, Default, Zeroable)]
-pub(super) struct LampSet(u16);
 
 /// A lamp as seen from a ray.
 #[derive(Clone, Copy, Default)]

@@ -6,11 +6,10 @@ use lobes::Sample;
 use scene_core::lobe::Lobes;
 use scene_core::lobe::raw::{EntryKind, FresnelData, FresnelKind, MicrofacetData, Model};
 use scene_core::view::RenderView;
-use scene_core::{Color, Instance, NamedOutput, Ray};
+use scene_core::{Color, Instance, NamedOutput, Point, Ray};
 
 use super::interaction::SurfaceInteraction;
 use super::path::PathState;
-use super::transit::Collision;
 
 /// Lines, each set in as deeply as the blocks that were running.
 #[derive(Default)]
@@ -107,8 +106,8 @@ impl Journal {
         );
     }
 
-    pub(super) fn collision(&mut self, Collision { point, distance, .. }: &Collision) {
-        let (distance, point) = (numbers(&[*distance]), numbers(&point.to_array()));
+    pub(super) fn collision(&mut self, point: Point, distance: f32) {
+        let (distance, point) = (numbers(&[distance]), numbers(&point.to_array()));
         self.line(2, format_args!("but a medium scatters it after {distance}: point {point}"));
     }
 

@@ -3,12 +3,12 @@
 use lobes::{Eval, Scattering};
 use scene_core::{Color, Point, Vec3};
 
-use super::caustics::{Caustic, Merge, area_share};
+use super::caustics::{Merge, area_share};
 use super::context::Context;
 use super::history::LobeShares;
 use super::interaction::SurfaceInteraction;
 use super::normals::RaySpawner;
-use super::path::{PathState, fork};
+use super::path::{Caustic, PathState, fork};
 use super::result::Recorder;
 use crate::media::Phase;
 use crate::photons::{Cell, Photons, SHARP};

@@ -4,6 +4,8 @@
 //! same integral, many paths at a time. The other files are the steps that both take.
 
 mod bodies;
+mod body_lists;
+mod bounce;
 mod camera_rays;
 mod caustics;
 mod context;
@@ -18,6 +20,7 @@ mod host;
 mod interaction;
 mod journal;
 mod last_step;
+pub(crate) mod light_pass;
 mod light_sampling;
 mod matte;
 mod merging;
@@ -33,6 +36,7 @@ mod result;
 mod shade;
 mod shadow;
 mod subsurface;
+mod track;
 mod tracking;
 mod transit;
 mod visibility;
@@ -43,9 +47,9 @@ pub(crate) use camera_rays::MID_SHUTTER;
 pub(crate) use context::{Context, PassSetup};
 pub(crate) use journal::{Journal, rgb};
 pub(crate) use passes::ShaderPass;
-pub(crate) use path::{CameraSample, LONGEST_PATH, RayDifferentials};
+pub(crate) use path::{CameraSample, RayDifferentials};
 pub(crate) use photon_paths::{PhotonSource, find_casters};
 pub(crate) use pixel_hit::PixelHit;
-pub(crate) use result::{SampleResults, light_pass};
+pub(crate) use result::SampleResults;
 pub(crate) use watch::Watch;
 pub(crate) use wavefront::{Learning, MOST_SPLITS, PixelEstimate, SequencePlaces, WAVE, Wavefront};

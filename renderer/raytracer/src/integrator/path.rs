@@ -2,14 +2,12 @@
 
 use scene_core::{Color, RayKind, Vec3};
 
-use super::caustics::Caustic;
 use super::history::History;
 use crate::lights::LightSampler;
+use crate::photons::Reception;
 use crate::sampling::Sampler;
 use crate::simd::*;
 
-/// Roulette lets one in 40,000 of the longest paths get this far.
-pub(crate) const LONGEST_PATH: u32 = 256;
 /// From this depth on roulette takes a toll at every surface, so that no path lasts for ever.
 pub(super) const LONG_PATH: u32 = 48;
 pub(super) const LONG_PATH_SURVIVAL: f32 = 0.95;
@@ -73,6 +71,31 @@ pub(crate) struct CameraSample {
 
 /// The pixel of a photon's path.
 pub(super) const NO_PIXEL: (u32, u32) = (u32::MAX, u32::MAX);
+
+/// What a ray knows of the caustic that it may be a part of. All zeros is for one with no receiver.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Caustic {
+    pub reception: Reception,
+    /// Of the bounce that sent the ray, if that was sharp and not the receiver's, and else zero.
+    pub sharpness: f32,
+    /// The stretch of the emission guide where that was.
+    pub stretch: u32,
+}
+
+impl Caustic {
+    /// That of a ray from a receiver which merges only with light that no ray could meet.
+    pub const UNMET_ONLY: Self = Self::new(Reception { area: f32::MIN_POSITIVE, exposure: 0.0 });
+
+    /// That of a ray from a receiver.
+    pub const fn new(reception: Reception) -> Self {
+        Self { reception, sharpness: 0.0, stretch: 0 }
+    }
+
+    #[inline(always)]
+    pub fn has_receiver(&self) -> bool {
+        self.reception.area > 0.0
+    }
+}
 
 /// A path, as far as it has come.
 #[derive(Clone, Copy)]

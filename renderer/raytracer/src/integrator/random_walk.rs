@@ -5,15 +5,15 @@
 
 use scene_core::{Coefficients, Color, Ray};
 
-use super::caustics::Caustic;
 use super::context::Context;
 use super::free_flight::{choose_channel, collision_rate, sum, transmittance};
 use super::interaction::{Flight, SurfaceInteraction};
 use super::last_step::Exit;
-use super::path::{LONGEST_PATH, PathState};
+use super::path::{Caustic, PathState};
 use super::result::Recorder;
 use super::tracking::survives;
 use super::transit::Collision;
+use crate::options::DEFAULT_MAX_DEPTH;
 use crate::sampling::Random;
 use crate::world::RaySegment;
 
@@ -37,7 +37,7 @@ impl<'a> Context<'a> {
         (path, random): (&mut PathState, &mut Random),
         out: &mut Recorder,
     ) -> (Color, Color) {
-        let is_limited = self.setup.max_depth < LONGEST_PATH;
+        let is_limited = self.setup.max_depth < DEFAULT_MAX_DEPTH;
         let budget = match path.history.rays_left() {
             _ if !is_limited => MOST_STEPS,
             Some(left) => left.into(),

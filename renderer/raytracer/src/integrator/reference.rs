@@ -7,15 +7,15 @@
 use scene_core::lobe::Lobes;
 use scene_core::{Color, Ray, RayKind, Vec2, Vec3};
 
-use super::caustics::Caustic;
+use super::bounce::Bounce;
 use super::context::{Context, Scratch};
 use super::emitted::Emitted;
-use super::history::{Bounce, LobeShares};
+use super::history::LobeShares;
 use super::interaction::{Flight, SurfaceInteraction};
 use super::normals::RaySpawner;
 use super::path::{
-    CameraSample, DIFFUSE_ROUGHNESS, LONG_PATH, LONG_PATH_SURVIVAL, PathState, PreviousVertex,
-    ROULETTE_DEPTH, ROULETTE_FLOOR, ROULETTE_GAIN, fork, power_heuristic,
+    CameraSample, Caustic, DIFFUSE_ROUGHNESS, LONG_PATH, LONG_PATH_SURVIVAL, PathState,
+    PreviousVertex, ROULETTE_DEPTH, ROULETTE_FLOOR, ROULETTE_GAIN, fork, power_heuristic,
 };
 use super::result::{Recorder, SampleResults};
 use super::shade::Passage;

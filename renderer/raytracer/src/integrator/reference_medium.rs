@@ -2,12 +2,12 @@
 
 use scene_core::{Color, Ray, RayKind, Vec2, Vec3};
 
-use super::caustics::Caustic;
+use super::bounce::Bounce;
 use super::context::Context;
-use super::history::{Bounce, LobeShares};
+use super::history::LobeShares;
 use super::interaction::Flight;
 use super::path::{
-    PreviousVertex, ROULETTE_DEPTH, ROULETTE_FLOOR, ROULETTE_GAIN, fork, power_heuristic,
+    Caustic, PreviousVertex, ROULETTE_DEPTH, ROULETTE_FLOOR, ROULETTE_GAIN, fork, power_heuristic,
 };
 use super::reference::Walk;
 use super::result::Recorder;

@@ -5,18 +5,10 @@ use scene_core::{Color, Vec3};
 
 use super::context::{Context, PassSetup};
 use super::history::LobeShares;
+use super::light_pass;
 
 /// No path is brighter, so that its square is finite.
 const BRIGHTEST: f32 = 1e18;
-
-/// The places of a sample's light passes. The light groups come last.
-pub(crate) mod light_pass {
-    pub const DIFFUSE: usize = 0;
-    pub const SPECULAR: usize = 1;
-    pub const TRANSMISSION: usize = 2;
-    pub const VOLUME: usize = 3;
-    pub const GROUPS: usize = 4;
-}
 
 /// What one sample saw.
 #[derive(Clone, Copy, Default)]

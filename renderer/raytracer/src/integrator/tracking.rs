@@ -1,4 +1,4 @@
-//! The media along one span of a ray, and the steps through those that vary.
+//! Finds the media along one span of a ray, and steps through those that vary.
 //!
 //! Steps come at the rate of the majorant grids. A ray that may scatter takes them by Kutz et al.'s
 //! spectral tracking (2017), and a shadow ray by Novák et al.'s ratio tracking (2014).
@@ -8,13 +8,14 @@ use std::ops::Range;
 
 use scene_core::{Bounds, Coefficients, Color, FaultKind, Head, Ray, State, Transform, Vec2, Vec3};
 
-use super::bodies::{Body, Inside};
+use super::body_lists::Inside;
 use super::context::Context;
 use super::free_flight::{sum, transmittance};
 use super::host::LightHost;
 use super::path::PathState;
+use super::track::{Component, Track, Varying};
 use crate::lighting::ray;
-use crate::media::{Interior, March, Phase, sound};
+use crate::media::sound;
 use crate::sampling::Random;
 
 /// A ray that has taken so many steps in one span is absorbed.
@@ -23,45 +24,6 @@ const MOST_STEPS: u32 = 1 << 16;
 const FAINT: f32 = 0.2;
 /// What a step costs beside a ray that is followed and shaded.
 const STEP_COST: f32 = 0.2;
-
-/// One of the media at a point.
-#[derive(Clone, Copy)]
-pub(super) struct Component<'a> {
-    pub holder: u32,
-    pub coefficients: Coefficients,
-    interior: &'a Interior,
-}
-
-impl<'a> Component<'a> {
-    #[inline]
-    pub fn phase(&self) -> Phase<'a> {
-        self.interior
-            .phase
-            .as_ref()
-            .map_or(Phase::HenyeyGreenstein(self.coefficients.anisotropy), Phase::Table)
-    }
-}
-
-struct Varying<'a> {
-    to_world: Transform,
-    /// In its own space, with the world's distances.
-    ray: Ray,
-    march: March<'a>,
-}
-
-/// The media that are there along a span.
-#[derive(Default)]
-pub(super) struct Track<'a> {
-    pub span: Range<f32>,
-    /// The sum of the homogeneous ones, and of what a solid absorbs.
-    pub uniform: Coefficients,
-    /// The solid that they fill.
-    pub solid: Option<Body>,
-    pub is_holdout: bool,
-    /// The homogeneous ones, and then those that vary, as they were at the last step.
-    pub components: Vec<Component<'a>>,
-    varying: Vec<Varying<'a>>,
-}
 
 /// How a walk through media that vary ended.
 pub(super) struct Tracked {

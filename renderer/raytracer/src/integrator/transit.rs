@@ -8,7 +8,8 @@ use super::free_flight::{self, FreeFlight, transmittance};
 use super::interaction::{Flight, SurfaceInteraction};
 use super::path::{PathState, fork};
 use super::result::Recorder;
-use super::tracking::{Track, Tracked};
+use super::track::Track;
+use super::tracking::Tracked;
 use crate::media::Phase;
 use crate::sampling::Random;
 
@@ -163,7 +164,7 @@ impl<'a> Context<'a> {
         let (point, distance) = (flight.ray.at(distance), flight.distance + distance);
         let collision =
             Collision { point, distance, holder: component.holder, phase: component.phase() };
-        self.log(|journal| journal.collision(&collision));
+        self.log(|journal| journal.collision(collision.point, collision.distance));
 
         // Within a solid that no light can reach, there is nothing to sample until the path comes out.
         match end.filter(|_| is_sealed && is_alone && medium.emission.is_black() && path.depth > 0)

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use scene_core::{Result, Scene, Warning};
 
 use super::likeness::Likenesses;
-use super::{Address, Change, Document, Edit, folder_of};
+use super::{Address, Change, Document, Edit};
+use crate::paths::folder_of;
 
 impl Document {
     /// Takes on what `old` knows beyond its files. `plain` reads just what the files say now.

@@ -4,15 +4,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use scene_core::{BlockId, Error, ErrorKind, Place, Result, Scene, Value};
-use serde::{Deserialize, Serialize};
 
 use super::address::name_of;
-use super::flat::Flat;
 
 const MOST_DEPTH: usize = 256;
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(into = "Flat", try_from = "Flat")]
+#[derive(Clone)]
 pub enum Draft {
     Constant(Value),
     Named(String),

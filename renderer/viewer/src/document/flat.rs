@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use scene_core::{AnyArray, Value};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::draft::{Draft, Unnamed};
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Flat {
+struct Flat {
     blocks: Vec<(String, Vec<(String, Entry)>)>,
     value: Entry,
 }
@@ -116,23 +116,21 @@ impl Flat {
     }
 }
 
-impl From<Draft> for Flat {
-    fn from(draft: Draft) -> Self {
-        let mut flat = Self::default();
-        flat.value = flat.add(&draft, &mut HashMap::new());
-        flat
+impl Serialize for Draft {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut flat = Flat::default();
+        flat.value = flat.add(self, &mut HashMap::new());
+        flat.serialize(serializer)
     }
 }
 
-impl TryFrom<Flat> for Draft {
-    type Error = &'static str;
-
-    fn try_from(flat: Flat) -> Result<Self, Self::Error> {
-        let mut blocks = Vec::new();
+impl<'de> Deserialize<'de> for Draft {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (flat, mut blocks) = (Flat::deserialize(deserializer)?, Vec::new());
         for (type_name, values) in flat.blocks {
-            let values = Entry::drafts_of(values, &blocks)?;
+            let values = Entry::drafts_of(values, &blocks).map_err(de::Error::custom)?;
             blocks.push(Self::new_block(type_name, values));
         }
-        flat.value.into_draft(&blocks)
+        flat.value.into_draft(&blocks).map_err(de::Error::custom)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use scene_core::Snapshot;
+
 use super::change::Change;
 use super::edit::Step;
 
@@ -62,4 +64,11 @@ impl History {
         self.unsaved.clear();
         self.unsaved_commands.clear();
     }
+}
+
+/// A drag, or the like, whose latest command is the last that stands.
+pub(super) struct Gesture {
+    pub id: String,
+    /// Of the scene before it began.
+    pub snapshot: Option<Snapshot>,
 }

@@ -8,8 +8,9 @@ use super::address::{is_root, name_of, spot_of, strays};
 use super::bearings::Bearings;
 use super::draft::Reviver;
 use super::likeness::Likenesses;
-use super::{Action, Address, Addresses, Document, Draft, Edit, Hop, Rewrite, folder_of};
+use super::{Action, Address, Addresses, Document, Draft, Edit, Hop, Rewrite};
 use crate::hierarchy::plays;
+use crate::paths::folder_of;
 
 pub struct Mirror {
     pub document: Document,

@@ -30,13 +30,12 @@ use covered::Covered;
 pub use draft::Draft;
 use draft::Reviver;
 pub use edit::{Action, Edit, Step};
-use history::History;
+use history::{Gesture, History};
 pub use hop::{Hop, Part};
 pub use mirror::Mirror;
 pub use rewrite::Rewrite;
 use scene_core::view::RenderView;
 use scene_core::{BlockId, Error, Result, Scene, Snapshot, Value};
-use transaction::Gesture;
 pub use transaction::Transaction;
 
 use crate::host::Finish;
@@ -71,20 +70,6 @@ pub struct Document {
     /// The parameters that the user has saved since the files were opened, and before that.
     saved: HashSet<Address>,
     saved_earlier: HashSet<Address>,
-}
-
-/// The folder that the paths in `file` are relative to.
-pub fn folder_of(file: &Path) -> PathBuf {
-    let folder = Path::new(".").join(file.parent().unwrap_or(Path::new("")));
-    std::path::absolute(&folder).unwrap_or(folder)
-}
-
-/// A path as it is typed or pasted. File managers put quotes around one that is copied.
-pub fn typed_path(text: &str, folder: &Path) -> PathBuf {
-    match text.trim().trim_matches('"') {
-        "" => PathBuf::new(),
-        path => folder.join(path.replace('\\', "/")),
-    }
 }
 
 impl Document {

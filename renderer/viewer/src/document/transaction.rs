@@ -3,8 +3,9 @@
 use scene_core::{Error, Result, Scene, Snapshot};
 
 use super::change::{Change, Portable, Start};
-use super::history::Command;
-use super::{Document, Edit, Step, folder_of};
+use super::history::{Command, Gesture};
+use super::{Document, Edit, Step};
+use crate::paths::folder_of;
 
 pub struct Transaction<'a> {
     document: &'a mut Document,
@@ -13,13 +14,6 @@ pub struct Transaction<'a> {
     pub label: Option<String>,
     steps: Vec<Step>,
     edits: Vec<Portable>,
-}
-
-/// A drag, or the like, whose latest command is the last that stands.
-pub(super) struct Gesture {
-    id: String,
-    /// Of the scene before it began.
-    snapshot: Option<Snapshot>,
 }
 
 impl Transaction<'_> {

@@ -8,7 +8,7 @@ use scene_core::{
 use serde_json::{Value as Json, json};
 
 use crate::document::{Address, Hop, name_of, title};
-use crate::hierarchy::{is_camera, plays, stands_alone};
+use crate::hierarchy::{is_camera, plays};
 use crate::operations::menu;
 
 /// A longer cycle is cut short.
@@ -81,7 +81,7 @@ fn suits_core_block(
     let owner = scene.registry().factory(&hop.owner_type).ok().filter(|_| hop.part.is_none());
     match (owner, hop.param.name()) {
         _ if factory.plays::<Settings>() => false,
-        (Some(owner), _) if owner.plays::<BlockVector>() && is_children() => stands_alone(factory),
+        (Some(owner), _) if owner.plays::<BlockVector>() && is_children() => factory.stands_alone(),
         (Some(owner), "camera") if owner.plays::<Settings>() => {
             id.is_some_and(|id| is_camera(scene, id))
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use scene_core::{Error, Result};
 use serde_json::{Value as Json, json};
 
-use crate::document::{folder_of, typed_path};
+use crate::paths::{folder_of, typed_path};
 
 const MOST_ENTRIES: usize = 5000;
 

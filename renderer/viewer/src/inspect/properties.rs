@@ -6,8 +6,9 @@ use scene_core::{BlockFactory, BlockId, Kind, Node, Param, Params, Result, Value
 use serde_json::{Value as Json, json};
 
 use super::summary;
-use crate::document::{Address, Document, Key, folder_of, stored};
+use crate::document::{Address, Document, Key, stored};
 use crate::hierarchy::{is_camera, placer_of};
+use crate::paths::folder_of;
 
 const MOST_DEPTH: usize = 3;
 /// Of one answer. Blocks past it are links to their own pages.

@@ -11,7 +11,8 @@ use scene_core::{Error, ErrorKind, Result};
 use serde_json::{Value as Json, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::document::{Change, folder_of};
+use crate::document::Change;
+use crate::paths::folder_of;
 use crate::random::random_name;
 use crate::save::Text;
 

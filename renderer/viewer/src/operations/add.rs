@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::Editor;
 use super::editor::rounded;
 use super::specimen::{Bench, path_param};
-use crate::document::{Draft, folder_of, typed_path};
+use crate::document::Draft;
 use crate::hierarchy::shades;
+use crate::paths::{folder_of, typed_path};
 
 /// What a new lamp gives the middle of the picture. A white wall facing it is then nearly white.
 const IRRADIANCE: f32 = 2.5;

@@ -2,8 +2,8 @@
 
 use scene_core::{BlockId, Error, Kind, Param, Result, Scene, Value};
 
-use super::{Outcome, title};
-use crate::document::{Action, Address, Addresses, Draft, Edit, Key, Transaction, gone};
+use super::outcome::Outcome;
+use crate::document::{Action, Address, Addresses, Draft, Edit, Key, Transaction, gone, title};
 use crate::hierarchy::{Pose, linked, placer_of};
 use crate::paint::Sight;
 

@@ -7,6 +7,7 @@ mod duplicate;
 mod editor;
 mod materials;
 mod names;
+mod outcome;
 mod parenting;
 mod specimen;
 mod transform;
@@ -14,7 +15,7 @@ mod wires;
 
 pub use add::{Addition, menu};
 use editor::Editor;
-use scene_core::view::RenderView;
+pub use outcome::{Outcome, ViewChange};
 use scene_core::{BlockId, Result};
 use serde::Deserialize;
 use transform::Movement;
@@ -80,25 +81,6 @@ pub enum Operation {
         x: f32,
         y: f32,
     },
-}
-
-/// What becomes of the viewer's own camera.
-#[derive(Clone, Copy, Default)]
-pub enum ViewChange {
-    #[default]
-    None,
-    Home,
-    /// Its lens is scaled by this.
-    Refocus(f32),
-}
-
-#[derive(Default)]
-pub struct Outcome {
-    pub selected: Option<Address>,
-    pub remark: Option<String>,
-    pub view: ViewChange,
-    /// Holds a model that has been read to be measured, until the scene has it too.
-    pub specimen: Option<RenderView>,
 }
 
 impl Operation {

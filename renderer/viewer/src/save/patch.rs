@@ -8,7 +8,8 @@ use scene_core::{BlockId, Kind, Result, Value};
 use super::locate::Spot;
 use super::splice::{self, Splice};
 use super::syntax::{Form, Node, Shape, syntax_error};
-use crate::document::{Action, Address, Document, Hop, Key, Rewrite, folder_of, stored};
+use crate::document::{Action, Address, Document, Hop, Key, Rewrite, stored};
+use crate::paths::folder_of;
 
 /// The text of a file, or of one block of it.
 pub struct Patch<'a> {

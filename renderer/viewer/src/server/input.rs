@@ -6,7 +6,8 @@ use scene_core::{Error, ErrorKind, Kind, Result, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::document::{Address, Document, Draft, folder_of, typed_path};
+use crate::document::{Address, Document, Draft};
+use crate::paths::{folder_of, typed_path};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]

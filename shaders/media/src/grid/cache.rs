@@ -10,18 +10,10 @@ use scene_core::{Error, ErrorKind, Result};
 
 use super::reader::Reader;
 use super::sparse::Grid;
+use super::wanted::Wanted;
 use super::{vdb, vol};
 
 const MOST_BYTES: u64 = 16 << 30;
-
-/// Which grid of a file.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Wanted {
-    /// It must be there.
-    Named(String),
-    Density,
-    Temperature,
-}
 
 type Key = (PathBuf, u64, Option<SystemTime>, Wanted);
 

@@ -8,6 +8,8 @@ mod sparse;
 mod vdb;
 mod vdb_tree;
 mod vol;
+mod wanted;
 
-pub use cache::{Wanted, load};
+pub use cache::load;
 pub use sparse::Grid;
+pub use wanted::Wanted;

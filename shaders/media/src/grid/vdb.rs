@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use scene_core::glam::{DMat4, DVec3, Mat3};
 use scene_core::{Error, ErrorKind, Result, Transform};
 
-use super::cache::Wanted;
 use super::reader::Reader;
 use super::sparse::Grid;
 use super::vdb_tree::{self, Storage};
+use super::wanted::Wanted;
 
 pub const MAGIC: [u8; 4] = *b" BDV";
 /// From OpenVDB 1.0 of 2013 on.

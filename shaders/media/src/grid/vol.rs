@@ -4,9 +4,9 @@ use scene_core::glam::{IVec3, Mat3};
 use scene_core::{Bounds, Error, ErrorKind, Result, Transform, Vec3};
 
 use super::builder::{GridBuilder, density};
-use super::cache::Wanted;
 use super::reader::Reader;
 use super::sparse::{Grid, cell, cells};
+use super::wanted::Wanted;
 
 pub const MAGIC: [u8; 4] = *b"VOL\x03";
 

@@ -7,7 +7,6 @@ use quick_cache::sync::{Cache, DefaultLifecycle};
 use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 use scene_core::__private::memory::usage;
 
-use super::spill;
 use crate::lock;
 use crate::raster::Raster;
 
@@ -22,6 +21,8 @@ const TILE_OVERHEAD: u64 = 192;
 static MEMORY: AtomicU64 = AtomicU64::new(0);
 static HELD: AtomicU64 = AtomicU64::new(0);
 static PEAK: AtomicU64 = AtomicU64::new(0);
+/// The bytes of tiles in temporary files.
+pub static SPILLED: AtomicU64 = AtomicU64::new(0);
 /// The bytes of whole levels. It is locked while the cache's capacity changes.
 static RESIDENT: Mutex<u64> = Mutex::new(0);
 static TILES: OnceLock<TileCache> = OnceLock::new();
@@ -95,7 +96,7 @@ pub struct Resident(Held);
 impl Resident {
     pub fn claim(bytes: u64) -> Option<Self> {
         // Once memory is short, it does more good to the tiles that rays really ask for.
-        let largest = memory() / if spill::is_in_use() { 256 } else { 4 };
+        let largest = memory() / if SPILLED.load(Relaxed) > 0 { 256 } else { 4 };
         let mut resident = lock(&RESIDENT);
         if bytes > largest || *resident + bytes > memory() / 2 {
             return None;

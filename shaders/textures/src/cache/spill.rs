@@ -12,6 +12,7 @@ use scene_core::__private::memory::Bytes;
 use scene_core::glam::UVec2;
 use scene_core::{Error, ErrorKind, Result};
 
+use super::budget::SPILLED;
 use super::tiles::Backing;
 use crate::lock;
 use crate::raster::Raster;
@@ -19,12 +20,6 @@ use crate::source::Source;
 
 /// Levels share a file up to this length, since a process may open only so many.
 const FULL: u64 = 1 << 30;
-
-static SPILLED: AtomicU64 = AtomicU64::new(0);
-
-pub fn is_in_use() -> bool {
-    SPILLED.load(Relaxed) > 0
-}
 
 /// Nothing in it is ever overwritten, and it goes with the last of its levels.
 struct SpillFile {

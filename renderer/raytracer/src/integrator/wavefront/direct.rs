@@ -10,7 +10,7 @@ use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, flag_where, has, v
 use super::spawn::Starts;
 use super::training::{SHADOW_COST, TrainingLog};
 use crate::guide::{LightRecord, TINY_LIGHT_PDF};
-use crate::integrator::bodies::Inside;
+use crate::integrator::body_lists::Inside;
 use crate::integrator::history::LobeShares;
 use crate::integrator::path::{PathState, power_heuristic_each};
 use crate::integrator::result::SampleResults;

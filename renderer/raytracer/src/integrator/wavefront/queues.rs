@@ -5,10 +5,9 @@ use lobes::{Glossy, Scattering};
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
 use crate::guide::Guide;
-use crate::integrator::caustics::Caustic;
 use crate::integrator::context::Context;
 use crate::integrator::history::{History, LobeShares};
-use crate::integrator::path::{CameraSample, PathState, PreviousVertex};
+use crate::integrator::path::{CameraSample, Caustic, PathState, PreviousVertex};
 use crate::lights::{LightSampleContext, LightSampler};
 use crate::photons::Reception;
 use crate::sampling::Sampler;

@@ -7,7 +7,8 @@ use super::queues::{
 use super::spawn::Starts;
 use super::training::TrainingLog;
 use crate::guide::{ChosenLobes, ScatterRecord};
-use crate::integrator::history::{Bounce, LobeShares};
+use crate::integrator::bounce::Bounce;
+use crate::integrator::history::LobeShares;
 use crate::integrator::path::spread_each;
 use crate::photons::SHARP;
 use crate::sampling::{BELOW_ONE, Sampler};

@@ -4,8 +4,7 @@ use rayon::prelude::*;
 use scene_core::prelude::*;
 use scene_core::{FaultKind, Head, Host, Instance, Memo, Tangents};
 
-use super::Face;
-use super::vertices::{ALONG_U, ALONG_V, NORMAL, UV, Vertices};
+use super::vertices::{ALONG_U, ALONG_V, Face, NORMAL, UV, Vertices};
 
 /// How the faces of one material move.
 #[derive(Configurable)]

@@ -63,6 +63,3 @@ impl Geometry for DicedMesh {
         self.shape.get_or_init(|| self.dice().map(Shape::from)).clone()
     }
 }
-
-/// The vertices of a triangle, and its material index.
-type Face = ([u32; 3], u32);

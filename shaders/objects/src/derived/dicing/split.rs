@@ -4,9 +4,8 @@ use std::collections::HashMap;
 
 use scene_core::prelude::*;
 
-use super::Face;
 use super::camera::Ruler;
-use super::vertices::Vertices;
+use super::vertices::{Face, Vertices};
 use crate::limit::check_primitives;
 
 pub struct Dicer<'a> {

@@ -8,8 +8,6 @@ use std::ops::Range;
 use scene_core::prelude::*;
 use scene_core::{AnyArray, ElementKind};
 
-use super::Face;
-
 /// Where the values that every vertex has begin in its row. Its attributes follow.
 pub const UV: usize = 0;
 pub const NORMAL: usize = 2;
@@ -157,3 +155,6 @@ impl Vertices {
         })
     }
 }
+
+/// The vertices of a triangle, and its material index.
+pub type Face = ([u32; 3], u32);
