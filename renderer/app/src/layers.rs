@@ -3,7 +3,7 @@
 use raytracer::Layer;
 use scene_core::{Error, NamedOutput, Result, Scene, Snapshot, Warning};
 
-use crate::plate::RESERVED_LAYERS;
+use crate::output_image::RESERVED_LAYERS;
 
 /// The layers that these passes ask for, with those that denoising needs. They are sorted, each once.
 pub fn layers_for(passes: &[String], is_denoised: bool) -> Result<Vec<Layer>> {

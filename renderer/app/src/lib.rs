@@ -44,7 +44,7 @@ mod identity;
 mod job;
 mod layers;
 mod out_of_memory;
-mod plate;
+mod output_image;
 mod signals;
 
 use std::ffi::OsString;
@@ -52,7 +52,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use importers::{Opened, Options, Staging};
-use plate::{Format, Pace, Plate};
+use output_image::{Format, OutputImage, Pace};
 use raytracer::Picture;
 use scene_core::__private::Destination;
 use scene_core::{Error, Registry, Result};
@@ -63,7 +63,7 @@ pub use exposure::{suggested_exposure, suggested_exposure_of};
 pub use job::Sampling;
 pub use layers::{layers_for, prefer_shaders, snapshot_for};
 pub use out_of_memory::Allocator;
-pub use plate::{ColorSpace, Compression, Denoiser, Encoding, Look, ViewTransform};
+pub use output_image::{ColorSpace, Compression, Denoiser, Encoding, Look, ViewTransform};
 pub use {importers, raytracer, scene_core, textures};
 
 /// Runs the `raymason` command on this process's arguments.
@@ -121,5 +121,5 @@ pub fn save_exr(picture: &Picture, path: impl AsRef<Path>, encoding: Encoding) -
 
 fn write(picture: &Picture, path: &Path, style: (&Look, Encoding)) -> Result<()> {
     picture.inputs().check_spared([path])?;
-    Plate::of_picture(picture).save(Destination::new(path), style, Pace::Thorough)
+    OutputImage::of_picture(picture).save(Destination::new(path), style, Pace::Thorough)
 }

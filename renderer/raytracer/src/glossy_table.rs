@@ -1,6 +1,6 @@
 //! The BSDF of a uniform glossy surface at every angle of view, so that its shader need not run.
 
-use lobes::{Glossy, Scattering};
+use lobes::{Glossy, SurfaceBsdf};
 use scene_core::glam::Vec3A;
 use scene_core::lobe::Lobes;
 use scene_core::{Color, Head, Point, State, SurfacePort, Vec2, Vec3};
@@ -28,7 +28,7 @@ impl GlossyTable {
 
     /// `None` unless the surface does nothing but scatter as a [`Glossy`].
     pub fn new(surface: &SurfacePort) -> Option<Box<Self>> {
-        let (mut lobes, mut bsdf) = (Box::<Lobes>::default(), Box::<Scattering>::default());
+        let (mut lobes, mut bsdf) = (Box::<Lobes>::default(), Box::<SurfaceBsdf>::default());
         State::detached(Head::new(Point::ORIGIN, Vec3::Z, Vec2::ZERO), |state| {
             surface.scatter(state, &mut lobes)
         })

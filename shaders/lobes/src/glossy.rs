@@ -2,7 +2,7 @@
 
 use scene_core::Color;
 
-use crate::matte::Coat;
+use crate::diffuse::Coat;
 use crate::reflectance::Law;
 use crate::reflection::Reflection;
 

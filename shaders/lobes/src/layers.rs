@@ -4,8 +4,8 @@ use scene_core::lobe::Lobes;
 use scene_core::lobe::raw::{Entry, EntryKind, Model};
 use scene_core::{Color, Vec3};
 
+use crate::bxdf::Bxdf;
 use crate::custom::Faults;
-use crate::part::Part;
 
 /// The light at each depth, on a walk through the entries of a sink.
 pub struct Layers([Color; Lobes::CAPACITY + 1]);
@@ -37,7 +37,7 @@ impl Layers {
         let mut passed = Color::WHITE;
         let stack = earlier.iter().rposition(|entry| entry.depth < marker.depth);
         if let Some(stack) = stack.filter(|_| marker.kind == EntryKind::Base) {
-            let (mut part, mut scattered, mut has_film) = (Part::UNUSED, Color::BLACK, false);
+            let (mut part, mut scattered, mut has_film) = (Bxdf::UNUSED, Color::BLACK, false);
             Self::walk(&earlier[stack + 1..], view, |layers, entry, is_layer| {
                 part.prepare(entry, view, None, true, &Faults::new(None));
                 if is_layer {
@@ -63,7 +63,7 @@ impl Layers {
 
     /// Dims what lies beneath `layer`, of which `part` was made.
     #[inline]
-    pub fn cover(&mut self, layer: &Entry, part: &Part) {
+    pub fn cover(&mut self, layer: &Entry, part: &Bxdf) {
         let depth = Self::depth(layer);
         self.0[depth + 1] = self.0[depth] * left_by(part.albedo * layer.coverage, part.has_film());
     }
@@ -102,7 +102,7 @@ pub fn pane_transmittance(lobes: &Lobes, view: Vec3) -> Color {
 }
 
 fn through_panes(entries: &[Entry], view: Vec3) -> Color {
-    let (mut part, mut passed) = (Part::UNUSED, Color::BLACK);
+    let (mut part, mut passed) = (Bxdf::UNUSED, Color::BLACK);
     Layers::walk(entries, view, |layers, entry, is_layer| {
         if is_layer || is_clear_pane(entry) {
             part.prepare(entry, view, None, is_layer, &Faults::new(None));

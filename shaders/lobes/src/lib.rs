@@ -1,6 +1,6 @@
 //! The maths of Raymason's built-in scattering lobes.
 //!
-//! A renderer gives the [`Lobes`](scene_core::lobe::Lobes) of a surface to a [`Scattering`], which
+//! A renderer gives the [`Lobes`](scene_core::lobe::Lobes) of a surface to a [`SurfaceBsdf`], which
 //! evaluates and samples them together.
 //!
 //! ```
@@ -9,16 +9,18 @@
 //!
 //! let mut lobes = Lobes::new();
 //! lobes.add(Lobe::diffuse(Vec3::Y, Color::grey(0.5)));
-//! let mut scattering = lobes::Scattering::new();
-//! scattering.prepare(&lobes, Vec3::Y);
-//! let sample = scattering.sample(0.5, Vec2::new(0.3, 0.8)).unwrap();
+//! let mut bsdf = lobes::SurfaceBsdf::new();
+//! bsdf.prepare(&lobes, Vec3::Y);
+//! let sample = bsdf.sample(0.5, Vec2::new(0.3, 0.8)).unwrap();
 //! assert_eq!(sample.weight, Color::grey(0.5));
 //! ```
 
 // For `verify` and the tests. It may change in any release.
+mod bxdf;
 #[doc(hidden)]
 pub mod check;
 mod custom;
+mod diffuse;
 mod distribution;
 mod energy;
 mod film;
@@ -29,14 +31,12 @@ mod hair;
 mod horizon;
 mod interface;
 mod layers;
-mod matte;
 mod outcome;
-mod part;
 mod reflectance;
 mod reflection;
-mod scattering;
 mod sheen;
 mod subsurface;
+mod surface_bsdf;
 mod timing;
 mod warp;
 
@@ -45,11 +45,11 @@ mod warp;
 pub use glossy::{FresnelLaw, Glossy};
 pub use layers::pane_transmittance;
 pub use outcome::{BsdfFault, Eval, PhotonSample, Sample};
-pub use scattering::{Scattering, Situation};
 #[cfg(feature = "sources")]
 use scene_core::__private::include_dir;
 #[doc(hidden)]
 pub use subsurface::Subsurface;
+pub use surface_bsdf::{Situation, SurfaceBsdf};
 #[doc(hidden)]
 pub use timing::{drain_timings, set_timing, timed};
 

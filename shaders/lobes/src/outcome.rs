@@ -38,7 +38,7 @@ pub struct PhotonSample {
     pub direction: Vec3,
     /// What its power is multiplied by.
     pub weight: Color,
-    /// See [`Scattering::sharpness`](crate::Scattering::sharpness). It is infinite for a delta.
+    /// See [`SurfaceBsdf::sharpness`](crate::SurfaceBsdf::sharpness). It is infinite for a delta.
     pub sharpness: f32,
 }
 

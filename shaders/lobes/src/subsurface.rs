@@ -4,9 +4,9 @@ use scene_core::lobe::Lobes;
 use scene_core::lobe::raw::Model;
 use scene_core::{Color, Vec3};
 
+use crate::bxdf::Bxdf;
 use crate::custom::Faults;
 use crate::layers::Layers;
-use crate::part::Part;
 use crate::reflectance::unit;
 
 /// All the subsurface lobes of a point as one.
@@ -25,7 +25,7 @@ pub struct Subsurface {
 impl Subsurface {
     /// That of `lobes` as seen from `view`, unless it scatters nothing.
     pub fn of(lobes: &Lobes, view: Vec3, horizon: Option<Vec3>) -> Option<Self> {
-        let (mut part, mut total) = (Part::UNUSED, 0.0);
+        let (mut part, mut total) = (Bxdf::UNUSED, 0.0);
         let [mut weight, mut scattered, mut radii] = [Color::BLACK; 3];
         Layers::walk(lobes.entries(), view, |layers, entry, is_layer| {
             part.prepare(entry, view, horizon, is_layer, &Faults::new(None));

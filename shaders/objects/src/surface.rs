@@ -1,4 +1,4 @@
-//! Reading another block's surface, and choosing spots on it.
+//! Reading another block's surface, and choosing sites on it.
 
 use scene_core::Head;
 use scene_core::glam::Mat3;
@@ -22,14 +22,14 @@ pub fn mesh_of(geometry: &Ref<dyn Geometry>, param: &str) -> Result<Mesh> {
 
 /// A place on a surface.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct SurfaceSample {
     pub point: Point,
     /// Of unit length.
     pub normal: Vec3,
     pub uv: Vec2,
 }
 
-impl Spot {
+impl SurfaceSample {
     /// What the parameter `param` gives here. A shader sees the surface's own space as the world,
     /// and its result is data.
     #[inline]
@@ -43,11 +43,11 @@ impl Spot {
     }
 }
 
-/// A spot that stays with its triangle while the surface deforms.
+/// A site that stays with its triangle while the surface deforms.
 pub struct Anchor {
-    /// The spot at time 0.
-    pub rest: Spot,
-    pub now: Spot,
+    /// The site at time 0.
+    pub rest: SurfaceSample,
+    pub now: SurfaceSample,
     /// How the triangle has turned since time 0.
     pub turn: Quat,
 }
@@ -64,7 +64,7 @@ impl Anchor {
     }
 }
 
-/// Chooses spots evenly by the area that a surface has at time 0, so that they do not wander
+/// Chooses sites evenly by the area that a surface has at time 0, so that they do not wander
 /// when it deforms.
 pub struct Sampler {
     rest: Mesh,
@@ -106,13 +106,13 @@ impl Sampler {
             &self.rest.triangles()[self.areas[..last].partition_point(|&sum| sum <= area)];
         let (reach, side) = (random.unit().sqrt(), random.unit());
         let weights = [1.0 - reach, reach * (1.0 - side), reach * side];
-        let rest = spot(&self.rest, triangle, weights);
+        let rest = site(&self.rest, triangle, weights);
         match &self.deformed {
             None => Anchor { now: rest, rest, turn: Quat::IDENTITY },
             Some(now) => {
                 let frames = frame(now, triangle).zip(frame(&self.rest, triangle));
                 let turn = frames.map_or(Quat::IDENTITY, |(now, rest)| now * rest.inverse());
-                Anchor { now: spot(now, triangle, weights), rest, turn }
+                Anchor { now: site(now, triangle, weights), rest, turn }
             }
         }
     }
@@ -134,13 +134,13 @@ fn frame(mesh: &Mesh, triangle: &[u32; 3]) -> Option<Quat> {
     Some(Quat::from_mat3(&Mat3::from_cols(along, normal.cross(along), normal)).normalize())
 }
 
-fn spot(mesh: &Mesh, triangle: &[u32; 3], weights: [f32; 3]) -> Spot {
+fn site(mesh: &Mesh, triangle: &[u32; 3], weights: [f32; 3]) -> SurfaceSample {
     let [a, b, c] = mesh.corners(triangle);
     let corners = || triangle.iter().map(|&vertex| vertex as usize).zip(weights);
     let normal = mesh.normals().and_then(|normals| {
         corners().map(|(vertex, weight)| normals[vertex] * weight).sum::<Vec3>().try_normalize()
     });
-    Spot {
+    SurfaceSample {
         point: a + ((b - a) * weights[1] + (c - a) * weights[2]),
         normal: normal.unwrap_or_else(|| (b - a).cross(c - a).normalize_or(Vec3::Y)),
         uv: match mesh.uvs() {

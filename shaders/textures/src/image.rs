@@ -8,7 +8,7 @@ use scene_core::{RayKind, Texel};
 
 use crate::channel::Channel;
 use crate::level::Lookup;
-use crate::picture::{Content, Picture};
+use crate::picture::{Content, TextureFile};
 use crate::shared;
 use crate::udim::UdimSet;
 use crate::uv::UvMap;
@@ -48,7 +48,7 @@ enum Filter {
 }
 
 enum Pictures {
-    One(Arc<Picture>),
+    One(Arc<TextureFile>),
     Udim(UdimSet),
 }
 
@@ -219,7 +219,7 @@ impl Image {
 
     /// The picture at `uv` and the coordinates within it, unless a UDIM tile is missing there.
     #[inline(always)]
-    fn locate(&self, uv: Vec2, state: Option<&State>) -> Option<(&Picture, Vec2)> {
+    fn locate(&self, uv: Vec2, state: Option<&State>) -> Option<(&TextureFile, Vec2)> {
         let set = match self.pictures.as_ref()? {
             Pictures::One(picture) => return Some((picture, uv)),
             Pictures::Udim(set) => set,
@@ -249,7 +249,7 @@ impl Image {
     }
 
     #[inline(always)]
-    fn filtered(&self, picture: &Picture, uv: Vec2, state: &State) -> Result<Texel> {
+    fn filtered(&self, picture: &TextureFile, uv: Vec2, state: &State) -> Result<Texel> {
         let content = picture.content()?;
         let purpose = Purpose { is_data: state.wants_data(), is_divided: self.divide_by_alpha };
         let width = || self.footprint(content, state);

@@ -36,7 +36,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use self::image::Image;
 pub use cache::set_memory;
 pub use channel::Channel;
-pub use picture::Picture;
+pub use picture::TextureFile;
 pub use shared::{find, pictures};
 pub use stats::{Cost, Stats, stats};
 pub use uv::{UvMap, read_uv, uv_step};

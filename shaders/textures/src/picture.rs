@@ -23,7 +23,7 @@ const SMALL_TEXELS: u64 = 512 * 512;
 const LEAST_SIDE: u32 = 64;
 
 /// A file, shared by every block that reads it.
-pub struct Picture {
+pub struct TextureFile {
     source: Arc<Source>,
     content: OnceLock<Result<Content>>,
     digest: OnceLock<u128>,
@@ -50,7 +50,7 @@ enum Smaller {
     },
 }
 
-impl Picture {
+impl TextureFile {
     pub(crate) fn new(source: Source) -> Result<Self> {
         let (content, digest) = Default::default();
         let mut picture = Self { source: Arc::new(source), content, digest, is_small: false };

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, Weak};
 use scene_core::{Array, Error, ErrorKind, Result};
 
 use crate::lock;
-use crate::picture::Picture;
+use crate::picture::TextureFile;
 use crate::source::{Origin, Source, Stamp};
 
 #[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -20,7 +20,7 @@ enum Key {
     },
 }
 
-static PICTURES: LazyLock<Mutex<HashMap<Key, Weak<Picture>>>> = LazyLock::new(Mutex::default);
+static PICTURES: LazyLock<Mutex<HashMap<Key, Weak<TextureFile>>>> = LazyLock::new(Mutex::default);
 
 /// The true path of a file, and its version.
 fn identify(path: &Path) -> Result<(PathBuf, Stamp)> {
@@ -33,23 +33,23 @@ fn identify(path: &Path) -> Result<(PathBuf, Stamp)> {
 }
 
 /// The picture in the file at `path`.
-pub fn from_file(path: &Path) -> Result<Arc<Picture>> {
+pub fn from_file(path: &Path) -> Result<Arc<TextureFile>> {
     let ((real, stamp), name) = (identify(path)?, path.display().to_string());
     shared(Key::File(real.clone(), stamp), || Source::new(Origin::File { path: real, stamp }, name))
 }
 
 /// The picture whose file has the contents `data`.
-pub fn from_data(data: &Array<u8>) -> Result<Arc<Picture>> {
+pub fn from_data(data: &Array<u8>) -> Result<Arc<TextureFile>> {
     let key = Key::Data { address: data.as_ptr().addr(), length: data.len() };
     shared(key, || Source::new(Origin::Embedded(data.clone()), "the embedded picture".to_owned()))
 }
 
-fn shared(key: Key, source: impl FnOnce() -> Source) -> Result<Arc<Picture>> {
+fn shared(key: Key, source: impl FnOnce() -> Source) -> Result<Arc<TextureFile>> {
     let known = lock(&PICTURES).get(&key).and_then(Weak::upgrade);
     if let Some(known) = known {
         return Ok(known);
     }
-    let picture = Arc::new(Picture::new(source())?);
+    let picture = Arc::new(TextureFile::new(source())?);
     let mut pictures = lock(&PICTURES);
     if pictures.len() == pictures.capacity() {
         pictures.retain(|_, picture| picture.strong_count() > 0);
@@ -62,13 +62,13 @@ fn shared(key: Key, source: impl FnOnce() -> Source) -> Result<Arc<Picture>> {
 }
 
 /// The picture that some block has made of the file at `path`, as that is now.
-pub fn find(path: &Path) -> Option<Arc<Picture>> {
+pub fn find(path: &Path) -> Option<Arc<TextureFile>> {
     let (real, stamp) = identify(path).ok()?;
     lock(&PICTURES).get(&Key::File(real, stamp))?.upgrade()
 }
 
 /// Every picture that some block uses, with files in the order of their paths.
-pub fn pictures() -> Vec<Arc<Picture>> {
+pub fn pictures() -> Vec<Arc<TextureFile>> {
     let known = lock(&PICTURES);
     let mut entries = Vec::from_iter(known.iter());
     entries.sort_unstable_by_key(|&(key, _)| key);

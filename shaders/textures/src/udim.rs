@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use scene_core::__private::udim::{self, Pattern};
 use scene_core::{Error, ErrorKind, Init, Result, Vec2, Warning};
 
-use crate::picture::Picture;
+use crate::picture::TextureFile;
 use crate::{lock, shared, warnings};
 
 const COLUMNS: usize = 10;
@@ -19,7 +19,7 @@ const TILES: usize = (udim::LAST - udim::FIRST + 1) as usize;
 pub struct UdimSet {
     pattern: Pattern,
     /// From the first tile to the last that there is.
-    tiles: Vec<Option<Arc<Picture>>>,
+    tiles: Vec<Option<Arc<TextureFile>>>,
     /// A bit for each tile that has been named as missing, and one more for what is outside them all.
     named: Box<[AtomicU64]>,
 }
@@ -55,7 +55,7 @@ impl UdimSet {
         Ok(Self { pattern, tiles, named })
     }
 
-    pub fn pictures(&self) -> impl Iterator<Item = &Arc<Picture>> {
+    pub fn pictures(&self) -> impl Iterator<Item = &Arc<TextureFile>> {
         self.tiles.iter().flatten()
     }
 
@@ -71,7 +71,7 @@ impl UdimSet {
     /// The picture at `uv`, and the coordinates within it. Rounding, or a bump's step, may have taken
     /// them as far as `slack` past the edge of their own tile.
     #[inline]
-    pub fn locate(&self, uv: Vec2, slack: impl FnOnce() -> f32) -> Option<(&Picture, Vec2)> {
+    pub fn locate(&self, uv: Vec2, slack: impl FnOnce() -> f32) -> Option<(&TextureFile, Vec2)> {
         let at = |probe: Vec2| {
             let (index, corner) = Self::place(probe)?;
             Some((&**self.tiles.get(index)?.as_ref()?, uv - corner))

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use lobes::Scattering;
+use lobes::SurfaceBsdf;
 use lobes::check::Random;
 use scene_core::prelude::*;
 use scene_core::{
@@ -150,7 +150,7 @@ impl Bench {
             found.outputs.insert(output.name().to_owned(), value.unwrap_or_default());
         }
         if let Some(port) = SurfacePort::connect(block).filter(|_| factory.plays::<dyn Surface>()) {
-            let (mut lobes, mut scattering) = (Lobes::new(), Scattering::new());
+            let (mut lobes, mut scattering) = (Lobes::new(), SurfaceBsdf::new());
             _ = port.scatter(&state, &mut lobes);
             scattering.prepare(&lobes, self.at.view);
             (found.scattered, found.albedo) =

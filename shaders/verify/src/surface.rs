@@ -1,6 +1,6 @@
 //! The physics of a surface: sampling, energy, and what its traits promise.
 
-use lobes::Scattering;
+use lobes::SurfaceBsdf;
 use lobes::check::{Random, check_scattering};
 use scene_core::prelude::*;
 use scene_core::{Head, Instance};
@@ -14,7 +14,7 @@ const MOST_ENERGY_WITH_TRANSPARENCY: f32 = 1.05;
 
 pub fn check(block: &Instance, seed: u64) -> Result<()> {
     let Some(surface) = block.role::<dyn Surface>() else { return Ok(()) };
-    let (mut random, mut scattering) = (Random::new(seed), Scattering::new());
+    let (mut random, mut scattering) = (Random::new(seed), SurfaceBsdf::new());
     for _ in 0..SITES {
         let (site, mut lobes) = (Site::new(&mut random), Lobes::new());
         let Some(traits) = site
@@ -69,7 +69,8 @@ fn drops_emission(block: &Instance, traits: SurfaceTraits, lobes: &Lobes) -> boo
 }
 
 fn is_plain(lobes: &Lobes, color: Color, site: &Site) -> bool {
-    let (mut found, mut promised, mut plain) = (Scattering::new(), Scattering::new(), Lobes::new());
+    let (mut found, mut promised, mut plain) =
+        (SurfaceBsdf::new(), SurfaceBsdf::new(), Lobes::new());
     plain.add(Lobe::diffuse(site.head.normal, color));
     found.prepare(lobes, site.view);
     promised.prepare(&plain, site.view);
@@ -87,7 +88,7 @@ fn is_as_at_the_origin(surface: &dyn Surface, lobes: &Lobes, site: &Site) -> boo
     let has_failed = State::detached(head, |state| surface.scatter(state, &mut at_origin)).is_err();
     let [found, expected] =
         [(lobes, site.head.normal), (&at_origin, Vec3::Z)].map(|(lobes, normal)| {
-            let mut scattering = Scattering::new();
+            let mut scattering = SurfaceBsdf::new();
             scattering.prepare(lobes, normal);
             // Rounding moves the peak of a sharp lobe too much to compare it.
             let peak = scattering.eval(normal).value.map(|value| value.min(10.0));

@@ -4,7 +4,7 @@ mod custom;
 mod sampling;
 mod values;
 
-use lobes::Scattering;
+use lobes::SurfaceBsdf;
 use scene_core::Vec3;
 use scene_core::lobe::Lobes;
 
@@ -14,8 +14,8 @@ fn tilted(degrees: f32) -> Vec3 {
     Vec3::new(sin, 0.0, cos)
 }
 
-fn prepared(view: Vec3, fill: impl FnOnce(&mut Lobes)) -> Scattering {
-    let (mut lobes, mut scattering) = (Lobes::new(), Scattering::new());
+fn prepared(view: Vec3, fill: impl FnOnce(&mut Lobes)) -> SurfaceBsdf {
+    let (mut lobes, mut scattering) = (Lobes::new(), SurfaceBsdf::new());
     fill(&mut lobes);
     assert_eq!(lobes.take_fault(), None);
     scattering.prepare(&lobes, view);

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use lobes::check::{Random, check_scattering};
-use lobes::{Scattering, Situation};
+use lobes::{Situation, SurfaceBsdf};
 use scene_core::lobe::{Fresnel, Lobe, Lobes, Microfacets};
 use scene_core::{Color, Vec2, Vec3};
 
@@ -107,7 +107,7 @@ fn a_lobe_that_is_folded_at_the_horizon_keeps_its_light_and_its_side() {
         (Lobe::glass(normal, WHITE, WHITE, rough, Fresnel::dielectric(0.7)), None),
     ] {
         let (mut lobes, mut scattering, mut random) =
-            (Lobes::new(), Scattering::new(), Random::new(1));
+            (Lobes::new(), SurfaceBsdf::new(), Random::new(1));
         lobes.add(lobe);
         for degrees in [-70.0, 20.0, 70.0] {
             scattering.prepare_in(&lobes, &Situation::new(tilted(degrees)).with_horizon(Some(N)));
@@ -125,7 +125,7 @@ fn a_lobe_that_is_folded_at_the_horizon_keeps_its_light_and_its_side() {
 #[test]
 fn a_steep_mirror_shows_the_horizon_and_no_second_image_of_the_sky() {
     for (degrees, rise) in [(20.0, 40f32.to_radians().cos()), (50.0, 0.01), (80.0, 0.01)] {
-        let (mut lobes, mut scattering) = (Lobes::new(), Scattering::new());
+        let (mut lobes, mut scattering) = (Lobes::new(), SurfaceBsdf::new());
         lobes.add(Lobe::reflection(tilted(degrees), WHITE, Microfacets::SMOOTH, Fresnel::MIRROR));
         scattering.prepare_in(&lobes, &Situation::new(N).with_horizon(Some(N)));
         let sample = scattering.sample(0.5, Vec2::splat(0.5)).unwrap();

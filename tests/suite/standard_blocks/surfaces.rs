@@ -1,4 +1,4 @@
-use lobes::Scattering;
+use lobes::SurfaceBsdf;
 use lobes::check::check_scattering;
 use scene_core::Host;
 
@@ -28,7 +28,7 @@ impl Host for Seen {
 fn kept(keys: &str, seen: &Seen) -> Vec3 {
     let (state, mut lobes) = (State::new(Head::default(), seen), Lobes::new());
     SurfacePort::connect(&block(keys)).unwrap().scatter(&state, &mut lobes).unwrap();
-    let mut scattering = Scattering::new();
+    let mut scattering = SurfaceBsdf::new();
     scattering.prepare(&lobes, state.view());
     (check_scattering(&scattering, 20_000).unwrap() + lobes.transparency()).to_array().into()
 }

@@ -9,7 +9,7 @@ use super::context::{Context, Outcome};
 use crate::frames::Frames;
 use crate::identity::Subject;
 use crate::job::{Job, Output, Sampling, Stats, is_leftover};
-use crate::plate::{self, Look};
+use crate::output_image::{self, Look};
 use crate::{console, signals};
 
 pub fn run(context: &Context) -> Outcome {
@@ -27,7 +27,7 @@ pub fn run(context: &Context) -> Outcome {
         Job::new(&subject, Sampling::default(), output_at(&vacant_path(first, |_| false))?)?;
     let recipe = job.recipe(1)?;
     let is_demo = |path: &Path| {
-        plate::is_finished(path, &recipe) || is_leftover(path, &NamedFiles::default())
+        output_image::is_finished(path, &recipe) || is_leftover(path, &NamedFiles::default())
     };
     job.output = output_at(&vacant_path(first, is_demo))?;
     Ok(job.run(&mut Stats::start())?)

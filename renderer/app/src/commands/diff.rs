@@ -7,7 +7,7 @@ use scene_core::{Error, Result};
 
 use super::arguments;
 use crate::console;
-use crate::plate::{Look, Pace, Pixels, ViewTransform};
+use crate::output_image::{Look, Pace, Pixels, ViewTransform};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +40,7 @@ impl Args {
         console::print(&difference)?;
         if let Some(path) = &self.output {
             let look = Look::default().with_view_transform(ViewTransform::Srgb);
-            difference.plate().save(
+            difference.image().save(
                 Destination::new(path),
                 (&look, Default::default()),
                 Pace::Thorough,

@@ -20,7 +20,7 @@ use crate::farm::{self, Plan, Split, flag};
 use crate::frames::Frames;
 use crate::identity::{LazyContents, region_text};
 use crate::job::{Output, Sampling};
-use crate::plate::{self, Format, Look};
+use crate::output_image::{self, Format, Look};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -183,7 +183,7 @@ impl JobArgs {
             let options = sampling.options(at_frame.settings(), None)?;
             let options = self.region.into_iter().fold(options, Options::with_region);
             Format::of(&self.output.output)?.check_size(options.region())?;
-            plate::check_merge_size(options.region())?;
+            output_image::check_merge_size(options.region())?;
             Render::check(&stage, &options)?;
         }
         Ok(())

@@ -13,7 +13,7 @@ use super::output::OutputArgs;
 use crate::farm::Ticket;
 use crate::frames::Frames;
 use crate::job::Output;
-use crate::{console, plate, signals};
+use crate::{console, output_image, signals};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -65,15 +65,15 @@ impl Args {
         output: &Output,
     ) -> Result<()> {
         let path = output.path(frame);
-        let mut plate = plate::merge(parts, self.region, job)?;
-        let found = plate.record.share.as_ref().map(|share| share.frame);
+        let mut image = output_image::merge(parts, self.region, job)?;
+        let found = image.record.share.as_ref().map(|share| share.frame);
         if let Some(found) = found.filter(|&found| self.frames.is_some() && found != frame) {
             return Err(Error::invalid(format!(
                 "{} holds frame {found}, not {frame}",
                 parts[0].display()
             )));
         }
-        if output.finish(&mut plate, frame)? {
+        if output.finish(&mut image, frame)? {
             console::print(path.display())?;
         }
         Ok(())

@@ -9,7 +9,9 @@ use super::arguments;
 use super::context::{Failure, Outcome, refuse_if};
 use crate::frames::Frames;
 use crate::job::Output;
-use crate::plate::{ColorSpace, Compression, Denoiser, Encoding, Format, Look, ViewTransform};
+use crate::output_image::{
+    ColorSpace, Compression, Denoiser, Encoding, Format, Look, ViewTransform,
+};
 
 #[derive(clap::Args, Clone)]
 pub struct LookArgs {

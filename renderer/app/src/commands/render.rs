@@ -20,7 +20,7 @@ use crate::identity::{Contents, Subject};
 use crate::job::{
     Checkpoints, FirstRelease, Job, Resume, Sampling, Stats, debug_pixel, profile_table,
 };
-use crate::plate::Format;
+use crate::output_image::Format;
 use crate::{console, layers_for, signals};
 
 /// The flags that a farm hands on to each of its tasks.

@@ -18,7 +18,7 @@ use super::output::{DenoiserArgs, LookArgs};
 use super::scene::{SceneArgs, note_studio};
 use crate::console;
 use crate::exposure::{announce, suggested_exposure};
-use crate::plate::{Look, ViewTransform};
+use crate::output_image::{Look, ViewTransform};
 
 #[derive(Subcommand)]
 pub enum Command {

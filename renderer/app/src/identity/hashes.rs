@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 use scene_core::{Error, Result};
-use textures::Picture;
+use textures::TextureFile;
 use xxhash_rust::xxh3::Xxh3Default;
 
 /// A picture is hashed as it is decoded, and until then it has a number in place of its hash.
@@ -17,7 +17,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub struct Hashes {
     by_path: HashMap<PathBuf, String>,
     /// In the order of their numbers, which does not depend on where the project lies.
-    pictures: Vec<(PathBuf, Arc<Picture>)>,
+    pictures: Vec<(PathBuf, Arc<TextureFile>)>,
 }
 
 impl Hashes {
@@ -57,7 +57,7 @@ impl Hashes {
     /// With each picture's own hash, and all of those in the order of their numbers. This reads the
     /// pictures that no ray has needed.
     pub fn completed(&self) -> (Self, String) {
-        let hashed = |(path, picture): &(PathBuf, Arc<Picture>)| {
+        let hashed = |(path, picture): &(PathBuf, Arc<TextureFile>)| {
             (path.clone(), format!("{:032x}", picture.digest()))
         };
         let pictures: Vec<_> = self.pictures.par_iter().map(hashed).collect();

@@ -16,7 +16,7 @@ use super::{Job, Resume};
 use crate::checkpoint::Checkpoint;
 use crate::console::{self, counted};
 use crate::identity::digest;
-use crate::plate::{self, Format, Plate, Share};
+use crate::output_image::{self, Format, OutputImage, Share};
 use crate::signals;
 
 pub struct Frame<'a> {
@@ -108,7 +108,7 @@ impl<'a> Frame<'a> {
         if plan.resume.is_wanted()
             && !has_more_time
             && self.path.exists()
-            && plate::is_finished(&self.path, &self.finished_recipe())
+            && output_image::is_finished(&self.path, &self.finished_recipe())
         {
             self.say(format_args!("{} is finished already", self.path.display()));
             return Ok(None);
@@ -221,26 +221,26 @@ impl<'a> Frame<'a> {
     }
 
     /// The picture so far. A finished one has a `recipe`.
-    fn plate<'r>(&self, render: &'r Render, recipe: Option<String>) -> Plate<'r> {
+    fn image<'r>(&self, render: &'r Render, recipe: Option<String>) -> OutputImage<'r> {
         let is_part = self.share.is_partial() && self.job.output.is_linear();
-        let (mut plate, sampling) = (Plate::of_render(render, is_part), &self.job.sampling);
+        let (mut image, sampling) = (OutputImage::of_render(render, is_part), &self.job.sampling);
         if recipe.is_none() || sampling.noise.is_some() || sampling.time.is_some() {
-            plate.add_sample_counts(render);
+            image.add_sample_counts(render);
         }
         let scene = self.marked(self.job.contents.get().digest());
-        plate.record.share = Some(Share { scene, job: Some(self.job.id()), ..self.share.clone() });
-        plate.record.recipe = recipe;
-        plate.record.exposure = self.exposure;
-        plate
+        image.record.share = Some(Share { scene, job: Some(self.job.id()), ..self.share.clone() });
+        image.record.recipe = recipe;
+        image.record.exposure = self.exposure;
+        image
     }
 
     /// Returns false, with no picture written, if a signal stopped the denoiser.
     fn finish(&self, render: &Render) -> Result<bool> {
-        let mut plate = self.plate(render, Some(self.recipe()));
+        let mut image = self.image(render, Some(self.recipe()));
         let keeps = self.job.checkpoints.is_some_and(|plan| plan.keep);
         // First, because `--resume` skips a frame once its picture is there.
         let kept = if keeps { self.write_checkpoint(render) } else { Ok(()) };
-        match self.job.output.finish(&mut plate, self.number) {
+        match self.job.output.finish(&mut image, self.number) {
             Ok(true) => kept?,
             Ok(false) => return Ok(false),
             Err(error) => return Err(self.rescue(render, error)),
@@ -250,7 +250,7 @@ impl<'a> Frame<'a> {
             self.job.output.remove_unfinished(self.number, &self.job.inputs);
         }
         let (region, time) = (self.options.region(), duration(render.progress().elapsed));
-        let samples = counted(plate.record.samples, "sample");
+        let samples = counted(image.record.samples, "sample");
         self.say(format_args!(
             "rendered {}x{} with {samples} in {time}",
             region.width, region.height
@@ -273,8 +273,8 @@ impl<'a> Frame<'a> {
     /// Writes the checkpoint and the picture so far, and says where the picture went.
     fn save_unfinished(&self, render: &Render) -> Result<PathBuf> {
         let checkpoint = self.write_checkpoint(render);
-        let plate = self.plate(render, None);
-        let picture = self.job.output.write_unfinished(&plate, self.number, &self.job.inputs);
+        let image = self.image(render, None);
+        let picture = self.job.output.write_unfinished(&image, self.number, &self.job.inputs);
         Error::all([checkpoint.err(), picture.clone().err()].into_iter().flatten())?;
         picture
     }

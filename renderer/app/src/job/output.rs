@@ -7,7 +7,7 @@ use scene_core::__private::{Destination, NamedFiles, vacant_path};
 use scene_core::Result;
 
 use crate::frames::Frames;
-use crate::plate::{self, Denoiser, Encoding, Format, Look, Pace, Plate};
+use crate::output_image::{self, Denoiser, Encoding, Format, Look, OutputImage, Pace};
 use crate::{checkpoint, exposure, identity, signals};
 
 pub struct Output {
@@ -65,8 +65,8 @@ impl Output {
         self.is_metered || self.is_linear()
     }
 
-    fn look_for(&self, plate: &Plate) -> Look {
-        let suggested = || plate.record.exposure.filter(|_| self.is_metered && !self.is_linear());
+    fn look_for(&self, image: &OutputImage) -> Look {
+        let suggested = || image.record.exposure.filter(|_| self.is_metered && !self.is_linear());
         let stops =
             self.metered.get_or_init(|| suggested().inspect(|&stops| exposure::announce(stops)));
         stops.map_or(self.look, |stops| self.look.with_exposure(stops))
@@ -100,18 +100,18 @@ impl Output {
         ))
     }
 
-    /// Denoises and writes a plate that has all its samples.
+    /// Denoises and writes an image that has all its samples.
     /// Returns false, with nothing written, if a signal stopped that.
-    pub fn finish(&self, plate: &mut Plate, frame: u32) -> Result<bool> {
+    pub fn finish(&self, image: &mut OutputImage, frame: u32) -> Result<bool> {
         if let Some(denoiser) = &self.denoiser
-            && !denoiser.denoise(plate, self.is_linear(), &signals::STOP)?
+            && !denoiser.denoise(image, self.is_linear(), &signals::STOP)?
         {
             return Ok(false);
         }
-        plate.record.recipe = plate.record.recipe.as_deref().map(|recipe| self.recipe(recipe));
-        plate.save(
+        image.record.recipe = image.record.recipe.as_deref().map(|recipe| self.recipe(recipe));
+        image.save(
             Destination::new(&self.path(frame)),
-            (&self.look_for(plate), self.encoding),
+            (&self.look_for(image), self.encoding),
             Pace::Thorough,
         )?;
         Ok(true)
@@ -120,18 +120,18 @@ impl Output {
     /// Writes the picture so far, as quickly as can be, and says where. It replaces no finished one.
     pub(super) fn write_unfinished(
         &self,
-        plate: &Plate,
+        image: &OutputImage,
         frame: u32,
         inputs: &NamedFiles,
     ) -> Result<PathBuf> {
         let output = self.path(frame);
-        let path = match !output.exists() || plate::is_unfinished(&output) {
+        let path = match !output.exists() || output_image::is_unfinished(&output) {
             true => output.clone(),
             false => vacant_path(&partial_path(&output), |path| is_leftover(path, inputs)),
         };
-        plate.save(
+        image.save(
             Destination::new(&path).companion_of(&output),
-            (&self.look_for(plate), self.encoding),
+            (&self.look_for(image), self.encoding),
             Pace::Hurried,
         )?;
         Ok(path)
@@ -153,7 +153,7 @@ fn partial_path(output: &Path) -> PathBuf {
 
 /// Whether `path`, which the user did not name, holds a picture so far that nothing has a use for.
 pub fn is_leftover(path: &Path, inputs: &NamedFiles) -> bool {
-    plate::is_unfinished(path)
+    output_image::is_unfinished(path)
         && !checkpoint::path_for(path).exists()
         && Destination::new(path).check().and_then(|()| inputs.check_spared([path])).is_ok()
 }

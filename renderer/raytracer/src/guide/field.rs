@@ -17,7 +17,7 @@ use crate::simd::*;
 
 /// In place of the number of a cell, where nothing has been learned.
 pub(crate) const NO_CELL: u32 = u32::MAX;
-/// Six facings, each for matte surfaces, for glossy ones and for the rays that media scatter.
+/// Six facings, each for diffuse surfaces, for glossy ones and for the rays that media scatter.
 const ROOTS: usize = 18;
 /// The axis of a node that is a cell.
 const LEAF: u32 = 3;

@@ -4,7 +4,7 @@
 //! passes take those shares as they are. Only if the scene hides something from one and not from the
 //! other does a ray become one of them, by chance.
 
-use lobes::Scattering;
+use lobes::SurfaceBsdf;
 use scene_core::{Color, Vec3};
 
 use super::body_lists::Inside;
@@ -37,7 +37,7 @@ impl Context<'_> {
     /// Those of a `bsdf` about `normal`, for a `direction` that may be a delta's.
     pub(super) fn lobe_shares(
         &self,
-        bsdf: &Scattering,
+        bsdf: &SurfaceBsdf,
         normal: Vec3,
         direction: Vec3,
         is_delta: bool,

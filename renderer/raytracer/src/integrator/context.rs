@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use lobes::Scattering;
+use lobes::SurfaceBsdf;
 use scene_core::lobe::Lobes;
 use scene_core::{Channels, Color, Error, FaultKind, Instance, Memo};
 
@@ -84,7 +84,7 @@ pub(super) struct Scratch {
     /// The share of light that goes straight through, by holes and by polished panes.
     pub passed: Color,
     pub memo: Memo,
-    pub bsdf: Scattering,
+    pub bsdf: SurfaceBsdf,
 }
 
 /// One thread's tools. Shaders call back into it, so all that changes is in cells.
@@ -100,7 +100,7 @@ pub(crate) struct Context<'a> {
     pub(super) exits: RefCell<Vec<Hit>>,
     pub(super) track: RefCell<Track<'a>>,
     /// What steps in media have cost since this was last taken, in rays.
-    pub(super) effort: Cell<f32>,
+    pub(super) step_cost: Cell<f32>,
     /// At the last surface that the camera saw.
     pub(super) written: RefCell<Written>,
     /// Whether the path from a shadow catcher has met anything that could make a difference to it.
@@ -126,7 +126,7 @@ impl<'a> Context<'a> {
             bodies: RefCell::default(),
             exits: RefCell::default(),
             track: RefCell::default(),
-            effort: Cell::default(),
+            step_cost: Cell::default(),
             written: RefCell::default(),
             may_be_shadowed: Cell::default(),
             is_watched: false,

@@ -10,7 +10,7 @@ use super::free_flight::transmittance;
 use super::history::{LampSet, LobeShares};
 use super::path::{PathState, fork};
 use super::result::Recorder;
-use crate::lights::{Lamp, LightSampleContext};
+use crate::lights::{LampBounds, LightSampleContext};
 use crate::media::Phase;
 use crate::sampling::BELOW_ONE;
 
@@ -39,7 +39,7 @@ struct Approach {
 impl Approach {
     /// `None` if the lamp is too far or too large for this to pay.
     #[inline]
-    fn new(lamp: &Lamp, ray: &Ray, length: f32, rate: f32) -> Option<Self> {
+    fn new(lamp: &LampBounds, ray: &Ray, length: f32, rate: f32) -> Option<Self> {
         let offset = ray.origin - lamp.center;
         let along = -offset.dot(ray.direction);
         let (aside, nearest) = (offset + ray.direction * along, along.clamp(0.0, length));
@@ -72,7 +72,8 @@ impl Context<'_> {
     /// Whether a holder is one of some lamps.
     #[inline(always)]
     pub(super) fn is_among(&self, lamps: LampSet, holder: u32) -> bool {
-        let is_it = |lamp: &Lamp| lamps.0 >> lamp.group & 1 != 0 && lamp.holder == Some(holder);
+        let is_it =
+            |lamp: &LampBounds| lamps.0 >> lamp.group & 1 != 0 && lamp.holder == Some(holder);
         lamps.0 != 0 && self.setup.contents.lights.tree.lamps().any(is_it)
     }
 
@@ -121,7 +122,7 @@ impl Context<'_> {
                 * sample.radiance
                 * (phase.eval(ray.direction.dot(sample.direction)) / pdf);
             let light = light * self.unshadowed(&sample, from.point, path);
-            self.effort.update(|effort| effort + SAMPLE_COST);
+            self.step_cost.update(|step_cost| step_cost + SAMPLE_COST);
             self.log(|journal| journal.light("a lamp in the medium", path.throughput * light));
             let first = if path.depth == 0 { shares } else { path.history.first };
             out.add(

@@ -1,6 +1,6 @@
 //! What the layers say of the surface at a pixel.
 
-use lobes::Scattering;
+use lobes::SurfaceBsdf;
 use scene_core::lobe::Lobes;
 use scene_core::{Color, Ray, RayKind, Vec3};
 
@@ -95,7 +95,7 @@ impl SampleResult {
         &mut self,
         tint: Color,
         lobes: &Lobes,
-        bsdf: &Scattering,
+        bsdf: &SurfaceBsdf,
         goes_on: bool,
     ) {
         if !goes_on || bsdf.has_smooth() || bsdf.is_empty() {

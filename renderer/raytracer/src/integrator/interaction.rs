@@ -1,6 +1,6 @@
 //! A ray at a surface, and its way on through those that are transparent.
 
-use lobes::Scattering;
+use lobes::SurfaceBsdf;
 use scene_core::{Ray, Vec3};
 
 use crate::world::{RaySegment, SurfacePoint};
@@ -51,7 +51,7 @@ impl<'w> SurfaceInteraction<'w> {
 
     /// A reflection that is not folded can point under the horizon, where it must not get through.
     #[inline]
-    pub fn is_open(&self, bsdf: &Scattering, direction: Vec3) -> bool {
+    pub fn is_open(&self, bsdf: &SurfaceBsdf, direction: Vec3) -> bool {
         !bsdf.is_opaque() || self.normal.dot(direction) >= 0.0
     }
 

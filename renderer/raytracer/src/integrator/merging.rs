@@ -1,6 +1,6 @@
 //! Merging with photons at one vertex at a time.
 
-use lobes::{Eval, Scattering};
+use lobes::{Eval, SurfaceBsdf};
 use scene_core::{Color, Point, Vec3};
 
 use super::caustics::{Merge, area_share};
@@ -69,7 +69,7 @@ impl Context<'_> {
     pub(super) fn merge_on_surface(
         &self,
         (interaction, spawner): (&SurfaceInteraction, &RaySpawner),
-        bsdf: &Scattering,
+        bsdf: &SurfaceBsdf,
         path: &PathState,
         out: &mut Recorder,
     ) -> f32 {
@@ -114,7 +114,7 @@ impl Context<'_> {
     /// That of a `path`'s ray in `direction`, if that is a sharp bounce which keeps its receiver.
     pub(super) fn kept_receiver(
         &self,
-        (interaction, bsdf): (&SurfaceInteraction, &Scattering),
+        (interaction, bsdf): (&SurfaceInteraction, &SurfaceBsdf),
         path: &PathState,
         (direction, is_delta): (Vec3, bool),
     ) -> Option<Caustic> {

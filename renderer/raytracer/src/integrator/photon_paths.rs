@@ -3,7 +3,7 @@
 //! It starts as direct light does: a point on a caster samples a light and traces a shadow ray. So it
 //! never misses, and every light that can be sampled sends photons.
 
-use lobes::{PhotonSample, Scattering};
+use lobes::{PhotonSample, SurfaceBsdf};
 use scene_core::view::Holder;
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
@@ -95,7 +95,7 @@ impl<'a> Context<'a> {
         &self,
         interaction: &SurfaceInteraction,
         path: &mut PathState,
-        bsdf: &mut Scattering,
+        bsdf: &mut SurfaceBsdf,
     ) -> Option<(PhotonSample, Flight, u8)> {
         let (sampler, holder) = (path.sampler.fork(fork::BSDF), interaction.surface.holder);
         let vectors = [interaction.view, interaction.surface.geometric_normal];

@@ -13,20 +13,20 @@ pub(crate) struct PixelHit<'w> {
     pub distance: f32,
     /// Along the camera's axis.
     pub depth: f32,
-    place: Place<'w>,
+    surface: Surface<'w>,
 }
 
 /// Depth and ids need no point, so it is worked out only if a shader had to run.
-enum Place<'w> {
+enum Surface<'w> {
     Found(SurfacePoint<'w>),
     Pending(&'w World, Ray, Hit),
 }
 
 impl<'w> PixelHit<'w> {
     pub fn surface(&self) -> SurfacePoint<'w> {
-        match &self.place {
-            Place::Found(surface) => *surface,
-            Place::Pending(world, ray, hit) => world.surface_along(ray, hit, MID_SHUTTER),
+        match &self.surface {
+            Surface::Found(surface) => *surface,
+            Surface::Pending(world, ray, hit) => world.surface_along(ray, hit, MID_SHUTTER),
         }
     }
 }
@@ -66,16 +66,16 @@ impl<'a> Context<'a> {
                     return Some((
                         hit.holder,
                         hit.distance,
-                        Place::Pending(self.world(), ray, hit),
+                        Surface::Pending(self.world(), ray, hit),
                     ));
                 }
                 let sample = central(pixels[at], differentials);
                 let solid = self.first_solid(ray, &PathState::start(&sample, false, history))?;
-                Some((solid.surface.holder, solid.distance, Place::Found(solid.surface)))
+                Some((solid.surface.holder, solid.distance, Surface::Found(solid.surface)))
             });
-            let hit = solid.map(|(holder, distance, place)| {
+            let hit = solid.map(|(holder, distance, surface)| {
                 let depth = (ray.origin.to_vec() - eye + ray.direction * distance).dot(axis);
-                PixelHit { holder, distance, depth, place }
+                PixelHit { holder, distance, depth, surface }
             });
             take(at, hit);
         }

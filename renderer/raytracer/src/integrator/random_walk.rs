@@ -63,7 +63,7 @@ impl<'a> Context<'a> {
             let reach =
                 -(1.0 - numbers.x).ln() / rate.to_array()[choose_channel(carried, numbers.y).0];
             self.rays.update(|rays| rays + 1);
-            self.effort.update(|effort| effort + STEP_COST);
+            self.step_cost.update(|step_cost| step_cost + STEP_COST);
             let hit = self.world().intersect(&RaySegment::new(ray, path.time(), reach));
             let unstopped = |length| carried * transmittance(rate, length);
             if let Some(hit) = hit {

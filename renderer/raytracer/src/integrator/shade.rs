@@ -1,6 +1,6 @@
 //! Running a surface's shaders.
 
-use lobes::{BsdfFault, Scattering, Situation, pane_transmittance};
+use lobes::{BsdfFault, Situation, SurfaceBsdf, pane_transmittance};
 use scene_core::lobe::{Lobe, Lobes};
 use scene_core::{Color, FaultKind, Head, Memo, RayKind, State, Vec2, Vec3};
 
@@ -100,7 +100,7 @@ impl<'a> Context<'a> {
         &self,
         interaction: &SurfaceInteraction,
         lobes: &Lobes,
-        bsdf: &mut Scattering,
+        bsdf: &mut SurfaceBsdf,
     ) {
         let material = self.material(interaction.surface.holder);
         let situation = Situation::new(interaction.view)
@@ -149,7 +149,7 @@ impl<'a> Context<'a> {
                 .with_guessing(self.is_guessing);
         head.time = self.seconds(path);
         if wants_footprint {
-            let (offsets, spread) = self.beam(interaction, path);
+            let (offsets, spread) = self.pixel_offsets(interaction, path);
             (head.point_derivatives, head.uv_derivatives) = footprint(interaction, offsets);
             head = head.with_spread(spread);
         }
@@ -158,11 +158,17 @@ impl<'a> Context<'a> {
 
     /// The steps to two neighbouring rays, and the spread if no detail between them can be seen.
     ///
-    /// After Igehy, "Tracing Ray Differentials" (1999). Past the first surface the beam is taken to be
+    /// After Igehy, "Tracing Ray Differentials" (1999). Past the first surface the footprint is taken to be
     /// round, and to widen as it did from the camera unless a rough bounce makes it wider.
-    fn beam(&self, interaction: &SurfaceInteraction, path: &PathState) -> ([Vec3; 2], f32) {
-        let (beam, distance) = (&path.camera.differentials, path.travelled + interaction.distance);
-        let offsets = [0, 1].map(|axis| beam.origins[axis] + beam.directions[axis] * distance);
+    fn pixel_offsets(
+        &self,
+        interaction: &SurfaceInteraction,
+        path: &PathState,
+    ) -> ([Vec3; 2], f32) {
+        let (differentials, distance) =
+            (&path.camera.differentials, path.travelled + interaction.distance);
+        let offsets = [0, 1]
+            .map(|axis| differentials.origins[axis] + differentials.directions[axis] * distance);
         if path.kind == RayKind::Camera {
             return (offsets, 0.0);
         }

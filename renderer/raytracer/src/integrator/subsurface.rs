@@ -125,7 +125,7 @@ impl<'a> Context<'a> {
                 [choose_channel(weight, numbers.y).0];
             let reach = -(1.0 - numbers.x).ln() / drawn_by;
             self.rays.update(|rays| rays + 1);
-            self.effort.update(|effort| effort + STEP_COST);
+            self.step_cost.update(|step_cost| step_cost + STEP_COST);
             let hit = self.intersect_own(entry.holder, &RaySegment::new(ray, path.time(), reach));
             let distance = hit.map_or(reach, |hit| hit.distance);
             let passed = transmittance(rate, distance);

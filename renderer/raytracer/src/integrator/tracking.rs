@@ -183,7 +183,7 @@ impl<'a> Context<'a> {
         distance: f32,
         path: &PathState,
     ) -> Coefficients {
-        self.effort.update(|effort| effort + STEP_COST);
+        self.step_cost.update(|step_cost| step_cost + STEP_COST);
         let mut head =
             Head::new(ray.at(distance), -ray.direction, Vec2::ZERO).with_watching(self.is_watched);
         head.time = self.seconds(path);

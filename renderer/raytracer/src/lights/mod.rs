@@ -12,4 +12,4 @@ mod tree;
 pub(crate) use emitter::{Emitter, Form, LightBlock, triangle_patch};
 pub(crate) use patch::{Patch, sample_patches};
 pub(crate) use sampler::{Environment, LightChoices, LightSampler, Lights};
-pub(crate) use tree::{Lamp, LightSampleContext};
+pub(crate) use tree::{LampBounds, LightSampleContext};

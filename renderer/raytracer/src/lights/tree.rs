@@ -136,13 +136,13 @@ pub(crate) struct LightTree {
     groups: usize,
     /// For each group, the share of its light that is worth sampling it for.
     needs: Row,
-    lamps: Vec<Lamp>,
+    lamps: Vec<LampBounds>,
     bounds: Bounds,
 }
 
 /// A ball around a group of lights that are not at infinity.
 #[derive(Clone, Copy)]
-pub(crate) struct Lamp {
+pub(crate) struct LampBounds {
     pub center: Point,
     pub radius: f32,
     pub intensity: f32,
@@ -153,7 +153,7 @@ pub(crate) struct Lamp {
     pub beam: Option<(Vec3, f32)>,
 }
 
-impl Lamp {
+impl LampBounds {
     fn new(group: usize, cluster: &Cluster, holder: Option<u32>) -> Self {
         let (radius, cosine) = (
             0.5 * cluster.bounds.size().length(),
@@ -200,7 +200,7 @@ impl LightTree {
                     let near =
                         clusters.iter().enumerate().filter(|(_, it)| !it.0.bounds.is_empty());
                     tree.lamps.extend(near.map(|(group, (cluster, items))| {
-                        Lamp::new(
+                        LampBounds::new(
                             group,
                             cluster,
                             sole_holder(items[0].emitter).filter(|_| items.len() == 1),
@@ -225,7 +225,7 @@ impl LightTree {
         tree
     }
 
-    pub fn lamps(&self) -> impl Iterator<Item = &Lamp> {
+    pub fn lamps(&self) -> impl Iterator<Item = &LampBounds> {
         self.lamps.iter()
     }
 

@@ -13,7 +13,7 @@ use super::film::{TILE_PIXELS, Tile, most_samples};
 use super::photon_state::PhotonState;
 use super::schedule::{Pass, Tally};
 use super::steps::Render;
-use super::worker::{BLOCK_TILES, Notes};
+use super::worker::{GROUP_TILES, Notes};
 use crate::bytes::{Reader, Writer, damaged};
 use crate::fault::Faults;
 use crate::guide::Guide;
@@ -173,7 +173,7 @@ impl Render {
         self.notes = self
             .film
             .tiles
-            .chunks(BLOCK_TILES)
+            .chunks(GROUP_TILES)
             .map(|tiles| Notes::new(first + most_samples(tiles)))
             .collect();
         for tile in self.film.tiles.iter_mut().filter(|tile| tile.weight > 0.0) {

@@ -23,7 +23,7 @@ const NOTABLE_GAIN: f32 = 1.3;
 const OUTLIER: f32 = 100.0;
 const WORST_VARIANCE: f32 = 10.0;
 
-/// What a block measured during the pass.
+/// What a group measured during the pass.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Tally {

@@ -20,7 +20,7 @@ use super::names::Ids;
 use super::photon_budget::PassCost;
 use super::photon_state::PhotonState;
 use super::schedule::Pass;
-use super::worker::{BLOCK_TILES, Block, Notes, Worker, Workspace};
+use super::worker::{GROUP_TILES, Notes, TileGroup, Worker, Workspace};
 use crate::camera::RenderCamera;
 use crate::fault::{Fault, Faults};
 use crate::guide::Guide;
@@ -88,7 +88,7 @@ pub struct Render {
     ids: Ids,
     motion: Option<Motion>,
     pub(super) film: Film,
-    /// For each block.
+    /// For each group of tiles.
     pub(super) notes: Vec<Notes>,
     /// For each pixel of the film, or empty if each sample has always been one path.
     pub(super) noise: Vec<PixelNoise>,
@@ -119,7 +119,7 @@ impl Render {
         let what = format_args!("a picture of {width}x{height} pixels with {layers} passes");
         let noisy_pixels = if options.is_adaptive() { TILE_PIXELS } else { 0 };
         let beside_each_tile =
-            size_of::<Notes>() / BLOCK_TILES + noisy_pixels * adaptive::PIXEL_BYTES;
+            size_of::<Notes>() / GROUP_TILES + noisy_pixels * adaptive::PIXEL_BYTES;
         memory::claim(Film::bytes(region, &layout, beside_each_tile), what)?;
         let names = options
             .layers()
@@ -141,7 +141,7 @@ impl Render {
             motion,
             notes: vec![
                 Notes::new(options.sample_range().start);
-                film.tiles.len().div_ceil(BLOCK_TILES)
+                film.tiles.len().div_ceil(GROUP_TILES)
             ],
             noise: vec![PixelNoise::default(); film.tiles.len() * noisy_pixels],
             film,
@@ -385,16 +385,16 @@ impl Render {
         let is_last = !options.may_be_extended && pass.end() >= options.samples();
         let pass = if is_last { pass.unrecorded() } else { pass };
         let wanted = if setup.photons.is_some() { samples.start + 1 } else { samples.end };
-        let mut blocks = blocks(&mut self.film, &mut self.notes, &mut self.noise);
-        blocks.retain(|block| block.next_sample(wanted).is_some());
+        let mut groups = groups(&mut self.film, &mut self.notes, &mut self.noise);
+        groups.retain(|group| group.next_sample(wanted).is_some());
         if is_spread {
-            let coarseness = |block: &Block| {
-                (0..block.tiles.len()).map(|tile| grid.coarseness(block.first_tile + tile)).max()
+            let coarseness = |group: &TileGroup| {
+                (0..group.tiles.len()).map(|tile| grid.coarseness(group.first_tile + tile)).max()
             };
-            blocks.sort_by_key(|block| Reverse(coarseness(block)));
+            groups.sort_by_key(|group| Reverse(coarseness(group)));
         }
-        let threads = rayon::current_num_threads().min(blocks.len());
-        let (blocks, has_panicked) = (Mutex::new(blocks.into_iter()), AtomicBool::new(false));
+        let threads = rayon::current_num_threads().min(groups.len());
+        let (groups, has_panicked) = (Mutex::new(groups.into_iter()), AtomicBool::new(false));
         // However short the step, it must get somewhere.
         let may_go_on = |taken: u64| {
             !cancel.load(Ordering::Relaxed)
@@ -415,9 +415,9 @@ impl Render {
                 pass,
                 taken: 0,
             };
-            let next_block = || locked(&blocks).next();
-            while let Some(mut block) = next_block()
-                && worker.fill(&mut block, wanted, may_go_on)
+            let next_group = || locked(&groups).next();
+            while let Some(mut group) = next_group()
+                && worker.fill(&mut group, wanted, may_go_on)
             {}
             let Worker { context, workspace, taken, .. } = worker;
             has_panicked.fetch_or(context.panic.borrow().is_some(), Ordering::Relaxed);
@@ -452,23 +452,23 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn blocks<'b>(
+fn groups<'b>(
     film: &'b mut Film,
     notes: &'b mut [Notes],
     noise: &'b mut [PixelNoise],
-) -> Vec<Block<'b>> {
+) -> Vec<TileGroup<'b>> {
     let (stride, mut noise) = (film.stride(), noise.chunks_mut(WAVE));
     let parts = film
         .tiles
-        .chunks_mut(BLOCK_TILES)
-        .zip(film.values.chunks_mut(BLOCK_TILES * stride))
+        .chunks_mut(GROUP_TILES)
+        .zip(film.values.chunks_mut(GROUP_TILES * stride))
         .zip(notes);
-    let block = |(index, ((tiles, values), notes))| Block {
-        first_tile: index * BLOCK_TILES,
+    let group = |(index, ((tiles, values), notes))| TileGroup {
+        first_tile: index * GROUP_TILES,
         tiles,
         values,
         notes,
         noise: noise.next().unwrap_or_default(),
     };
-    parts.enumerate().map(block).collect()
+    parts.enumerate().map(group).collect()
 }

@@ -16,10 +16,10 @@ use crate::options::{Integrator, Options};
 use crate::sampling::{Sampler, mix};
 use crate::world::RayStream;
 
-/// So many tiles that follow each other make a block, whose samples are taken together.
-pub(super) const BLOCK_TILES: usize = WAVE / TILE_PIXELS;
+/// So many tiles that follow each other make a group, whose samples are taken together.
+pub(super) const GROUP_TILES: usize = WAVE / TILE_PIXELS;
 
-/// What a block has gathered for the passes to come.
+/// What a group has gathered for the passes to come.
 #[derive(Clone)]
 pub(super) struct Notes {
     pub tally: Tally,
@@ -28,7 +28,7 @@ pub(super) struct Notes {
 }
 
 impl Notes {
-    /// For a block whose next sample has this number. No earlier sample can have drawn so far.
+    /// For a group whose next sample has this number. No earlier sample can have drawn so far.
     pub fn new(sample: u32) -> Self {
         Self {
             tally: Tally::default(),
@@ -39,7 +39,7 @@ impl Notes {
 }
 
 /// Some tiles, with all that is kept for them.
-pub(super) struct Block<'b> {
+pub(super) struct TileGroup<'b> {
     pub first_tile: usize,
     pub tiles: &'b mut [Tile],
     pub values: &'b mut [f32],
@@ -48,7 +48,7 @@ pub(super) struct Block<'b> {
     pub noise: &'b mut [PixelNoise],
 }
 
-impl Block<'_> {
+impl TileGroup<'_> {
     /// The fewest samples of its tiles, if some that has not settled has fewer than `wanted`.
     pub fn next_sample(&self, wanted: u32) -> Option<u32> {
         let unsettled = self.tiles.iter().filter(|tile| tile.settled == 0);
@@ -64,7 +64,7 @@ pub(super) struct Workspace {
     samples: Vec<CameraSample>,
     estimates: Vec<PixelEstimate>,
     results: SampleResults,
-    /// For each pixel of a block, the sum over the paths of one sample, laid out as on the film.
+    /// For each pixel of a group, the sum over the paths of one sample, laid out as on the film.
     sums: Vec<f32>,
 }
 
@@ -104,49 +104,54 @@ pub(super) struct Worker<'a> {
 }
 
 impl Worker<'_> {
-    /// Brings a block up to `wanted` samples, one at a time, while `may_go_on` of the samples that
+    /// Brings a group up to `wanted` samples, one at a time, while `may_go_on` of the samples that
     /// the worker has taken. Says whether it got there.
     pub fn fill(
         &mut self,
-        block: &mut Block,
+        group: &mut TileGroup,
         wanted: u32,
         may_go_on: impl Fn(u64) -> bool,
     ) -> bool {
-        let mut differentials = [RayDifferentials::default(); BLOCK_TILES];
+        let mut differentials = [RayDifferentials::default(); GROUP_TILES];
         for (tile, differentials) in
-            (block.first_tile..).zip(&mut differentials[..block.tiles.len()])
+            (group.first_tile..).zip(&mut differentials[..group.tiles.len()])
         {
             let region = self.grid.tile(tile);
             *differentials = self
                 .context
                 .differentials((region.x + region.width / 2, region.y + region.height / 2));
         }
-        while let Some(sample) = block.next_sample(wanted) {
+        while let Some(sample) = group.next_sample(wanted) {
             if self.context.panic.borrow().is_some() || !may_go_on(self.taken) {
                 return false;
             }
-            self.take_sample(block, sample, &differentials);
+            self.take_sample(group, sample, &differentials);
         }
         true
     }
 
     /// Takes one more in each tile that has `earlier` samples.
-    fn take_sample(&mut self, block: &mut Block, earlier: u32, differentials: &[RayDifferentials]) {
+    fn take_sample(
+        &mut self,
+        group: &mut TileGroup,
+        earlier: u32,
+        differentials: &[RayDifferentials],
+    ) {
         let is_due = |tile: &Tile| tile.settled == 0 && tile.samples == earlier;
         let (seed, number) =
             (mix(self.options.seed(), 0), self.options.sample_range().start + earlier);
-        let mut recording = Recording::new(mix(!seed, block.first_tile as u64), number, &self.pass);
+        let mut recording = Recording::new(mix(!seed, group.first_tile as u64), number, &self.pass);
         self.workspace.sums.clear();
-        self.workspace.sums.resize(block.values.len(), 0.0);
-        for (tile, &differentials) in differentials.iter().enumerate().take(block.tiles.len()) {
-            if !is_due(&block.tiles[tile]) {
+        self.workspace.sums.resize(group.values.len(), 0.0);
+        for (tile, &differentials) in differentials.iter().enumerate().take(group.tiles.len()) {
+            if !is_due(&group.tiles[tile]) {
                 continue;
             }
-            for (slot, pixel) in self.grid.pixels(block.first_tile + tile) {
+            for (slot, pixel) in self.grid.pixels(group.first_tile + tile) {
                 let (slot, key) = (tile * TILE_PIXELS + slot, pixel_key(seed, pixel));
                 let (paths, extra) =
-                    block.noise.get(slot).map_or((1, 0), |it| (it.paths(), it.extra_paths));
-                let brightness = brightness(&block.values[slot * self.channels..]);
+                    group.noise.get(slot).map_or((1, 0), |it| (it.paths(), it.extra_paths));
+                let brightness = brightness(&group.values[slot * self.channels..]);
                 let estimate = PixelEstimate {
                     slot,
                     brightness,
@@ -160,17 +165,17 @@ impl Worker<'_> {
                     self.workspace.samples.push(CameraSample { exposure, sharing, ..sample });
                     self.workspace.estimates.push(estimate);
                     if self.workspace.samples.len() == WAVE {
-                        self.trace_wave(block, recording.next());
+                        self.trace_wave(group, recording.next());
                     }
                 }
             }
         }
-        self.trace_wave(block, recording.next());
-        for (tile, &differentials) in differentials.iter().enumerate().take(block.tiles.len()) {
-            if is_due(&block.tiles[tile]) {
-                self.develop(block, tile);
+        self.trace_wave(group, recording.next());
+        for (tile, &differentials) in differentials.iter().enumerate().take(group.tiles.len()) {
+            if is_due(&group.tiles[tile]) {
+                self.develop(group, tile);
                 if earlier == 0 && self.layers.layout.has(|layer| !layer.is_averaged()) {
-                    self.fill_central(block, tile, differentials);
+                    self.fill_central(group, tile, differentials);
                 }
             }
         }
@@ -188,10 +193,10 @@ impl Worker<'_> {
     }
 
     /// Follows the paths that wait, and adds them to the sums.
-    fn trace_wave(&mut self, block: &mut Block, is_recorded: bool) {
+    fn trace_wave(&mut self, group: &mut TileGroup, is_recorded: bool) {
         let Workspace { wavefront, samples, estimates, results, sums, .. } = &mut self.workspace;
         let (Notes { tally, records, places }, is_learning) =
-            (&mut *block.notes, self.options.is_learning());
+            (&mut *group.notes, self.options.is_learning());
         let Pass { efficiency, darkness, .. } = self.pass;
         match self.options.integrator() {
             Integrator::Reference => self.context.sample_one_by_one(samples, results),
@@ -207,7 +212,7 @@ impl Worker<'_> {
             let result = results.get(path);
             let sums = &mut sums[estimate.slot * self.channels..][..self.channels];
             self.layers.add_path(&self.context, results, path, sums);
-            if let Some(noise) = block.noise.get_mut(estimate.slot) {
+            if let Some(noise) = group.noise.get_mut(estimate.slot) {
                 noise.pass_cost += result.cost;
             }
             cost += result.cost;
@@ -218,30 +223,35 @@ impl Worker<'_> {
         estimates.clear();
     }
 
-    fn fill_central(&mut self, block: &mut Block, tile: usize, differentials: RayDifferentials) {
-        let (slots, pixels): (Vec<_>, Vec<_>) = self.grid.pixels(block.first_tile + tile).unzip();
+    fn fill_central(
+        &mut self,
+        group: &mut TileGroup,
+        tile: usize,
+        differentials: RayDifferentials,
+    ) {
+        let (slots, pixels): (Vec<_>, Vec<_>) = self.grid.pixels(group.first_tile + tile).unzip();
         self.context.pixel_hits(&pixels, differentials, &mut self.workspace.stream, |at, hit| {
-            let values = &mut block.values[(tile * TILE_PIXELS + slots[at]) * self.channels..];
+            let values = &mut group.values[(tile * TILE_PIXELS + slots[at]) * self.channels..];
             self.layers.fill_central(&self.context, (pixels[at], hit.as_ref()), values);
         });
     }
 
     /// Adds a tile's sample to the film.
-    fn develop(&mut self, block: &mut Block, tile: usize) {
+    fn develop(&mut self, group: &mut TileGroup, tile: usize) {
         let (weight, state, channels) =
-            (f64::from(self.pass.weight), &mut block.tiles[tile], self.channels);
+            (f64::from(self.pass.weight), &mut group.tiles[tile], self.channels);
         state.weight += weight;
         state.weight_squared += weight * weight;
         let (blend, most_error, mut sum) =
             ((weight / state.weight) as f32, self.pass.most_error(), Tally::default());
-        for (slot, _) in self.grid.pixels(block.first_tile + tile) {
+        for (slot, _) in self.grid.pixels(group.first_tile + tile) {
             let (slot, mut paths) = (tile * TILE_PIXELS + slot, 1.0);
-            if let Some(noise) = block.noise.get_mut(slot) {
+            if let Some(noise) = group.noise.get_mut(slot) {
                 paths = noise.paths() as f32;
                 noise.extra_paths = noise.extra_paths.wrapping_add(noise.paths() - 1);
                 noise.pass_paths += paths;
             }
-            let values = &mut block.values[slot * channels..][..channels];
+            let values = &mut group.values[slot * channels..][..channels];
             let (sample, scale) =
                 (&mut self.workspace.sums[slot * channels..][..channels], paths.recip());
             let (mean, found) = (brightness(values), brightness(sample) * scale);
@@ -254,12 +264,12 @@ impl Worker<'_> {
             sum.samples += 1.0;
         }
         self.taken += sum.samples as u64;
-        block.notes.tally.add(&sum);
+        group.notes.tally.add(&sum);
         state.samples += 1;
     }
 }
 
-/// Which waves leave records. They are evenly spaced, from a start that differs from block to block.
+/// Which waves leave records. They are evenly spaced, from a start that differs from group to group.
 struct Recording {
     phase: u16,
     stride: u32,

@@ -40,7 +40,7 @@ impl Shader<f32> for LightPath {
 /// What a ray did last.
 #[derive(Clone, Copy, PartialEq, Configurable)]
 enum Bounce {
-    /// It left a matte lobe.
+    /// It left a diffuse lobe.
     #[param(alias = "is_diffuse_ray")]
     Diffuse,
     /// It left a mirror, a gloss or glass.

@@ -24,9 +24,9 @@ impl Bsdf for Bumped {
     }
 }
 
-/// Unlike Raymason's own matte lobe, it loses the light that a bump tips under the horizon.
+/// Unlike Raymason's own diffuse lobe, it loses the light that a bump tips under the horizon.
 #[inline]
-pub fn matte(state: &State, normal: Vec3, color: Color, roughness: f32) -> Lobe {
+pub fn diffuse_lobe(state: &State, normal: Vec3, color: Color, roughness: f32) -> Lobe {
     let (smooth, cosine) = (state.normal(), state.normal().dot(normal));
     if roughness > 0.0 || !(1e-3..0.99999).contains(&cosine) {
         return Lobe::rough_diffuse(normal, color, roughness);
@@ -57,7 +57,7 @@ impl Surface for DiffuseBsdf {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let (color, roughness) =
             (self.color.eval(state)?.saturated(), self.roughness.eval(state)?.saturated());
-        lobes.add(matte(state, self.normal.eval(state)?, color, roughness));
+        lobes.add(diffuse_lobe(state, self.normal.eval(state)?, color, roughness));
         Ok(())
     }
 }

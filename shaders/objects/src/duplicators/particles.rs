@@ -69,9 +69,9 @@ impl Particles {
 
     fn transform(&self, number: u64, age: f32, emitter: Option<&Sampler>) -> Transform {
         let mut random = Random::for_item(self.seed, number);
-        let spot = emitter.map(|emitter| emitter.choose(&mut random).now);
+        let site = emitter.map(|emitter| emitter.choose(&mut random).now);
         let (origin, normal) =
-            spot.map_or((Point::ORIGIN, Vec3::Y), |spot| (spot.point, spot.normal));
+            site.map_or((Point::ORIGIN, Vec3::Y), |site| (site.point, site.normal));
         let scatter = random.direction() * (random.unit().cbrt() * self.spread);
         let velocity = self.velocity + normal * self.normal_speed + scatter;
         let position = origin + (velocity + self.gravity * (0.5 * age)) * age;

@@ -9,7 +9,7 @@ use crate::surface::Sampler;
 
 /// Scatters copies of an object over a surface.
 ///
-/// A copy keeps its spot when the count or the density changes, and rides on a surface that deforms.
+/// A copy keeps its site when the count or the density changes, and rides on a surface that deforms.
 #[derive(Configurable)]
 #[block(name = "scatter", version = 1, role = Duplicator)]
 struct Scatter {
@@ -21,7 +21,7 @@ struct Scatter {
     /// How many copies there are if the density is 1 everywhere.
     #[param(default = 100)]
     count: u32,
-    /// The chance that a spot keeps its copy.
+    /// The chance that a site keeps its copy.
     #[param(default = 1.0, min = 0.0, max = 1.0)]
     density: Input<f32>,
     /// Turns each copy's +Y to the surface's normal.

@@ -12,7 +12,7 @@ use scene_core::glam::{self, Mat3, UVec2};
 use scene_core::{Error, ErrorKind, Result};
 
 use super::limits::{Admission, check_size};
-use super::openexr_layers::{self, Layer, Model};
+use super::openexr_layers::{self, ExrLayer, Model};
 use crate::coding::{Coding, Primaries, REC_709, rgb_to_xyz, xyz_to_rec_709};
 use crate::depth::Depth;
 use crate::raster::{Raster, Texels};
@@ -53,7 +53,7 @@ pub fn decode(bytes: &[u8], admission: &mut Admission) -> Result<(Raster, Coding
 /// The layer of a file that is its picture.
 pub struct Picked {
     pub header: Header,
-    pub layer: Layer,
+    pub layer: ExrLayer,
 }
 
 impl Picked {
@@ -71,7 +71,7 @@ impl Picked {
     }
 
     pub fn blank(&self, size: UVec2) -> Raster {
-        let Layer { model, channels, .. } = &self.layer;
+        let ExrLayer { model, channels, .. } = &self.layer;
         let is_half = |&at: &usize| self.header.channels.list[at].sample_type == SampleType::F16;
         let texels = match *model != Model::Chroma && channels.iter().all(is_half) {
             true => Texels::Halves(Vec::new()),

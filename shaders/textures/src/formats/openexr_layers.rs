@@ -29,7 +29,7 @@ const CHANNELS: [(Model, &[&str]); 5] = [
     (Model::Grey, &["y"]),
 ];
 
-pub struct Layer {
+pub struct ExrLayer {
     pub part: usize,
     pub model: Model,
     /// Indices into the part's channels, with alpha last if there is one.
@@ -38,7 +38,7 @@ pub struct Layer {
 }
 
 /// The finished picture if a layer is named as one, or else the first in colour.
-pub fn pick(headers: &[Header]) -> Option<Layer> {
+pub fn pick(headers: &[Header]) -> Option<ExrLayer> {
     let flat = headers.iter().enumerate().filter(|(_, header)| !header.deep);
     let layers = flat.flat_map(|(part, header)| layers_of(part, header));
     let best = layers.min_by_key(|(name, layer)| {
@@ -49,7 +49,7 @@ pub fn pick(headers: &[Header]) -> Option<Layer> {
 }
 
 /// Each with its name in lower case.
-fn layers_of(part: usize, header: &Header) -> Vec<(String, Layer)> {
+fn layers_of(part: usize, header: &Header) -> Vec<(String, ExrLayer)> {
     let lower_case = |text: &exr::prelude::Text| text.to_string().to_lowercase();
     let names: Vec<_> = header.channels.list.iter().map(|it| lower_case(&it.name)).collect();
     let split: Vec<_> =
@@ -68,11 +68,11 @@ fn layers_of(part: usize, header: &Header) -> Vec<(String, Layer)> {
         let alpha = find("a").or(find("alpha"));
         channels.extend(alpha);
         let name = if prefix.is_empty() { &part_name } else { prefix };
-        Some((name.to_owned(), Layer { part, model, channels, has_alpha: alpha.is_some() }))
+        Some((name.to_owned(), ExrLayer { part, model, channels, has_alpha: alpha.is_some() }))
     };
     let mut layers: Vec<_> = split.iter().filter_map(|&(prefix, _)| layer(prefix)).collect();
     if names.len() == 1 {
-        let lone = Layer { part, model: Model::Lone, channels: vec![0], has_alpha: false };
+        let lone = ExrLayer { part, model: Model::Lone, channels: vec![0], has_alpha: false };
         layers.push((part_name, lone));
     }
     layers

@@ -6,7 +6,7 @@
 
 use std::f32::consts::FRAC_1_PI;
 
-use lobes::{FresnelLaw, Glossy, Scattering};
+use lobes::{FresnelLaw, Glossy, SurfaceBsdf};
 use scene_core::{Color, Vec2};
 
 use super::phase::Phases;
@@ -57,7 +57,7 @@ pub(super) struct Bsdfs<'q, S: Simd> {
     base: Vector<S>,
     glossy: Option<GlossyLanes<'q, S>>,
     phases: Option<Phases<'q, S>>,
-    general: &'q [Scattering],
+    general: &'q [SurfaceBsdf],
     /// Of each lane's BSDF among those of its kind.
     places: Uint<S>,
 }
@@ -162,7 +162,7 @@ impl<'q, S: Simd> Bsdfs<'q, S> {
         self.reflection(light, wanted & has(self.flags, vertex_flag::COATED))
     }
 
-    /// See [`Scattering::sharpness`]. It is zero but in the `wanted` lanes, which are on surfaces.
+    /// See [`SurfaceBsdf::sharpness`]. It is zero but in the `wanted` lanes, which are on surfaces.
     #[inline(always)]
     pub fn sharpness(
         &self,

@@ -83,8 +83,9 @@ fn start_lanes<S: Simd>(
     columns.eta_scale.store(start, splat(simd, 1.0));
     columns.branches.store(start, splat(simd, MOST_BRANCHES as f32));
     columns.flags.store(start, Uint::splat(simd, flags));
-    let RayColumns { travelled, spread, worth, pdf, merge_area, sharpness, .. } = &mut **columns;
-    for column in [travelled, spread, worth, pdf, merge_area, sharpness] {
+    let RayColumns { travelled, spread, splitting_scale, pdf, merge_area, sharpness, .. } =
+        &mut **columns;
+    for column in [travelled, spread, splitting_scale, pdf, merge_area, sharpness] {
         column.store(start, splat(simd, 0.0));
     }
     columns.layer.store(start, Uint::splat(simd, 0));

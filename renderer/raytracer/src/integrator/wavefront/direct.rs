@@ -23,7 +23,7 @@ use crate::world::{Any, RaySegment, RayStream, rounding_along_each};
 const BATCH: usize = 512;
 
 #[derive(Clone, Copy, Zeroable)]
-struct Origin {
+struct ShadowHistory {
     holder: u32,
     shares: LobeShares,
     /// The bodies that the shadow ray starts in.
@@ -49,7 +49,7 @@ struct ShadowColumns {
     /// Of its bounce, if its vertex may keep its path's receiver, and else zero.
     sharpness: Column<f32>,
     /// The emitter's holder, and the lobes that scatter its light. Written only with histories.
-    origins: [Origin; BATCH],
+    histories: [ShadowHistory; BATCH],
     /// Those that nothing opaque surely stops, and those of them that go to the environment.
     open: PlaceList,
     open_to_environment: PlaceList,
@@ -74,8 +74,12 @@ impl ShadowQueue {
 impl ShadowColumns {
     /// Without histories, the column holds what another render left there.
     #[inline(always)]
-    fn origin_of(&self, wave: &Wave, shadow: usize) -> Origin {
-        if wave.context.setup.keeps_history { self.origins[shadow] } else { Origin::zeroed() }
+    fn history(&self, wave: &Wave, shadow: usize) -> ShadowHistory {
+        if wave.context.setup.keeps_history {
+            self.histories[shadow]
+        } else {
+            ShadowHistory::zeroed()
+        }
     }
 
     #[inline(always)]
@@ -85,7 +89,7 @@ impl ShadowColumns {
 }
 
 #[derive(Clone, Copy)]
-struct Stage<'s, 'w, 'a> {
+struct DirectStage<'s, 'w, 'a> {
     wave: &'s Wave<'w, 'a>,
     rays: &'s RayQueue,
     vertices: &'s VertexQueue,
@@ -99,7 +103,7 @@ pub(super) fn sample_lights(
     results: &mut SampleResults,
     log: &mut TrainingLog,
 ) {
-    let stage = Stage { wave, rays, vertices, queue };
+    let stage = DirectStage { wave, rays, vertices, queue };
     for start in (0..queue.len).step_by(BATCH) {
         // Sample the lights, and weight each against the BSDF.
         shadows.columns.len = 0;
@@ -116,7 +120,7 @@ pub(super) fn sample_lights(
     }
 }
 
-impl Stage<'_, '_, '_> {
+impl DirectStage<'_, '_, '_> {
     #[inline(always)]
     fn sample_lanes<S: Simd>(
         self,
@@ -165,10 +169,10 @@ impl Stage<'_, '_, '_> {
             for lane in lanes_of(kept) {
                 let sample = (lights.emitters[lane], lights.direction.get(lane));
                 let values = [of_main.get(lane), weighted.get(lane)];
-                let (share, origin) = self.admit(places.at(lane), sample, values);
+                let (share, history) = self.admit(places.at(lane), sample, values);
                 if !share.is_black() {
                     value.set(lane, value.get::<Color>(lane) * share);
-                    (shadows.origins[at], at, admitted) = (origin, at + 1, admitted | 1 << lane);
+                    (shadows.histories[at], at, admitted) = (history, at + 1, admitted | 1 << lane);
                 }
             }
             kept = Mask::from_bitmask(simd, admitted);
@@ -219,7 +223,7 @@ impl Stage<'_, '_, '_> {
         vertex: usize,
         (emitter, direction): (u32, Vec3),
         values: [Color; 2],
-    ) -> (Color, Origin) {
+    ) -> (Color, ShadowHistory) {
         let Self { wave, rays, vertices, .. } = self;
         let holder = wave.context.setup.contents.lights.emitters[emitter as usize].holder;
         let mut shares = vertices.light_shares(wave, vertex, direction, values);
@@ -229,7 +233,11 @@ impl Stage<'_, '_, '_> {
         let shares = if rays.depth == 0 { shares } else { path.history.first };
         (
             share,
-            Origin { holder, shares, inside: wave.context.leaving(path, receiver, is_through).0 },
+            ShadowHistory {
+                holder,
+                shares,
+                inside: wave.context.leaving(path, receiver, is_through).0,
+            },
         )
     }
 
@@ -260,12 +268,12 @@ impl Stage<'_, '_, '_> {
         for (at, answer) in answers.iter().enumerate() {
             let (mut is_open, occluder) =
                 (answer.occluder.is_none(), answer.occluder.unwrap_or_default());
-            let is_immersed = context.may_be_in_medium(columns.origins[at].inside);
+            let is_immersed = context.may_be_in_medium(columns.histories[at].inside);
             if is_immersed
                 | (!is_open & !context.surely_blocks(occluder, columns.sure_until[at], 0))
             {
-                let (Origin { holder, inside, .. }, vertex) =
-                    (columns.origin_of(wave, at), columns.vertex[at] as usize);
+                let (ShadowHistory { holder, inside, .. }, vertex) =
+                    (columns.history(wave, at), columns.vertex[at] as usize);
                 let shadow = ShadowRay {
                     segment: segments[at],
                     sure_until: columns.sure_until[at],
@@ -276,11 +284,12 @@ impl Stage<'_, '_, '_> {
                 let mut path = rays.path(wave, vertex);
                 let passed = if context.setup.has_bodies {
                     path.history.inside = inside;
-                    context.effort.set(0.0);
+                    context.step_cost.set(0.0);
                     let passed =
                         context.transmittance_among_bodies(&shadow, answer.occluder, &path);
-                    results.list[rays.columns.sample[vertex] as usize].cost += context.effort.get();
-                    log.note(vertex, |segment| segment.cost += context.effort.get());
+                    results.list[rays.columns.sample[vertex] as usize].cost +=
+                        context.step_cost.get();
+                    log.note(vertex, |segment| segment.cost += context.step_cost.get());
                     passed
                 } else {
                     context.filtered_transmittance(&shadow, &path)
@@ -333,7 +342,7 @@ impl Stage<'_, '_, '_> {
                 (shadows.vertex[at] as usize, shadows.sample[at] as usize, shadows.value.get(at));
             let weighted = rays.throughput.get(vertex) * light * queue.weight[sample];
             results.add(rays.sample[vertex] as usize, self.rays.depth + 1, weighted, || {
-                let Origin { holder, shares, .. } = shadows.origin_of(self.wave, at);
+                let ShadowHistory { holder, shares, .. } = shadows.history(self.wave, at);
                 (self.wave.context.material(holder).lighting.group, shares)
             });
             log.note(vertex, |segment| segment.add_direct(light, queue.number[sample] == 0));

@@ -54,7 +54,7 @@ pub(crate) struct Learning<'a> {
 }
 
 /// Eight vertices.
-pub(super) struct Lanes<S: Simd> {
+pub(super) struct VertexLanes<S: Simd> {
     pub places: Indices,
     pub is_smooth: Mask<S>,
     pub is_coated: Mask<S>,
@@ -64,7 +64,7 @@ pub(super) struct Lanes<S: Simd> {
     pub coat_weight: Float<S>,
 }
 
-impl<S: Simd> Lanes<S> {
+impl<S: Simd> VertexLanes<S> {
     #[inline(always)]
     pub fn is_glass(&self) -> Mask<S> {
         self.is_coated & !self.is_smooth
@@ -99,17 +99,17 @@ impl Policy<'_, '_, '_, '_> {
     #[inline(always)]
     pub fn factors<S: Simd>(
         &self,
-        lanes: &Lanes<S>,
+        lanes: &VertexLanes<S>,
         cells: &Cells<S>,
         speckles: Mask<S>,
-        worth: &mut Float<S>,
+        splitting_scale: &mut Float<S>,
     ) -> Factors<S> {
-        let zero = [splat(worth.simd, 0.0); COUNT];
+        let zero = [splat(splitting_scale.simd, 0.0); COUNT];
         let mut factors =
             if cells.is_trained.all_true() { zero } else { self.plain_factors(lanes) };
         if cells.is_trained.any_true() {
             for (factor, learned) in
-                factors.iter_mut().zip(self.learned_factors(lanes, cells, worth))
+                factors.iter_mut().zip(self.learned_factors(lanes, cells, splitting_scale))
             {
                 *factor = cells.is_trained.select(learned, *factor);
             }
@@ -123,7 +123,7 @@ impl Policy<'_, '_, '_, '_> {
 
     /// Roulette by throughput. Refraction only concentrates light, so it is left out of that.
     #[inline(always)]
-    fn plain_factors<S: Simd>(&self, lanes: &Lanes<S>) -> Factors<S> {
+    fn plain_factors<S: Simd>(&self, lanes: &VertexLanes<S>) -> Factors<S> {
         let (simd, depth) = (lanes.coat_weight.simd, self.rays.depth);
         let eta_scale = self.rays.columns.eta_scale.gather(simd, &lanes.places);
         let weight = lanes.weight.max_element() * eta_scale;
@@ -138,20 +138,20 @@ impl Policy<'_, '_, '_, '_> {
         [one, survival, if depth == 0 { one } else { coat }]
     }
 
-    /// Also estimates the `worth` of the paths that have none yet.
+    /// Also estimates the `splitting_scale` of the paths that have none yet.
     #[inline(always)]
     fn learned_factors<S: Simd>(
         &self,
-        lanes: &Lanes<S>,
+        lanes: &VertexLanes<S>,
         cells: &Cells<S>,
-        worth: &mut Float<S>,
+        splitting_scale: &mut Float<S>,
     ) -> Factors<S> {
-        let (simd, weight, depth) = (worth.simd, lanes.weight.average(), self.rays.depth);
+        let (simd, weight, depth) = (splitting_scale.simd, lanes.weight.average(), self.rays.depth);
         let class = RayClass::new(self.wave.context.rays_left(depth));
         let light = |lane: usize| &cells.distributions[lane].light;
         let scatter = |lane: usize| cells.distributions[lane].scatter(class);
         let coat = |lane: usize| cells.distributions[lane].scatter(RayClass::COAT);
-        let is_new = cells.is_trained & worth.simd_eq(0.0);
+        let is_new = cells.is_trained & splitting_scale.simd_eq(0.0);
         if is_new.any_true()
             && let Some(learning) = self.learning
         {
@@ -169,21 +169,21 @@ impl Policy<'_, '_, '_, '_> {
             let brightness = guess + (measured - guess) * samples / (samples + GUESS_SAMPLES);
             let scale =
                 brightness.mul_add(brightness, learning.darkness * learning.darkness).sqrt();
-            *worth = is_new.select(
+            *splitting_scale = is_new.select(
                 learning.efficiency * gather(simd, |lane| pixel(lane).path_weight) / scale,
-                *worth,
+                *splitting_scale,
             );
         }
         // What the camera sees is sampled more surely.
         let [least, least_of_coat] =
             if depth == 0 { [LEAST_FIRST_SURVIVAL, 1.0] } else { [LEAST_SURVIVAL; 2] };
         let mut factors = [
-            factor(light, *worth * weight, LEAST_SURVIVAL),
-            factor(scatter, *worth * weight, least),
+            factor(light, *splitting_scale * weight, LEAST_SURVIVAL),
+            factor(scatter, *splitting_scale * weight, least),
             splat(simd, 0.0),
         ];
         if lanes.is_coated.any_true() {
-            factors[COAT] = factor(coat, *worth * lanes.coat_weight, least_of_coat);
+            factors[COAT] = factor(coat, *splitting_scale * lanes.coat_weight, least_of_coat);
         }
         factors
     }
@@ -193,7 +193,12 @@ impl Policy<'_, '_, '_, '_> {
     /// Such a caustic is a few speckles, to which more samples only add. So the coat gets just its
     /// share by albedo, as in the reference, and the guide is not told what it finds.
     #[inline(always)]
-    pub fn speckles<S: Simd>(&self, lanes: &Lanes<S>, cells: &Cells<S>, flags: Uint<S>) -> Mask<S> {
+    pub fn speckles<S: Simd>(
+        &self,
+        lanes: &VertexLanes<S>,
+        cells: &Cells<S>,
+        flags: Uint<S>,
+    ) -> Mask<S> {
         let (simd, is_polished) = (flags.simd, lanes.is_coated & has(flags, vertex_flag::POLISHED));
         if !is_polished.any_true() {
             return is_polished;
@@ -209,7 +214,7 @@ impl Policy<'_, '_, '_, '_> {
     pub fn limited<S: Simd>(
         &self,
         [light, bsdf, coat]: Factors<S>,
-        lanes: &Lanes<S>,
+        lanes: &VertexLanes<S>,
         branches: Float<S>,
     ) -> Factors<S> {
         let (simd, zero) = (branches.simd, splat(branches.simd, 0.0));
@@ -230,18 +235,22 @@ impl Policy<'_, '_, '_, '_> {
     }
 }
 
-/// How many samples pay best on paths of this `worth`: below one it is a probability to survive.
+/// How many samples pay best on a path with this scale: below one it is a probability to survive.
 ///
 /// Above one it is a whole number. Splitting one way in some samples and two ways in others is a
 /// noise of its own, which in a simple scene outweighs all the rest.
 #[inline(always)]
 fn factor<'m, S: Simd>(
     moments: impl Fn(usize) -> &'m Moments,
-    worth: Float<S>,
+    splitting_scale: Float<S>,
     least: f32,
 ) -> Float<S> {
-    let splitting = worth * SPLITTING_GAIN * gather(worth.simd, |lane| moments(lane).splitting);
-    let survival = worth * SURVIVAL_GAIN * gather(worth.simd, |lane| moments(lane).survival);
+    let splitting = splitting_scale
+        * SPLITTING_GAIN
+        * gather(splitting_scale.simd, |lane| moments(lane).splitting);
+    let survival = splitting_scale
+        * SURVIVAL_GAIN
+        * gather(splitting_scale.simd, |lane| moments(lane).survival);
     let whole = to_float(to_whole(splitting.min(MOST_SPLITS as f32) + 0.5));
     splitting.simd_gt(1.0).select(whole, survival.max_precise(least).min(1.0))
 }

@@ -3,14 +3,14 @@
 use scene_core::Color;
 
 use super::queues::{ray_flag, vertex_flag};
-use super::surfaces::Stage;
+use super::surfaces::SurfaceStage;
 use crate::integrator::context::Scratch;
 use crate::integrator::interaction::{Flight, SurfaceInteraction};
 use crate::integrator::path::PathState;
 use crate::integrator::transit::Collision;
 use crate::media::Phase;
 
-impl<'a> Stage<'_, '_, 'a> {
+impl<'a> SurfaceStage<'_, '_, 'a> {
     /// Takes a ray through its media, and says whether it has come to its end.
     #[inline(never)]
     pub(super) fn travel(
@@ -20,7 +20,7 @@ impl<'a> Stage<'_, '_, 'a> {
         path: &mut PathState,
     ) -> bool {
         let (context, columns) = (self.wave.context, &mut *self.rays.columns);
-        context.effort.set(0.0);
+        context.step_cost.set(0.0);
         let out = &mut self.results.recorder(columns.sample[ray] as usize);
         let transit = context.travel((flight, end), (path, columns.eta_scale[ray]), out);
         if transit.has_turned {
@@ -50,7 +50,7 @@ impl<'a> Stage<'_, '_, 'a> {
         scratch: &mut Scratch,
     ) {
         let (context, columns) = (self.wave.context, &*self.rays.columns);
-        context.effort.set(0.0);
+        context.step_cost.set(0.0);
         let result = &mut self.results.list[columns.sample[ray] as usize];
         let weight = context.dive(interaction, (path, columns.eta_scale[ray]), scratch, result);
         path.throughput *= weight;
@@ -60,14 +60,14 @@ impl<'a> Stage<'_, '_, 'a> {
     /// Keeps what has become of a `path`, whose throughput has been multiplied by `weight`.
     #[inline(always)]
     fn carry(&mut self, ray: usize, path: &PathState, weight: Color) {
-        let (columns, effort) = (&mut *self.rays.columns, self.wave.context.effort.take());
+        let (columns, step_cost) = (&mut *self.rays.columns, self.wave.context.step_cost.take());
         columns.throughput.set(ray, path.throughput);
         if !path.wants_features {
             columns.flags[ray] &= !ray_flag::WANTS_FEATURES;
         }
-        self.results.list[columns.sample[ray] as usize].cost += effort;
+        self.results.list[columns.sample[ray] as usize].cost += step_cost;
         self.log.note(ray, |segment| {
-            (segment.carried, segment.cost) = (segment.carried * weight, segment.cost + effort)
+            (segment.carried, segment.cost) = (segment.carried * weight, segment.cost + step_cost)
         });
     }
 

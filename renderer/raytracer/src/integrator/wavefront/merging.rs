@@ -26,7 +26,7 @@ struct Pair<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Stage<'s, 'w, 'a> {
+struct MergingStage<'s, 'w, 'a> {
     wave: &'s Wave<'w, 'a>,
     photons: &'s Photons<'a>,
     rays: &'s RayQueue,
@@ -54,7 +54,8 @@ pub(super) fn merge(
         choose(simd, (wave, photons), (rays, vertices, first), &mut sorted.merging);
     });
 
-    let (stage, mut pairs, mut count) = (Stage { wave, photons, rays, vertices }, [None; LANES], 0);
+    let (stage, mut pairs, mut count) =
+        (MergingStage { wave, photons, rays, vertices }, [None; LANES], 0);
     for start in (0..sorted.merging.len()).step_by(SEARCHES) {
         let mut cells = [None; SEARCHES];
         for (at, cell) in (start..sorted.merging.len()).zip(&mut cells) {
@@ -119,7 +120,7 @@ fn choose<S: Simd>(
     }
 }
 
-impl Stage<'_, '_, '_> {
+impl MergingStage<'_, '_, '_> {
     /// The vertex again, with its cell and the front of its face.
     #[inline(always)]
     fn locate(self, vertex: usize) -> (usize, Cell, Vec3) {

@@ -1,7 +1,7 @@
 //! What the stages hand to each other. Each field of a queue is a column.
 
 use bytemuck::Zeroable;
-use lobes::{Glossy, Scattering};
+use lobes::{Glossy, SurfaceBsdf};
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
 use crate::guide::Guide;
@@ -59,7 +59,7 @@ pub(super) struct RayColumns {
     pub spread: Column<f32>,
     pub flags: Column<u32>,
     /// Turns the path's light into the samples that it is worth. Zero until that has been estimated.
-    pub worth: Column<f32>,
+    pub splitting_scale: Column<f32>,
     /// Into how many paths it may yet split.
     pub branches: Column<f32>,
     /// How many faces it skips in the place where it first meets any.
@@ -251,7 +251,7 @@ pub(super) struct VertexQueue {
     pub facets: Vec<Facet>,
     pub glossy: Vec<Glossy>,
     /// Those in use, and spare ones, which are too large to make afresh.
-    pub general: Vec<Scattering>,
+    pub general: Vec<SurfaceBsdf>,
 }
 
 impl VertexQueue {

@@ -15,7 +15,7 @@ use crate::sampling::{BELOW_ONE, Sampler};
 use crate::simd::*;
 
 #[derive(Clone, Copy)]
-struct Stage<'s, 'w, 'a> {
+struct ScatterStage<'s, 'w, 'a> {
     wave: &'s Wave<'w, 'a>,
     rays: &'s RayQueue,
     vertices: &'s VertexQueue,
@@ -47,7 +47,7 @@ pub(super) fn scatter(
 ) {
     (next.len, next.depth) = (0, rays.depth + 1);
     vectorized!(simd => for (kind, queue) in queues.iter().enumerate().skip(technique::BSDF) {
-        let stage = Stage { wave, rays, vertices, queue, of_coats: kind == technique::COAT };
+        let stage = ScatterStage { wave, rays, vertices, queue, of_coats: kind == technique::COAT };
         for first in (0..stage.queue.len).step_by(LANES) {
             let (places, sampler, wanted) = stage.queue.load(simd, first);
             let bsdfs = Bsdfs::gather(wave, rays, vertices, &places, wanted);
@@ -70,7 +70,7 @@ pub(super) fn scatter(
     });
 }
 
-impl Stage<'_, '_, '_> {
+impl ScatterStage<'_, '_, '_> {
     #[inline(always)]
     fn sample<S: Simd>(
         self,
@@ -182,7 +182,7 @@ impl Stage<'_, '_, '_> {
         let spread = samples.is_delta.select(splat(simd, 0.0), spread_each(samples.values.pdf));
         next.spread.compress(at, kept, spread.max(rays.spread.gather(simd, places)));
         next.flags.compress(at, kept, flags);
-        next.worth.compress(at, kept, rays.worth.gather(simd, places));
+        next.splitting_scale.compress(at, kept, rays.splitting_scale.gather(simd, places));
         let branches =
             if self.of_coats { &self.vertices.columns.coat_branches } else { &rays.branches };
         next.branches.compress(at, kept, branches.gather(simd, places));

@@ -1,6 +1,6 @@
 //! Russian roulette and splitting: gives each vertex its cell, and queues the samples that it takes.
 
-use super::factors::{Cells, Lanes, Learning, Policy, shared_out};
+use super::factors::{Cells, Learning, Policy, VertexLanes, shared_out};
 use super::queues::technique::{BSDF, COAT, COUNT, LIGHT};
 use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, has, vertex_flag};
 use super::training::TrainingLog;
@@ -22,8 +22,10 @@ pub(super) fn split(
     log: &mut TrainingLog,
 ) {
     queues.iter_mut().for_each(|queue| queue.len = 0);
-    let (len, mut stage) =
-        (vertices.columns.order.len(), Stage { wave, learning, rays, vertices, queues, log });
+    let (len, mut stage) = (
+        vertices.columns.order.len(),
+        SplittingStage { wave, learning, rays, vertices, queues, log },
+    );
     vectorized!(simd => for start in (0..len).step_by(SEARCHES * LANES) {
         let count = (len - start).div_ceil(LANES).min(SEARCHES);
         let nodes = stage.find_cells(simd, start, count);
@@ -33,7 +35,7 @@ pub(super) fn split(
     });
 }
 
-struct Stage<'s, 'w, 'a, 'l> {
+struct SplittingStage<'s, 'w, 'a, 'l> {
     wave: &'s Wave<'w, 'a>,
     learning: Option<&'s mut Learning<'l>>,
     rays: &'s mut RayQueue,
@@ -42,7 +44,7 @@ struct Stage<'s, 'w, 'a, 'l> {
     log: &'s mut TrainingLog,
 }
 
-impl<'w> Stage<'_, 'w, '_, '_> {
+impl<'w> SplittingStage<'_, 'w, '_, '_> {
     /// The guide's nodes for `count` vectors of vertices, from `start` on.
     #[inline(always)]
     fn find_cells<S: Simd>(&self, simd: S, start: usize, count: usize) -> [Uint<S>; SEARCHES] {
@@ -78,7 +80,7 @@ impl<'w> Stage<'_, 'w, '_, '_> {
         let (flags, throughput) =
             (vertices.flags.gather(simd, &places), rays.throughput.gather(simd, &places));
         let is_coated = wanted & has(flags, vertex_flag::COATED);
-        let lanes = Lanes {
+        let lanes = VertexLanes {
             places,
             is_smooth: wanted & has(flags, vertex_flag::SMOOTH),
             is_coated,
@@ -95,12 +97,12 @@ impl<'w> Stage<'_, 'w, '_, '_> {
         let cells = self.cells(nodes, lanes.is_smooth);
 
         // Find the factors.
-        let (mut worth, branches) =
-            (rays.worth.gather(simd, &places), rays.branches.gather(simd, &places));
+        let (mut splitting_scale, branches) =
+            (rays.splitting_scale.gather(simd, &places), rays.branches.gather(simd, &places));
         let policy =
             Policy { wave: self.wave, learning: self.learning.as_deref(), rays: self.rays };
         let speckles = policy.speckles(&lanes, &cells, flags);
-        let factors = policy.factors(&lanes, &cells, speckles, &mut worth);
+        let factors = policy.factors(&lanes, &cells, speckles, &mut splitting_scale);
         let factors = policy.limited(factors, &lanes, branches);
 
         // Round each to a whole number of samples, which is the factor on average. The coat's number
@@ -128,7 +130,8 @@ impl<'w> Stage<'_, 'w, '_, '_> {
             (&mut *self.rays.columns, &mut *self.vertices.columns, count(wanted));
         for lane in 0..count {
             let vertex = places.at(lane);
-            (rays.worth[vertex], rays.branches[vertex]) = (worth[lane], branches[lane]);
+            (rays.splitting_scale[vertex], rays.branches[vertex]) =
+                (splitting_scale[lane], branches[lane]);
             vertices.coat_branches[vertex] = coat_branches[lane];
             (vertices.cell[vertex], vertices.guided[vertex]) = (cell[lane], guided[lane]);
         }

@@ -1,6 +1,6 @@
 //! The light that rays meet at surfaces, and the BSDFs there. Shaders take one point at a time.
 
-use lobes::{Glossy, Scattering};
+use lobes::{Glossy, SurfaceBsdf};
 use scene_core::{Color, RayKind, Vec2};
 
 use super::geometry::SortedRays;
@@ -18,7 +18,7 @@ use crate::world::{Closest, Hit};
 /// Glass that sends less than this one way is not split in two.
 const LEAST_SPLIT_ALBEDO: f32 = 1e-3;
 
-pub(super) struct Stage<'s, 'w, 'a> {
+pub(super) struct SurfaceStage<'s, 'w, 'a> {
     pub wave: &'s Wave<'w, 'a>,
     pub rays: &'s mut RayQueue,
     hits: &'s [Closest],
@@ -38,7 +38,7 @@ pub(super) fn shade(
     log: &mut TrainingLog,
 ) {
     vertices.glossy.clear();
-    let mut stage = Stage { wave, rays, hits, sorted, vertices, results, log };
+    let mut stage = SurfaceStage { wave, rays, hits, sorted, vertices, results, log };
     stage.meet_unshaded();
     wave.context.with_scratch(|scratch| {
         let [shaded, unusual] = [stage.sorted.shaded.len(), stage.sorted.unusual.len()];
@@ -86,7 +86,7 @@ pub(super) fn report_faults(
     }
 }
 
-impl<'s, 'a> Stage<'s, '_, 'a> {
+impl<'s, 'a> SurfaceStage<'s, '_, 'a> {
     #[inline(always)]
     fn hit(&self, ray: usize) -> &'s Hit {
         self.hits[ray].hit.as_ref().expect("it was sorted as a hit")
@@ -357,7 +357,7 @@ impl<'s, 'a> Stage<'s, '_, 'a> {
         let (VertexQueue { columns, general, .. }, spare) =
             (&mut *self.vertices, self.sorted.general.len());
         if spare == general.len() {
-            general.resize_with((2 * spare).max(16), Scattering::new);
+            general.resize_with((2 * spare).max(16), SurfaceBsdf::new);
         }
         let bsdf = &mut general[spare];
         context.prepare_bsdf(interaction, &scratch.lobes, bsdf);

@@ -7,7 +7,7 @@ use std::cell::Cell as Flag;
 
 use scene_core::{Head, Light, LightQuery, LightSample, Ref, State, Transform, Vec2, Vec3};
 
-use super::octahedron::{Place, directions};
+use super::octahedron::{OctahedralPoint, directions};
 use super::quadtree::{self, Cell, MOST_DEPTH, Reading};
 use super::regions::{Member, Regions};
 use crate::sampling::{Discrete, Sampler};
@@ -160,7 +160,7 @@ impl EnvironmentDistribution {
     /// The region that a unit vector lies in, and its density per solid angle within that.
     #[inline(always)]
     pub fn pdf(&self, direction: Vec3) -> (usize, f32) {
-        let (place, jacobian) = Place::of(direction);
+        let (place, jacobian) = OctahedralPoint::of(direction);
         let whole = whole_place(place);
         let [column, row] = whole.map(|it| (it >> (MOST_DEPTH - TABLE_DEPTH)) as usize);
         let link =
@@ -225,7 +225,7 @@ fn survey(light: &dyn Light, query: &LightQuery) -> Option<Vec<Cell>> {
     let mut samples = Vec::new();
     for index in 0..SAMPLES {
         if let Some(sample) = light.sample(query, Sampler::new(0, index).pair()).ok()? {
-            samples.push((Place::of(sample.direction()).0, reading(&sample)));
+            samples.push((OctahedralPoint::of(sample.direction()).0, reading(&sample)));
         }
     }
     // A light that rays cannot meet has only its own sampling.
@@ -238,13 +238,13 @@ fn survey(light: &dyn Light, query: &LightQuery) -> Option<Vec<Cell>> {
 }
 
 #[inline(always)]
-fn whole_place(place: Place) -> [u32; 2] {
+fn whole_place(place: OctahedralPoint) -> [u32; 2] {
     let side = 1 << MOST_DEPTH;
     place.uv.to_array().map(|it| ((it * side as f32) as u32).min(side - 1))
 }
 
 /// How far a place is along a Hilbert curve through one hemisphere and then the other.
-fn hilbert_index(place: Place) -> u64 {
+fn hilbert_index(place: OctahedralPoint) -> u64 {
     let ([mut x, mut y], mut index) = (whole_place(place), u64::from(place.is_below));
     for bit in (0..MOST_DEPTH).rev() {
         let (is_right, is_up) = (x >> bit & 1, y >> bit & 1);
@@ -286,7 +286,7 @@ mod tests {
             let Vec2 { x, y } = Sampler::new(0, index / 2).pair();
             let direction =
                 around(sun(), x * if index.is_multiple_of(2) { SUN_DROP } else { 2.0 }, y);
-            (Place::of(direction).0, reading(direction))
+            (OctahedralPoint::of(direction).0, reading(direction))
         };
         let mut samples: Vec<_> = (0..SAMPLES).map(sample).collect();
         EnvironmentDistribution::from_cells(&quadtree::build(&mut samples, reading)).unwrap()

@@ -7,12 +7,12 @@ use crate::simd::*;
 
 /// A place on the square of the upper hemisphere or, if `is_below`, on that of the lower.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct OctahedralPoint {
     pub uv: Vec2,
     pub is_below: bool,
 }
 
-impl Place {
+impl OctahedralPoint {
     /// The place of a unit vector, and the area of the square for each steradian there.
     #[inline(always)]
     pub fn of(direction: Vec3) -> (Self, f32) {

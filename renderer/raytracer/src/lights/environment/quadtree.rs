@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 
 use scene_core::{Vec2, Vec3};
 
-use super::octahedron::Place;
+use super::octahedron::OctahedralPoint;
 use crate::sampling::partition;
 
 /// Every cell is divided so often.
@@ -29,7 +29,7 @@ pub(super) struct Reading {
 
 #[derive(Clone, Copy)]
 pub(super) struct Cell {
-    pub corner: Place,
+    pub corner: OctahedralPoint,
     pub depth: u8,
     /// The first of its four children, in rows.
     pub children: Option<usize>,
@@ -48,8 +48,8 @@ impl Cell {
     }
 
     /// The place so many sides from the corner.
-    pub fn place(&self, sides: Vec2) -> Place {
-        Place { uv: self.corner.uv + sides * self.side(), ..self.corner }
+    pub fn place(&self, sides: Vec2) -> OctahedralPoint {
+        OctahedralPoint { uv: self.corner.uv + sides * self.side(), ..self.corner }
     }
 
     pub fn center(&self) -> Vec3 {
@@ -62,10 +62,13 @@ impl Cell {
 }
 
 /// All the cells, of which the first two are the hemispheres.
-pub(super) fn build(samples: &mut [(Place, Reading)], read: impl Fn(Vec3) -> Reading) -> Vec<Cell> {
+pub(super) fn build(
+    samples: &mut [(OctahedralPoint, Reading)],
+    read: impl Fn(Vec3) -> Reading,
+) -> Vec<Cell> {
     let above = partition(samples, |(place, _)| !place.is_below);
     let hemisphere = |is_below, samples| Cell {
-        corner: Place { uv: Vec2::ZERO, is_below },
+        corner: OctahedralPoint { uv: Vec2::ZERO, is_below },
         depth: 0,
         children: None,
         solid_angle: 0.0,
@@ -102,7 +105,7 @@ pub(super) fn build(samples: &mut [(Place, Reading)], read: impl Fn(Vec3) -> Rea
 
 fn split(
     parent: &Cell,
-    samples: &mut [(Place, Reading)],
+    samples: &mut [(OctahedralPoint, Reading)],
     read: impl Fn(Vec3) -> Reading,
 ) -> [Cell; 4] {
     let grid: [[Reading; 5]; 5] = std::array::from_fn(|row| {
@@ -126,7 +129,7 @@ fn split(
             samples: (bounds[child], bounds[child + 1]),
             ..*parent
         };
-        cell.solid_angle = f64::from(cell.side().powi(2) / Place::of(cell.center()).1);
+        cell.solid_angle = f64::from(cell.side().powi(2) / OctahedralPoint::of(cell.center()).1);
         let stencil = grid[2 * row..][..3].iter().flat_map(|line| &line[2 * column..][..3]);
         let own = samples[bounds[child]..bounds[child + 1]].iter().map(|(_, reading)| reading);
         // The balance heuristic weighs the nine even readings against the light's own samples.

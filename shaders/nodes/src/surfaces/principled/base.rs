@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 
 use crate::safe::Safe;
-use crate::surfaces::diffuse::matte;
+use crate::surfaces::diffuse::diffuse_lobe;
 use crate::surfaces::facets::{Grain, Roughness, disney_stretch};
 use crate::surfaces::glass::relative_ior;
 use crate::surfaces::subsurface::Method;
@@ -143,7 +143,7 @@ impl Base {
     ) -> ShadeResult<()> {
         let under = self.subsurface_weight.eval(state)?.saturated();
         lobes.add(
-            matte(state, normal, color, self.diffuse_roughness.eval(state)?.saturated())
+            diffuse_lobe(state, normal, color, self.diffuse_roughness.eval(state)?.saturated())
                 .scaled(1.0 - under),
         );
         if under > 0.0 {

@@ -8,7 +8,7 @@ use scene_core::prelude::*;
 
 use self::refined::Refined;
 
-use crate::surface::{Spot, mesh_of};
+use crate::surface::{SurfaceSample, mesh_of};
 
 /// A Catmull-Clark surface over a mesh, which a shader can displace.
 ///
@@ -45,7 +45,8 @@ impl Subdivision {
             let normal =
                 mesh.normals().map_or(Vec3::Y, |normals| normals[vertex].normalize_or(Vec3::Y));
             let uv = mesh.uvs().map_or(Vec2::ZERO, |uvs| uvs[vertex]);
-            let height = Spot { point, normal, uv }.shade(&self.displacement, "displacement")?;
+            let height =
+                SurfaceSample { point, normal, uv }.shade(&self.displacement, "displacement")?;
             Ok(height * self.displacement_scale)
         };
         let heights: Result<Vec<f32>> = mesh.positions().iter().enumerate().map(height).collect();

@@ -1,4 +1,4 @@
-//! Plates in OpenEXR files: one part, with a channel for each of the plate's.
+//! Output images in OpenEXR files: one part, with a channel for each of the image's.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, Write};
@@ -19,43 +19,43 @@ use scene_core::{Error, ErrorKind, Result, Vec3};
 
 use super::attributes::{self, record_in, region_of, text};
 use super::encoding::{ColorSpace, Compression, Encoding, TO_ACESCG};
-use super::{COLOR, Channel, Pace, Plate, SAMPLES};
+use super::{COLOR, Channel, OutputImage, Pace, SAMPLES};
 
 const MOST_SIDE: usize = 1 << 16;
 /// Deflate cannot pack more bytes than this into one.
 const BEST_COMPRESSION: u64 = 1032;
 
 /// Whether a channel holds ids, places or counts, which half floats would spoil.
-fn is_exact(plate: &Plate, channel: &str) -> bool {
-    let layer = plate.layer_of(channel);
+fn is_exact(image: &OutputImage, channel: &str) -> bool {
+    let layer = image.layer_of(channel);
     channel == SAMPLES || layer.is_some_and(|layer| layer.is_cryptomatte() || !layer.is_averaged())
 }
 
-/// Writes a few rows at a time, so that it takes little memory beside the plate.
+/// Writes a few rows at a time, so that it takes little memory beside the image.
 pub fn write(
-    plate: &Plate,
+    image: &OutputImage,
     encoding: Encoding,
     pace: Pace,
     file: &mut BufWriter<&File>,
 ) -> io::Result<()> {
-    let channels: Vec<_> = plate.channels.iter().collect();
+    let channels: Vec<_> = image.channels.iter().collect();
     let converted = match encoding.color_space {
         ColorSpace::Rec709 => Vec::new(),
-        ColorSpace::Acescg => plate.color_prefixes(),
+        ColorSpace::Acescg => image.color_prefixes(),
     };
     let row = |(name, channel): (&String, &Channel), y: usize| {
         let place =
             |(at, own)| Some((at, name.strip_suffix(own).filter(|it| converted.contains(it))?));
         let Some((at, prefix)) = COLOR.into_iter().enumerate().find_map(place) else {
-            return plate.row(channel, y);
+            return image.row(channel, y);
         };
         let names = COLOR.map(|own| format!("{prefix}{own}"));
-        let colors = plate.triples(names.each_ref().map(String::as_str), y);
+        let colors = image.triples(names.each_ref().map(String::as_str), y);
         colors.map(|color| TO_ACESCG.row(at).dot(color.into())).collect()
     };
-    let header = header(plate, encoding, pace);
+    let header = header(image, encoding, pace);
     let texts = header.own_attributes.other.values().map(AttributeValue::byte_size);
-    let room = 4096 + texts.chain(plate.channels.keys().map(|name| name.len() + 32)).sum::<usize>();
+    let room = 4096 + texts.chain(image.channels.keys().map(|name| name.len() + 32)).sum::<usize>();
     exr::block::write(&mut *file, [header].into_iter().collect(), true, |meta, out| {
         let compressed = |&(number, index): &(usize, BlockIndex)| {
             let block = UncompressedBlock::from_lines(&meta.headers[0].channels, index, |line| {
@@ -91,10 +91,10 @@ pub fn write(
     file.write_all(&start)
 }
 
-fn header(plate: &Plate, encoding: Encoding, pace: Pace) -> Header {
-    let Region { width, height, .. } = plate.region;
+fn header(image: &OutputImage, encoding: Encoding, pace: Pace) -> Header {
+    let Region { width, height, .. } = image.region;
     let describe = |name: &String| {
-        let is_half = encoding.is_half && !is_exact(plate, name);
+        let is_half = encoding.is_half && !is_exact(image, name);
         ChannelDescription::named(
             text(name),
             if is_half { SampleType::F16 } else { SampleType::F32 },
@@ -104,15 +104,15 @@ fn header(plate: &Plate, encoding: Encoding, pace: Pace) -> Header {
         Pace::Thorough => encoding.compression,
         Pace::Hurried => Compression::None,
     };
-    let mut shared = ImageAttributes::with_size((plate.size.0 as usize, plate.size.1 as usize));
+    let mut shared = ImageAttributes::with_size((image.size.0 as usize, image.size.1 as usize));
     shared.chromaticities = Some(encoding.color_space.chromaticities());
     Header::new(
         text(""),
         (width as usize, height as usize),
-        plate.channels.keys().map(describe).collect(),
+        image.channels.keys().map(describe).collect(),
     )
     .with_encoding(compression.into(), BlockDescription::ScanLines, LineOrder::Increasing)
-    .with_attributes(attributes::of(plate))
+    .with_attributes(attributes::of(image))
     .with_shared_attributes(shared)
 }
 
@@ -144,16 +144,16 @@ fn broken(path: &Path, cause: &exr::error::Error) -> Error {
 }
 
 /// Reads a file that [`write()`] wrote, with its colours in Rec. 709.
-pub fn read(path: &Path) -> Result<Plate<'static>> {
-    let plate = read_header(path)?;
+pub fn read(path: &Path) -> Result<OutputImage<'static>> {
+    let image = read_header(path)?;
     let reader = exr::prelude::read().no_deep_data().largest_resolution_level().all_channels();
-    let image = reader.first_valid_layer().all_attributes().pedantic().from_file(path);
-    let image = image.map_err(|cause| broken(path, &cause))?;
-    let (layer, chromaticities) = (image.layer_data, image.attributes.chromaticities);
+    let file = reader.first_valid_layer().all_attributes().pedantic().from_file(path);
+    let file = file.map_err(|cause| broken(path, &cause))?;
+    let (layer, chromaticities) = (file.layer_data, file.attributes.chromaticities);
     let is_as_promised = layer.size
-        == Vec2(plate.region.width as usize, plate.region.height as usize)
-        && layer.channel_data.list.len() == plate.channels.len()
-        && record_in(&layer.attributes).is_some_and(|record| record.recipe == plate.record.recipe);
+        == Vec2(image.region.width as usize, image.region.height as usize)
+        && layer.channel_data.list.len() == image.channels.len()
+        && record_in(&layer.attributes).is_some_and(|record| record.recipe == image.record.recipe);
     if !is_as_promised {
         return Err(refused(path, "changed while it was read"));
     }
@@ -164,25 +164,25 @@ pub fn read(path: &Path) -> Result<Plate<'static>> {
         };
         (name_of(&channel.name), Channel::Stored(values))
     });
-    let mut plate = Plate { channels: channels.collect(), ..plate };
+    let mut image = OutputImage { channels: channels.collect(), ..image };
     if chromaticities == Some(ColorSpace::Acescg.chromaticities()) {
-        from_acescg(&mut plate);
+        from_acescg(&mut image);
     }
-    Ok(plate)
+    Ok(image)
 }
 
-fn from_acescg(plate: &mut Plate) {
+fn from_acescg(image: &mut OutputImage) {
     let matrix = TO_ACESCG.inverse();
-    for prefix in Vec::from_iter(plate.color_prefixes().into_iter().map(str::to_owned)) {
+    for prefix in Vec::from_iter(image.color_prefixes().into_iter().map(str::to_owned)) {
         let names = COLOR.map(|own| format!("{prefix}{own}"));
         let names = names.each_ref().map(String::as_str);
-        let mut colors = plate.interleaved(names).unwrap_or_default();
+        let mut colors = image.interleaved(names).unwrap_or_default();
         // Rounding must not leave a channel that was empty below zero.
         let least = |color: Vec3| color.min(Vec3::ZERO);
         for color in &mut colors {
             *color = (matrix * Vec3::from(*color)).max(least(Vec3::from(*color))).into();
         }
-        plate.set_layer(names, &colors);
+        image.set_layer(names, &colors);
     }
 }
 
@@ -191,7 +191,7 @@ fn name_of(name: &Text) -> String {
 }
 
 /// As [`read`], but its channels are empty.
-pub fn read_header(path: &Path) -> Result<Plate<'static>> {
+pub fn read_header(path: &Path) -> Result<OutputImage<'static>> {
     let bytes = path.metadata().map_err(|cause| Error::io("cannot read", path, &cause))?.len();
     let foreign = || refused(path, "was not written by `raymason render`");
 
@@ -210,8 +210,10 @@ pub fn read_header(path: &Path) -> Result<Plate<'static>> {
     let channels =
         header.channels.list.iter().map(|it| (name_of(&it.name), Channel::Stored(Vec::new())));
     let size = (whole.size.width() as u32, whole.size.height() as u32);
-    let mut plate =
-        Plate { channels: channels.collect(), ..Plate::empty(size, region_of(window), record) };
-    attributes::read_into(&mut plate, &header.own_attributes);
-    COLOR.iter().all(|name| plate.channels.contains_key(*name)).then_some(plate).ok_or_else(foreign)
+    let mut image = OutputImage {
+        channels: channels.collect(),
+        ..OutputImage::empty(size, region_of(window), record)
+    };
+    attributes::read_into(&mut image, &header.own_attributes);
+    COLOR.iter().all(|name| image.channels.contains_key(*name)).then_some(image).ok_or_else(foreign)
 }

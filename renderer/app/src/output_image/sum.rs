@@ -5,36 +5,36 @@ use raytracer::{Composite, Layer, Region};
 use scene_core::__private::memory;
 use scene_core::Result;
 
-use super::{ALPHA, COLOR, Channel, Plate, Share, channel_names};
+use super::{ALPHA, COLOR, Channel, OutputImage, Share, channel_names};
 
 pub struct Sum {
-    plate: Plate<'static>,
+    image: OutputImage<'static>,
     /// Where sample ranges were joined, whose shadow catchers are still surfaces.
     uncomposited: Vec<Region>,
 }
 
 impl Sum {
     /// An empty one over `region`, with the channels and the header of a `part`.
-    pub fn new(part: Plate<'static>, region: Region) -> Result<Self> {
+    pub fn new(part: OutputImage<'static>, region: Region) -> Result<Self> {
         let (Region { width, height, .. }, count) = (region, part.channels.len());
         let pixels = width as usize * height as usize;
         memory::claim(
             (pixels * count * size_of::<f32>()) as u64,
             format_args!("a picture of {width}x{height} pixels with {count} channels"),
         )?;
-        let mut plate = Plate { region, ..part };
-        plate.channels.values_mut().for_each(|it| *it = Channel::Stored(vec![0.0; pixels]));
-        Ok(Self { plate, uncomposited: Vec::new() })
+        let mut image = OutputImage { region, ..part };
+        image.channels.values_mut().for_each(|it| *it = Channel::Stored(vec![0.0; pixels]));
+        Ok(Self { image, uncomposited: Vec::new() })
     }
 
     /// Where each row of a `part` of it starts.
     fn rows(&self, part: Region) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let Region { x, y, width, .. } = self.plate.region;
+        let Region { x, y, width, .. } = self.image.region;
         let (left, top) = ((part.x - x) as usize, (part.y - y) as usize);
         (0..part.height as usize).map(move |row| (row, (top + row) * width as usize + left))
     }
 
-    pub fn add(&mut self, part: &Plate, share: &Share) {
+    pub fn add(&mut self, part: &OutputImage, share: &Share) {
         let weight = share.range.len() as f32 / share.total as f32;
         for (name, channel) in &part.channels {
             let weight = match part.layer_of(name) {
@@ -44,7 +44,7 @@ impl Sum {
                 _ => weight,
             };
             for (y, start) in self.rows(part.region) {
-                let sums = self.plate.stored(name).iter_mut().skip(start);
+                let sums = self.image.stored(name).iter_mut().skip(start);
                 sums.zip(part.row(channel, y)).for_each(|(sum, value)| *sum += weight * value);
             }
         }
@@ -66,7 +66,7 @@ impl Sum {
                 });
             }
         }
-        for (layer, manifest) in &mut self.plate.metadata.manifests {
+        for (layer, manifest) in &mut self.image.metadata.manifests {
             let same = part.metadata.manifests.iter().filter(|(other, _)| other == layer);
             manifest.extend(same.flat_map(|(_, more)| more).cloned());
         }
@@ -84,21 +84,21 @@ impl Sum {
     ) {
         let mut all = vec![0.0; names.len() * pixels.len()];
         for (at, name) in names.iter().enumerate() {
-            let stored = self.plate.stored(name).iter().skip(pixels.start);
+            let stored = self.image.stored(name).iter().skip(pixels.start);
             all.chunks_mut(names.len()).zip(stored).for_each(|(pixel, value)| pixel[at] = *value);
         }
         all.chunks_mut(names.len()).enumerate().for_each(|(x, pixel)| change(x, pixel));
         for (at, name) in names.iter().enumerate() {
-            let stored = self.plate.stored(name).iter_mut().skip(pixels.start);
+            let stored = self.image.stored(name).iter_mut().skip(pixels.start);
             all.chunks(names.len()).zip(stored).for_each(|(pixel, value)| *value = pixel[at]);
         }
     }
 
-    pub fn finish(mut self) -> Plate<'static> {
+    pub fn finish(mut self) -> OutputImage<'static> {
         let (mut lights, is_transparent) =
-            (self.plate.layers(), self.plate.metadata.is_transparent);
+            (self.image.layers(), self.image.metadata.is_transparent);
         if !lights.contains(&Layer::ShadowCatcher) {
-            return self.plate;
+            return self.image;
         }
         lights.retain(Layer::is_light);
         let rgba = COLOR.into_iter().chain([ALPHA]).map(str::to_owned);
@@ -119,6 +119,6 @@ impl Sum {
                 });
             }
         }
-        self.plate
+        self.image
     }
 }

@@ -82,7 +82,7 @@ pub enum Pace {
 }
 
 /// The channels of a picture, each with one value for every pixel of `region`.
-pub struct Plate<'a> {
+pub struct OutputImage<'a> {
     /// Of the whole picture.
     size: (u32, u32),
     region: Region,
@@ -111,7 +111,7 @@ fn shader_layers<'l>(layers: impl Iterator<Item = &'l Layer>) -> BTreeSet<String
     layers.filter(|it| matches!(it, Layer::Shader(_))).map(|it| it.name().to_owned()).collect()
 }
 
-impl<'a> Plate<'a> {
+impl<'a> OutputImage<'a> {
     fn empty(size: (u32, u32), region: Region, record: Record) -> Self {
         let (channels, shader_layers, metadata) = Default::default();
         Self { size, region, channels, shader_layers, metadata, record }
@@ -259,7 +259,7 @@ pub fn is_unfinished(path: &Path) -> bool {
         || path.is_file()
             && match Format::of(path) {
                 Ok(Format::Exr) => {
-                    openexr::read_header(path).is_ok_and(|plate| is_unfinished(plate.record))
+                    openexr::read_header(path).is_ok_and(|image| is_unfinished(image.record))
                 }
                 Ok(Format::Png | Format::Jpeg) => eight_bit::is_unfinished(path),
                 Err(_) => false,
@@ -268,7 +268,7 @@ pub fn is_unfinished(path: &Path) -> bool {
 
 /// Whether the picture at `path` is whole, and was finished according to `recipe`.
 pub fn is_finished(path: &Path, recipe: &str) -> bool {
-    let follows = |plate: Plate| plate.record.recipe.as_deref() == Some(recipe);
+    let follows = |image: OutputImage| image.record.recipe.as_deref() == Some(recipe);
     path.is_file()
         && match Format::of(path) {
             Ok(Format::Exr) => {

@@ -1,4 +1,4 @@
-//! Plates in PNG and JPEG files, tagged as sRGB, with their record as the Exif description.
+//! Output images in PNG and JPEG files, tagged as sRGB, with their record as the Exif description.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -9,23 +9,23 @@ use image::{ExtendedColorType, ImageDecoder, ImageEncoder, ImageError, ImageRead
 use moxcms::{LocalizableString, ProfileText};
 use rayon::prelude::*;
 
-use super::{ALPHA, COLOR, Look, Pace, Plate, Record};
+use super::{ALPHA, COLOR, Look, OutputImage, Pace, Record};
 
 const JPEG_QUALITY: u8 = 95;
 const JPEG_START: &[u8] = &[0xff, 0xd8];
 const JPEG_END: &[u8] = &[0xff, 0xd9];
 
-pub fn write_png(plate: &Plate, look: &Look, pace: Pace, file: impl Write) -> io::Result<()> {
+pub fn write_png(image: &OutputImage, look: &Look, pace: Pace, file: impl Write) -> io::Result<()> {
     let compression = match pace {
         Pace::Thorough => CompressionType::Default,
         Pace::Hurried => CompressionType::Fast,
     };
     let encoder = PngEncoder::new_with_quality(file, compression, FilterType::Adaptive);
-    encode(plate, look, plate.metadata.is_transparent, encoder)
+    encode(image, look, image.metadata.is_transparent, encoder)
 }
 
-pub fn write_jpeg(plate: &Plate, look: &Look, file: impl Write) -> io::Result<()> {
-    encode(plate, look, false, JpegEncoder::new_with_quality(file, JPEG_QUALITY))
+pub fn write_jpeg(image: &OutputImage, look: &Look, file: impl Write) -> io::Result<()> {
+    encode(image, look, false, JpegEncoder::new_with_quality(file, JPEG_QUALITY))
 }
 
 /// The file's decoder, and its Exif data.
@@ -57,18 +57,18 @@ pub fn is_unfinished(path: &Path) -> bool {
 }
 
 fn encode(
-    plate: &Plate,
+    image: &OutputImage,
     look: &Look,
     has_alpha: bool,
     mut encoder: impl ImageEncoder,
 ) -> io::Result<()> {
-    let (region, alpha) = (plate.region, plate.channels.get(ALPHA).filter(|_| has_alpha));
+    let (region, alpha) = (image.region, image.channels.get(ALPHA).filter(|_| has_alpha));
     let kind = if alpha.is_some() { ExtendedColorType::Rgba8 } else { ExtendedColorType::Rgb8 };
     let (width, bytes) = (region.width as usize, usize::from(kind.channel_count()));
     let mut pixels = vec![0u8; width * region.height as usize * bytes];
     pixels.par_chunks_mut(width * bytes).enumerate().for_each(|(y, row)| {
-        let alphas = alpha.map_or_else(|| vec![1.0; width], |alpha| plate.row(alpha, y));
-        let linear = plate.triples(COLOR, y).zip(alphas);
+        let alphas = alpha.map_or_else(|| vec![1.0; width], |alpha| image.row(alpha, y));
+        let linear = image.triples(COLOR, y).zip(alphas);
         for ((out, (linear, alpha)), x) in row.chunks_mut(bytes).zip(linear).zip(region.x..) {
             // A PNG's alpha is straight, so an edge has the colour of its object and not of black.
             let [r, g, b] = look.encode(linear.map(|it| it / alpha), x, region.y + y as u32);
@@ -77,7 +77,7 @@ fn encode(
         }
     });
     encoder.set_icc_profile(srgb_profile()?).map_err(io::Error::other)?;
-    encoder.set_exif_metadata(exif(&describe(&plate.record))).map_err(io::Error::other)?;
+    encoder.set_exif_metadata(exif(&describe(&image.record))).map_err(io::Error::other)?;
     encoder.write_image(&pixels, region.width, region.height, kind).map_err(|cause| match cause {
         ImageError::IoError(cause) => cause,
         other => io::Error::other(other),

@@ -1,4 +1,4 @@
-//! Where the numbers of a plate's channel lie.
+//! Where the numbers of an image's channel lie.
 
 /// One value for each pixel of a region.
 pub enum Channel<'a> {

@@ -7,7 +7,7 @@ use raytracer::Region;
 use scene_core::{Error, Result};
 
 use super::channel::Channel;
-use super::{COLOR, Plate, Record};
+use super::{COLOR, OutputImage, Record};
 
 /// The side of the squares in which differences are averaged, in pixels.
 const TILE: usize = 8;
@@ -166,14 +166,16 @@ impl Difference {
     }
 
     /// The size of the difference at each pixel.
-    pub fn plate(&self) -> Plate<'static> {
+    pub fn image(&self) -> OutputImage<'static> {
         let size = (self.width as u32, self.height as u32);
         let region = Region { x: 0, y: 0, width: size.0, height: size.1 };
         let alpha = ("A".to_owned(), Channel::Stored(vec![1.0; self.sizes.len()]));
-        let mut plate =
-            Plate { channels: [alpha].into(), ..Plate::empty(size, region, Record::new(0)) };
-        plate.set_layer(COLOR, &self.sizes);
-        plate
+        let mut image = OutputImage {
+            channels: [alpha].into(),
+            ..OutputImage::empty(size, region, Record::new(0))
+        };
+        image.set_layer(COLOR, &self.sizes);
+        image
     }
 }
 

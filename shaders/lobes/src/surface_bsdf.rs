@@ -1,15 +1,17 @@
+//! The BSDF at one point: all of a surface's lobes, evaluated and sampled together.
+
 use std::f32::consts::FRAC_1_PI;
 
 use scene_core::lobe::Lobes;
 use scene_core::lobe::raw::{Entry, Model};
 use scene_core::{Color, Vec2, Vec3};
 
+use crate::bxdf::{Bxdf, diffuse};
 use crate::custom::Faults;
 use crate::frame::Frame;
 use crate::glossy::Glossy;
 use crate::layers::{Layers, is_clear_pane};
 use crate::outcome::{BsdfFault, Eval, PhotonSample, Sample};
-use crate::part::{Part, matte};
 use crate::warp::{self, BELOW_ONE};
 
 /// How a renderer meets the lobes of a point.
@@ -47,7 +49,7 @@ impl Situation {
 #[derive(Clone)]
 // In this order, a diffuse point touches one cache line.
 #[repr(C, align(64))]
-pub struct Scattering {
+pub struct SurfaceBsdf {
     /// The normal, if there is just one diffuse lobe. Then `albedo` is its colour, and no part is used.
     lone_diffuse: Option<Vec3>,
     albedo: Color,
@@ -58,16 +60,16 @@ pub struct Scattering {
     is_opaque: bool,
     faults: Faults,
     count: usize,
-    parts: [Part; Lobes::CAPACITY],
+    parts: [Bxdf; Lobes::CAPACITY],
 }
 
-impl Default for Scattering {
+impl Default for SurfaceBsdf {
     fn default() -> Self {
         Self::new()
     }
 }
 
-impl Scattering {
+impl SurfaceBsdf {
     /// One that scatters nothing.
     pub const fn new() -> Self {
         Self {
@@ -80,7 +82,7 @@ impl Scattering {
             is_opaque: true,
             faults: Faults::new(None),
             count: 0,
-            parts: [Part::UNUSED; Lobes::CAPACITY],
+            parts: [Bxdf::UNUSED; Lobes::CAPACITY],
         }
     }
 
@@ -247,7 +249,7 @@ impl Scattering {
     #[inline]
     pub fn eval(&self, light: Vec3) -> Eval {
         match self.lone_diffuse {
-            Some(normal) => matte(normal, light, |_| self.albedo),
+            Some(normal) => diffuse(normal, light, |_| self.albedo),
             None => self.eval_parts(light),
         }
     }
@@ -265,7 +267,7 @@ impl Scattering {
     /// The share of [`eval`](Self::eval)'s value that comes from diffuse lobes, in each channel.
     pub fn diffuse_share(&self, light: Vec3) -> Color {
         let parts = || self.parts[..self.count].iter().filter(|part| !part.is_delta());
-        match (parts().any(Part::is_diffuse), parts().all(Part::is_diffuse)) {
+        match (parts().any(Bxdf::is_diffuse), parts().all(Bxdf::is_diffuse)) {
             (_, true) => return Color::WHITE,
             (false, _) => return Color::BLACK,
             _ => {}
@@ -314,7 +316,7 @@ impl Scattering {
     /// The BSDF times both its cosines, for the `view` that it was prepared for. Refraction's change of
     /// radiance is shared between the two sides, so it is the same whichever way light goes.
     pub fn sharpness(&self, view: Vec3, light: Vec3) -> f32 {
-        let of_part = |part: &Part| {
+        let of_part = |part: &Bxdf| {
             let value = part.eval(light, &self.faults).value * part.weight;
             value.average() * part.normal.dot(view).abs() * part.eta_from(light)
         };
@@ -360,7 +362,7 @@ impl Scattering {
 
     /// The part that a `choice` falls in, and how far into its chance.
     #[inline(always)]
-    fn choose(&self, mut choice: f32) -> Option<(&Part, f32)> {
+    fn choose(&self, mut choice: f32) -> Option<(&Bxdf, f32)> {
         let (last, others) = self.parts[..self.count].split_last()?;
         for other in others {
             if choice < other.chance {

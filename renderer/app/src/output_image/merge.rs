@@ -7,7 +7,7 @@ use raytracer::Region;
 use scene_core::{Error, Result};
 
 use super::sum::Sum;
-use super::{NOISY, Plate, Record, Share, openexr};
+use super::{NOISY, OutputImage, Record, Share, openexr};
 use crate::identity::{digest, region_text};
 
 const MOST_PIXELS: u64 = 1 << 28;
@@ -18,7 +18,7 @@ pub fn merge(
     paths: &[PathBuf],
     region: Option<Region>,
     job: Option<&str>,
-) -> Result<Plate<'static>> {
+) -> Result<OutputImage<'static>> {
     let missing = paths.iter().filter(|path| !path.exists());
     Error::all(
         missing.map(|path| Error::invalid(format!("the part {} is missing", path.display()))),
@@ -127,17 +127,17 @@ struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    fn new(path: &'a Path, plate: &Plate) -> Result<Self> {
-        let share = plate.record.share.clone();
+    fn new(path: &'a Path, image: &OutputImage) -> Result<Self> {
+        let share = image.record.share.clone();
         let share = share.ok_or_else(|| refused(path, "does not name its render"))?;
-        if plate.record.recipe.is_none() {
+        if image.record.recipe.is_none() {
             return Err(
                 refused(path, "is unfinished").with_help("finish it with `render --resume`")
             );
         }
-        let cell = Cell::new(plate.region, share.range.clone());
-        let channels = plate.channels.keys().cloned().collect();
-        Ok(Self { path, size: plate.size, share, cell, channels, record: plate.record.clone() })
+        let cell = Cell::new(image.region, share.range.clone());
+        let channels = image.channels.keys().cloned().collect();
+        Ok(Self { path, size: image.size, share, cell, channels, record: image.record.clone() })
     }
 
     fn is_denoised(&self) -> bool {
@@ -190,7 +190,7 @@ fn check_cover(parts: &[Part], whole: &Cell) -> Result<()> {
     Error::all(gaps.iter().map(missing))
 }
 
-fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate<'static>> {
+fn add_up(mut parts: Vec<Part>, region: Region) -> Result<OutputImage<'static>> {
     // Rounding must not depend on the order of the arguments.
     parts.sort_by_key(|part| {
         (part.cell.samples.start, part.cell.rows.start, part.cell.columns.start)
@@ -198,15 +198,15 @@ fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate<'static>> {
     let first = &parts[0];
     let mut sum = Sum::new(openexr::read_header(first.path)?, region)?;
     for part in &parts {
-        let plate = openexr::read(part.path)?;
-        let again = Part::new(part.path, &plate)?;
+        let image = openexr::read(part.path)?;
+        let again = Part::new(part.path, &image)?;
         if again.record.recipe != part.record.recipe || again.cell != part.cell {
             return Err(Error::invalid(format!(
                 "{} changed during the merge",
                 part.path.display()
             )));
         }
-        sum.add(&plate, &part.share);
+        sum.add(&image, &part.share);
     }
     let samples =
         parts.iter().map(|part| part.share.range.start.saturating_add(part.record.samples));
@@ -217,5 +217,5 @@ fn add_up(mut parts: Vec<Part>, region: Region) -> Result<Plate<'static>> {
         recipe: Some(digest(recipes.concat())),
         ..Record::new(samples.max().unwrap_or(0))
     };
-    Ok(Plate { record, ..sum.finish() })
+    Ok(OutputImage { record, ..sum.finish() })
 }

@@ -1,4 +1,4 @@
-//! What an EXR's header says of a plate.
+//! What an EXR's header says of an image.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
@@ -7,20 +7,20 @@ use exr::prelude::{AttributeValue, IntegerBounds, LayerAttributes, Text};
 use raytracer::{Layer, Manifest, Region, cryptomatte};
 use scene_core::glam::Mat4;
 
-use super::{Plate, Record, Share};
+use super::{OutputImage, Record, Share};
 
-pub fn of(plate: &Plate) -> LayerAttributes {
-    let (Region { x, y, .. }, metadata) = (plate.region, &plate.metadata);
+pub fn of(image: &OutputImage) -> LayerAttributes {
+    let (Region { x, y, .. }, metadata) = (image.region, &image.metadata);
     let mut header = LayerAttributes::default().with_position((x as i32, y as i32).into());
-    header.software_name = Some(text(&format!("Raymason {}", plate.record.version)));
+    header.software_name = Some(text(&format!("Raymason {}", image.record.version)));
     // OpenEXR multiplies a row by a matrix, so its rows are our columns.
     header.world_to_camera = metadata.world_to_camera.as_ref().map(Mat4::to_cols_array);
     header.world_to_normalized_device = metadata.world_to_ndc.as_ref().map(Mat4::to_cols_array);
 
-    let mut own = attributes_of(&plate.record);
+    let mut own = attributes_of(&image.record);
     own.extend(metadata.is_transparent.then_some(("transparent", AttributeValue::I32(1))));
-    if !plate.shader_layers.is_empty() {
-        own.push(("shaderLayers", json(&plate.shader_layers)));
+    if !image.shader_layers.is_empty() {
+        own.push(("shaderLayers", json(&image.shader_layers)));
     }
     for (layer, manifest) in &metadata.manifests {
         if !layer.is_cryptomatte() {
@@ -40,14 +40,14 @@ pub fn of(plate: &Plate) -> LayerAttributes {
     header
 }
 
-/// Gives `plate` all that [`of`] wrote but the record.
-pub fn read_into(plate: &mut Plate, header: &LayerAttributes) {
+/// Gives `image` all that [`of`] wrote but the record.
+pub fn read_into(image: &mut OutputImage, header: &LayerAttributes) {
     fn parsed<T: serde::de::DeserializeOwned>(header: &LayerAttributes, key: Text) -> Option<T> {
         let AttributeValue::Text(words) = header.other.get(&key)? else { return None };
         serde_json::from_slice(words.as_slice()).ok()
     }
-    plate.shader_layers = parsed(header, attribute_name("shaderLayers")).unwrap_or_default();
-    let metadata = &mut plate.metadata;
+    image.shader_layers = parsed(header, attribute_name("shaderLayers")).unwrap_or_default();
+    let metadata = &mut image.metadata;
     metadata.world_to_camera = header.world_to_camera.as_ref().map(Mat4::from_cols_array);
     metadata.world_to_ndc = header.world_to_normalized_device.as_ref().map(Mat4::from_cols_array);
     metadata.is_transparent = header.other.contains_key(&attribute_name("transparent"));

@@ -6,13 +6,13 @@ use scene_core::lobe::raw::{Entry, Model};
 use scene_core::{Color, Vec2, Vec3};
 
 use crate::custom::{Custom, Faults};
+use crate::diffuse::{RoughDiffuse, UnderCoat};
 use crate::frame::{Frame, visible_normal};
 use crate::glass::Glass;
 use crate::glossy::Glossy;
 use crate::hair::Hair;
 use crate::horizon::{Fold, raised};
 use crate::interface::Interface;
-use crate::matte::{RoughDiffuse, UnderCoat};
 use crate::outcome::{Choice, Eval};
 use crate::reflectance::unit;
 use crate::reflection::Reflection;
@@ -32,7 +32,7 @@ enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub struct Part {
+pub struct Bxdf {
     kind: Kind,
     /// What it scatters about, on the viewer's side.
     pub normal: Vec3,
@@ -48,7 +48,7 @@ pub struct Part {
     pub transmits: bool,
 }
 
-impl Part {
+impl Bxdf {
     pub const UNUSED: Self = Self {
         kind: Kind::Lambert(Vec3::Z),
         normal: Vec3::Z,
@@ -213,12 +213,12 @@ impl Part {
     #[inline(always)]
     fn eval_unfolded(&self, light: Vec3, faults: &Faults) -> Eval {
         match &self.kind {
-            Kind::Lambert(normal) => matte(*normal, light, |_| Color::WHITE),
+            Kind::Lambert(normal) => diffuse(*normal, light, |_| Color::WHITE),
             Kind::RoughDiffuse(normal, lobe) => {
-                matte(*normal, light, |cosine| lobe.brightness(light, cosine))
+                diffuse(*normal, light, |cosine| lobe.brightness(light, cosine))
             }
             Kind::UnderCoat(normal, lobe) => {
-                matte(*normal, light, |cosine| lobe.brightness(cosine))
+                diffuse(*normal, light, |cosine| lobe.brightness(cosine))
             }
             Kind::Reflection(lobe) => lobe.eval(light),
             Kind::Glass(lobe) => lobe.eval(light),
@@ -262,7 +262,7 @@ impl Part {
 
 /// A lobe that is sampled by the cosine, given pi times its BRDF.
 #[inline]
-pub fn matte(normal: Vec3, light: Vec3, brightness: impl FnOnce(f32) -> Color) -> Eval {
+pub fn diffuse(normal: Vec3, light: Vec3, brightness: impl FnOnce(f32) -> Color) -> Eval {
     let cosine = normal.dot(light);
     if cosine <= 0.0 {
         return Eval::default();
