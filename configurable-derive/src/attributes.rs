@@ -7,7 +7,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Data, DeriveInput, Expr, ExprLit, Fields, Ident, Lit, LitStr, Token};
 
 use crate::model::{Block, Container, Errors, Field, Keys, Options, Variant};
-use crate::options::{Known, each_option};
+use crate::options::{OptionTable, each_option};
 
 const INIT: (&str, &str) = ("init", "init = Self::prepare");
 const EXIT: (&str, &str) = ("exit", "exit = Self::finish");
@@ -19,7 +19,7 @@ const LABEL: (&str, &str) = ("label", "label = \"Base colour\"");
 const HIDDEN: (&str, &str) = ("hidden", "hidden");
 const METADATA: (&str, &str) = ("metadata", "metadata(widget = \"dial\")");
 
-const CONFIGURABLE: Known = &[
+const CONFIGURABLE: OptionTable = &[
     INIT,
     EXIT,
     CRATE,
@@ -28,7 +28,7 @@ const CONFIGURABLE: Known = &[
     ("default", "default = Self::FIRST"),
     ("serde", "serde"),
 ];
-const BLOCK: Known = &[
+const BLOCK: OptionTable = &[
     ("name", "name = \"my_shader\""),
     ("role", "role = Shader<Color>"),
     ("outputs", "outputs = MyOutputs"),
@@ -42,7 +42,7 @@ const BLOCK: Known = &[
     EXIT,
     CRATE,
 ];
-const FIELD: Known = &[
+const FIELD: OptionTable = &[
     ("default", "default = 0.5"),
     ("min", "min = 0.0"),
     ("max", "max = 1.0"),
@@ -64,7 +64,7 @@ const FIELD: Known = &[
     ("flatten", "flatten"),
     ("skip", "skip"),
 ];
-const VARIANT: Known = &[RENAME, ALIAS, LABEL, HIDDEN, METADATA];
+const VARIANT: OptionTable = &[RENAME, ALIAS, LABEL, HIDDEN, METADATA];
 
 pub fn read<'a>(input: &'a DeriveInput, errors: &mut Errors) -> Container<'a> {
     let mut container = Container {
@@ -138,7 +138,12 @@ fn fields<'a>(fields: &'a Fields, errors: &mut Errors) -> Vec<Field<'a>> {
     fields.iter().zip(fields.members()).map(field).collect()
 }
 
-fn options(name: LitStr, attributes: &[Attribute], known: Known, errors: &mut Errors) -> Options {
+fn options(
+    name: LitStr,
+    attributes: &[Attribute],
+    known: OptionTable,
+    errors: &mut Errors,
+) -> Options {
     let mut options = Options {
         name,
         doc: doc(attributes),
@@ -233,7 +238,7 @@ impl Options {
             "metadata" => {
                 let entries;
                 syn::parenthesized!(entries in value);
-                // What a mistake leaves unread would be reported a second time.
+                // Parsed from a copy, since syn reports tokens left in a group as a second error.
                 let entries: proc_macro2::TokenStream = entries.parse()?;
                 let parse = |all: ParseStream| all.parse_terminated(metadata_entry, Token![,]);
                 self.metadata.extend(syn::parse::Parser::parse2(parse, entries)?);

@@ -41,7 +41,8 @@ pub fn container(container: &Container, errors: &mut Errors) {
     }
 }
 
-/// A type that is written with other words than these may be anything, and the registry checks it.
+/// A field written with only these names and `Self` surely contains its own type. Any other name
+/// may be an indirection, so the registry checks those at run time.
 const CONTAINERS: [&str; 6] = ["Vec", "Option", "Box", "BTreeMap", "HashMap", "String"];
 
 fn words(tokens: TokenStream) -> Vec<String> {
@@ -247,7 +248,7 @@ fn field(field: &Field, errors: &mut Errors) {
     }) {
         errors.at(&options.default, "the default is out of range: change it, or the range");
     }
-    // Types are only names here. The registry checks the same for those that are spelled otherwise.
+    // A macro sees only how a type is spelt. The registry makes these checks for aliases.
     let Some(name) = bare_name(field.ty).filter(|_| !options.has("with")) else { return };
     let is_number = ["f32", "f64", "i32", "i64", "u32", "usize"].contains(&name.as_str());
     let is_text_or_switch = ["bool", "String", "PathBuf"].contains(&name.as_str());

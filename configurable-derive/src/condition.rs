@@ -84,7 +84,7 @@ fn param_name(subject: &Expr, own: &Field, siblings: &[Field]) -> Result<String>
     match others().find(is_meant) {
         Some(field) => Ok(field.options.name.value()),
         None if is_meant(&own) => refuse("a field cannot depend on itself: name another".into()),
-        // The registry checks those of a flattened struct.
+        // It may be a field of a flattened struct, which only the registry can see.
         None if siblings.iter().any(|it| it.options.has("flatten")) => Ok(name),
         None => {
             let names = Vec::from_iter(others().map(|it| format!("`{}`", it.options.name.value())));

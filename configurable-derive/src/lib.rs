@@ -65,7 +65,7 @@ pub fn derive_configurable(input: TokenStream) -> TokenStream {
     check::container(&container, &mut errors);
     match errors.into_tokens() {
         None => expand::container(&container),
-        Some(errors) => [errors, expand::stand_in(&container)].into_iter().collect(),
+        Some(errors) => [errors, expand::dummy_impl(&container)].into_iter().collect(),
     }
     .into()
 }

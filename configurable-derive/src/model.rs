@@ -1,4 +1,5 @@
-//! What the attributes said, apart from how they are read and what is made of them.
+//! The parsed attributes: `attributes` fills these types, `check` validates them, `expand` reads
+//! them.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -14,7 +15,7 @@ pub struct Container<'a> {
     pub with: Option<Type>,
     pub default: Option<Expr>,
     pub block: Option<Block>,
-    /// Those of a struct.
+    /// Empty for an enum, whose fields are in `variants`.
     pub fields: Vec<Field<'a>>,
     pub variants: Vec<Variant<'a>>,
 }

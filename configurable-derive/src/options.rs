@@ -9,14 +9,14 @@ use syn::{Attribute, Ident, Meta, Token};
 use crate::model::{Errors, Keys};
 
 /// Each option with an example of it, for the messages.
-pub type Known = &'static [(&'static str, &'static str)];
+pub type OptionTable = &'static [(&'static str, &'static str)];
 
 const REPEATABLE: [&str; 4] = ["role", "pass", "alias", "metadata"];
 
 /// Hands each option's key and value to `read`, and goes on to the next after a mistake.
 pub fn each_option(
     attribute: &Attribute,
-    options: Known,
+    options: OptionTable,
     keys: &mut Keys,
     errors: &mut Errors,
     mut read: impl FnMut(&str, ParseStream) -> syn::Result<()>,
@@ -40,7 +40,7 @@ pub fn each_option(
 
 fn one_option(
     input: ParseStream,
-    options: Known,
+    options: OptionTable,
     keys: &mut Keys,
     read: &mut impl FnMut(&str, ParseStream) -> syn::Result<()>,
 ) -> syn::Result<()> {
@@ -75,7 +75,7 @@ fn one_option(
     if is_at_end() { Ok(()) } else { Err(input.error("expected a comma between options")) }
 }
 
-fn unknown_option(key: &Ident, options: Known) -> syn::Error {
+fn unknown_option(key: &Ident, options: OptionTable) -> syn::Error {
     let written = key.to_string();
     let likeness = |name: &str| strsim::jaro_winkler(&written, name);
     let nearest = options.iter().max_by(|a, b| likeness(a.0).total_cmp(&likeness(b.0)));

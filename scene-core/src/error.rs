@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use crate::place::Place;
@@ -49,7 +50,7 @@ struct Details {
     help: Option<String>,
     others: Vec<Error>,
     io_kind: Option<std::io::ErrorKind>,
-    /// Whether it is the failure of a file that the message does not name.
+    /// Whether it is an I/O error whose message lacks the path.
     is_nameless: bool,
 }
 
@@ -137,7 +138,8 @@ impl Error {
         self.edit_each(|details| _ = details.param.get_or_insert_with(|| name.to_owned()))
     }
 
-    /// Puts `outer` before the parameter of each failure that is not some block's, or else names it.
+    /// Prefixes each failure's parameter with `outer`, or sets it to `outer` if it has none. A
+    /// failure that already names a block is left alone.
     pub(crate) fn within(self, outer: &str) -> Self {
         self.edit_each(|details| {
             if !outer.is_empty() && details.block.is_none() {
@@ -246,6 +248,11 @@ impl From<std::io::Error> for Error {
         (error.0.io_kind, error.0.is_nameless) = (Some(cause.kind()), true);
         error
     }
+}
+
+/// Runs a block's own code, and turns a panic in it into an error.
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
 }
 
 /// Something that a user should know, although the work goes on.

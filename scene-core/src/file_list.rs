@@ -11,7 +11,8 @@ use crate::config::{Param, Value};
 pub struct FileList {
     /// Those whose content was used.
     pub read: Arc<[PathBuf]>,
-    /// Those that are only named, as by a block that nothing uses. They may name others in turn.
+    /// Those that a parameter names but that were not read, as in an unused block. They may name
+    /// further files.
     pub unread: Arc<[PathBuf]>,
 }
 

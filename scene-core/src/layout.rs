@@ -21,7 +21,7 @@ pub(crate) trait Layout {
 /// An FNV-1a hash of descriptions.
 pub(crate) struct Fingerprint {
     hash: u64,
-    /// Tables lead back to themselves, so each type is described once.
+    /// The types described so far. Function tables are recursive, so each is described only once.
     described: BTreeSet<&'static str>,
 }
 

@@ -121,6 +121,13 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
+//! # From a scene to a renderer
+//!
+//! A [`Node`] places a [`Geometry`], a [`Light`], a [`Camera`] or a [`Duplicator`], and whatever nothing
+//! places is the top level. A [`view`] flattens a snapshot into the objects of one frame. At each hit
+//! the renderer makes a [`State`], and the [`Material`]'s [`Surface`] evaluates its [`Input`]s and adds
+//! [lobes](lobe), which are plain data. This crate traces no rays: a renderer implements [`Host`].
+//!
 //! # When a type changes
 //!
 //! A saved scene has only the values that were set, and each type's version. So a new parameter needs
@@ -156,10 +163,11 @@
 //! | `serde` | `#[configurable(serde)]`, for figment, config-rs and the like |
 //! | `view` | The [`view`] module |
 
-// What only a feature calls is not marked item by item. The full build finds dead code.
+// Code that only a feature uses has no `cfg` of its own. The build with all features finds dead
+// code.
 #![cfg_attr(not(all(feature = "describe", feature = "loader", feature = "view")), allow(dead_code))]
 
-// The derive names this crate, here as anywhere else.
+// The derive's output says `::scene_core`, also within this crate.
 extern crate self as scene_core;
 
 mod array;

@@ -1,4 +1,5 @@
-//! How much memory is left, so that what cannot fit is refused by name. Only Linux says.
+//! Estimates free memory, so that an allocation that cannot fit is refused with a message that
+//! names it. Only Linux gives the figures. Elsewhere nothing is refused.
 
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -12,7 +13,7 @@ const CHECK_EVERY: u64 = 16 << 20;
 
 static LARGEST: Mutex<Option<(u64, String)>> = Mutex::new(None);
 
-/// A number of bytes, as people say it.
+/// A number of bytes that displays as MB or GB.
 pub struct Bytes(pub u64);
 
 impl Display for Bytes {
@@ -60,20 +61,21 @@ pub fn with_largest_claim(show: impl FnOnce(&str, Bytes)) {
 pub struct Usage {
     /// In memory or swapped out.
     pub used: u64,
-    /// Before the system would kill it.
+    /// How much more it can use before the system would kill it.
     pub free: u64,
-    /// Before the system would refuse it more address space, as under `ulimit -v`.
+    /// How much more address space it can get, as under `ulimit -v`.
     pub free_addresses: u64,
 }
 
-/// How things stand now.
+/// The current figures, or `None` where there is no `/proc`.
 pub fn usage() -> Option<Usage> {
     let [status, system, limits] = ["self/status", "meminfo", "self/limits"]
         .map(|name| text_of(&Path::new("/proc").join(name)));
     let kibibytes = |text: &str, key| number_after(text, key).map(|count| count << 10);
     let resident = kibibytes(&status, "RssAnon:").or(kibibytes(&status, "VmRSS:"))?;
     let swap = kibibytes(&system, "SwapFree:").unwrap_or(0);
-    // A group's own count includes cached files, which the system would drop to make room.
+    // Subtract the process's own memory, since a cgroup's count includes page cache that can be
+    // dropped.
     let in_group = group_limit().map_or(u64::MAX, |limit| limit.saturating_sub(resident));
     let under =
         |limit, used| Some(number_after(&limits, limit)?.saturating_sub(kibibytes(&status, used)?));

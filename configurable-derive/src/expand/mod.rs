@@ -21,8 +21,9 @@ pub fn container(container: &Container) -> TokenStream {
     scoped(container, impls)
 }
 
-/// Impls that are never run, so that one mistake does not cause an error at every use of the type.
-pub fn stand_in(container: &Container) -> TokenStream {
+/// A dummy impl, as serde_derive emits, so that one mistake does not cause an error at every use of
+/// the type.
+pub fn dummy_impl(container: &Container) -> TokenStream {
     if container.input.generics.lifetimes().next().is_some() {
         return TokenStream::new();
     }

@@ -20,7 +20,7 @@ pub fn initial(field: &Field) -> TokenStream {
     match &options.default {
         Some(default) if options.has("skip") => default.to_token_stream(),
         Some(default) => {
-            // The compiler blames the type, so the type is made to stand where the default does.
+            // rustc reports a mismatch at the type's span, so move that span to the default.
             let ty = located_at(ty.to_token_stream(), default.span());
             quote_spanned!(default.span()=> <#ty as __core::__private::DefaultFrom<_>>::default_from(#default))
         }

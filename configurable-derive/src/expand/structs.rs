@@ -26,7 +26,7 @@ fn configurable(container: &Container) -> TokenStream {
     );
     let is_plain =
         |it: &&Field| it.options.is_named() && !it.options.has("with") && !it.options.has("check");
-    let short_cuts = container.fields.iter().filter(is_plain).map(short_cut);
+    let fast_paths = container.fields.iter().filter(is_plain).map(fast_path);
     let init = container.init.iter().map(|hook| {
         quote_spanned!(hook.span()=> { let hook: fn(&mut Self, &mut __core::Init) -> __core::Result<()> = #hook; hook })
     });
@@ -57,7 +57,7 @@ fn configurable(container: &Container) -> TokenStream {
             #[allow(clippy::unnecessary_cast)]
             fn __set_number(&mut self, __name: &str, __value: &__core::Value) -> bool {
                 match __name {
-                    #(#short_cuts)*
+                    #(#fast_paths)*
                     _ => false,
                 }
             }
@@ -65,8 +65,8 @@ fn configurable(container: &Container) -> TokenStream {
     }
 }
 
-/// A number that is in range goes straight into its field.
-fn short_cut(field: &Field) -> TokenStream {
+/// One arm of `__set_number`, which stores a number that is in range without the table.
+fn fast_path(field: &Field) -> TokenStream {
     let (member, name) = (&field.member, &field.options.name);
     let min = field.options.bound("min").map_or(quote!(f64::MIN), rows::bound);
     let max = field.options.bound("max").map_or(quote!(f64::MAX), rows::bound);
@@ -89,7 +89,7 @@ fn registrable(container: &Container, block: &Block) -> TokenStream {
         quote_spanned!(hook.span()=> { let hook: fn(&mut __core::Stored) -> __core::Result<()> = #hook; hook })
     });
     let ident = &container.input.ident;
-    // The linker can only find a type that is complete. One form of a generic is added by hand.
+    // `inventory` cannot list a generic type. Users add each form with `Registry::add`.
     let submission = container.input.generics.params.is_empty().then(|| {
         quote! {
             __core::__private::inventory::submit! {

@@ -22,7 +22,8 @@ pub fn transparent(container: &Container) -> TokenStream {
         header(container, quote!(__core::Field)),
         rows::with_defaults(quote!(Self), &container.fields),
     );
-    // So that `default = 1.0` needs no wrapping. With generics, this could be the impl that every type has.
+    // Lets `default = 1.0` stand for `Wrapper(1.0)`. With generics, it could overlap the blanket
+    // impl of `DefaultFrom<T> for T`.
     let default_from = container.input.generics.params.is_empty().then(|| {
         let header = header(container, quote!(__core::__private::DefaultFrom<#ty>));
         quote!(#header { fn default_from(written: #ty) -> Self { Self { #member: written, #others } } })
@@ -54,7 +55,7 @@ pub fn transparent(container: &Container) -> TokenStream {
     }
 }
 
-/// Hands on all that concerns the parts of the one field.
+/// Forwards part access and hooks to the one field.
 fn parts(inner: &Field) -> TokenStream {
     let (member, storage) = (&inner.member, quote!(dyn __core::__private::Storage));
     let [has_hooks, part, part_mut, add, init, exit] =

@@ -1,3 +1,5 @@
+//! The identity of a block type.
+
 use std::fmt;
 use std::sync::Arc;
 

@@ -1,17 +1,16 @@
 //! Turns stored values into an initialised block.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::conduct::Controller;
 use super::factory::{BlockFactory, Settled};
 use super::id::{BlockId, unique_number};
 use super::instance::{Animation, Built, Instance, Label, Notes};
 use super::registry::Registry;
+use super::role_class::Controller;
 use crate::config::{Init, Param, Params, Value};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, catch_panic};
 use crate::file_list::{FileList, paths_in};
 use crate::place::Place;
 
@@ -67,9 +66,8 @@ impl Recipe {
                     && param.is_driven_by(linked.factory())
                     && let Some(controller) = linked.role::<dyn Controller>()
                 {
-                    let channels = catch_unwind(AssertUnwindSafe(|| controller.value(seconds)));
-                    let channels = channels
-                        .map_err(|panic| Error::from_panic(&*panic).with_block(&*linked))?;
+                    let channels = catch_panic(|| Ok(controller.value(seconds)))
+                        .map_err(|error| error.with_block(&*linked))?;
                     let help =
                         || format!("{} gives this value at {seconds} s", controller.instance());
                     *leaf =
@@ -94,8 +92,7 @@ impl Recipe {
         let mut init = Init::new(self.registry.clone());
         init.round = self.round;
         init.files.extend(factory.library().map(Path::to_owned));
-        let object = catch_unwind(AssertUnwindSafe(|| (factory.make)(values, &mut init)))
-            .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+        let object = catch_panic(|| (factory.make)(values, &mut init))
             .map_err(|error| self.locate(error))?;
 
         let is_constant = inputs_are_constant && factory.ignores_state(&object);
@@ -139,9 +136,9 @@ impl Recipe {
         }))
     }
 
-    /// These blocks call one another while they work, so their depth is stack depth.
+    /// The longest chain of blocks that call one another, which is limited to protect the stack.
     fn shader_depth(&self, dependencies: &[Instance]) -> Result<u32> {
-        if !self.identity.factory.nests() {
+        if !self.identity.factory.is_recursive() {
             return Ok(0);
         }
         let depth = 1 + dependencies.iter().map(|linked| linked.0.shader_depth).max().unwrap_or(0);

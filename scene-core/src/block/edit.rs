@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::factory::BlockFactory;
 use super::registry::Registry;
 use super::stored::Block;
-use crate::config::{Change, Edit, Kind, Param, Reading, Route, Value};
+use crate::config::{Change, Edit, Kind, Param, Route, Validator, Value};
 use crate::error::Result;
 use crate::place::Place;
 
@@ -21,12 +21,12 @@ impl Step<'_> {
         self.route.rest.as_deref()
     }
 
-    /// What it leads to in `block`, which is of the type `factory`.
+    /// The parameter that the step leads to in `block`, whose type is `factory`.
     pub fn param<'f>(&self, factory: &'f BlockFactory, block: &Block) -> &'f Param {
         self.route.param(&factory.params()[self.row], block.row_value(self.row))
     }
 
-    /// What messages call that.
+    /// That parameter's path, for messages.
     pub fn name<'f>(&self, factory: &'f BlockFactory) -> Cow<'f, str> {
         self.route.name(factory.params()[self.row].name())
     }
@@ -37,7 +37,8 @@ impl Registry {
     /// creates, or the only one that fits it.
     pub fn implied_type<'a>(&'a self, param: &'a Param) -> Option<&'a str> {
         let is_ref = matches!(param.kind(), Kind::Ref(_));
-        // That type is in every scene, and only stands for another block.
+        // `named_output` is in every registry and only forwards another block, so it is no
+        // candidate.
         let own = self.factories().filter(|factory| factory.name() != "named_output");
         let mut fitting = own.filter(|factory| is_ref && param.connects_to(factory));
         param
@@ -45,7 +46,8 @@ impl Registry {
             .or_else(|| fitting.next().filter(|_| fitting.next().is_none()).map(BlockFactory::name))
     }
 
-    /// The list that stands for `param` when it creates a block that is nothing but that list.
+    /// The only parameter of the block that `param` creates, if it is a list. So `children = [...]`
+    /// can stand for `children.items = [...]`.
     pub(crate) fn implied_list(&self, param: &Param) -> Option<&Param> {
         match &**self.factory(param.creates()?).ok()?.params() {
             [only] if only.is_list() => Some(only),
@@ -91,19 +93,19 @@ impl Block {
         step: &Step,
         mut edit: Edit,
         place: &Option<Place>,
-        reading: Reading,
+        validator: Validator,
     ) -> Result<Change> {
         if let Some(rest) = step.rest() {
             let mut created = self.create_for(step)?;
             let is_reset = matches!(edit, Edit::Reset);
-            created.edit(rest, edit, place.clone(), reading)?;
-            // What is not there is at its defaults already.
+            created.edit(rest, edit, place.clone(), validator)?;
+            // A reset must not create the block: a missing one has its defaults already.
             if is_reset {
                 return Ok(Change::Nothing);
             }
             edit = Edit::Set(created.into());
         }
         let root = &self.factory().params()[step.row];
-        step.route.prepare((root, root.name(), self.row_value(step.row)), edit, reading)
+        step.route.prepare((root, root.name(), self.row_value(step.row)), edit, validator)
     }
 }

@@ -1,3 +1,5 @@
+//! The description of a block type, which makes its instances, and the builder of one.
+
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
@@ -5,11 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::block_type::BlockType;
-use super::conduct::{Conduct, Controller, Object};
 use super::migration::{Migration, Stored};
-use crate::config::{
-    AnyRole, Configurable, Init, Kind, Param, Params, RoleId, Rows, Value, is_word,
-};
+use super::role_class::{Object, RoleClass};
+use crate::config::{AnyRole, Configurable, Init, Param, Params, RoleId, Rows, Value, is_word};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Values that their parameters have accepted, each with its row in the table, in the order of the rows.
@@ -37,7 +37,7 @@ pub struct BlockFactory {
     /// The declared roles come first. Each has a `Cast` to it.
     roles: Vec<(RoleId, Box<dyn Any + Send + Sync>)>,
     declared_roles: usize,
-    conduct: Vec<Conduct>,
+    classes: Vec<RoleClass>,
     flaw: Option<Error>,
     library: Option<Arc<Path>>,
     pub(super) migration: Option<Migration>,
@@ -112,7 +112,7 @@ impl BlockFactory {
         })
     }
 
-    fn outputs_in_words(&self) -> String {
+    pub(super) fn outputs_in_words(&self) -> String {
         let names = Vec::from_iter(self.outputs.iter().map(|it| format!("`{}`", it.name())));
         match names.is_empty() {
             true => "it has no named outputs".to_owned(),
@@ -142,23 +142,22 @@ impl BlockFactory {
 
     /// Whether it is a shader of any type.
     pub fn is_shader(&self) -> bool {
-        self.conduct.iter().any(|conduct| matches!(conduct, Conduct::Shader(_)))
+        self.classes.iter().any(|class| matches!(class, RoleClass::Shader(_)))
     }
 
-    fn fits_surface_port(&self) -> bool {
-        self.conduct.iter().any(|conduct| matches!(conduct, Conduct::Shader(_) | Conduct::Surface))
+    pub(super) fn fits_surface_port(&self) -> bool {
+        self.classes.iter().any(|class| matches!(class, RoleClass::Shader(_) | RoleClass::Surface))
     }
 
     /// Whether its blocks call those that they depend on.
-    pub(super) fn nests(&self) -> bool {
-        self.conduct.iter().any(|conduct| !matches!(conduct, Conduct::Object))
+    pub(super) fn is_recursive(&self) -> bool {
+        self.classes.iter().any(|class| !matches!(class, RoleClass::Object))
     }
 
     /// Whether `object` is a shader whose result depends on its inputs alone.
     pub(super) fn ignores_state(&self, object: &Arc<AnyRole>) -> bool {
-        let varies =
-            |conduct: &_| matches!(conduct, Conduct::Shader(varies) if varies(self, object));
-        self.is_shader() && self.passes.is_empty() && !self.conduct.iter().any(varies)
+        let varies = |class: &_| matches!(class, RoleClass::Shader(varies) if varies(self, object));
+        self.is_shader() && self.passes.is_empty() && !self.classes.iter().any(varies)
     }
 
     /// The roles that it plays without declaring them, such as its own struct.
@@ -197,57 +196,6 @@ impl fmt::Debug for BlockFactory {
     }
 }
 
-impl Param {
-    /// Whether a block of this type can be connected here, or to the elements of this list or map.
-    pub fn connects_to(&self, factory: &BlockFactory) -> bool {
-        self.innermost().is_driven_by(factory) || self.innermost().takes_as_block(factory)
-    }
-
-    /// Whether a block of this type would act here as a controller.
-    pub(crate) fn is_driven_by(&self, factory: &BlockFactory) -> bool {
-        self.kind().is_animatable()
-            && factory.plays::<dyn Controller>()
-            && !self.takes_as_block(factory)
-    }
-
-    fn takes_as_block(&self, factory: &BlockFactory) -> bool {
-        match self.kind() {
-            Kind::Ref(role) => factory.plays_role(*role),
-            Kind::Input(_) => factory.is_shader(),
-            Kind::SurfacePort => factory.fits_surface_port(),
-            _ => false,
-        }
-    }
-
-    pub(crate) fn check_connection(&self, factory: &BlockFactory) -> Result<()> {
-        if self.is_driven_by(factory) || self.takes_as_block(factory) {
-            return Ok(());
-        }
-        let (expected, category) = (self.kind().expectation(), factory.block_type.category());
-        let message = format!("expected {expected}, found a `{}` ({category})", factory.name);
-        let error = Error::new(ErrorKind::WrongType, message);
-        if let Kind::Ref(role) = self.kind()
-            && factory.roles.iter().any(|(played, _)| played.is_namesake_of(role))
-        {
-            return Err(error.with_help(format!(
-                "the role `{role}` works within one binary only, and cannot cross into or out of \
-                 a plugin. Build both block types into the same plugin or program"
-            )));
-        }
-        if !factory.outputs.is_empty() && matches!(self.kind(), Kind::Input(_) | Kind::SurfacePort)
-        {
-            return Err(error.with_help(factory.outputs_in_words()));
-        }
-        Err(match self.creates() {
-            Some(created) => error.with_help(format!(
-                "this takes a `{created}`, whose own parameters are set as `{}.NAME`",
-                self.name()
-            )),
-            None => error,
-        })
-    }
-}
-
 /// A [`BlockFactory`] for the struct `T` in the making.
 pub struct FactoryBuilder<T> {
     factory: BlockFactory,
@@ -278,7 +226,7 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
             passes: Vec::new(),
             roles: Vec::new(),
             declared_roles: 0,
-            conduct: Vec::new(),
+            classes: Vec::new(),
             library: None,
             migration: None,
             make: Box::new(move |values, init| Ok(Arc::new(make(values, init)?))),
@@ -377,12 +325,12 @@ impl<T: Send + Sync + 'static> FactoryBuilder<T> {
             Some((aa, bb)) => BlockType::new(&category, aa, bb),
             None => BlockType::from_name(&category, &self.factory.name),
         };
-        self.factory.conduct = self.factory.roles().flat_map(Conduct::of).collect();
+        self.factory.classes = self.factory.roles().flat_map(RoleClass::of).collect();
         if let Some(role) = self.outputs.take() {
             self.factory.roles.push(role);
-            self.factory.conduct.push(Conduct::Nests);
+            self.factory.classes.push(RoleClass::Recursive);
         }
-        if self.factory.conduct.iter().any(|conduct| matches!(conduct, Conduct::Object)) {
+        if self.factory.classes.iter().any(|class| matches!(class, RoleClass::Object)) {
             self = self.with_role::<dyn Object>(|block| block);
         }
         self.with_role::<T>(|block| block).with_role::<AnyRole>(|block| block).factory

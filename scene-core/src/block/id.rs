@@ -1,3 +1,5 @@
+//! Handles to blocks: a slot index, and a stamp that tells a stale handle.
+
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A handle to a block in a scene. Once the block has gone, or in another scene, using it is an error.
@@ -12,7 +14,7 @@ impl BlockId {
         Self { index: index as u32, stamp: unique_number() }
     }
 
-    /// One that no scene has, for a block that is still to join one.
+    /// An id that no scene has, for a block that has not been added yet.
     #[doc(hidden)]
     pub fn unattached() -> Self {
         Self::foreign(unique_number())

@@ -1,3 +1,5 @@
+//! An initialised block, which is immutable and shared.
+
 use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -6,11 +8,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::build::{Identity, Recipe};
-use super::conduct::Controller;
 use super::factory::{BlockFactory, Settled};
 use super::id::BlockId;
 use super::reference::Ref;
 use super::retime::Retimer;
+use super::role_class::Controller;
 use crate::config::{AnyRole, Init, Route, Value};
 use crate::error::{Result, Warning};
 use crate::file_list::FileList;
@@ -40,13 +42,14 @@ pub(super) struct Animation {
     pub values: Settled,
 }
 
+/// What few blocks have, boxed so that the others stay small.
 pub(super) struct Notes {
     pub warnings: Vec<Warning>,
     pub files: FileList,
     pub original: Option<Box<dyn Original>>,
 }
 
-/// The block in another binary that an instance stands in for, and answers for it.
+/// The real block behind an instance that is a proxy across the plugin boundary.
 pub(crate) trait Original: Any + Send + Sync {
     /// The same block as a struct of this binary, where there can be one.
     fn local(&self) -> Option<&Instance>;

@@ -1,11 +1,10 @@
 //! Brings the values that a file has for an older version of a type up to today's.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::factory::BlockFactory;
 use crate::config::{TYPE_KEY, Value};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, catch_panic};
 use crate::math::Color;
 
 pub(crate) type Migration = Box<dyn Fn(&mut Stored) -> Result<()> + Send + Sync>;
@@ -208,7 +207,6 @@ impl BlockFactory {
         else {
             return Ok(());
         };
-        catch_unwind(AssertUnwindSafe(|| migrate(stored)))
-            .unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+        catch_panic(|| migrate(stored))
     }
 }

@@ -2,7 +2,7 @@
 
 mod block_type;
 mod build;
-mod conduct;
+mod connection;
 mod edit;
 mod factory;
 mod id;
@@ -11,13 +11,12 @@ mod migration;
 mod reference;
 mod registry;
 mod retime;
+mod role_class;
 mod stored;
 
 pub use block_type::BlockType;
 pub use build::MOST_SHADER_DEPTH;
 pub(crate) use build::{Identity, Recipe};
-pub(crate) use conduct::{Conduct, RoleConduct};
-pub use conduct::{Controller, Object};
 pub(crate) use factory::Settled;
 pub use factory::{BlockFactory, FactoryBuilder, Registrable};
 pub use id::BlockId;
@@ -28,4 +27,6 @@ pub use migration::Stored;
 pub use reference::Ref;
 pub use registry::{Registration, Registry};
 pub(crate) use retime::Retimer;
+pub use role_class::{Controller, Object};
+pub(crate) use role_class::{RoleClass, RoleClassEntry};
 pub use stored::Block;

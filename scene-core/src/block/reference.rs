@@ -1,3 +1,5 @@
+//! `Ref`, the field type of a connection to another block.
+
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;

@@ -1,3 +1,5 @@
+//! The set of block types that a program knows.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;

@@ -1,3 +1,5 @@
+//! A block as a scene stores it, and edits of its values by path.
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -5,7 +7,7 @@ use super::edit::Step;
 use super::factory::BlockFactory;
 use super::id::BlockId;
 use super::registry::Registry;
-use crate::config::{Change, Edit, Param, Reading, Route, Value};
+use crate::config::{Change, Edit, Param, Route, Validator, Value};
 use crate::error::Result;
 use crate::place::Place;
 
@@ -55,24 +57,24 @@ impl Block {
 
     /// Sets a parameter, or the whole of a list. A string connects the block of that name.
     pub fn set(&mut self, path: &str, value: impl Into<Value>) -> Result<()> {
-        self.edit(path, Edit::Set(value.into()), None, Reading::STRICT)
+        self.edit(path, Edit::Set(value.into()), None, Validator::STRICT)
     }
 
     /// As [`set`](Self::set), for a value written at `place`, which messages about it will show.
     pub fn set_at(&mut self, path: &str, value: impl Into<Value>, place: Place) -> Result<()> {
         let edit = Edit::Set(value.into());
-        self.edit(path, edit, Some(place.clone()), Reading::STRICT)
+        self.edit(path, edit, Some(place.clone()), Validator::STRICT)
             .map_err(|error| error.with_place(place))
     }
 
     /// Adds an element to the end of a list.
     pub fn push(&mut self, path: &str, value: impl Into<Value>) -> Result<()> {
-        self.edit(path, Edit::Push(value.into()), None, Reading::STRICT)
+        self.edit(path, Edit::Push(value.into()), None, Validator::STRICT)
     }
 
     /// Puts a parameter back to its default, or takes an entry out of a map.
     pub fn reset(&mut self, path: &str) -> Result<()> {
-        self.edit(path, Edit::Reset, None, Reading::STRICT)
+        self.edit(path, Edit::Reset, None, Validator::STRICT)
     }
 
     /// Empties a list or a map.
@@ -185,16 +187,16 @@ impl Block {
         path: &str,
         edit: Edit,
         place: Option<Place>,
-        reading: Reading,
+        validator: Validator,
     ) -> Result<()> {
         let step = self.step(path, Some(&edit))?;
         if let (Some(rest), Ok(position)) = (step.rest(), self.position(step.row))
             && let Some(Value::Block(inner)) =
                 step.route.stored_mut(&mut self.slots[position].value)
         {
-            return inner.edit(rest, edit, place, reading);
+            return inner.edit(rest, edit, place, validator);
         }
-        let change = self.prepare(&step, edit, &place, reading)?;
+        let change = self.prepare(&step, edit, &place, validator)?;
         self.apply(&step, change, place);
         Ok(())
     }

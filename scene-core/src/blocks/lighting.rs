@@ -1,4 +1,4 @@
-//! What a node says of how it takes part in lighting.
+//! The types of a node's ray visibility, light group and light linking parameters.
 
 use crate::prelude::*;
 
@@ -60,7 +60,7 @@ impl NodeSet {
     }
 }
 
-/// A group's name becomes that of a layer in a file, and is typed in lists.
+/// Only plain names, since a group's name becomes that of an EXR layer and is typed in lists.
 pub(super) fn check_light_group(name: &str) -> Result<()> {
     const LONGEST: usize = 64;
     let is_plain = |letter: char| letter.is_alphanumeric() || "_- ".contains(letter);

@@ -1,3 +1,5 @@
+//! The scene hierarchy: `node`, and the `block_vector` of its children.
+
 use std::collections::BTreeMap;
 
 use super::lighting::{NodeSet, RayType, check_light_group};

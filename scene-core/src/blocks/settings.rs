@@ -100,7 +100,7 @@ impl Settings {
         self.seed
     }
 
-    /// The most segments in a path, unless there is no limit.
+    /// The most segments in a path, unless that is left to the renderer.
     pub fn max_depth(&self) -> Option<u32> {
         self.max_depth
     }

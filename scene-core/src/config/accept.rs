@@ -1,4 +1,4 @@
-//! Accepts a value part by part. `coerce` takes the parts that have none of their own.
+//! Validates and converts a value for its parameter, part by part. `coerce` handles the leaves.
 
 use std::collections::BTreeMap;
 
@@ -14,10 +14,10 @@ use crate::error::{Error, ErrorKind, Result};
 
 type Entries = BTreeMap<String, Value>;
 
-/// How to read what a caller gives.
+/// Turns what a caller gives into the value that a parameter stores, or refuses it.
 #[derive(Clone, Copy)]
-pub(crate) struct Reading<'a> {
-    /// A plain number takes no string, unless this finds a block of that name to drive it.
+pub(crate) struct Validator<'a> {
+    /// Finds a controller by name. A number parameter takes a string only if this finds one.
     pub block_named: &'a dyn Fn(&str) -> Option<BlockId>,
     /// Whether text may stand for a number or a switch, and the other way round. Environment
     /// variables have no types.
@@ -27,7 +27,7 @@ pub(crate) struct Reading<'a> {
 impl Param {
     /// The value that `set` would store for `value`, or its refusal.
     pub fn accept(&self, value: Value) -> Result<Value> {
-        Reading::STRICT.accept(self, &self.name, value)
+        Validator::STRICT.accept(self, &self.name, value)
     }
 
     /// Refuses a list by its length, or if it could be read in two ways. The first elements suffice.
@@ -84,8 +84,8 @@ impl Param {
     }
 }
 
-impl Reading<'_> {
-    pub const STRICT: Reading<'static> = Reading { block_named: &|_| None, is_lenient: false };
+impl Validator<'_> {
+    pub const STRICT: Validator<'static> = Validator { block_named: &|_| None, is_lenient: false };
 
     /// As [`Param::accept`], for a parameter that messages call `name`.
     pub fn accept(self, param: &Param, name: &str, value: Value) -> Result<Value> {

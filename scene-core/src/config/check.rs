@@ -1,13 +1,12 @@
 //! Code of a type's own that may refuse a value: the `check` of a field, or a conversion.
 
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use super::field::Field;
 use super::param::Param;
 use super::value::Value;
-use crate::error::{Error, Result};
+use crate::error::{Result, catch_panic};
 
 type Function = dyn Fn(&Value) -> Result<()> + Send + Sync;
 
@@ -33,12 +32,11 @@ impl Param {
         self
     }
 
-    /// An accepted value, unless a check refuses it. One that is not yet whole waits for `init`.
+    /// Runs the checks on an accepted value. If it has a connection or lacks a required part, they
+    /// are put off until `init`.
     pub(crate) fn checked(&self, value: Value) -> Result<Value> {
-        let is_pending = |(param, leaf): (&Self, &Value)| {
-            matches!(leaf, Value::Link(_) | Value::Block(_) | Value::Instance(_))
-                || param.takes_as_name(leaf)
-        };
+        let is_pending =
+            |(param, leaf): (&Self, &Value)| leaf.is_connection() || param.takes_as_name(leaf);
         if self.has_check()
             && !self.leaves(&value).any(is_pending)
             && self.check_required("", &value).is_ok()
@@ -51,7 +49,7 @@ impl Param {
     pub(crate) fn run_checks(&self, value: &Value) -> Result<()> {
         let run =
             || self.checks.iter().filter(|_| !value.is_none()).try_for_each(|check| check.0(value));
-        catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| Err(Error::from_panic(&*panic)))
+        catch_panic(run)
     }
 }
 
@@ -62,7 +60,7 @@ impl Param {
     note = "give `Ok(())`, or `Err(Error::invalid(\"why it is refused\"))`"
 )]
 pub trait Verdict {
-    /// As the framework has it.
+    /// The check's result.
     fn into_result(self) -> Result<()>;
 }
 
@@ -72,7 +70,7 @@ impl Verdict for Result<()> {
     }
 }
 
-/// Functions cannot be compared.
+/// Functions cannot be compared, so any two checks count as equal.
 impl PartialEq for Check {
     fn eq(&self, _: &Self) -> bool {
         true

@@ -27,18 +27,18 @@ fn tables<E: Choice>() -> &'static [Rows] {
         loop {
             let mut table = Table::new();
             let Some(head) = E::regist(tables.len(), &mut table) else { return tables };
-            tables.push(table.draft.finish(head, &E::with_defaults(tables.len())));
+            tables.push(table.builder.finish(head, &E::with_defaults(tables.len())));
         }
     }
     Rows::shared(TypeId::of::<E>(), type_name::<E>(), build::<E>)
 }
 
-/// There is none while the table of an enum that contains itself is made.
+/// `None` only while the tables of an enum that contains itself are being built.
 fn table_of<E: Choice>(choice: &E) -> Option<&'static Rows> {
     tables::<E>().get(choice.variant())
 }
 
-/// See [`Field`](crate::Field), as for those below. A new element starts as the variant `initial`.
+/// `Field::describe` for an enum. A new value starts as the variant `initial`.
 pub fn describe<E: Choice>(param: Param, doc: &str, initial: usize) -> Param {
     describe_variants(param.within(Param::new("").with_doc(doc)), tables::<E>(), initial)
 }

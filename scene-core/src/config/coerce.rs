@@ -111,7 +111,7 @@ impl Param {
         })
     }
 
-    /// Reads numbers in a row, or one list of numbers to an element.
+    /// Reads a flat list of numbers, or a list with one inner list for each element.
     fn array(&self, element: ElementKind, elements: &[Value]) -> Result<Option<Value>> {
         fn ints<T: TryFrom<i64>>(elements: &[Value]) -> Option<Array<T>> {
             let int = |value: &Value| {

@@ -25,8 +25,8 @@ pub struct Comparison {
     pub value: Value,
 }
 
-/// How a [`Comparison`] compares. A colour or a vector passes if any of its numbers does, except
-/// that all must be equal.
+/// How a [`Comparison`] compares. A colour or a vector is `Equal` if all its numbers are, and
+/// passes an inequality if any of them does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Relation {
@@ -85,7 +85,8 @@ impl Condition {
         &self.0
     }
 
-    /// Whether it may hold among these `siblings`. A value that is shaded or animated may be anything.
+    /// Whether it may hold, given the values of `siblings`. A shaded or animated value passes any
+    /// test, since it may be anything.
     pub fn holds<'a>(
         &self,
         siblings: &'a Params,
@@ -106,7 +107,7 @@ impl Condition {
 
 impl Comparison {
     fn holds(&self, param: &Param, value: &Value) -> bool {
-        if matches!(value, Value::Link(_) | Value::Block(_) | Value::Instance(_)) {
+        if value.is_connection() {
             return self.relation != Relation::Off || !matches!(param.kind, Kind::Ref(_));
         }
         let channels = || value.as_channels().map(|it| it.iter().copied().map(f64::from).collect());
@@ -145,7 +146,7 @@ impl Comparison {
         }
     }
 
-    /// Why it cannot be asked of these `siblings`, if it cannot.
+    /// Why it is no valid test of these `siblings`, if it is not.
     pub(super) fn flaw(&self, siblings: &Params) -> Option<String> {
         let param = match siblings.named(&self.param) {
             Ok(param) => param,

@@ -1,3 +1,5 @@
+//! The `Configurable` trait, and the context that an `init` hook is given.
+
 use std::path::{Path, PathBuf};
 
 use super::params::Params;
@@ -53,7 +55,7 @@ pub trait Configurable: Sized + 'static {
     /// The hook that runs once for each [`on_init`](Self::on_init) that succeeded.
     fn on_exit(&mut self) {}
 
-    /// The derive's short cut for numbers. `false` leaves the call to the table.
+    /// The derive's fast path for numbers. On `false`, `set` goes through the table.
     #[doc(hidden)]
     #[inline]
     fn __set_number(&mut self, _name: &str, _value: &Value) -> bool {

@@ -111,7 +111,7 @@ impl Conversion<Duration> for Seconds {
     type Written = f64;
 
     fn read(seconds: f64) -> Result<Duration> {
-        // So that `Duration::MAX`, which rounds up to this, reads back.
+        // `Duration::MAX` rounds up to a float that is out of range, and must still read back.
         if seconds == Duration::MAX.as_secs_f64() {
             return Ok(Duration::MAX);
         }

@@ -75,7 +75,8 @@ pub trait Field: Sized + 'static {
         false
     }
 
-    /// The next three let a part be read or changed without the rest. Without them it all is.
+    /// This and the next two reach one part in place. With their defaults, an edit loads and stores
+    /// the whole field.
     #[doc(hidden)]
     fn field_part(&self, _key: &Key) -> Option<&dyn Storage> {
         None

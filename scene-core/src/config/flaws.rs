@@ -54,8 +54,7 @@ impl Param {
         };
         let is_ref = matches!(self.kind, Kind::Ref(_));
         let is_vector = matches!(self.kind.constant(), Kind::Vector | Kind::Vector2);
-        let is_constant =
-            |value: &Value| !matches!(value, Value::Link(_) | Value::Block(_) | Value::Instance(_));
+
         Some(if bounds.iter().any(Option::is_some) && !has_numbers {
             "it has a range but holds no number"
         } else if !bounds.iter().flatten().is_sorted() {
@@ -66,14 +65,15 @@ impl Param {
             "only a `Ref` can have `holds`"
         } else if self.is_uniform && !is_vector {
             "only a vector can be `uniform`"
-        } else if !self.metadata.values().all(is_constant) {
+        } else if self.metadata.values().any(Value::is_connection) {
             "its metadata must be constants"
         } else {
             return None;
         })
     }
 
-    /// A default that only a check refuses, such as an empty name, means that it must be set.
+    /// Why the default has the wrong type or range, if it has. `check` functions are not run: a
+    /// default that one refuses, such as an empty name, means that the user must set a value.
     fn default_flaw(&self) -> Option<String> {
         let leaves = self.leaves(&self.default).filter(|(_, leaf)| !leaf.is_none());
         let constants = leaves.filter(|(param, _)| !matches!(param.kind, Kind::Choice(_)));

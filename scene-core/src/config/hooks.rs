@@ -11,7 +11,7 @@ use super::rows::Rows;
 use super::value::Value;
 use crate::error::{Error, ErrorKind, Result};
 
-/// A refusal exits those that had succeeded.
+/// Runs `init` on each part. If one fails, `exit` runs on those before it.
 pub(super) fn init_each(mut parts: Vec<(Key, &mut dyn Storage)>, init: &mut Init) -> Result<()> {
     for ready in 0..parts.len() {
         if let Err(error) = parts[ready].1.init(init) {
@@ -29,7 +29,8 @@ pub(super) fn exit_each(parts: Vec<(Key, &mut dyn Storage)>) {
 }
 
 impl Rows {
-    /// A refusal exits the parts that had succeeded.
+    /// Runs the checks, the parts' `init` and then the struct's own. After a failure, `exit` runs
+    /// on the parts that had succeeded.
     pub fn init(&self, owner: &mut dyn Any, init: &mut Init) -> Result<()> {
         self.check()?;
         // A default has passed no check yet, and neither has a connection or a field filled by hand.
@@ -58,7 +59,7 @@ impl Rows {
         self.hooked[..count].iter().rev().for_each(|(_, part)| part.write(owner).exit());
     }
 
-    /// An `io::Error` does not say of which file it is. It can be told if only one path could have failed so.
+    /// Adds the path to a bare `io::Error`, if just one path parameter could have caused it.
     fn with_file_named(&self, owner: &dyn Any, error: Error) -> Error {
         let Some(cause) = error.nameless_cause() else { return error };
         let mut suspects = Vec::new();
@@ -74,7 +75,7 @@ impl Rows {
             io::ErrorKind::NotFound => !path.exists(),
             _ => !is_unset(path),
         });
-        // Where a path that is set leads nowhere, an unset one was probably optional.
+        // Suspect a path that is set before an empty one, which is probably optional.
         if suspects.iter().any(|(_, path)| !is_unset(path)) {
             suspects.retain(|(_, path)| !is_unset(path));
         }

@@ -5,7 +5,7 @@
 
 use std::any::Any;
 
-use super::accept::Reading;
+use super::accept::Validator;
 use super::field::Storage;
 use super::kind::Kind;
 use super::param::Param;
@@ -76,7 +76,8 @@ impl Rows {
 }
 
 impl<'a> InPlace<'a> {
-    /// The next part on the way. An enum's depends on its value, and a check needs the whole.
+    /// The next part on the path. `None` at an enum, whose fields depend on its value, and at a
+    /// parameter with a check, which must see the whole value.
     fn next(self) -> Option<(Key<'a>, Self)> {
         let rest = self.rest.filter(|_| !self.param.has_check())?;
         let has_own_parts =
@@ -115,7 +116,7 @@ impl<'a> InPlace<'a> {
     fn edit(self, field: &mut dyn Storage, edit: Edit) -> Result<()> {
         let named = |error: Error| error.within(self.name);
         let next = self.next().filter(|(key, next)| {
-            // Only its list or its map can take an element away, or refuse to.
+            // Resetting an element is left to its list or map, which removes it or refuses.
             !matches!(edit, Edit::Reset) || next.rest.is_some() || matches!(key, Key::Field(_))
         });
         if let Some((key, next)) = &next
@@ -129,7 +130,7 @@ impl<'a> InPlace<'a> {
             }
             (Edit::Push(element), _, None) if !self.param.has_check() => {
                 let param = self.param.pushed().map_err(named)?;
-                Some((None, Reading::STRICT.accept(param, self.name, element.clone())?))
+                Some((None, Validator::STRICT.accept(param, self.name, element.clone())?))
             }
             _ => None,
         };
@@ -143,7 +144,7 @@ impl<'a> InPlace<'a> {
 
     fn edited(self, mut value: Value, edit: Edit) -> Result<Value> {
         let route = self.route(&value)?;
-        let change = route.prepare((self.param, self.name, &value), edit, Reading::STRICT)?;
+        let change = route.prepare((self.param, self.name, &value), edit, Validator::STRICT)?;
         route.apply(self.param, &mut value, change);
         Ok(value)
     }

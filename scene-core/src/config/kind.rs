@@ -1,3 +1,5 @@
+//! The types that a parameter can have, and their names in messages.
+
 use std::fmt;
 use std::sync::Arc;
 

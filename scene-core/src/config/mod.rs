@@ -31,7 +31,7 @@ mod suggest;
 mod table;
 mod value;
 
-pub(crate) use accept::Reading;
+pub(crate) use accept::Validator;
 #[cfg(feature = "file")]
 pub(crate) use accept::switch_from_text;
 pub(crate) use check::Check;

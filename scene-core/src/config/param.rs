@@ -1,3 +1,5 @@
+//! The description of one parameter.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,8 +10,8 @@ use super::value::Value;
 
 /// All that is known about a parameter: a row of a regist table, or a part of one.
 ///
-/// What is said of the numbers or blocks of a list or a map is kept with its elements, and is the
-/// same whichever of the two is asked.
+/// The range, unit and `holds` of a list or a map are stored with its element type. The getters
+/// give the same answer on both.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Param {
     pub(crate) name: String,
@@ -34,7 +36,7 @@ pub struct Param {
     pub(crate) is_hidden: bool,
     pub(crate) condition: Option<Condition>,
     pub(crate) metadata: BTreeMap<String, Value>,
-    /// A mistake in the declaration that shows nowhere else.
+    /// A mistake in the declaration that the other fields do not reveal, such as a nested `Option`.
     pub(crate) flaw: Option<String>,
 }
 
@@ -264,7 +266,8 @@ impl Param {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }
 
-    /// Makes it a list or a map of what `describe` says, and hands that its ranges and the like.
+    /// Makes it a list or a map. `describe` gives the element type, which takes over the range, the
+    /// unit and the flags.
     pub(crate) fn containing(
         mut self,
         describe: impl FnOnce(Self) -> Self,
@@ -283,7 +286,8 @@ impl Param {
         Self { kind: kind(Arc::new(element)), ..self }
     }
 
-    /// Adds what a type says of its `own` values to what a field of that type says. Both ranges hold.
+    /// Merges the options that a type declares for itself, `own`, into those of a field of that
+    /// type. The field's win, but ranges are intersected and all checks run.
     #[doc(hidden)]
     pub fn within(mut self, own: Self) -> Self {
         let narrower = |a: Option<f64>, b: Option<f64>, of: fn(f64, f64) -> f64| {

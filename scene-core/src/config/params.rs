@@ -1,3 +1,5 @@
+//! A list of parameters, and looking one up by name or path.
+
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -37,7 +39,7 @@ impl Params {
             .ok_or_else(|| self.unknown(path))
     }
 
-    /// For the key `name` of a table, whose value may be a table too.
+    /// Looks up a key of a table. Only a key whose value `is_table` can name a nested struct.
     pub(crate) fn find(&self, name: &str, is_table: bool) -> Result<Found> {
         match self.position(name) {
             Some(row) => Ok(Found::Row(row)),
@@ -57,7 +59,8 @@ impl Params {
         if let Some(first) = self.first_in_group(name) {
             return error.with_help(format!("its fields are set one by one, as `{first}`"));
         }
-        // The rest of a longer path would hide a slip at its start.
+        // Suggest by the first segment if possible, since the rest of a path would swamp a typo in
+        // it.
         let head = name
             .split_once('.')
             .map(|(head, _)| head)

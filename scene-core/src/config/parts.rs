@@ -123,7 +123,7 @@ impl Param {
         }
     }
 
-    /// What each of its [`Value::elements`] is, if none of them has parts.
+    /// The parameter of each of its [`Value::elements`], if those are all leaves.
     fn flat_element(&self) -> Option<&Self> {
         let element = if let Kind::List(element, _) = &self.kind { element } else { self };
         (!element.kind.has_parts()).then_some(element)
@@ -139,7 +139,7 @@ impl Param {
                 }
             }
         }
-        // Nearly all are flat, and scenes have millions, so those are not gathered.
+        // Scenes have millions of values and nearly all are flat, so that case must not allocate.
         let (mut flat, mut nested) = ((self, &[][..]), Vec::new());
         match self.flat_element() {
             Some(element) => flat = (element, value.elements()),

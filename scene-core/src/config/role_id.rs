@@ -1,3 +1,5 @@
+//! The run-time identity of a role.
+
 use std::any::{Any, TypeId, type_name};
 use std::fmt;
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::accept::Reading;
+use super::accept::Validator;
 use super::kind::Kind;
 use super::param::Param;
 use super::parts::Key;
@@ -31,11 +31,11 @@ pub(crate) enum Change {
 #[derive(Default)]
 pub(crate) struct Route<'a> {
     keys: Vec<Key<'static>>,
-    /// What is left of the path at a part that has none, and so is for the block connected there.
+    /// What is left of the path on reaching a leaf. It is a path within the block connected there.
     pub rest: Option<Cow<'a, str>>,
     /// Whether it leads through an optional value that is not set, or a key that a map lacks.
     is_vacant: bool,
-    /// Whether something around the part has a check.
+    /// Whether a value that contains the part has a `check`, which an edit must then run again.
     is_checked: bool,
 }
 
@@ -140,12 +140,12 @@ impl<'a> Route<'a> {
         &self,
         (root, name, value): (&Param, &str, &Value),
         edit: Edit,
-        reading: Reading,
+        validator: Validator,
     ) -> Result<Change> {
         let (param, own_name) = (self.param(root, value), self.name(name));
         let is_field = matches!(self.keys.last(), Some(Key::Field(_)));
         let change = match edit {
-            Edit::Set(given) => match reading.accept(param, &own_name, given)? {
+            Edit::Set(given) => match validator.accept(param, &own_name, given)? {
                 Value::None if is_field && param.default.is_none() && !self.is_vacant => {
                     Change::Remove
                 }
@@ -156,7 +156,7 @@ impl<'a> Route<'a> {
                 let length =
                     if let Value::List(all) = self.value(root, value) { all.len() } else { 0 };
                 let name = element.name_within(&own_name, &Key::Index(length));
-                Change::Append(reading.accept(element, &name, given)?)
+                Change::Append(validator.accept(element, &name, given)?)
             }
             Edit::Reset if self.is_vacant => Change::Nothing,
             Edit::Reset if matches!(self.keys.last(), Some(Key::Index(_))) => {

@@ -34,7 +34,7 @@ impl Access for Nested {
 }
 
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct RowsBuilder {
     params: Vec<Param>,
     fields: Vec<Arc<dyn Access>>,
     hooked: Vec<(String, Arc<dyn Access>)>,
@@ -44,12 +44,12 @@ pub(super) struct Draft {
 
 /// The table of a struct, or of one variant of an enum.
 pub(crate) struct Rows {
-    /// The whole, as a struct.
+    /// The `Param` of the whole struct or variant. Its fields are the rows.
     pub(super) head: Param,
     fields: Vec<Arc<dyn Access>>,
     /// The fields that may have hooks, by name. A nested struct is one of them.
     pub(super) hooked: Vec<(String, Arc<dyn Access>)>,
-    /// The rows with a check, but for those of nested structs.
+    /// The rows that have a check. A nested struct runs its own in its `init`.
     pub(super) checked: Vec<usize>,
     pub(super) on_init: fn(&mut dyn Any, &mut Init) -> Result<()>,
     pub(super) on_exit: fn(&mut dyn Any),
@@ -57,7 +57,7 @@ pub(crate) struct Rows {
     flaws: Vec<Error>,
 }
 
-impl Draft {
+impl RowsBuilder {
     pub fn add_row(&mut self, param: Param, has_hooks: bool, access: Arc<dyn Access>) {
         if has_hooks {
             self.hooked.push((param.name.clone(), Arc::clone(&access)));
@@ -79,7 +79,7 @@ impl Draft {
             let message = "a nested struct takes only `default`, `rename`, `alias`, `group`, `hidden` and `condition`";
             self.flaws.push(Error::invalid(message).within(outer.name()));
         }
-        // Any other flaw shows again in the rows that are copied.
+        // Only this flaw needs copying: the others are found again in the rows copied below.
         self.flaws.extend(
             inner.head.flaw.as_deref().map(|flaw| Error::invalid(flaw).within(outer.name())),
         );
@@ -135,7 +135,7 @@ impl Rows {
             let mut table = Table::new();
             T::regist(&mut table);
             let mut rows =
-                table.draft.finish(Param::new("").with_doc(T::doc()), &T::with_defaults());
+                table.builder.finish(Param::new("").with_doc(T::doc()), &T::with_defaults());
             rows.on_init =
                 |owner, init| owner.downcast_mut().map_or(Ok(()), |it| T::on_init(it, init));
             rows.on_exit = |owner| owner.downcast_mut().map_or((), T::on_exit);
@@ -155,8 +155,9 @@ impl Rows {
         if UNFINISHED.with_borrow(|unfinished| unfinished.contains(&id)) {
             let flaw =
                 format!("`{name}` contains itself: make it a block type, and use a `Ref` to it");
-            let draft = Draft { flaws: vec![Error::invalid(flaw)], ..Draft::default() };
-            return vec![draft.finish(Param::new(""), &())].leak();
+            let builder =
+                RowsBuilder { flaws: vec![Error::invalid(flaw)], ..RowsBuilder::default() };
+            return vec![builder.finish(Param::new(""), &())].leak();
         }
         // Built outside the lock, since a nested type asks for its own table.
         UNFINISHED.with_borrow_mut(|unfinished| unfinished.push(id));

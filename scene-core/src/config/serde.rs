@@ -14,7 +14,7 @@ use std::fmt;
 use serde_core::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_core::ser::{self, Serialize, SerializeMap, Serializer};
 
-use super::accept::Reading;
+use super::accept::Validator;
 use super::configurable::Configurable;
 use super::kind::Kind;
 use super::param::Param;
@@ -39,7 +39,7 @@ pub fn deserialize<'de, T: Configurable, D: Deserializer<'de>>(
     Ok(made)
 }
 
-/// Writes each parameter, but for an optional one that is unset as its default is.
+/// Writes each parameter, except those whose value and default are both `None`.
 pub fn serialize<T: Configurable, S: Serializer>(
     configured: &T,
     serializer: S,
@@ -78,7 +78,8 @@ impl<'de> Visitor<'de> for Group<'_> {
     }
 }
 
-/// Reads the value under its name. It is refused from here, where the caller knows its source.
+/// Reads the value of the key `name`. Refusing it here lets figment and the like say which source
+/// it came from.
 impl<'de> DeserializeSeed<'de> for Group<'_> {
     type Value = ();
 
@@ -87,19 +88,20 @@ impl<'de> DeserializeSeed<'de> for Group<'_> {
         let Found::Row(row) = params.find(self.name, true).map_err(refusal)? else {
             return deserializer.deserialize_map(self);
         };
-        let (param, reading) = (&params[row], Reading { is_lenient: true, ..Reading::STRICT });
+        let (param, validator) =
+            (&params[row], Validator { is_lenient: true, ..Validator::STRICT });
         params.note_given(self.given, row, self.name).map_err(refusal)?;
-        let value = reading
-            .accept(param, param.name(), Bare.deserialize(deserializer)?)
+        let value = validator
+            .accept(param, param.name(), Untyped.deserialize(deserializer)?)
             .map_err(refusal)?;
         self.rows.store(self.owner, vec![(row, value)]).map_err(refusal)
     }
 }
 
-/// Reads a value as it stands.
-struct Bare;
+/// Reads any self-describing value, with no parameter to give it a type.
+struct Untyped;
 
-impl<'de> DeserializeSeed<'de> for Bare {
+impl<'de> DeserializeSeed<'de> for Untyped {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -115,7 +117,7 @@ macro_rules! visit_plain {
     )*};
 }
 
-impl<'de> Visitor<'de> for Bare {
+impl<'de> Visitor<'de> for Untyped {
     type Value = Value;
 
     fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -192,7 +194,7 @@ impl Serialize for Typed<'_> {
     }
 }
 
-/// Those of a nested struct, whose names have dots, make a table of their own.
+/// The fields of a struct or a variant. Dotted names are regrouped into nested tables.
 struct Fields<'a> {
     variant: Option<&'a str>,
     fields: Vec<(&'a str, Typed<'a>)>,

@@ -32,7 +32,8 @@ impl<C: Configurable> Field for C {
         Value::Table(rows.head.struct_value(rows.values(self)))
     }
 
-    /// Straight within another, its fields are rows of that one's table.
+    /// As a direct field of another struct, it adds its rows to that one's table, with dotted
+    /// names.
     fn register<T: 'static>(
         table: &mut Table<T>,
         param: Param,

@@ -1,3 +1,5 @@
+//! Finds the name for "did you mean".
+
 use crate::error::Error;
 
 /// The one of `candidates` that `name` is likely a slip for, if there is one.
@@ -9,18 +11,17 @@ pub fn nearest_name<'a>(
     let folded =
         |text: &str| text.chars().take(64).flat_map(char::to_lowercase).collect::<String>();
     let name = folded(name);
-    let scored =
-        candidates.into_iter().filter_map(|it| Some((unlikeness(&name, &folded(it))?, it)));
+    let scored = candidates.into_iter().filter_map(|it| Some((distance(&name, &folded(it))?, it)));
     scored.min().map(|(_, nearest)| nearest)
 }
 
-/// A slip of the fingers comes before a word too many or too few. `None` if it is neither.
-fn unlikeness(name: &str, candidate: &str) -> Option<(bool, usize)> {
+/// A sort key that puts typos before names with a word more or less. `None` if it is neither.
+fn distance(name: &str, candidate: &str) -> Option<(bool, usize)> {
     let edits = strsim::osa_distance(name, candidate);
     let length = name.chars().count().max(candidate.chars().count());
-    let is_slip = edits <= ((length + 1) / 4).min(3);
+    let is_typo = edits <= ((length + 1) / 4).min(3);
     let is_part = starts_word_of(name, candidate, false) || starts_word_of(candidate, name, true);
-    (is_slip || is_part).then_some((!is_slip, edits))
+    (is_typo || is_part).then_some((!is_typo, edits))
 }
 
 /// Whether `whole` has `part` at the start of a word, as `base_color` has `color`.

@@ -1,3 +1,5 @@
+//! The typed builder of a regist table, which `Configurable::regist` fills.
+
 use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
@@ -6,13 +8,13 @@ use super::configurable::Configurable;
 use super::convert::{Conversion, Converted, describe};
 use super::field::{Field, Storage};
 use super::param::Param;
-use super::rows::{Access, Draft, Rows};
+use super::rows::{Access, Rows, RowsBuilder};
 
 /// The regist table of `T` in the making: its parameters, and the field behind each.
 ///
 /// [`Configurable::regist`] fills it, once for the type.
 pub struct Table<T> {
-    pub(super) draft: Draft,
+    pub(super) builder: RowsBuilder,
     owner: PhantomData<fn(&mut T)>,
 }
 
@@ -50,7 +52,7 @@ impl<T: 'static, F: 'static, C: Conversion<F>> Access for Converting<T, F, C> {
 
 impl<T: 'static> Table<T> {
     pub(super) fn new() -> Self {
-        Self { draft: Draft::default(), owner: PhantomData }
+        Self { builder: RowsBuilder::default(), owner: PhantomData }
     }
 
     /// Adds `param`, stored in the field that `read` and `write` reach.
@@ -68,7 +70,7 @@ impl<T: 'static> Table<T> {
         write: fn(&mut T) -> &mut F,
     ) {
         let access = Converting::<T, F, C>(Accessors { read, write }, PhantomData);
-        self.draft.add_row(describe::<C, F>(param), false, Arc::new(access));
+        self.builder.add_row(describe::<C, F>(param), false, Arc::new(access));
     }
 
     /// Adds the parameters of a configurable field as if they were `T`'s own.
@@ -84,7 +86,7 @@ impl<T: 'static> Table<T> {
         read: fn(&T) -> &C,
         write: fn(&mut T) -> &mut C,
     ) {
-        self.draft.add_struct(&outer, Rows::of::<C>(), Arc::new(Accessors { read, write }));
+        self.builder.add_struct(&outer, Rows::of::<C>(), Arc::new(Accessors { read, write }));
     }
 
     pub(super) fn add_row<F: Storage>(
@@ -94,6 +96,6 @@ impl<T: 'static> Table<T> {
         read: fn(&T) -> &F,
         write: fn(&mut T) -> &mut F,
     ) {
-        self.draft.add_row(param, has_hooks, Arc::new(Accessors { read, write }));
+        self.builder.add_row(param, has_hooks, Arc::new(Accessors { read, write }));
     }
 }

@@ -1,3 +1,5 @@
+//! The dynamically typed value that parameters take and give.
+
 use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::{Path, PathBuf};
@@ -84,6 +86,11 @@ impl Value {
 
     pub(crate) fn is_none(&self) -> bool {
         matches!(self, Self::None)
+    }
+
+    /// Whether it is a block in any of its three forms.
+    pub(crate) fn is_connection(&self) -> bool {
+        matches!(self, Self::Link(_) | Self::Block(_) | Self::Instance(_))
     }
 
     /// The number, if this is a float or an int.

@@ -1,3 +1,5 @@
+//! A scene's graph for Graphviz.
+
 use std::collections::HashMap;
 
 use crate::blocks::NamedOutput;

@@ -1,3 +1,5 @@
+//! Regist tables as JSON.
+
 use serde_json::{Value as Json, json};
 
 use crate::block::BlockFactory;
@@ -33,7 +35,7 @@ pub(super) fn outputs_json(factory: &BlockFactory) -> Json {
     factory.outputs().iter().map(describe).collect()
 }
 
-/// What is said of a list's kind, choices and fields is of each element.
+/// For a list, `kind`, `choices`, `variants` and `params` describe one element.
 fn param_json(param: &Param) -> Json {
     let each = param.element().filter(|_| param.is_list()).unwrap_or(param);
     let of_variants = |describe: fn(&Param) -> Json| match each.variants() {

@@ -1,3 +1,5 @@
+//! Regist tables as help text.
+
 use std::fmt::Write;
 
 use crate::config::{Kind, Param, Params};

@@ -1,3 +1,5 @@
+//! A block type's defaults as a scene file.
+
 use crate::block::BlockFactory;
 use crate::file::{FORMAT, key_text, name_text};
 

@@ -1,3 +1,5 @@
+//! The JSON Schema of scene files.
+
 use serde_json::{Map, Value as Json, json};
 
 use super::json::{outputs_json, value_json};
@@ -84,7 +86,7 @@ fn whole(param: &Param, registry: &Registry) -> Json {
     schema
 }
 
-/// Each way to write it.
+/// A schema for each way to write the parameter.
 fn forms(param: &Param, registry: &Registry) -> Vec<Json> {
     let of_each = |element| json!({ "anyOf": forms(element, registry) });
     let mut forms = match param.kind() {

@@ -1,3 +1,5 @@
+//! Regist tables in Softimage's SPDL.
+
 use glam::Vec3;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -59,7 +61,7 @@ fn compound<'a>(form: &str, parts: impl IntoIterator<Item = (&'a str, &'a Param)
     vec![format!("type = {form} {{ {}}}", String::from_iter(parts.into_iter().map(part)))]
 }
 
-/// Its type comes first.
+/// The lines that describe a parameter. `compound` relies on the type being the first.
 fn properties(param: &Param) -> Vec<String> {
     let key = String::describe(Param::new("key"));
     let element = match param.kind().constant() {

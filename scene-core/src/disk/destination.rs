@@ -83,9 +83,9 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
 fn replaceable(path: &Path) -> io::Result<Option<Metadata>> {
     match path.metadata() {
         Ok(old) if !old.is_file() => Err(io::Error::other("it is not a plain file")),
-        // The system would let root write it, but somebody has said that it is to stay.
+        // Root could write it all the same, but read-only says that it is to be kept.
         Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-        // Renaming needs only the right to write the folder, so ask for that to write the file.
+        // A rename needs only write access to the folder, so test access to the file by opening it.
         Ok(old) => File::options().write(true).open(path).map(|_| Some(old)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(cause) => Err(cause),

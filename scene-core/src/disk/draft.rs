@@ -1,4 +1,4 @@
-//! A file in the making, beside the one that it will replace.
+//! A temporary file beside its target, which it replaces by an atomic rename.
 //!
 //! A draft's name follows from its target's, so one that a killed process left is found again
 //! without reading the folder. A lock tells those from the drafts that are still being written.
@@ -47,7 +47,8 @@ impl Draft {
 
     /// Puts it in its target's place.
     pub fn publish(self) -> io::Result<()> {
-        // Some shared file systems keep locks for each machine apart.
+        // On some network file systems a lock is local to one machine, so a writer on another may
+        // have removed this draft.
         if !is_at(&self.file, &self.path) {
             return Err(io::Error::other("another program is writing it too"));
         }
@@ -94,12 +95,12 @@ mod unix {
             .is_ok_and(|there| file.metadata().ok().map(inode) == Some(inode(there)))
     }
 
-    /// Failures are let pass, since some shared file systems have no rights to keep.
+    /// Failures are ignored, since some network file systems have no owners or modes.
     pub fn copy_rights(model: &Metadata, file: &File) {
         let has_group = fchown(file, Some(model.uid()), Some(model.gid()))
             .or_else(|_| fchown(file, None, Some(model.gid())))
             .is_ok();
-        // What one group may do is not granted to another, beyond what everybody may.
+        // If the group could not be kept, the new group gets only the rights of "others".
         let mode = model.mode() & 0o777 | 0o200;
         let mode = if has_group { mode } else { mode & !0o070 | (mode & 0o007) << 3 };
         _ = file.set_permissions(fs::Permissions::from_mode(mode));

@@ -5,9 +5,9 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::DeValue;
 
-use super::documents::{Item, Origin, is_none};
-use super::local::Local;
-use super::read::{Reader, Shared};
+use super::context::{Context, Item, is_none};
+use super::read::{LoadState, Reader};
+use super::scope::Scope;
 use crate::block::BlockId;
 use crate::config::{Kind, Param, Value};
 use crate::error::{Error, ErrorKind, Result};
@@ -17,7 +17,8 @@ use crate::place::Source;
 impl Scene {
     /// Sets a parameter from `BLOCK.PARAM=VALUE`, with the value as in a scene file.
     ///
-    /// A string needs no quotes, which a shell would take. A path is relative to the current folder.
+    /// A string needs no quotes, since a shell strips them. A path is relative to the current
+    /// folder.
     pub fn set_text(&mut self, assignment: &str) -> Result<()> {
         self.set_text_in(assignment, Path::new(""))
     }
@@ -26,7 +27,7 @@ impl Scene {
     #[doc(hidden)]
     pub fn set_text_in(&mut self, assignment: &str, folder: &Path) -> Result<()> {
         let (id, path, source) = self.split_assignment(assignment)?;
-        let value = read_text(self, &self.param(id, path)?, path, &Origin::new(&source, folder)?)?;
+        let value = read_text(self, &self.param(id, path)?, path, &Context::new(&source, folder)?)?;
         self.set(id, path, value)
     }
 
@@ -38,7 +39,7 @@ impl Scene {
 
     /// What `source` stands for as the value of a parameter. It is read as in [`set_text`](Self::set_text).
     pub fn read_value(&self, id: BlockId, path: &str, source: &Source) -> Result<Value> {
-        read_text(self, &self.param(id, path)?, path, &Origin::new(source, Path::new(""))?)
+        read_text(self, &self.param(id, path)?, path, &Context::new(source, Path::new(""))?)
     }
 
     /// As [`read_value`](Self::read_value), for an element to push.
@@ -46,7 +47,7 @@ impl Scene {
         let param = self.param(id, path)?;
         let list = self.registry().implied_list(&param).unwrap_or(&param);
         let element = list.pushed().map_err(|error| error.with_param(path))?;
-        read_text(self, element, path, &Origin::new(source, Path::new(""))?)
+        read_text(self, element, path, &Context::new(source, Path::new(""))?)
     }
 
     fn split_assignment<'a>(&self, assignment: &'a str) -> Result<(BlockId, &'a str, Source)> {
@@ -74,27 +75,27 @@ impl Scene {
     }
 }
 
-/// The value that the whole text of `origin` gives for `param`, which messages call `name`.
+/// The value that the whole text of `context` gives for `param`, which messages call `name`.
 pub(super) fn read_text(
     scene: &Scene,
     param: &Param,
     name: &str,
-    origin: &Origin,
+    context: &Context,
 ) -> Result<Value> {
-    let (item, mut shared) = (parse_value(origin, param.kind())?, Shared::default());
-    let value = Reader { scene, origin, local: &Local::default(), shared: &mut shared }
+    let (item, mut state) = (parse_value(context, param.kind())?, LoadState::default());
+    let value = Reader { scene, context, scope: &Scope::default(), state: &mut state }
         .value(param, name, &item);
-    shared.into_result().map(|()| value.unwrap_or_default())
+    state.into_result().map(|()| value.unwrap_or_default())
 }
 
-fn parse_value<'a>(origin: &'a Origin, kind: &Kind) -> Result<Item<'a>> {
-    let text = origin.source.text();
+fn parse_value<'a>(context: &'a Context, kind: &Kind) -> Result<Item<'a>> {
+    let text = context.source.text();
     let as_string = || Ok(Spanned::new(0..text.len(), DeValue::String(text.into())));
     let (is_quoted, is_bracketed) = (text.starts_with(['"', '\'']), text.starts_with(['[', '{']));
     let is_text = matches!(kind, Kind::String | Kind::Path);
     match DeValue::parse(text) {
         Ok(item) if is_quoted || item.get_ref().as_table().is_some_and(is_none) => Ok(item),
-        // Such as the address `[::1]:80`.
+        // Unquoted text is taken as it is, even if it looks like TOML, as `[::1]:80` does.
         _ if is_text && !is_quoted => as_string(),
         _ if text.starts_with('#')
             || (matches!(kind, Kind::Choice(_)) && !is_quoted && !is_bracketed) =>
@@ -102,7 +103,7 @@ fn parse_value<'a>(origin: &'a Origin, kind: &Kind) -> Result<Item<'a>> {
             as_string()
         }
         Ok(item) => Ok(item),
-        Err(error) if is_quoted || is_bracketed => Err(origin.syntax_error(&error)),
+        Err(error) if is_quoted || is_bracketed => Err(context.syntax_error(&error)),
         Err(_) => as_string(),
     }
 }

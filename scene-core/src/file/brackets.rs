@@ -1,4 +1,5 @@
-//! Finds a bracket that is never closed. A value may span lines, so the parser blames those after it.
+//! Finds a bracket that is never closed, with the `toml` crate's lexer. Its parser reports only the
+//! lines after the bracket, since a value may span lines.
 
 use std::ops::Range;
 

@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use typed_arena::Arena;
 
-use super::documents::{Item, Origin, is_none};
+use super::context::{Context, Item, is_none};
 use super::text::scalar_text;
 use crate::block::{Block, Stored};
 use crate::config::{Kind, TYPE_KEY, Value};
@@ -17,54 +17,54 @@ use crate::error::{Error, Result};
 
 /// The table of `block`, which lies at `span`, as today's version would have it.
 pub(super) fn migrate<'a>(
-    origin: &Origin,
+    context: &Context,
     block: &Block,
     table: &DeTable<'a>,
     span: Range<usize>,
     texts: &'a Arena<String>,
 ) -> Result<DeTable<'a>> {
-    let mut stored = Stored { version: block.version(), values: entries(origin, table)? };
+    let mut stored = Stored { version: block.version(), values: entries(context, table)? };
     stored.values.remove(TYPE_KEY);
     let migrated = block.factory().migrate(&mut stored);
     let rewritten = migrated
-        .and_then(|()| Rewriter { origin, texts }.table(&stored.values, Some(table), &span));
+        .and_then(|()| Rewriter { context, texts }.table(&stored.values, Some(table), &span));
     rewritten.map_err(|error| {
         error.map_each(|error| {
             let key = error.param().and_then(|name| name.split('.').next());
             let span = key.and_then(|key| table.get(key)).map_or(span.clone(), Item::span);
             let label = format!("a `{}` from version {}", block.factory().name(), block.version());
-            error.with_block(label).with_place(origin.place(span))
+            error.with_block(label).with_place(context.place(span))
         })
     })
 }
 
-fn entries(origin: &Origin, table: &DeTable) -> Result<BTreeMap<String, Value>> {
+fn entries(context: &Context, table: &DeTable) -> Result<BTreeMap<String, Value>> {
     table
         .iter()
-        .map(|(key, item)| Ok((key.get_ref().to_string(), untyped(origin, item)?)))
+        .map(|(key, item)| Ok((key.get_ref().to_string(), untyped(context, item)?)))
         .collect()
 }
 
-fn untyped(origin: &Origin, item: &Item) -> Result<Value> {
+fn untyped(context: &Context, item: &Item) -> Result<Value> {
     match item.get_ref() {
         DeValue::Table(table) if is_none(table) => Ok(Value::None),
-        DeValue::Table(table) => entries(origin, table).map(Value::Table),
+        DeValue::Table(table) => entries(context, table).map(Value::Table),
         DeValue::Array(items) => {
-            items.iter().map(|it| untyped(origin, it)).collect::<Result<_>>().map(Value::List)
+            items.iter().map(|it| untyped(context, it)).collect::<Result<_>>().map(Value::List)
         }
-        _ => origin.scalar(item),
+        _ => context.scalar(item),
     }
 }
 
 struct Rewriter<'o, 'a> {
-    origin: &'o Origin,
-    /// The text of the numbers that are new.
+    context: &'o Context,
+    /// Owns the text of new values, since a `DeValue` borrows its text.
     texts: &'a Arena<String>,
 }
 
 impl<'a> Rewriter<'_, 'a> {
     fn is_written_as(&self, value: &Value, item: &Item) -> bool {
-        untyped(self.origin, item).is_ok_and(|written| written == *value)
+        untyped(self.context, item).is_ok_and(|written| written == *value)
     }
 
     fn table(
@@ -81,7 +81,8 @@ impl<'a> Rewriter<'_, 'a> {
         let entry = |(name, value): (&String, &Value)| {
             let moved = || gone.iter().copied().find(|(_, item)| self.is_written_as(value, item));
             let before = old.and_then(|old| old.get_key_value(&**name)).or_else(moved);
-            // No key has an empty span, so a new one is never taken for the bare word `none`.
+            // `is_none` knows a bare `none` by the length of its span. A new key gets an empty
+            // span, so it is never taken for one.
             let key = Spanned::new(
                 before.map_or(span.start..span.start, |(key, _)| key.span()),
                 name.clone().into(),
@@ -107,7 +108,8 @@ impl<'a> Rewriter<'_, 'a> {
         let (mut span, old) = (old.map_or(outer.clone(), Item::span), old.map(Item::get_ref));
         let new = match value {
             Value::Table(values) => {
-                // The reader passes over a table with no keys and no bytes, if it has no parameter for it.
+                // An empty span marks a table that the migration emptied. The reader skips such a
+                // table if its parameter is gone.
                 if values.is_empty() {
                     span.end = span.start;
                 }

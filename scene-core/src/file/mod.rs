@@ -3,17 +3,20 @@
 mod arrays;
 mod assignment;
 mod brackets;
+mod context;
 mod documents;
+mod fingerprint;
 mod load;
-mod local;
 mod migrate;
 mod plain;
 mod read;
 mod save;
+mod scope;
 mod text;
 mod write;
 
-pub(crate) use plain::{edit_with_text, read_source, set_from_toml};
+pub(crate) use documents::read_source;
+pub(crate) use plain::{edit_with_text, set_from_toml};
 #[cfg(feature = "describe")]
 pub(crate) use text::{constant_text, float_text, key_text, name_text};
 
@@ -23,5 +26,5 @@ pub(crate) const FORMAT: i64 = 1;
 /// Starts the label of an unnamed block that cannot be written inline.
 const LABEL_MARK: char = '@';
 
-/// Parts a type's name from a version, where a file has blocks of several.
+/// Separates a type's name from a version, where a file has blocks of several versions.
 const VERSION_MARK: char = '@';

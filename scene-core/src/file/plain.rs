@@ -4,21 +4,18 @@ use std::any::Any;
 use std::sync::LazyLock;
 
 use super::assignment::read_text;
-use super::documents::{MOST_FILE_BYTES, Origin, parse_toml};
-use super::local::Local;
-use super::read::{Owner, Reader, Shared};
+use super::context::Context;
+use super::documents::parse_toml;
+use super::read::{LoadState, Owner, Reader};
+use super::scope::Scope;
 use crate::block::Registry;
 use crate::config::{Edit, Kind, Rows, Value, switch_from_text};
 use crate::error::Result;
 use crate::graph::Scene;
 use crate::place::Source;
 
-/// There is nothing in it to connect to, but it knows how a transform is written.
+/// An empty scene for `Reader`, which needs the `transform` block type to read a transform.
 static NO_SCENE: LazyLock<Scene> = LazyLock::new(|| Scene::new(Registry::new()));
-
-pub(crate) fn read_source(path: &std::path::Path) -> Result<Source> {
-    Source::read(path, MOST_FILE_BYTES)
-}
 
 pub(crate) fn edit_with_text(
     rows: &Rows,
@@ -38,7 +35,7 @@ pub(crate) fn edit_with_text(
             &NO_SCENE,
             param,
             path,
-            &Origin { source: Source::new(path, text.trim()), folder: "".into() },
+            &Context { source: Source::new(path, text.trim()), folder: "".into() },
         )?,
     };
     rows.edit(owner, path, edit(value))
@@ -52,16 +49,16 @@ pub(crate) fn set_from_toml(
     source: &Source,
 ) -> Result<()> {
     rows.check()?;
-    let (document, mut shared) = (parse_toml(source)?, Shared::default());
-    let origin = &document.origin;
+    let (document, mut state) = (parse_toml(source)?, LoadState::default());
+    let context = &document.context;
     let mut reader =
-        Reader { scene: &NO_SCENE, origin, local: &Local::default(), shared: &mut shared };
+        Reader { scene: &NO_SCENE, context, scope: &Scope::default(), state: &mut state };
     let mut values = Vec::new();
     for (row, value, span) in reader.fields(rows.params(), Owner::Struct(""), &document.root) {
         let stored = rows.store(spare, vec![(row, value.clone())]);
-        shared.note(stored.map_err(|error| error.with_place(origin.place(span))));
+        state.note(stored.map_err(|error| error.with_place(context.place(span))));
         values.push((row, value));
     }
-    shared.into_result()?;
+    state.into_result()?;
     rows.store(owner, values)
 }

@@ -6,8 +6,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::LABEL_MARK;
 use super::arrays::ArrayReader;
-use super::documents::{Item, MOST_ERRORS, Origin, is_none};
-use super::local::Local;
+use super::context::{Context, Item, is_none};
+use super::documents::MOST_ERRORS;
+use super::scope::Scope;
 use crate::array::ElementKind;
 use crate::block::Block;
 use crate::blocks::NodeTransform;
@@ -19,19 +20,19 @@ use crate::graph::Scene;
 
 /// What the documents of one load have in common.
 #[derive(Default)]
-pub(super) struct Shared {
+pub(super) struct LoadState {
     pub arrays: ArrayReader,
     pub errors: Vec<Error>,
     /// Blocks that could not be made, so that references to them cause no second message.
     pub broken: Vec<String>,
 }
 
-impl Shared {
+impl LoadState {
     pub fn note<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.errors.extend(error.into_each())).ok()
     }
 
-    pub fn has_seen_enough(&self) -> bool {
+    pub fn has_too_many_errors(&self) -> bool {
         self.errors.len() >= MOST_ERRORS
     }
 
@@ -40,7 +41,7 @@ impl Shared {
         self.errors.sort_by_cached_key(|error| {
             error.place().map(|place| (place.source().path().to_owned(), place.bytes().start))
         });
-        if self.has_seen_enough() {
+        if self.has_too_many_errors() {
             self.errors.truncate(MOST_ERRORS);
             self.errors.push(Error::new(
                 ErrorKind::Limit,
@@ -53,9 +54,9 @@ impl Shared {
 
 pub(super) struct Reader<'a> {
     pub scene: &'a Scene,
-    pub origin: &'a Origin,
-    pub local: &'a Local,
-    pub shared: &'a mut Shared,
+    pub context: &'a Context,
+    pub scope: &'a Scope,
+    pub state: &'a mut LoadState,
 }
 
 /// What has the fields that a table sets.
@@ -82,20 +83,20 @@ impl Reader<'_> {
         let migrated;
         let mut table = table;
         if factory.migrates_from(block.version()) {
-            let outcome = super::migrate::migrate(self.origin, block, table, span, &texts);
-            let Some(outcome) = self.shared.note(outcome) else { return };
+            let outcome = super::migrate::migrate(self.context, block, table, span, &texts);
+            let Some(outcome) = self.state.note(outcome) else { return };
             migrated = outcome;
             table = &migrated;
             block.set_version(factory.version());
         }
-        let mistakes = self.shared.errors.len();
+        let mistakes = self.state.errors.len();
         for (row, value, span) in self.fields(factory.params(), Owner::Block(factory.name()), table)
         {
-            block.store(row, value, self.origin.place(span));
+            block.store(row, value, self.context.place(span));
         }
-        if let Some(first) = self.shared.errors.get_mut(mistakes).filter(|it| it.help().is_none())
+        if let Some(first) = self.state.errors.get_mut(mistakes).filter(|it| it.help().is_none())
             && factory.migrates_from(0)
-            && self.local.implied_version(factory.name()).is_none()
+            && self.scope.implied_version(factory.name()).is_none()
         {
             let (name, version) = (factory.name(), factory.version());
             *first = first.clone().with_help(format!(
@@ -125,7 +126,7 @@ impl Reader<'_> {
             Owner::Variant(path) => (path, true),
         };
         for (key, item) in table {
-            if self.shared.has_seen_enough()
+            if self.state.has_too_many_errors()
                 || (has_type && group.is_empty() && key.get_ref() == TYPE_KEY)
             {
                 continue;
@@ -139,7 +140,7 @@ impl Reader<'_> {
                     inner.into_iter().for_each(|inner| self.group(fields, inner, &name));
                     continue;
                 }
-                // All that a migration has left of a nested struct that is gone.
+                // A migration emptied this table, and its parameter is gone: see `migrate`.
                 (Err(_), _) if inner.is_some_and(DeTable::is_empty) && item.span().is_empty() => {
                     continue;
                 }
@@ -149,8 +150,8 @@ impl Reader<'_> {
                 (Err(error), _) => Err(error),
             };
             let found = found
-                .map_err(|error| error.within(outer).with_place(self.origin.place(key.span())));
-            let Some(row) = self.shared.note(found) else { continue };
+                .map_err(|error| error.within(outer).with_place(self.context.place(key.span())));
+            let Some(row) = self.state.note(found) else { continue };
             let param = &fields.params[row];
             let value = self.value(param, &join(outer, param.name()), item);
             fields.accepted.extend(value.map(|value| (row, value, item.span())));
@@ -159,20 +160,20 @@ impl Reader<'_> {
 
     /// The accepted value for `param`, which messages call `name`. `None` once its mistakes are noted.
     pub fn value(&mut self, param: &Param, name: &str, item: &Item) -> Option<Value> {
-        let mistakes = self.shared.errors.len();
-        if self.shared.has_seen_enough() {
+        let mistakes = self.state.errors.len();
+        if self.state.has_too_many_errors() {
             return None;
         }
-        // A part with a mistake is left out, so that the others' are noted too.
+        // Reading goes on past a bad part, so the count of errors tells whether there was one.
         let value = self.unchecked(param, name, item).transpose()?;
         let value = match value {
-            Ok(value) if self.shared.errors.len() == mistakes => param.checked(value),
+            Ok(value) if self.state.errors.len() == mistakes => param.checked(value),
             Ok(_) => return None,
             refusal => refusal,
         };
-        let origin = self.origin;
-        self.shared.note(
-            value.map_err(|error| error.with_param(name).with_place(origin.place(item.span()))),
+        let context = self.context;
+        self.state.note(
+            value.map_err(|error| error.with_param(name).with_place(context.place(item.span()))),
         )
     }
 
@@ -203,7 +204,7 @@ impl Reader<'_> {
             }
             (kind @ Kind::List(..), _) => {
                 return Err(self
-                    .origin
+                    .context
                     .expected(&kind.expectation(), item)
                     .with_help("write `[...]` around it"));
             }
@@ -230,9 +231,9 @@ impl Reader<'_> {
             }
             (Kind::Choice(_), DeValue::Table(table)) => {
                 let written = table.get(TYPE_KEY).ok_or_else(|| param.lacks_variant())?;
-                let variant = param.variant_named(self.origin.string(written)?);
-                let variant =
-                    variant.map_err(|error| error.with_place(self.origin.place(written.span())))?;
+                let variant = param.variant_named(self.context.string(written)?);
+                let variant = variant
+                    .map_err(|error| error.with_place(self.context.place(written.span())))?;
                 let fields = self.fields(variant.fields(), Owner::Variant(name), table);
                 Some(variant.variant_value(fields.into_iter().map(|(row, it, _)| (row, it))))
             }
@@ -259,18 +260,18 @@ impl Reader<'_> {
                 self.inline_block(item, registry.implied_type(param)).map(Value::from)
             }
             (DeValue::Table(_) | DeValue::Datetime(_), _) => {
-                Err(self.origin.expected(&kind.expectation(), item))
+                Err(self.context.expected(&kind.expectation(), item))
             }
-            (DeValue::String(path), Kind::Path) => Ok(self.origin.path(path).into()),
+            (DeValue::String(path), Kind::Path) => Ok(self.context.path(path).into()),
             (DeValue::String(name), _) if takes_blocks && !name.starts_with('#') => {
                 let source = name.rsplit_once('.').map(|(source, _)| source);
-                if self.shared.broken.iter().any(|it| it == name || Some(&**it) == source) {
+                if self.state.broken.iter().any(|it| it == name || Some(&**it) == source) {
                     return Ok(None);
                 }
                 let may_be_short = kind.is_connectable() && !name.starts_with(LABEL_MARK);
                 match self.scene.shorthand(param, name).filter(|_| may_be_short) {
                     Some(block) => block.map(|mut block| {
-                        block.set_place(self.origin.place(item.span()));
+                        block.set_place(self.context.place(item.span()));
                         block.into()
                     }),
                     None => self.link(param, name),
@@ -283,7 +284,7 @@ impl Reader<'_> {
 
     fn link(&self, param: &Param, name: &str) -> Result<Value> {
         let found = if name.starts_with(LABEL_MARK) {
-            self.local.labels.get(name).copied()
+            self.scope.labels.get(name).copied()
         } else {
             self.scene.lookup(name)
         };
@@ -304,20 +305,20 @@ impl Reader<'_> {
     }
 
     fn inline_block(&mut self, item: &Item, implied: Option<&str>) -> Result<Block> {
-        let mut block = self.local.create(self.scene, self.origin, item, implied)?;
-        self.configure(&mut block, self.origin.table(item)?, item.span());
+        let mut block = self.scope.create(self.scene, self.context, item, implied)?;
+        self.configure(&mut block, self.context.table(item)?, item.span());
         Ok(block)
     }
 
     /// A block of the type `implied`, which is nothing but this `list`.
     fn list_block(&mut self, implied: &str, list: &Param, item: &Item) -> Result<Block> {
-        let mut block = self.local.create_implied(self.scene, implied)?;
-        block.set_place(self.origin.place(item.span()));
+        let mut block = self.scope.create_implied(self.scene, implied)?;
+        block.set_place(self.context.place(item.span()));
         if block.factory().migrates_from(block.version()) {
             let key = toml::Spanned::new(item.span(), list.name().into());
             self.configure(&mut block, &DeTable::from_iter([(key, item.clone())]), item.span());
         } else if let Some(value) = self.value(list, list.name(), item) {
-            block.store(0, value, self.origin.place(item.span()));
+            block.store(0, value, self.context.place(item.span()));
         }
         Ok(block)
     }
@@ -332,12 +333,12 @@ impl Reader<'_> {
     }
 
     fn stored_array(&mut self, kind: ElementKind, item: &Item) -> Result<Value> {
-        let origin = self.origin;
-        origin.check_keys(origin.table(item)?, &["file", "offset", "count"])?;
-        let path = origin.path(origin.string(origin.required(item, "file")?)?);
-        let offset = origin.integer(origin.required(item, "offset")?)?;
-        let count = origin.integer(origin.required(item, "count")?)?;
-        self.shared.arrays.array(path, kind, offset, count).map(Value::Array)
+        let context = self.context;
+        context.check_keys(context.table(item)?, &["file", "offset", "count"])?;
+        let path = context.path(context.string(context.required(item, "file")?)?);
+        let offset = context.integer(context.required(item, "offset")?)?;
+        let count = context.integer(context.required(item, "count")?)?;
+        self.state.arrays.array(path, kind, offset, count).map(Value::Array)
     }
 
     /// Numbers and the like, with no table among them.
@@ -346,7 +347,7 @@ impl Reader<'_> {
             DeValue::Array(items) => {
                 items.iter().map(|item| self.bare(item)).collect::<Result<_>>().map(Value::List)
             }
-            _ => self.origin.scalar(item),
+            _ => self.context.scalar(item),
         }
     }
 }

@@ -1,10 +1,6 @@
-//! Saving, and what else is made from a scene's text.
+//! Saves a scene, or gives the text of a part of it.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::write::Writer;
 use crate::block::BlockId;
@@ -21,8 +17,9 @@ impl Scene {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
         let is_other = |file: &&PathBuf| self.sources.first().is_none_or(|own| !is_same(own, file));
-        let origin = FileList::new(self.origin.read.iter().filter(is_other), &*self.origin.unread);
-        self.with_registry(FileList::union([&origin, &self.files_of_blocks()]))
+        let input_files =
+            FileList::new(self.input_files.read.iter().filter(is_other), &*self.input_files.unread);
+        self.with_registry(FileList::union([&input_files, &self.files_of_blocks()]))
             .check_spared([path])?;
         let text = self.text_for_file(path, |writer| writer.document(&[]))?;
         Destination::new(path).write_all(text.as_bytes())
@@ -73,27 +70,6 @@ impl Scene {
             "cannot be written by itself, only with the whole scene",
         )
         .with_param(path))
-    }
-
-    /// A hash of all values and arrays, and of the content of each file that a parameter names.
-    ///
-    /// It does not depend on where the files lie, nor on `settings.samples`.
-    pub fn fingerprint(&self) -> Result<u64> {
-        let known = RefCell::new(HashMap::new());
-        let content = |path: &Path| match path.is_file().then(|| std::fs::read(path)) {
-            Some(Ok(bytes)) => xxh3_64(&bytes).to_string(),
-            _ => path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-        };
-        self.fingerprint_with(|path| {
-            known.borrow_mut().entry(path.to_owned()).or_insert_with(|| content(path)).clone()
-        })
-    }
-
-    /// As [`fingerprint`](Self::fingerprint), with what `describe` gives in place of each path.
-    #[doc(hidden)]
-    pub fn fingerprint_with(&self, describe: impl Fn(&Path) -> String) -> Result<u64> {
-        let text = Writer::new(self, &|path| Ok(describe(path))).document(&["samples"])?;
-        Ok(xxh3_64(text.as_bytes()))
     }
 }
 

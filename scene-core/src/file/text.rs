@@ -22,7 +22,8 @@ pub(super) fn string_text(text: &str) -> String {
 }
 
 pub(crate) fn float_text(float: f32) -> String {
-    // A file's numbers are read as doubles, and for a few floats rounding twice goes wrong.
+    // Numbers are read as `f64` and then narrowed. For a few floats that double rounding changes
+    // the shortest text's value, so those are written in full.
     let short = format!("{float:?}");
     let survives = short.parse().is_ok_and(|wide: f64| wide as f32 == float);
     if survives { short } else { format!("{:?}", f64::from(float)) }

@@ -58,7 +58,8 @@ impl<'a> Writer<'a> {
             versions.get(it.factory().name()).is_some_and(|&other| other != it.version())
         };
         self.mixed_types = blocks().filter(differs).map(|block| block.factory().name()).collect();
-        // First and in the scene's order, which is all that tells unnamed top-level objects apart.
+        // Label unnamed roots first, in the scene's order. Their ids in a render come from that
+        // order, so saving must keep it.
         for id in scene.blocks() {
             let is_top_level = !scene.is_held(id)? && scene.block(id)?.factory().stands_alone();
             if scene.name(id)?.is_none() && (is_top_level || scene.dependants(id)?.len() == 0) {

@@ -1,3 +1,5 @@
+//! Round linear curves, for hair and wires.
+
 use glam::{Vec2, Vec3};
 
 use super::attributes::{Attributes, per_vertex};

@@ -1,3 +1,5 @@
+//! Surfaces that bring their own intersection function.
+
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};

@@ -1,3 +1,5 @@
+//! Indexed triangle meshes and their vertex data.
+
 use glam::{Vec2, Vec3};
 
 use super::attributes::{Attributes, per_vertex};

@@ -1,3 +1,5 @@
+//! The enum of all kinds of shape.
+
 use super::{curves::Curves, implicit::Implicit, mesh::Mesh, sphere::Sphere};
 use crate::math::Bounds;
 

@@ -1,3 +1,5 @@
+//! The analytic sphere and its UV mapping.
+
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};

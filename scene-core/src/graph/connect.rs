@@ -6,7 +6,7 @@ use super::cycle::refuse_cycle;
 use super::entries::Entries;
 use crate::block::{Block, BlockFactory, BlockId, MOST_SHADER_DEPTH};
 use crate::blocks::NamedOutput;
-use crate::config::{Change, Edit, Param, Reading, Value, with_suggestion};
+use crate::config::{Change, Edit, Param, Validator, Value, with_suggestion};
 use crate::error::{Error, ErrorKind, Result};
 
 impl Entries {
@@ -79,9 +79,9 @@ impl Entries {
         let (factory, step) =
             (entry.block.shared_factory().clone(), entry.block.step(&path, Some(&edit))?);
         let param = step.param(&factory, &entry.block);
-        let reading =
-            Reading { block_named: &|name| self.names.get(name).copied(), is_lenient: false };
-        let checked = entry.block.prepare(&step, edit, &None, reading).and_then(|mut change| {
+        let validator =
+            Validator { block_named: &|name| self.names.get(name).copied(), is_lenient: false };
+        let checked = entry.block.prepare(&step, edit, &None, validator).and_then(|mut change| {
             let given = if matches!(change, Change::Append(_)) { param.pushed()? } else { param };
             if let Some(value) = change.value_mut() {
                 self.resolve(given, &step.name(&factory), value, Some(id), 0)?;
@@ -94,7 +94,8 @@ impl Entries {
             self.adopt(given, value);
             links(given, value).for_each(|(target, holds)| self.link(id, target, holds));
         }
-        // A path is set again when its file has changed.
+        // Setting the same value rebuilds nothing, except for a path: that is how a caller says
+        // that the file has changed.
         let is_path = |(_, leaf): (_, &Value)| matches!(leaf, Value::Path(_));
         let is_same = matches!(&change, Change::Set(value)
             if value == self[id.index()].block.value_at(&step) && !given.leaves(value).any(is_path));

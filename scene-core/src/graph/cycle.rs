@@ -37,7 +37,8 @@ pub(super) fn refuse_cycle(entries: &Entries, dependant: BlockId, target: BlockI
 
 /// Refuses a graph that has a cycle, at the place of a connection in it.
 pub(super) fn check_acyclic(entries: &Entries) -> Result<()> {
-    // A block is absent before it is reached, `false` while it is on the path, and then `true`.
+    // Depth-first search: `None` is unvisited, `Some(false)` on the current path, `Some(true)`
+    // done.
     let mut is_done = vec![None; entries.iter().last().map_or(0, |entry| entry.id.index() + 1)];
     for start in entries.iter() {
         let mut path = Vec::new();

@@ -15,7 +15,7 @@ pub(super) struct Entry {
     pub dependants: BTreeMap<u32, u32>,
     /// How many of those connections place it.
     pub holders: u32,
-    /// `None` from a change until the next snapshot. Then so is that of every dependant.
+    /// `None` from a change until the next snapshot. If it is `None`, so is every dependant's.
     pub instance: Option<Instance>,
 }
 

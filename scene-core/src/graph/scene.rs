@@ -1,3 +1,5 @@
+//! The public API for building and editing a scene.
+
 use std::fmt;
 use std::path::PathBuf;
 
@@ -35,7 +37,7 @@ pub struct Scene {
     published: Members,
     pub(crate) sources: Vec<PathBuf>,
     /// Its sources, or the files that it was imported from.
-    pub(crate) origin: FileList,
+    pub(crate) input_files: FileList,
 }
 
 impl Scene {
@@ -50,7 +52,7 @@ impl Scene {
             settings,
             published: Members::default(),
             sources: Vec::new(),
-            origin: FileList::default(),
+            input_files: FileList::default(),
         }
     }
 
@@ -72,13 +74,13 @@ impl Scene {
     /// Says which files it was imported from, and which others those name.
     #[doc(hidden)]
     pub fn set_origin(&mut self, files: FileList) {
-        self.origin = files;
+        self.input_files = files;
     }
 
     /// Every file that it names.
     #[doc(hidden)]
     pub fn named_files(&self) -> NamedFiles {
-        self.with_registry(FileList::union([&self.origin, &self.files_of_blocks()]))
+        self.with_registry(FileList::union([&self.input_files, &self.files_of_blocks()]))
     }
 
     pub(crate) fn files_of_blocks(&self) -> FileList {
@@ -87,6 +89,7 @@ impl Scene {
         FileList::union(instances.filter_map(Instance::file_list).chain([&named]))
     }
 
+    /// `list`, with the registry that is needed to open the scenes and models in it.
     pub(crate) fn with_registry(&self, list: FileList) -> NamedFiles {
         NamedFiles { list, registry: self.registry.clone() }
     }
@@ -301,7 +304,7 @@ impl Scene {
         Snapshot::new(
             self.published.clone(),
             self.settings,
-            self.with_registry(self.origin.clone()),
+            self.with_registry(self.input_files.clone()),
             0.0,
         )
     }

@@ -1,3 +1,5 @@
+//! The initialised blocks of a scene at one time.
+
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
@@ -9,7 +11,7 @@ use crate::error::{Error, ErrorKind, Result, Warning};
 use crate::file_list::FileList;
 use crate::named_files::NamedFiles;
 
-/// Snapshots share the pages that an edit leaves alone.
+/// Members are kept in copy-on-write pages of this size, so an edit copies only its own page.
 const PAGE: usize = 128;
 
 #[derive(Clone)]
@@ -66,7 +68,7 @@ impl Members {
 pub struct Snapshot {
     members: Members,
     settings: Ref<Settings>,
-    /// The files that the scene names, but for those of the members.
+    /// The files that the scene names, other than those that the members list themselves.
     other_files: NamedFiles,
     seconds: f64,
 }

@@ -39,7 +39,7 @@ impl Scene {
         }
         let unused = self.entries.iter().filter(|entry| !uses.contains_key(&entry.id));
         let values = unused.flat_map(|entry| entry.block.leaves());
-        let others = FileList::union([&self.origin, &FileList::named_by(values)]);
+        let others = FileList::union([&self.input_files, &FileList::named_by(values)]);
         Snapshot::new(members, self.settings(), self.with_registry(others), 0.0)
     }
 }

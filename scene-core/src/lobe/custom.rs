@@ -68,7 +68,7 @@ pub struct CustomBsdf {
     storage: Storage,
     /// What [`Lobes::set_owner`](super::Lobes::set_owner) said when it was added.
     pub owner: u64,
-    /// Where X of its frame leans.
+    /// The direction that X of its shading frame is aligned with, or zero for any.
     pub tangent: Vec3,
 }
 

@@ -6,7 +6,8 @@ use crate::math::Color;
 
 #[doc(hidden)]
 impl Lobes {
-    /// Widens each glossy lobe to at least `alpha`. A pane stays as it is, since lights shine through it.
+    /// Path regularisation: widens each glossy lobe to at least `alpha`. Thin glass is left alone,
+    /// since shadow rays pass straight through it.
     pub fn roughen(&mut self, alpha: f32) {
         for lobe in self.lobes_mut() {
             if let Model::Reflection { facets, .. }
@@ -18,7 +19,7 @@ impl Lobes {
         }
     }
 
-    /// The index behind its first body of glass, over that on the viewer's side.
+    /// The relative index of refraction of its first glass lobe: the far side's over the viewer's.
     #[inline]
     pub fn glass_ior(&self) -> Option<f32> {
         self.iter().find_map(|lobe| match &lobe.model {
@@ -48,7 +49,7 @@ impl Lobes {
         self.entries().iter().any(|entry| matches!(entry.lobe.model, Model::Subsurface { .. }))
     }
 
-    /// Leaves the light that goes under the surface to the renderer.
+    /// Zeroes the subsurface lobes, for a renderer that samples them by other means.
     pub fn take_subsurface(&mut self) {
         let is_subsurface = |model: &Model| matches!(model, Model::Subsurface { .. });
         self.lobes_mut()

@@ -1,4 +1,4 @@
-//! What a sink holds.
+//! The entries of a `Lobes`: a tree of lobes and stack markers, stored depth first.
 
 use super::model::Lobe;
 use crate::layout::Layout;
@@ -10,9 +10,10 @@ use crate::math::Color;
 pub enum EntryKind {
     /// A lobe.
     Lobe,
-    /// Marks a stack. Beneath it lie the entries of the top surface, and then a `Base`.
+    /// Opens a `Lobes::stacked`. Its children are the top surface's entries, and then a `Base`.
     Stack,
-    /// Marks the entries beneath it as getting what the top of its stack does not scatter.
+    /// Its children are the base surface's entries, which get the light that the top does not
+    /// scatter.
     Base,
 }
 

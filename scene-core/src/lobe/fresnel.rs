@@ -1,3 +1,5 @@
+//! The parameters of a lobe's Fresnel term.
+
 use crate::layout::Layout;
 use crate::math::Color;
 
@@ -108,7 +110,7 @@ impl Fresnel {
 impl FresnelData {
     /// Not finite if any field is not.
     #[inline]
-    pub(super) fn checksum(&self) -> f32 {
+    pub(super) fn field_sum(&self) -> f32 {
         let Film { amount, thickness, ior } = self.film;
         self.ior + (self.first + self.second).average() + amount + thickness + ior
     }

@@ -1,3 +1,5 @@
+//! The parameters of a lobe's microfacet distribution.
+
 use glam::{Vec2, Vec3};
 
 use crate::layout::Layout;
@@ -8,7 +10,7 @@ use crate::layout::Layout;
 pub struct MicrofacetData {
     /// The width along the tangent and across it.
     pub alpha: Vec2,
-    /// Zero if any will do.
+    /// The direction of anisotropy, or zero if it is isotropic.
     pub tangent: Vec3,
     /// Beckmann's distribution in place of GGX.
     pub beckmann: bool,
@@ -79,7 +81,7 @@ impl MicrofacetData {
 
     /// Not finite if any field is not.
     #[inline]
-    pub(super) fn checksum(&self) -> f32 {
+    pub(super) fn field_sum(&self) -> f32 {
         self.alpha.element_sum() + self.tangent.element_sum()
     }
 }

@@ -1,3 +1,5 @@
+//! The kinds of lobe, as plain data. The `lobes` crate evaluates and samples them.
+
 use glam::{Vec2, Vec3};
 
 use super::custom::{Bsdf, CustomBsdf};
@@ -26,13 +28,13 @@ pub struct Glass {
 pub struct Hair {
     /// From the root to the tip.
     pub tangent: Vec3,
-    /// For each radius that light goes.
+    /// The absorption coefficient, per fibre radius.
     pub absorption: Color,
-    /// Along the fibre, and around it.
+    /// Longitudinal and azimuthal.
     pub roughness: Vec2,
     /// The index of refraction.
     pub ior: f32,
-    /// Of the scales, in radians.
+    /// The tilt of the cuticle's scales, in radians.
     pub tilt: f32,
 }
 
@@ -153,8 +155,9 @@ impl Lobe {
         Self { weight: Color::WHITE, normal, model: Model::Subsurface { color, radius } }
     }
 
-    /// A round fibre along `tangent`, which points to its tip. `absorption` is for each radius that
-    /// light goes within it, `roughness` is along and around it, and its scales `tilt` by so many radians.
+    /// A round fibre along `tangent`, which points to its tip. `absorption` is per fibre radius,
+    /// `roughness` is longitudinal and azimuthal, and `tilt` is that of the cuticle's scales in
+    /// radians.
     #[inline]
     pub const fn hair(
         normal: Vec3,
@@ -206,12 +209,12 @@ impl Lobe {
             Model::Diffuse | Model::Translucent => 0.0,
             Model::RoughDiffuse { color, roughness } => color.average() + roughness,
             Model::UnderCoat { color, ior, facets, .. } => {
-                color.average() + ior + facets.checksum()
+                color.average() + ior + facets.field_sum()
             }
-            Model::Reflection { facets, fresnel } => facets.checksum() + fresnel.checksum(),
+            Model::Reflection { facets, fresnel } => facets.field_sum() + fresnel.field_sum(),
             Model::Glass(glass) | Model::ThinGlass(glass) => {
                 let tints = glass.reflection + glass.transmission;
-                tints.average() + glass.facets.checksum() + glass.fresnel.checksum()
+                tints.average() + glass.facets.field_sum() + glass.fresnel.field_sum()
             }
             Model::Sheen { roughness } => *roughness,
             Model::Subsurface { color, radius } => (*color + *radius).average(),
@@ -223,7 +226,7 @@ impl Lobe {
         (fields + self.weight.average() + self.normal.element_sum()).is_finite()
     }
 
-    /// What is left of it on top of another surface, which takes the light that would go through.
+    /// Its reflection alone, for the top of a stack: the base gets what it would have transmitted.
     #[inline]
     pub(super) fn without_transmission(self) -> Self {
         match self.model {

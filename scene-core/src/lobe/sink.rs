@@ -1,3 +1,5 @@
+//! `Lobes`, the fixed-size list that a surface adds its lobes to, like Cycles' closure array.
+
 use std::fmt;
 
 use glam::Vec3;
@@ -44,7 +46,7 @@ pub struct Lobes {
     emitted: Color,
     shown: Color,
     transparency: Color,
-    /// The absorption and the dispersion that were given, each times its scale, and the sum of those.
+    /// Weighted sums of what `interior` was given. Dividing by `interior_weight` gives the means.
     pub(super) absorption: Color,
     pub(super) dispersion: f32,
     pub(super) interior_weight: f32,
@@ -58,8 +60,8 @@ impl Default for Lobes {
 }
 
 impl Lobes {
-    /// The most lobes that it holds. To make room for more it merges some, or lets one that is
-    /// chosen by chance stand for others, which keeps their light on average.
+    /// The most lobes that it holds. To make room for more it merges two, or keeps one of two at
+    /// random and raises its weight, which is unbiased.
     pub const CAPACITY: usize = 24;
 
     /// An empty sink. [`Lobes::clear`] is much cheaper, so keep it for the next point.
@@ -229,6 +231,7 @@ impl Lobes {
         let result = result.and_then(|()| base(self));
         self.depth = depth;
 
+        // A hole in the base goes through the top too, so dim the top by the same share.
         let hole = (self.transparency - transparency)
             .zip(self.scale, |passed, scale| if scale > 0.0 { passed / scale } else { 0.0 });
         let count = self.len();

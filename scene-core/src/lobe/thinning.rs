@@ -1,7 +1,7 @@
-//! Makes room in a full sink, and keeps what its lobes do on average.
+//! Makes room in a full `Lobes` without bias, by merging or by Russian roulette.
 //!
-//! Layers make the entries a forest, written depth first. The light of two branches side by side
-//! adds up, so one that is chosen by chance can stand for both.
+//! Layers make the entries a forest, stored depth first. Sibling branches add up, so one of two can
+//! be kept at random, with its weight divided by its probability.
 
 use std::ops::Range;
 
@@ -13,7 +13,8 @@ use super::model::Model;
 #[cold]
 pub(super) fn thin(entries: &mut [Entry], open_layers: u32, random: f32) -> Option<usize> {
     let pairs = (0..entries.len()).filter_map(|start| neighbours(entries, start, open_layers));
-    let (first, second) = pairs.min_by(|a, b| noise(entries, a).total_cmp(&noise(entries, b)))?;
+    let (first, second) =
+        pairs.min_by(|a, b| added_variance(entries, a).total_cmp(&added_variance(entries, b)))?;
     let dropped = if can_merge(entries, &first, &second) {
         entries[first.start].lobe.weight += entries[second.start].lobe.weight;
         second
@@ -53,7 +54,7 @@ fn importance(entries: &[Entry], branch: &Branch) -> f32 {
 }
 
 /// Roughly the variance that joining two branches adds.
-fn noise(entries: &[Entry], (first, second): &(Branch, Branch)) -> f32 {
+fn added_variance(entries: &[Entry], (first, second): &(Branch, Branch)) -> f32 {
     match can_merge(entries, first, second) {
         true => 0.0,
         false => importance(entries, first) * importance(entries, second),

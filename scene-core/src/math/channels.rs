@@ -1,3 +1,5 @@
+//! A short vector of one to four floats.
+
 use std::ops::Deref;
 
 use crate::layout::Layout;

@@ -1,3 +1,5 @@
+//! Linear RGB colours, and the sRGB transfer function.
+
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Sub, SubAssign};
 

@@ -1,3 +1,5 @@
+//! Positions, as a type apart from vectors.
+
 use std::ops::{Add, AddAssign, Sub};
 
 use bytemuck::{Pod, Zeroable};

@@ -1,3 +1,5 @@
+//! Rays.
+
 use glam::Vec3;
 
 use super::Point;

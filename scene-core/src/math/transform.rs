@@ -1,3 +1,5 @@
+//! Affine transforms.
+
 use std::ops::Mul;
 
 use bytemuck::{Pod, Zeroable};

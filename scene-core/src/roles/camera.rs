@@ -1,3 +1,5 @@
+//! The `Camera` role.
+
 use glam::Vec2;
 
 use crate::layout::Layout;

@@ -1,14 +1,16 @@
+//! The `Duplicator` role, which instances other objects.
+
 use std::ops::Range;
 
 use super::shutter::Shutter;
-use crate::block::{Conduct, Instance, Ref, RoleConduct};
+use crate::block::{Instance, Ref, RoleClass, RoleClassEntry};
 use crate::blocks::Material;
 use crate::config::RoleId;
 use crate::error::Result;
 use crate::graph::Snapshot;
 use crate::math::Transform;
 
-inventory::submit!(RoleConduct(RoleId::of::<dyn Duplicator>, Conduct::Object));
+inventory::submit!(RoleClassEntry(RoleId::of::<dyn Duplicator>, RoleClass::Object));
 
 /// The role of a block that places other objects, in the space of the node that holds it.
 ///
@@ -83,7 +85,7 @@ impl Placement {
     }
 }
 
-/// What is behind [`Duplicates`]: the view, or in a plugin the way to the host's.
+/// Receives the copies: the view's collector, or in a plugin a forwarder to the host's.
 pub(crate) trait CopySink {
     fn time(&self) -> f64;
     fn shutter(&self) -> Shutter;

@@ -1,3 +1,5 @@
+//! The `Filter` role: a pixel reconstruction filter.
+
 use glam::Vec2;
 
 /// Says how much the light around a pixel's centre counts for that pixel.

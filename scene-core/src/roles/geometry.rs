@@ -1,3 +1,5 @@
+//! The `Geometry` role.
+
 use crate::error::Result;
 use crate::geometry::Shape;
 

@@ -1,3 +1,5 @@
+//! The `Light` role, with its queries, its samples and its bounds for light selection.
+
 use glam::{Vec2, Vec3};
 
 use crate::layout::Layout;
@@ -90,8 +92,8 @@ impl<'a> LightQuery<'a> {
         Self { wants_pattern, ..self }
     }
 
-    /// Whether an environment that [has a pattern](LightExtent::with_pattern) is asked about that
-    /// alone, with no turn and no gain. No other light is.
+    /// Whether to give an environment's bare [pattern](LightExtent::with_pattern), with no rotation
+    /// and no gain. It is never true for another light.
     #[inline]
     pub fn wants_pattern(&self) -> bool {
         self.wants_pattern
@@ -204,7 +206,7 @@ pub struct LightExtent {
     axis: Vec3,
     spread: f32,
     falloff: f32,
-    /// Zero if it has none.
+    /// See [`with_pattern`](Self::with_pattern). Zero if it has none.
     pattern: u64,
     turn: Transform,
 }
@@ -250,8 +252,9 @@ impl LightExtent {
         Self { axis, spread, falloff, ..self }
     }
 
-    /// Says that an environment is a pattern times some gain, after a `turn` with no scale. Lights
-    /// with one `pattern`, such as the serial number of their shader, then share a table of it.
+    /// Says that an environment is some image, its pattern, rotated by `turn` and multiplied by a
+    /// gain. `pattern` identifies the image, for example by its shader's serial number. Lights with
+    /// the same one share an importance sampling table.
     pub const fn with_pattern(self, pattern: u64, turn: Transform) -> Self {
         Self { pattern, turn, ..self }
     }

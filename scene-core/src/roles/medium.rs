@@ -1,3 +1,5 @@
+//! The `Medium` role, for participating media.
+
 use crate::layout::Layout;
 use crate::math::{Bounds, Color, Point};
 use crate::shading::{ShadeResult, State};

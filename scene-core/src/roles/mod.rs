@@ -17,12 +17,12 @@ pub use light::{Light, LightExtent, LightKind, LightQuery, LightSample};
 pub use medium::{Coefficients, Medium};
 pub use shutter::Shutter;
 
-use crate::block::{Conduct, RoleConduct};
 pub use crate::block::{Controller, Object};
+use crate::block::{RoleClass, RoleClassEntry};
 use crate::config::RoleId;
 pub use crate::shading::{Shader, Surface, SurfaceTraits};
 
-inventory::submit!(RoleConduct(RoleId::of::<dyn Camera>, Conduct::Object));
-inventory::submit!(RoleConduct(RoleId::of::<dyn Light>, Conduct::Object));
-inventory::submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Object));
-inventory::submit!(RoleConduct(RoleId::of::<dyn Geometry>, Conduct::Nests));
+inventory::submit!(RoleClassEntry(RoleId::of::<dyn Camera>, RoleClass::Object));
+inventory::submit!(RoleClassEntry(RoleId::of::<dyn Light>, RoleClass::Object));
+inventory::submit!(RoleClassEntry(RoleId::of::<dyn Geometry>, RoleClass::Object));
+inventory::submit!(RoleClassEntry(RoleId::of::<dyn Geometry>, RoleClass::Recursive));

@@ -1,3 +1,5 @@
+//! The shutter interval of a frame.
+
 /// The stretch of time that one picture shows.
 ///
 /// A *moment* is a time within it, from 0 when it opens to 1 when it closes.

@@ -1,3 +1,5 @@
+//! How a shader fails at a point.
+
 use std::fmt;
 
 use crate::error::{Error, ErrorKind};
@@ -15,7 +17,7 @@ pub struct ShadeError(Option<Box<Unreported>>);
 struct Unreported(FaultKind, String);
 
 impl ShadeError {
-    /// The failure of an input, which the renderer has heard of already.
+    /// A failure that has been reported to the renderer already, and is only being passed up.
     pub(crate) const REPORTED: Self = Self(None);
 
     /// A failure described by `message`, which starts in lower case and has no full stop.

@@ -1,3 +1,5 @@
+//! The fixed-layout part of a shading point.
+
 use glam::{Vec2, Vec3};
 
 use crate::layout::Layout;
@@ -22,7 +24,7 @@ pub struct Head {
     pub time: f32,
     /// Not zero while pictures are read as data.
     pub(super) wants_data: u32,
-    /// Not zero if the host wants to hear of each call.
+    /// Not zero if the host's `enter`, `leave` and `observe` are to be called.
     pub(super) is_watched: u32,
     pub(super) is_guess: u32,
     pub(super) spread: f32,
@@ -56,7 +58,7 @@ impl Head {
         }
     }
 
-    /// Whether the [`Host`](super::Host) hears of each block that is entered and left.
+    /// Whether the [`Host`](super::Host) is told of each block that is entered and left.
     #[inline]
     pub const fn with_watching(self, is_watched: bool) -> Self {
         Self { is_watched: is_watched as u32, ..self }

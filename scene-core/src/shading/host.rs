@@ -1,3 +1,5 @@
+//! The services that a renderer gives to shaders, like OSL's `RendererServices`.
+
 use glam::{UVec2, Vec2, Vec3};
 
 use super::failure::FaultKind;
@@ -130,7 +132,7 @@ pub trait Host {
         0.0
     }
 
-    /// How far the ray came since the last surface, be that transparent.
+    /// How far the ray came since the last surface, even a transparent one.
     fn segment_length(&self) -> f32 {
         self.ray_length()
     }
@@ -205,7 +207,7 @@ pub trait Host {
         None
     }
 
-    /// Hears a value for the pass of this name.
+    /// Receives a value for the pass of this name.
     fn write(&self, pass: &str, value: Color) {}
 
     /// Two new random numbers from 0 up to 1.
@@ -218,19 +220,19 @@ pub trait Host {
         None
     }
 
-    /// Hears that `block` went wrong at this point.
+    /// Called when `block` fails at this point.
     fn report(&self, block: &Instance, kind: FaultKind, message: &str) {}
 
-    /// Hears that code of `block` starts, at a head [that is watched](Head::with_watching).
+    /// Called before code of `block` runs, if the head [is watched](Head::with_watching).
     fn enter(&self, block: &Instance) {}
 
-    /// Hears that the block last entered has returned.
+    /// Called when the block last entered has returned.
     fn leave(&self) {}
 
-    /// Hears what the shader that has just returned gave, at a head that is watched.
+    /// Receives the result of the shader that has just returned, if the head is watched.
     fn observe(&self, value: Channels) {}
 
-    /// The tail of the C state that this host stands for within a plugin, or else null.
+    /// Within a plugin, the program's callback table that this host forwards to. Otherwise null.
     #[doc(hidden)]
     fn foreign_tail(&self) -> *const std::ffi::c_void {
         std::ptr::null()

@@ -1,9 +1,11 @@
+//! `Input`, the field type of a constant or a connected shader.
+
 use glam::{Vec2, Vec3};
 
+use super::conversion::{InputValue, ShaderOutput};
 use super::failure::{FaultKind, ShadeError, ShadeResult};
 use super::head::Head;
 use super::memo::MemoKey;
-use super::output::{InputValue, ShaderOutput};
 use super::shader::Shader;
 use super::state::State;
 use crate::block::{Instance, Ref};
@@ -83,7 +85,8 @@ impl<T: InputValue> Input<T> {
 #[inline]
 fn eval_once<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> ShadeResult<S> {
     let block = shader.instance();
-    // A guess may be made while a snapshot is built, before it is known what is shared.
+    // Only shared shaders are memoised. A guess may run before the snapshot has marked which are
+    // shared, so it memoises all.
     let Some(memo) = (block.is_shared() || state.is_guess()).then(|| state.host.memo()).flatten()
     else {
         return eval_guarded(shader, state);
@@ -91,10 +94,10 @@ fn eval_once<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> Sha
     let key =
         MemoKey { serial: block.serial(), overrides: state.head.overrides, output: S::KIND as u32 };
     if let Some(remembered) = memo.recall(key) {
-        return remembered.map(S::unspread).ok_or(ShadeError::REPORTED);
+        return remembered.map(S::from_vec3).ok_or(ShadeError::REPORTED);
     }
     let result = eval_guarded(shader, state);
-    memo.remember(key, result.as_ref().ok().map(|value| value.spread()));
+    memo.remember(key, result.as_ref().ok().map(|value| value.to_vec3()));
     result
 }
 
@@ -103,11 +106,11 @@ fn eval_guarded<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> 
     let value = state.guard(shader.instance(), || shader.eval(state))?;
     if state.head.is_watched != 0 {
         std::hint::cold_path();
-        let numbers = value.spread().to_array();
+        let numbers = value.to_vec3().to_array();
         let is_number = S::KIND == InputKind::Float;
         state.host.observe(if is_number { numbers[0].into() } else { numbers.into() });
     }
-    if value.spread().is_finite() {
+    if value.to_vec3().is_finite() {
         return Ok(value);
     }
     Err(state.report(shader.instance(), FaultKind::NotFinite, "gave NaN or an infinite number"))

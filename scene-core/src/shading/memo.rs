@@ -1,13 +1,15 @@
+//! The cache of shader results at one shading point.
+
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use glam::Vec3;
 
-/// So many results are quicker to search in a row than to hash. Few points have more.
+/// Up to this many results, a linear search beats hashing. Few points have more.
 const MOST_LISTED: usize = 32;
 
-/// Identifies one shader's result at one form of a shading point.
+/// Identifies one result of one shader, under one set of overrides of the shading point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct MemoKey {
     pub serial: u64,
@@ -15,7 +17,8 @@ pub(super) struct MemoKey {
     pub output: u32,
 }
 
-/// Remembers the results of shared shaders, so that a diamond in a tree costs no more than a line.
+/// Caches the results of shared shaders, so that each runs once at a point however many inputs it
+/// feeds.
 ///
 /// A [`Host`](super::Host) keeps one, and clears it for each shading point.
 #[derive(Debug, Default)]
@@ -28,7 +31,8 @@ struct Results {
     hashed: HashMap<MemoKey, Option<Vec3>, BuildHasherDefault<KeyHasher>>,
 }
 
-/// The keys are ours, so they need no defence against chosen collisions.
+/// A multiplicative hash. The keys are not user input, so SipHash's protection is not worth its
+/// cost.
 #[derive(Default)]
 struct KeyHasher(u64);
 

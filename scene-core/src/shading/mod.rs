@@ -1,11 +1,12 @@
 //! Evaluating shaders: the shading point, connectable inputs, and what a renderer provides.
 
+mod conversion;
+mod detached;
 mod failure;
 mod head;
 mod host;
 mod input;
 mod memo;
-mod output;
 mod outputs;
 mod shader;
 mod state;
@@ -13,12 +14,12 @@ mod surface;
 mod surface_port;
 mod texture;
 
+pub use conversion::{InputValue, ShaderOutput};
 pub use failure::{FaultKind, ShadeError, ShadeResult};
 pub use head::Head;
 pub use host::{Host, Illumination, ProbeHit, RayKind, ReadsRayType, Tangents};
 pub use input::Input;
 pub use memo::Memo;
-pub use output::{InputValue, ShaderOutput};
 pub(crate) use outputs::AnyOutputs;
 pub use outputs::{OutputPort, Outputs};
 pub use shader::Shader;

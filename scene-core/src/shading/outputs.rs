@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::conversion::{Convert, ShaderOutput};
 use super::failure::{FaultKind, ShadeError, ShadeResult};
 use super::memo::MemoKey;
-use super::output::{Convert, ShaderOutput};
 use super::state::State;
 use crate::block::{FactoryBuilder, Instance, Ref};
 use crate::config::{Configurable, InputKind, Kind, Params, Rows};
@@ -71,16 +71,16 @@ impl<B: Outputs<T> + Send + Sync, T: Configurable> AnyOutputs for Typed<B, T> {
     fn fill(&self, state: &State, values: &mut [Vec3]) -> ShadeResult<()> {
         let outputs = self.0.outputs(state)?;
         for (row, value) in values.iter_mut().enumerate() {
-            *value = spread(self.1.field(&outputs, row)).unwrap_or(Vec3::NAN);
+            *value = field_as_vec3(self.1.field(&outputs, row)).unwrap_or(Vec3::NAN);
         }
         Ok(())
     }
 }
 
 #[inline]
-fn spread(field: &dyn Any) -> Option<Vec3> {
-    (field.downcast_ref().copied().map(f32::spread))
-        .or_else(|| field.downcast_ref().copied().map(Color::spread))
+fn field_as_vec3(field: &dyn Any) -> Option<Vec3> {
+    (field.downcast_ref().copied().map(f32::to_vec3))
+        .or_else(|| field.downcast_ref().copied().map(Color::to_vec3))
         .or_else(|| field.downcast_ref().copied())
 }
 
@@ -105,7 +105,8 @@ fn check(table: &Rows, defaults: &dyn Any) -> Result<()> {
         return Err(Error::invalid(format!("it has more than {MOST_OUTPUTS} outputs")));
     }
     Error::all(table.params().iter().enumerate().filter_map(|(row, output)| {
-        let is_plain = spread(table.field(defaults, row)).is_some() && !output.name().contains('.');
+        let is_plain =
+            field_as_vec3(table.field(defaults, row)).is_some() && !output.name().contains('.');
         let message =
             || format!("its output `{}` must be an `f32`, a `Color` or a `Vec3`", output.name());
         (!is_plain).then(|| Error::invalid(message()))
@@ -137,8 +138,8 @@ impl OutputPort {
     pub fn eval<T: ShaderOutput>(&self, state: &State) -> ShadeResult<T> {
         let value = self.eval_once(state)?;
         Ok(match self.kind {
-            InputKind::Float => T::convert(f32::unspread(value)),
-            InputKind::Color => T::convert(Color::unspread(value)),
+            InputKind::Float => T::convert(f32::from_vec3(value)),
+            InputKind::Color => T::convert(Color::from_vec3(value)),
             _ => T::convert(value),
         })
     }

@@ -1,12 +1,14 @@
+//! The `Shader` role.
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::conversion::ShaderOutput;
 use super::failure::ShadeResult;
-use super::output::ShaderOutput;
 use super::state::State;
-use crate::block::{BlockFactory, Conduct, RoleConduct};
+use crate::block::{BlockFactory, RoleClass, RoleClassEntry};
 use crate::config::{AnyRole, RoleId};
 use crate::math::Color;
 
@@ -47,12 +49,12 @@ pub trait Shader<T: ShaderOutput>: Send + Sync {
     }
 }
 
-inventory::submit!(conduct::<f32>());
-inventory::submit!(conduct::<Color>());
-inventory::submit!(conduct::<Vec3>());
+inventory::submit!(class_entry::<f32>());
+inventory::submit!(class_entry::<Color>());
+inventory::submit!(class_entry::<Vec3>());
 
-const fn conduct<T: ShaderOutput>() -> RoleConduct {
-    RoleConduct(RoleId::of::<dyn Shader<T>>, Conduct::Shader(varies::<T>))
+const fn class_entry<T: ShaderOutput>() -> RoleClassEntry {
+    RoleClassEntry(RoleId::of::<dyn Shader<T>>, RoleClass::Shader(varies::<T>))
 }
 
 fn varies<T: ShaderOutput>(factory: &BlockFactory, object: &Arc<AnyRole>) -> bool {

@@ -1,4 +1,5 @@
-use std::cell::{Cell, RefCell};
+//! The shading point, as a shader sees it.
+
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -7,10 +8,9 @@ use glam::{UVec2, Vec2, Vec3};
 use super::failure::{FaultKind, ShadeError, ShadeResult};
 use super::head::Head;
 use super::host::{Host, Illumination, ProbeHit, RayKind, Tangents};
-use super::memo::Memo;
 use crate::block::Instance;
 use crate::blocks::RayType;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::math::{Channels, Color, Point, Ray, Transform};
 
 /// The point being shaded. Directions are unit vectors in world space.
@@ -112,8 +112,8 @@ impl<'a> State<'a> {
         self.host.ray_length()
     }
 
-    /// How far the ray came from the last surface, be that transparent. On the back of a body,
-    /// that is the way through it.
+    /// How far the ray came from the last surface, even a transparent one. On the back of a body,
+    /// that is the distance through it.
     #[inline]
     pub fn segment_length(&self) -> f32 {
         self.host.segment_length()
@@ -219,7 +219,7 @@ impl<'a> State<'a> {
         self.host.visibility(&self.head, Ray::new(self.point(), direction), distance)
     }
 
-    /// The nearest surface within `distance` along `ray`, be it transparent. No shader is run.
+    /// The nearest surface within `distance` along `ray`, even a transparent one. No shader is run.
     pub fn probe(&self, ray: Ray, distance: f32) -> Option<ProbeHit> {
         self.host.probe(&self.head, ray, distance, false)
     }
@@ -384,30 +384,6 @@ impl<'a> State<'a> {
     }
 }
 
-impl State<'_> {
-    /// Evaluates shaders at `head` with no renderer: there are no lights, and rays meet nothing.
-    ///
-    /// The error names the first block that went wrong.
-    pub fn detached<T>(head: Head, shade: impl FnOnce(&State) -> ShadeResult<T>) -> Result<T> {
-        thread_local! {
-            /// Lights evaluate their inputs this way once a sample, which must not allocate.
-            static SPARE: Cell<Memo> = Cell::default();
-        }
-        let memo = SPARE.try_with(Cell::take).unwrap_or_default();
-        let host = Detached { memo, fault: RefCell::default() };
-        let result = shade(&State::new(head, &host));
-        host.memo.clear();
-        _ = SPARE.try_with(|spare| spare.set(host.memo));
-        match host.fault.into_inner() {
-            Some(fault) => Err(fault),
-            None => result.map_err(|error| {
-                let kind = error.unreported().map_or(FaultKind::Failed, |(kind, _)| kind);
-                Error::new(kind.error_kind(), error.to_string())
-            }),
-        }
-    }
-}
-
 impl fmt::Debug for State<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.debug_struct("State")
@@ -422,23 +398,5 @@ impl fmt::Debug for State<'_> {
             .field("ray_length", &self.ray_length())
             .field("time", &self.time())
             .finish_non_exhaustive()
-    }
-}
-
-struct Detached {
-    memo: Memo,
-    fault: RefCell<Option<Error>>,
-}
-
-impl Host for Detached {
-    fn memo(&self) -> Option<&Memo> {
-        Some(&self.memo)
-    }
-
-    fn report(&self, block: &Instance, kind: FaultKind, message: &str) {
-        let kind = kind.error_kind();
-        let fault =
-            || Error::new(kind, message).with_block(block).with_place(block.place().cloned());
-        self.fault.borrow_mut().get_or_insert_with(fault);
     }
 }

@@ -1,6 +1,8 @@
+//! The `Surface` role, and what a surface declares before rendering.
+
 use super::failure::ShadeResult;
 use super::state::State;
-use crate::block::{Conduct, RoleConduct};
+use crate::block::{RoleClass, RoleClassEntry};
 use crate::config::RoleId;
 use crate::layout::Layout;
 use crate::lobe::Lobes;
@@ -57,7 +59,7 @@ pub trait Surface: Send + Sync {
     }
 }
 
-inventory::submit!(RoleConduct(RoleId::of::<dyn Surface>, Conduct::Surface));
+inventory::submit!(RoleClassEntry(RoleId::of::<dyn Surface>, RoleClass::Surface));
 
 /// What a [`Surface`] may do anywhere. The default is opaque and gives no light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Layout)]

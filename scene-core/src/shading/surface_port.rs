@@ -1,3 +1,5 @@
+//! `SurfacePort`, the field type of a connected surface or a colour.
+
 use super::failure::{FaultKind, ShadeResult};
 use super::head::Head;
 use super::input::Input;
@@ -51,7 +53,7 @@ impl SurfacePort {
             };
             return Err(state.report(block, kind, &fault.to_string()));
         }
-        // Shadow rays would stop at it, and the picture be wrong without a word.
+        // Shadow rays take it for opaque, so the picture would be silently wrong.
         if !traits.is_transparent() && lobes.transparency() != transparency {
             let message = "lets light through, but its `traits` do not say `with_transparency`";
             return Err(state.report(block, FaultKind::Failed, message));
@@ -92,8 +94,8 @@ impl SurfacePort {
     }
 }
 
-/// What a surface says, and the glass that it turns out to have at one point. One that is made of
-/// other surfaces has their traits, and is not run.
+/// The traits that a surface declares, plus any glass that it adds at one trial point. A surface
+/// that is made of others passes on their traits, so it is not tried.
 fn found_traits(surface: &Ref<dyn Surface>) -> SurfaceTraits {
     let (block, traits) = (surface.instance(), surface.traits());
     if block.dependencies().iter().any(|below| below.role::<dyn Surface>().is_some()) {

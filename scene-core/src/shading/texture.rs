@@ -1,3 +1,5 @@
+//! The `Texture` role, for direct access to a picture's texels.
+
 use glam::{IVec2, UVec2, Vec2};
 
 use super::failure::ShadeResult;

@@ -22,9 +22,9 @@ pub trait Resolver {
     fn generated(&self) -> u64;
 }
 
-/// What outlasts the several calls of one duplicator for one frame.
+/// What is kept between the calls of one duplicator at different times of one shutter.
 #[derive(Default)]
-pub struct Memory {
+pub struct CallState {
     /// At later times an animated block is another instance, but still the same object.
     targets: HashMap<BlockId, Target>,
     pub replacements: HashMap<String, u32>,
@@ -36,7 +36,7 @@ pub struct Memory {
 /// Takes the copies of one call.
 pub struct Collector<'a> {
     resolver: &'a mut dyn Resolver,
-    memory: &'a mut Memory,
+    state: &'a mut CallState,
     shutter: Shutter,
     moment: f32,
     /// The serial of the object that was placed last, which is nearly always the next one too.
@@ -48,12 +48,12 @@ pub struct Collector<'a> {
 impl<'a> Collector<'a> {
     pub fn new(
         resolver: &'a mut dyn Resolver,
-        memory: &'a mut Memory,
+        state: &'a mut CallState,
         shutter: Shutter,
         moment: f32,
     ) -> Self {
         let (size, parts) = Default::default();
-        Self { resolver, memory, shutter, moment, latest: None, size, parts }
+        Self { resolver, state, shutter, moment, latest: None, size, parts }
     }
 
     #[inline]
@@ -73,11 +73,11 @@ impl<'a> Collector<'a> {
         id: BlockId,
         resolve: impl FnOnce(&mut dyn Resolver) -> Result<Target>,
     ) -> Result<Target> {
-        if let Some(&target) = self.memory.targets.get(&id).filter(|_| self.moment > 0.0) {
+        if let Some(&target) = self.state.targets.get(&id).filter(|_| self.moment > 0.0) {
             return Ok(target);
         }
         let target = resolve(self.resolver)?;
-        self.memory.targets.insert(id, target);
+        self.state.targets.insert(id, target);
         Ok(target)
     }
 
@@ -122,12 +122,12 @@ impl<'a> Collector<'a> {
 
 impl CopySink for Collector<'_> {
     fn time(&self) -> f64 {
-        self.memory.has_read_time.set(true);
+        self.state.has_read_time.set(true);
         self.shutter().time_at(self.moment)
     }
 
     fn shutter(&self) -> Shutter {
-        self.memory.has_read_frame.set(true);
+        self.state.has_read_frame.set(true);
         self.shutter
     }
 
@@ -153,7 +153,7 @@ impl CopySink for Collector<'_> {
     fn replace_material(&mut self, name: &str, material: &Ref<Material>) -> Result<()> {
         if self.moment == 0.0 {
             let material = self.resolver.material(material)?;
-            self.memory.replacements.entry(name.to_owned()).or_insert(material);
+            self.state.replacements.entry(name.to_owned()).or_insert(material);
         }
         Ok(())
     }

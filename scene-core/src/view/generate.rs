@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::collector::{Collector, Memory, Resolver};
+use super::collector::{CallState, Collector, Resolver};
 use super::lifetime::Lifetime;
 use super::limits::check_keys;
 use super::motion::{Motion, blend, blends_well, refine};
@@ -40,29 +40,29 @@ pub fn generate(
     least_segments: usize,
 ) -> Result<Generated> {
     let source = duplicator.instance();
-    let mut run = |duplicator: &Ref<dyn Duplicator>, memory: &mut Memory, moment| {
+    let mut run = |duplicator: &Ref<dyn Duplicator>, state: &mut CallState, moment| {
         guarded(source, || {
-            let mut out = Collector::new(resolver, memory, shutter, moment);
+            let mut out = Collector::new(resolver, state, shutter, moment);
             duplicator.generate(&mut Duplicates(&mut out))?;
             out.finish()
         })
     };
-    let mut memory = Memory::default();
-    let mut parts = run(duplicator, &mut memory, 0.0)?;
+    let mut state = CallState::default();
+    let mut parts = run(duplicator, &mut state, 0.0)?;
     let mut is_too_fast = false;
-    if !shutter.is_instant() && (source.is_animated() || memory.has_read_time.get()) {
+    if !shutter.is_instant() && (source.is_animated() || state.has_read_time.get()) {
         let first = Rc::new(parts);
         let room = (MOST_SAMPLED_COPIES / first.len().max(1)).clamp(1, MOST_SEGMENTS);
         let most = 1 << room.ilog2();
         let sample = |moment: f32| {
             let then = retimed(duplicator, shutter.time_at(moment))?;
-            if moment == 0.0 || (then.instance() == source && !memory.has_read_time.get()) {
+            if moment == 0.0 || (then.instance() == source && !state.has_read_time.get()) {
                 return Ok(first.clone());
             }
-            let parts = run(&then, &mut memory, moment)?;
+            let parts = run(&then, &mut state, moment)?;
             Ok(if parts == *first { first.clone() } else { Rc::new(parts) })
         };
-        let keys = refine(least_segments, most, sample, suffice)?;
+        let keys = refine(least_segments, most, sample, are_enough)?;
         is_too_fast = keys.len() > most && turns_sharply(&keys);
         parts = if keys.iter().all(|key| Rc::ptr_eq(key, &first)) {
             drop(keys);
@@ -71,8 +71,8 @@ pub fn generate(
             guarded(source, || join(&keys))?
         };
     }
-    let is_animated = source.is_animated() || memory.has_read_frame.get();
-    Ok(Generated { parts, replacements: memory.replacements, is_animated, is_too_fast })
+    let is_animated = source.is_animated() || state.has_read_frame.get();
+    Ok(Generated { parts, replacements: state.replacements, is_animated, is_too_fast })
 }
 
 /// The copy with `key`, which most often is at `guess`.
@@ -81,7 +81,8 @@ fn find(sample: &[Part], key: u64, guess: usize) -> Option<&Part> {
     sample.get(guess).filter(|part| part.key == key).or_else(searched)
 }
 
-fn suffice(keys: &[Sample], samples: &[(f32, Sample)]) -> bool {
+/// Whether blending `keys` predicts the `samples` between them, for every copy.
+fn are_enough(keys: &[Sample], samples: &[(f32, Sample)]) -> bool {
     let first = &keys[0];
     let all = || keys.iter().chain(samples.iter().map(|(_, sample)| sample));
     if all().all(|sample| Rc::ptr_eq(sample, first)) {
@@ -92,7 +93,8 @@ fn suffice(keys: &[Sample], samples: &[(f32, Sample)]) -> bool {
     if keys.len() <= PRESENCE_SEGMENTS && !all().all(has_same_copies) {
         return false;
     }
-    // Otherwise the one particle at the top of its flight would decide how often all are sampled.
+    // The tolerance is relative to the mean travel at least. Otherwise one copy that barely moves,
+    // such as a particle at the top of its arc, would force more samples for all.
     let travel = |(index, part): (usize, &Part)| {
         let end = find(&keys[keys.len() - 1], part.key, index).unwrap_or(part);
         f64::from(end.motion.at(0.0).translation().distance(part.motion.at(0.0).translation()))
@@ -113,7 +115,7 @@ fn suffice(keys: &[Sample], samples: &[(f32, Sample)]) -> bool {
     })
 }
 
-/// Whether many copies turn by over 30° from one key to the next. A few may just be jumping.
+/// Whether some copy turns by over 30° between every two keys. A single such turn may be a jump.
 fn turns_sharply(keys: &[Sample]) -> bool {
     let is_sharp = |pair: &[Sample], index: usize, key: u64| {
         let [from, to] =
@@ -126,6 +128,7 @@ fn turns_sharply(keys: &[Sample]) -> bool {
     copies.any(|(index, part)| keys.windows(2).all(|pair| is_sharp(pair, index, part.key)))
 }
 
+/// Gives each copy a motion and a lifetime from its place in each of the evenly spaced `samples`.
 fn join(samples: &[Sample]) -> Result<Vec<Part>> {
     let mut keys: Vec<u64> = samples[0].iter().map(|part| part.key).collect();
     for pair in samples.windows(2) {

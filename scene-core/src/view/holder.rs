@@ -9,8 +9,7 @@ use std::sync::Arc;
 use super::lifetime::Lifetime;
 use super::lighting::Lighting;
 use super::object::Content;
-use super::plan::NONE;
-use super::plan::mix;
+use super::plan::{NONE, mix};
 use super::tables::{GenerationRow, HolderRow, OriginalRow, Tables};
 use crate::block::{Instance, Ref};
 use crate::blocks::{DataTable, Material, Node};
@@ -139,7 +138,7 @@ impl<'a> Holder<'a> {
         (self.row.material != NONE).then_some(self.row.material as usize)
     }
 
-    /// What it inherits of its nodes' part in lighting.
+    /// The ray visibility, light group and light linking that it inherits from its nodes.
     #[inline]
     pub fn lighting(self) -> &'a Lighting {
         &self.tables.lightings[self.lighting_index()]
@@ -270,7 +269,7 @@ impl<'a> Original<'a> {
     /// follows from the names on the way to its first holder.
     #[inline]
     pub fn id(self) -> u64 {
-        self.tables.originals[self.index()].id
+        self.row.id
     }
 
     /// The block, at the frame's time.
@@ -368,7 +367,7 @@ pub(super) fn identify_originals(tables: &mut Tables) {
         if let [earlier, row] = &tables.originals[index.saturating_sub(1)..=index]
             && earlier.object.source == row.object.source
         {
-            // They are faces of one mesh.
+            // They are parts of one mesh that was split by material.
             tables.originals[index].id = earlier.id;
             continue;
         }

@@ -1,3 +1,5 @@
+//! When an object exists within the shutter.
+
 use std::ops::Range;
 
 use crate::roles::Shutter;
@@ -73,7 +75,8 @@ impl Lifetime {
             (0..SLICES).fold(0, |bits, slice| bits | u32::from(is_there(middle(slice))) << slice);
         let (first, last) =
             (there.trailing_zeros(), (SLICES - 1).wrapping_sub(there.leading_zeros()));
-        // Nothing changes for the picture at exactly 0 or 1, where keys of whole frames fall.
+        // Test just inside the ends. Animation keys often fall exactly on them, and a change there
+        // takes up none of the exposure.
         let (opening, closing) = (1e-4, 1.0 - 1e-4);
         let (at_opening, at_closing) = (is_there(opening), is_there(closing));
         let mut edge = |mut inside: f32, mut outside: f32| {

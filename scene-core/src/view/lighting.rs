@@ -1,4 +1,4 @@
-//! What objects inherit of their nodes' part in lighting.
+//! Ray visibility, light groups and light linking, as objects inherit them from their nodes.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -53,10 +53,10 @@ pub struct Lightings {
     sets: HashMap<NodeSet, u64>,
     /// For a node's name, the sets that include it and those that exclude it.
     mentions: HashMap<String, [u64; 2]>,
-    /// What a branch makes of the lighting above it.
+    /// Caches [`within`](Self::within), by the lighting above and the branch.
     known: HashMap<(u32, u32), u32>,
-    /// Whether a branch makes anything of it.
-    has_say: Vec<bool>,
+    /// For each branch, whether it can change the lighting that it inherits.
+    changes_lighting: Vec<bool>,
 }
 
 fn nodes<'a>(
@@ -126,7 +126,7 @@ impl Lightings {
             shadow_set: 0,
             unlinked,
         };
-        let has_say = |block: &Instance| {
+        let changes_lighting = |block: &Instance| {
             block.downcast::<Node>().is_some_and(|node| {
                 !node.hidden_from.is_empty()
                     || node.holdout
@@ -140,7 +140,11 @@ impl Lightings {
             list: vec![top],
             groups: groups.into_iter().collect(),
             numbers: HashMap::from([(top, 0)]),
-            has_say: plan.branches.iter().map(|branch| has_say(&branch.source)).collect(),
+            changes_lighting: plan
+                .branches
+                .iter()
+                .map(|branch| changes_lighting(&branch.source))
+                .collect(),
             sets,
             mentions,
             known: HashMap::new(),
@@ -150,7 +154,7 @@ impl Lightings {
     /// The number of the lighting within a `branch`, whose block is `block`, given that `above` it.
     #[inline]
     pub fn within(&mut self, above: u32, branch: u32, block: &Instance) -> u32 {
-        if !self.has_say[branch as usize] {
+        if !self.changes_lighting[branch as usize] {
             return above;
         }
         if let Some(&known) = self.known.get(&(above, branch)) {

@@ -1,3 +1,5 @@
+//! The limits on a view's size, which are checked before it is unfolded.
+
 use crate::error::{Error, ErrorKind, Result};
 
 /// How many objects a view may hold, and how many copies its duplicators may generate.

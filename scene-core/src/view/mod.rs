@@ -42,6 +42,3 @@ pub use lifetime::Lifetime;
 pub use lighting::{Lighting, MOST_LIGHT_GROUPS, MOST_LINK_SETS, Matte};
 pub use limits::{MOST_NESTING, MOST_OBJECTS};
 pub use render_view::RenderView;
-
-// A renderer finds the view's time and generators here too.
-pub use crate::roles::{Duplicates, Duplicator, Placement, Shutter};

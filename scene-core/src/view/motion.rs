@@ -19,7 +19,8 @@ const AXIS_TOLERANCE: f32 = 1e-3;
 /// How far a blended origin may be from the true one, for the length of its path.
 const PATH_TOLERANCE: f32 = 2e-3;
 
-/// A moment that no even spacing comes to, so that whole turns between two keys are noticed.
+/// A shutter time that is never a key (2 minus the golden ratio). Testing there catches a spin of
+/// whole turns between keys, which the midpoints would miss.
 const PROBE: f32 = 0.381_966;
 
 /// Two or more keys that are not all the same, under a parent that stands still.
@@ -112,7 +113,7 @@ pub fn blend(count: usize, key: impl Fn(usize) -> Transform, moment: f32) -> Tra
 
 /// Whether blending the keys comes close to each of `samples`: a moment and its true transform.
 ///
-/// A path is held to no finer a tolerance than one of `least_path` would be.
+/// The tolerance of position is relative to the path's length, or to `least_path` if that is more.
 pub fn blends_well(
     count: usize,
     key: impl Fn(usize) -> Transform + Copy,
@@ -136,13 +137,13 @@ fn longest_axis(transform: Transform) -> f32 {
     (0..3).map(|axis| transform.linear().col(axis).length_squared()).fold(0.0, f32::max).sqrt()
 }
 
-/// Samples `path` evenly, and doubles the segments from `least` to at most `most` until `suffice`
-/// accepts the keys. It is given further samples to hold them against.
+/// Samples `path` evenly, and doubles the segments from `least` to at most `most` until
+/// `are_enough` accepts the keys. It is also given samples between them, to measure the error.
 pub fn refine<K>(
     least: usize,
     most: usize,
     mut path: impl FnMut(f32) -> Result<K>,
-    mut suffice: impl FnMut(&[K], &[(f32, K)]) -> bool,
+    mut are_enough: impl FnMut(&[K], &[(f32, K)]) -> bool,
 ) -> Result<Vec<K>> {
     let mut segments = least.max(1).next_power_of_two().min(most);
     let mut keys: Vec<K> =
@@ -153,7 +154,7 @@ pub fn refine<K>(
         for moment in samples.is_empty().then_some(PROBE).into_iter().chain(middles) {
             samples.push((moment, path(moment)?));
         }
-        if suffice(&keys, &samples) {
+        if are_enough(&keys, &samples) {
             break;
         }
         let mut middles = samples.drain(1..).map(|(_, middle)| middle);

@@ -2,20 +2,17 @@
 
 use std::any::Any;
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::block::{Instance, Ref};
-use crate::error::{Error, ErrorKind, Result, Warning};
+use crate::error::{Error, ErrorKind, Result, Warning, catch_panic};
 use crate::geometry::Shape;
 use crate::math::Transform;
 use crate::roles::{Camera, Geometry, Light, LightKind, Shutter};
 
 /// Runs code of `block`, and names the block if that fails or panics.
 pub fn guarded<T>(block: &Instance, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    let result = catch_unwind(AssertUnwindSafe(work));
-    let result = result.unwrap_or_else(|panic| Err(Error::from_panic(&*panic)));
-    result.map_err(|error| blame(error, block))
+    catch_panic(work).map_err(|error| blame(error, block))
 }
 
 pub fn blame(error: Error, block: &Instance) -> Error {

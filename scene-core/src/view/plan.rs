@@ -1,4 +1,5 @@
-//! A scene for one frame with its duplicators run, but with all that is shared still shared.
+//! The result of the first pass: a DAG of one frame, with duplicators run but instances not
+//! expanded.
 
 use std::collections::HashMap;
 
@@ -31,14 +32,14 @@ pub struct Branch {
     pub kind: Kind,
     /// Whether it may place things otherwise in another frame.
     pub is_animated: bool,
-    /// None of them unfolds to nothing.
+    /// Its children. Those with no object below them are left out.
     pub parts: Vec<Part>,
 }
 
 pub enum Kind {
     /// A shape, light or camera.
     Object { is_camera: bool },
-    /// Its materials, and when its layer is shown, pass to all below that have none of their own.
+    /// Its materials and its layer are inherited by all below it that have none of their own.
     Node {
         motion: Motion,
         lifetime: Lifetime,

@@ -1,3 +1,5 @@
+//! Builds the view of a frame, and lists its holders by type.
+
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;

@@ -37,7 +37,7 @@ pub struct GenerationRow {
     pub key: u64,
     /// In `blocks`.
     pub duplicator: u32,
-    /// What lends the duplicator a name, in `blocks`.
+    /// The block whose name stands for the duplicator in holders' names, in `blocks`.
     pub named: u32,
     pub parent: u32,
 }

@@ -19,7 +19,7 @@ use crate::memory;
 
 /// All that a branch inherits from those above it.
 #[derive(Clone)]
-struct Path {
+struct PathState {
     motion: Motion,
     lifetime: Lifetime,
     /// When its layer is shown.
@@ -53,7 +53,7 @@ pub struct Unfolder<'a> {
     materials: Vec<Option<u32>>,
     /// The replacements of the duplicators on the current path, the outermost first.
     replacements: Vec<&'a HashMap<String, u32>>,
-    /// The branches that have been warned of.
+    /// The branches that have had the warning about a zero scale.
     flattened: HashSet<u32>,
     stored_keys: u64,
 }
@@ -86,7 +86,7 @@ impl<'a> Unfolder<'a> {
         let objects = top.size.objects;
         memory::claim(objects * size_of::<HolderRow>() as u64, format_args!("{objects} objects"))?;
         self.tables.holders.reserve_exact(top.size.objects as usize);
-        let start = Path {
+        let start = PathState {
             motion: Motion::IDENTITY,
             lifetime: Lifetime::WHOLE,
             layer,
@@ -131,7 +131,7 @@ impl<'a> Unfolder<'a> {
     }
 
     /// The path that goes on from `above`, which ends at the branch `parent`, into `part`.
-    fn descend(&mut self, above: &Path, parent: u32, part: &Part) -> Result<Path> {
+    fn descend(&mut self, above: &PathState, parent: u32, part: &Part) -> Result<PathState> {
         let branch = &self.plan.branches[part.branch as usize];
         let mut path = above.clone();
         path.id = mix(above.id, part.key);
@@ -175,7 +175,7 @@ impl<'a> Unfolder<'a> {
         Ok(path)
     }
 
-    fn carry(&mut self, path: &mut Path, motion: &Motion, lifetime: Lifetime) -> Result<()> {
+    fn carry(&mut self, path: &mut PathState, motion: &Motion, lifetime: Lifetime) -> Result<()> {
         let both_move = path.motion.is_moving() && motion.is_moving();
         path.motion = path.motion.carrying(motion)?;
         path.lifetime = path.lifetime.intersect(lifetime);
@@ -193,9 +193,10 @@ impl<'a> Unfolder<'a> {
         })
     }
 
-    fn hold(&mut self, branch: u32, mut path: Path) -> Result<()> {
+    /// Adds the holder of the object at the end of `path`, or one for each of its materials.
+    fn hold(&mut self, branch: u32, mut path: PathState) -> Result<()> {
         let source = &self.plan.branches[branch as usize];
-        // A camera looks at layers, and is on none.
+        // Hiding a layer does not hide its cameras.
         let is_camera = matches!(source.kind, Kind::Object { is_camera: true });
         if !is_camera {
             path.lifetime = path.lifetime.intersect(path.layer);
@@ -243,13 +244,16 @@ impl<'a> Unfolder<'a> {
             return Err(at_fault(Error::invalid(message).with_param("materials")));
         }
         for ((index, _), original) in parts.iter().zip(start..) {
-            self.add_holder(original, Path { material: slots[*index as usize], ..path.clone() });
+            self.add_holder(
+                original,
+                PathState { material: slots[*index as usize], ..path.clone() },
+            );
         }
         Ok(())
     }
 
     #[inline]
-    fn add_holder(&mut self, original: u32, path: Path) {
+    fn add_holder(&mut self, original: u32, path: PathState) {
         let Tables { holders, originals, materials, indexes, chosen_camera, .. } = &mut self.tables;
         let (index, row) = (holders.len() as u32, &mut originals[original as usize]);
         row.holder_count += 1;
@@ -282,8 +286,9 @@ impl<'a> Unfolder<'a> {
                 *chosen_camera = chosen_camera.or(path.is_chosen_camera.then_some(index));
             }
         }
-        let Path { motion, id, lifetime, lighting, node, named, generation, is_animated, .. } =
-            path;
+        let PathState {
+            motion, id, lifetime, lighting, node, named, generation, is_animated, ..
+        } = path;
         holders.push(HolderRow {
             motion,
             id,
@@ -298,8 +303,8 @@ impl<'a> Unfolder<'a> {
         });
     }
 
-    /// Whether the transform leaves the object any room. Shrinking to nothing is a way to hide.
-    fn has_extent(&mut self, branch: u32, path: &Path) -> Result<bool> {
+    /// Whether the transform is invertible at some key. Scaling to zero is a way to hide an object.
+    fn has_extent(&mut self, branch: u32, path: &PathState) -> Result<bool> {
         let culprit = if path.node == NONE { branch } else { path.node };
         let block = &self.plan.branches[culprit as usize].source;
         if !path.motion.keys().all(|key| key.is_finite()) {

@@ -1,3 +1,5 @@
+//! The types that shaders give and inputs take, and the implicit conversions between them.
+
 use glam::{Vec2, Vec3};
 
 use crate::config::{Field, InputKind};
@@ -15,6 +17,7 @@ impl<T: Copy + Default + Send + Sync + Field + Convert> InputValue for T {}
 /// What a shader can give: `f32`, [`Color`] or `Vec3`. Sealed.
 pub trait ShaderOutput: InputValue + Output {}
 
+/// Seals [`ShaderOutput`].
 pub trait Output {}
 
 impl Output for f32 {}
@@ -25,25 +28,26 @@ impl ShaderOutput for f32 {}
 impl ShaderOutput for Color {}
 impl ShaderOutput for Vec3 {}
 
+/// Seals [`InputValue`]. Each type converts to the others by way of a `Vec3` or a number.
 pub trait Convert: Sized {
     const KIND: InputKind;
-    fn spread(self) -> Vec3;
-    fn unspread(spread: Vec3) -> Self;
+    fn to_vec3(self) -> Vec3;
+    fn from_vec3(vector: Vec3) -> Self;
     fn to_number(self) -> f32;
     fn convert<S: Convert>(source: S) -> Self {
-        Self::unspread(source.spread())
+        Self::from_vec3(source.to_vec3())
     }
 }
 
 impl Convert for f32 {
     const KIND: InputKind = InputKind::Float;
     #[inline]
-    fn spread(self) -> Vec3 {
+    fn to_vec3(self) -> Vec3 {
         Vec3::splat(self)
     }
     #[inline]
-    fn unspread(spread: Vec3) -> Self {
-        spread.x
+    fn from_vec3(vector: Vec3) -> Self {
+        vector.x
     }
     #[inline]
     fn to_number(self) -> f32 {
@@ -58,12 +62,12 @@ impl Convert for f32 {
 impl Convert for Color {
     const KIND: InputKind = InputKind::Color;
     #[inline]
-    fn spread(self) -> Vec3 {
+    fn to_vec3(self) -> Vec3 {
         self.to_array().into()
     }
     #[inline]
-    fn unspread(spread: Vec3) -> Self {
-        spread.to_array().into()
+    fn from_vec3(vector: Vec3) -> Self {
+        vector.to_array().into()
     }
     // A grey is its own luminance exactly, so that a number survives a trip through a colour.
     #[inline]
@@ -75,12 +79,12 @@ impl Convert for Color {
 impl Convert for Vec3 {
     const KIND: InputKind = InputKind::Vector;
     #[inline]
-    fn spread(self) -> Vec3 {
+    fn to_vec3(self) -> Vec3 {
         self
     }
     #[inline]
-    fn unspread(spread: Vec3) -> Self {
-        spread
+    fn from_vec3(vector: Vec3) -> Self {
+        vector
     }
     #[inline]
     fn to_number(self) -> f32 {
@@ -91,12 +95,12 @@ impl Convert for Vec3 {
 impl Convert for Vec2 {
     const KIND: InputKind = InputKind::Vector2;
     #[inline]
-    fn spread(self) -> Vec3 {
+    fn to_vec3(self) -> Vec3 {
         self.extend(0.0)
     }
     #[inline]
-    fn unspread(spread: Vec3) -> Self {
-        spread.truncate()
+    fn from_vec3(vector: Vec3) -> Self {
+        vector.truncate()
     }
     #[inline]
     fn to_number(self) -> f32 {
@@ -107,12 +111,12 @@ impl Convert for Vec2 {
 impl Convert for bool {
     const KIND: InputKind = InputKind::Bool;
     #[inline]
-    fn spread(self) -> Vec3 {
+    fn to_vec3(self) -> Vec3 {
         Vec3::splat(self.into())
     }
     #[inline]
-    fn unspread(spread: Vec3) -> Self {
-        spread.x >= 0.5
+    fn from_vec3(vector: Vec3) -> Self {
+        vector.x >= 0.5
     }
     #[inline]
     fn to_number(self) -> f32 {

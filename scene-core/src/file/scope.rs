@@ -2,33 +2,33 @@
 
 use std::collections::HashMap;
 
-use super::documents::{Item, Origin};
+use super::context::{Context, Item};
 use crate::block::{Block, BlockId, Registry};
 use crate::config::TYPE_KEY;
 use crate::error::{Error, Result, Warning};
 use crate::graph::Scene;
 
 #[derive(Default)]
-pub(super) struct Local {
+pub(super) struct Scope {
     pub labels: HashMap<String, BlockId>,
     /// For each name in `[types]`, the type's name today and the version that was saved.
     types: HashMap<String, (String, u32)>,
 }
 
-impl Local {
+impl Scope {
     /// Takes an entry of `[types]`, and warns if the registry's type cannot make up the difference.
     pub fn declare_type(
         &mut self,
         registry: &Registry,
-        origin: &Origin,
+        context: &Context,
         name: &str,
         item: &Item,
     ) -> Result<Option<Warning>> {
-        let saved = origin.table(item)?;
-        origin.check_keys(saved, &["category", "aa", "bb", "version"])?;
-        let number = |key| saved.get(key).map(|item| origin.integer::<u32>(item)).transpose();
+        let saved = context.table(item)?;
+        context.check_keys(saved, &["category", "aa", "bb", "version"])?;
+        let number = |key| saved.get(key).map(|item| context.integer::<u32>(item)).transpose();
         let (id, version) = (number("aa")?.zip(number("bb")?), number("version")?);
-        let category = saved.get("category").map(|item| origin.string(item)).transpose()?;
+        let category = saved.get("category").map(|item| context.string(item)).transpose()?;
         // A type that is unknown either way is reported where a block uses it.
         let Some(factory) = registry.saved_type(name, id) else { return Ok(None) };
         let version = version.unwrap_or(factory.version());
@@ -51,10 +51,11 @@ impl Local {
         } else {
             return Ok(None);
         };
-        Ok(Some(Warning::new(message).with_place(origin.place(item.span()))))
+        Ok(Some(Warning::new(message).with_place(context.place(item.span()))))
     }
 
-    /// The version that the blocks of a type which they do not name were saved at.
+    /// The saved version of the type now called `today`, for blocks that are written with no
+    /// `type`.
     pub fn implied_version(&self, today: &str) -> Option<u32> {
         let renamed = || {
             self.types
@@ -68,28 +69,28 @@ impl Local {
     pub fn create(
         &self,
         scene: &Scene,
-        origin: &Origin,
+        context: &Context,
         item: &Item,
         implied: Option<&str>,
     ) -> Result<Block> {
-        let (made, span) = match (origin.table(item)?.get(TYPE_KEY), implied) {
+        let (made, span) = match (context.table(item)?.get(TYPE_KEY), implied) {
             (Some(written), _) => {
-                let name = origin.string(written)?;
+                let name = context.string(written)?;
                 let (today, version) =
                     self.types.get(name).map_or((name, None), |it| (&*it.0, Some(it.1)));
                 (create_at(scene, today, version), written.span())
             }
             (None, Some(implied)) => (self.create_implied(scene, implied), item.span()),
             (None, None) => {
-                let error =
-                    Error::invalid("the block has no `type`").with_place(origin.place(item.span()));
+                let error = Error::invalid("the block has no `type`")
+                    .with_place(context.place(item.span()));
                 return Err(
                     error.with_help("add `type = \"NAME\"`; `raymason info` lists the types")
                 );
             }
         };
-        let mut block = made.map_err(|error| error.with_place(origin.place(span)))?;
-        block.set_place(origin.place(item.span()));
+        let mut block = made.map_err(|error| error.with_place(context.place(span)))?;
+        block.set_place(context.place(item.span()));
         Ok(block)
     }
 

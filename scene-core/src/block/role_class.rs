@@ -1,4 +1,7 @@
-//! What the graph must know of the rendering roles, which are defined above it and tell it so.
+//! How the graph treats the rendering roles.
+//!
+//! Those traits are defined in modules that import this one. Each module registers its role's class
+//! with `inventory`, so that no import leads back.
 
 use std::sync::Arc;
 
@@ -40,13 +43,14 @@ pub trait Object: Send + Sync {}
 
 impl<T: Send + Sync> Object for T {}
 
-/// How blocks that play a role are treated. The role's module submits one.
-pub(crate) struct RoleConduct(pub fn() -> RoleId, pub Conduct);
+/// Puts a role in a class. A role may be in several.
+pub(crate) struct RoleClassEntry(pub fn() -> RoleId, pub RoleClass);
 
-inventory::collect!(RoleConduct);
+inventory::collect!(RoleClassEntry);
 
+/// What playing a role means to the graph.
 #[derive(Clone, Copy)]
-pub(crate) enum Conduct {
+pub(crate) enum RoleClass {
     /// It fits an input. The function says whether an instance reads the shading point itself.
     Shader(fn(&super::BlockFactory, &Arc<AnyRole>) -> bool),
     /// It fits a surface port.
@@ -54,13 +58,13 @@ pub(crate) enum Conduct {
     /// A node can hold it.
     Object,
     /// It calls the blocks that it depends on, so a chain of them takes stack.
-    Nests,
+    Recursive,
 }
 
-inventory::submit!(RoleConduct(RoleId::of::<dyn Controller>, Conduct::Nests));
+inventory::submit!(RoleClassEntry(RoleId::of::<dyn Controller>, RoleClass::Recursive));
 
-impl Conduct {
+impl RoleClass {
     pub fn of(role: RoleId) -> impl Iterator<Item = Self> {
-        inventory::iter::<RoleConduct>().filter(move |rule| rule.0() == role).map(|rule| rule.1)
+        inventory::iter::<RoleClassEntry>().filter(move |rule| rule.0() == role).map(|rule| rule.1)
     }
 }
