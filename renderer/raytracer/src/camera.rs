@@ -50,7 +50,7 @@ impl RenderCamera {
         self.to_world.unwrap_or_else(|| view.holder(self.holder).transform_at(time))
     }
 
-    /// Its place, unless it moves.
+    /// Its transform, unless it moves.
     #[inline(always)]
     pub fn still_to_world(&self) -> Option<&Transform> {
         self.to_world.as_ref()

@@ -1,8 +1,8 @@
 //! From the means of a pixel's samples to the pixel that is shown.
 //!
-//! The film sees a shadow catcher as the surface that it is. Here it gives way to the least alpha
-//! that still makes the same light over a plate that looks like the unshadowed catcher. That is not
-//! linear, so it must come after all samples have been joined.
+//! The film holds a shadow catcher as an ordinary surface. Here it is replaced by the least alpha
+//! that gives the same colour over a background that looks like the unshadowed catcher. That is not
+//! linear, so it must come after all samples have been merged.
 
 use scene_core::Color;
 
@@ -52,7 +52,7 @@ impl Composite {
             (alpha, backdrop) = (rest(alpha, coverage * passed), behind * passed);
             light = light * kept + backdrop;
         }
-        // Light with no alpha would be lost to any program that divides by that.
+        // Colour with no alpha would be lost in any program that un-premultiplies.
         if is_transparent && alpha <= 0.0 {
             alpha = light.max_channel();
             if alpha <= 0.0 {

@@ -1,3 +1,5 @@
+//! The tables that a stage holds, and that paths read.
+
 use std::sync::OnceLock;
 
 use scene_core::Settings;

@@ -1,3 +1,5 @@
+//! Blocks that failed during a render: counting, ordering and saving their faults.
+
 use std::fmt;
 
 use scene_core::{Instance, Place, Result, Snapshot, Warning};

@@ -15,7 +15,7 @@ pub(crate) struct FilterTable {
     rows: Vec<[f32; SIDE + 1]>,
     /// The running sum of the rows.
     marginal: [f32; SIDE + 1],
-    /// For each cell. Empty if none is.
+    /// For each cell. Empty if the filter has no negative lobe.
     is_negative: Vec<bool>,
 }
 
@@ -25,7 +25,7 @@ fn running_sum(weights: impl Iterator<Item = f32>) -> [f32; SIDE + 1] {
     sums
 }
 
-/// A cell, and a place from 0 to 1 over all of them.
+/// Inverts a CDF: the cell that `random` falls in, and the sample from 0 to 1.
 fn invert(sums: &[f32; SIDE + 1], random: f32) -> (usize, f32) {
     let target = (random * sums[SIDE]).min(sums[SIDE].next_down());
     let cell = sums[1..SIDE].partition_point(|&sum| sum <= target);

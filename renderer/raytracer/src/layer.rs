@@ -1,3 +1,5 @@
+//! The layers that a render can record beside the picture, with their names and channels.
+
 /// Something that a render can record beside the picture.
 ///
 /// The layers of each of [`BY_BOUNCE`](Self::BY_BOUNCE), [`BY_LOBE`](Self::BY_LOBE) and

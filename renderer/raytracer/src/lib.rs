@@ -28,6 +28,7 @@
 //! ```
 
 mod accel;
+mod block_graph;
 mod bytes;
 mod camera;
 mod composite;

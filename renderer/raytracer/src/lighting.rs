@@ -13,7 +13,8 @@ pub(crate) mod ray {
     pub const GLOSSY: u8 = RayType::Glossy.bit();
     pub const TRANSMISSION: u8 = RayType::Transmission.bit();
     pub const VOLUME: u8 = RayType::Volume.bit();
-    /// It finds how a shadow catcher would look by itself, so only catchers and lamps are there.
+    /// Marks the path that lights a shadow catcher without its shadows. It meets only catchers and
+    /// lamps.
     pub const UNSHADOWED: u8 = 1 << 7;
 }
 
@@ -38,11 +39,11 @@ pub(crate) struct LightingRules {
     pub has_catchers: bool,
     /// Whether anything is hidden, linked or a matte, or asks for the type of a ray.
     pub are_in_use: bool,
-    /// Whether something treats diffuse rays otherwise than glossy ones.
-    pub part_lobes: bool,
+    /// Whether something tells diffuse rays from glossy ones, so each ray must be one or the other.
+    pub separates_lobes: bool,
     /// Whether a shader asks which lobe sent a ray.
     pub reads_ray_types: bool,
-    /// Whether anything at all depends on that.
+    /// Whether a shader, a hidden object or a matte depends on the lobe that sent a ray.
     pub reads_lobes: bool,
 }
 
@@ -65,7 +66,7 @@ impl LightingRules {
                 || any(|it| {
                     it.hidden_from != 0 || it.matte.is_some() || it.light_set | it.shadow_set != 0
                 }),
-            part_lobes: reads_ray_types
+            separates_lobes: reads_ray_types
                 || any(|it| (it.hidden_from & (ray::DIFFUSE | ray::GLOSSY)).count_ones() == 1),
         }
     }
@@ -77,7 +78,8 @@ impl LightingRules {
             None if lighting.matte.is_some() => hidden_from |= ray::CAMERA,
             None => {}
             Some(traits) => {
-                // What glows in a pattern and in view is taken for a screen, whose light is caught.
+                // A textured emitter that the camera sees counts as an object, such as a screen,
+                // and not as a lamp. So a catcher shows its light.
                 let is_lamp = !traits.emission().is_black()
                     && (traits.has_constant_emission() || hidden_from & ray::CAMERA != 0);
                 if !is_lamp && lighting.matte != Some(Matte::ShadowCatcher) {
@@ -98,7 +100,7 @@ impl LightingRules {
 }
 
 impl LightingRecord {
-    /// Whether every ray of an ordinary path meets it as it is.
+    /// Whether it has no visibility flags, matte or shadow links.
     pub fn is_plain(&self) -> bool {
         self.hidden_from & !ray::UNSHADOWED == 0 && self.matte.is_none() && !self.is_shadow_linked
     }

@@ -1,11 +1,12 @@
 //! What the integrator must know of each object's material and lighting, in flat tables.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use scene_core::view::{Holder, RenderView};
-use scene_core::{Color, Instance, Material, SurfacePort, SurfaceTraits};
+use scene_core::{Color, Material, SurfacePort, SurfaceTraits};
 
+use crate::block_graph::blocks_below;
 use crate::glossy_table::GlossyTable;
 use crate::lighting::{LightingRecord, LightingRules, ray};
 use crate::media::BodyRecord;
@@ -34,7 +35,7 @@ pub(crate) struct MaterialRecord {
     /// Whether it is opaque, and casts shadows from every light.
     pub stops_all_light: bool,
     pub lighting: LightingRecord,
-    /// If paths must know when they are within it.
+    /// Set if paths must track when they are within it.
     pub body: Option<BodyRecord>,
     /// Whether it only bounds a medium, and has no surface.
     pub is_boundary: bool,
@@ -92,15 +93,6 @@ impl MaterialRecord {
     }
 }
 
-fn blocks_below(surface: &Instance) -> usize {
-    let (mut seen, mut pending) = (HashSet::new(), vec![surface]);
-    while let Some(block) = pending.pop() {
-        let below = block.dependencies().iter();
-        pending.extend(below.filter(|it| seen.insert(it.serial())));
-    }
-    seen.len()
-}
-
 pub(crate) struct Materials {
     records: Vec<MaterialRecord>,
     by_holder: Vec<u32>,
@@ -108,7 +100,7 @@ pub(crate) struct Materials {
 }
 
 impl Materials {
-    /// `bodies` says which holders are. One more holder stands for the scene's medium.
+    /// `bodies` says which holders are bodies. One extra holder stands for the scene's medium.
     pub fn new(view: &RenderView, bodies: &[bool]) -> Self {
         let rules = LightingRules::new(view);
         let record = |number: usize, lighting: usize, is_shape: bool, is_body: bool| {

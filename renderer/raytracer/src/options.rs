@@ -1,3 +1,5 @@
+//! The options of a render, and their limits.
+
 use std::ops::Range;
 use std::time::Duration;
 
@@ -21,7 +23,8 @@ pub struct Region {
     pub height: u32,
 }
 
-/// Roulette lets one in 40,000 of the longest paths over surfaces get this far.
+/// Russian roulette ends all but one in 40,000 of the paths that nothing else would end by this
+/// depth.
 pub(crate) const DEFAULT_MAX_DEPTH: u32 = 256;
 
 /// How paths are followed. Both give the same picture in the end, but for the caustics that only photons find.

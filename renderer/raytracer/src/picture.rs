@@ -1,3 +1,5 @@
+//! The result of a render, copied out of the film.
+
 use scene_core::__private::NamedFiles;
 use scene_core::{Color, Error, Result};
 
@@ -17,7 +19,7 @@ pub struct Picture {
     pub(crate) inputs: Inputs,
 }
 
-/// The files that a picture's scene names. They make no two pictures differ.
+/// The files that a picture's scene names. Comparing pictures ignores them.
 #[derive(Clone, Debug)]
 pub(crate) struct Inputs(pub NamedFiles);
 

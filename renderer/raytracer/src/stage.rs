@@ -1,3 +1,5 @@
+//! Preparing one frame of a scene for rays, and picking objects in it.
+
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -109,11 +111,11 @@ impl Stage {
             Lights::new(&view, &world, &materials, previous.map(|it| &it.lights), &mut warnings)?;
         let media = Media::new(&view, &bodies, &lights)?;
         let filter = view.snapshot().settings().filter().map(FilterTable::new).transpose()?;
-        let footprint = world.footprint();
+        let tree_size = world.tree_size();
         let stats = StageStats {
             objects: view.shapes().len(),
-            primitives: footprint.primitives as u64,
-            tree_bytes: footprint.bytes as u64,
+            primitives: tree_size.primitives as u64,
+            tree_bytes: tree_size.bytes as u64,
             lights: lights.emitters.len(),
             trees_built: world.trees_built(),
             view_time,

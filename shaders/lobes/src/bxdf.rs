@@ -60,7 +60,7 @@ impl Bxdf {
         transmits: false,
     };
 
-    /// Sets all but the weight and the chance. It works in place because a part is large.
+    /// Sets all but the weight and the chance. It works in place because a `Bxdf` is large.
     ///
     /// Its reflection stays above the `horizon` of the surface's normal, and its transmission below.
     #[inline]

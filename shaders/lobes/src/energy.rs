@@ -25,8 +25,8 @@ const INDEX_REACH: f32 = 0.96;
 /// Shares of the light that leave without meeting a second facet.
 #[derive(Clone, Copy, Default)]
 pub struct Shares {
-    /// Of the facets that can refract: reflected if all is, reflected by Fresnel's law, transmitted
-    /// if all is, and transmitted by Fresnel's law.
+    /// Of the facets that can refract. `x` is reflected with a Fresnel term of 1, and `y` with the
+    /// true term. `z` is transmitted with a term of 0, and `w` with the true term.
     pub partial: Vec4,
     /// Reflected by the facets that cannot refract.
     pub total: f32,

@@ -28,7 +28,7 @@ pub fn reflectance(film: &Film, base_ior: Color, cosine: f32) -> Color {
     base_ior.zip(WAVELENGTHS, |base_ior, wavelength| {
         let bottom = Fresnel::dielectric_reflectance(inner, base_ior / film.ior);
         let bounced = through * through * bottom / (1.0 - top * bottom).max(1e-6);
-        // A wave turns over when it is reflected by a denser medium.
+        // The phase shifts by half a wave on reflection from a denser medium.
         let turned = if (film.ior < 1.0) == (base_ior > film.ior) { 1.0 } else { -1.0 };
         let phase = TAU * detour / wavelength;
         let blur = (-0.5 * (phase * BANDWIDTH).powi(2)).exp();

@@ -1,3 +1,5 @@
+//! The shading frame, and the laws of reflection and refraction.
+
 use scene_core::Vec3;
 
 /// An orthonormal basis whose Z is a normal.

@@ -13,8 +13,8 @@ use crate::outcome::{Choice, Eval};
 use crate::reflectance::unit;
 
 const FLIP: Vec3 = Vec3::new(1.0, 1.0, -1.0);
-/// A light's mirror image can be found in no other way, and far outshines what lies behind.
-/// With this chance, any eight stratified samples find it.
+/// Polished glass reflects with at least this probability, so any eight stratified samples find a
+/// light's reflection. Nothing else finds it, and it far outshines what lies behind.
 const LEAST_MIRROR_CHANCE: f32 = 0.125;
 
 #[derive(Clone, Copy, Debug)]

@@ -8,6 +8,7 @@ use std::f32::consts::{PI, TAU};
 use scene_core::lobe::{Fresnel, raw};
 use scene_core::{Color, Vec2, Vec3};
 
+use crate::distribution::polynomial;
 use crate::outcome::Eval;
 use crate::warp::BELOW_ONE;
 
@@ -20,7 +21,7 @@ struct HairLobe {
     /// The sine and cosine of the view's angle to the normal plane, after the tilt.
     view: Vec2,
     /// One over the longitudinal variance, and what makes that term's integral one.
-    sharpness: f32,
+    concentration: f32,
     scale: f32,
     azimuth: f32,
 }
@@ -72,14 +73,14 @@ impl Hair {
         let turns = [twice, back(once), back(twice.rotate(twice)), Vec2::X];
         let (outer, inner) = (offset.asin(), inner_offset.asin());
         let lobes = std::array::from_fn(|order| {
-            let (view, sharpness) =
+            let (view, concentration) =
                 (turns[order].rotate(view), [1.0, 4.0, 0.25, 0.25][order] / variance);
             HairLobe {
                 attenuation: attenuations[order],
                 view: Vec2::new(view.y, view.x.abs()),
-                sharpness,
-                scale: sharpness
-                    / if sharpness > 8.0 { 1.0 } else { 1.0 - (-2.0 * sharpness).exp() },
+                concentration,
+                scale: concentration
+                    / if concentration > 8.0 { 1.0 } else { 1.0 - (-2.0 * concentration).exp() },
                 azimuth: order as f32 * (2.0 * inner + PI) - 2.0 * outer,
             }
         });
@@ -125,9 +126,9 @@ impl Hair {
         }
         let lobe = &self.lobes[order];
         let turn = (choice / lobe.attenuation.average()).min(1.0);
-        let floor = (-2.0 * lobe.sharpness).exp();
+        let floor = (-2.0 * lobe.concentration).exp();
         let peak =
-            (1.0 + (1.0 - random.x + random.x * floor).ln() / lobe.sharpness).clamp(-1.0, 1.0);
+            (1.0 + (1.0 - random.x + random.x * floor).ln() / lobe.concentration).clamp(-1.0, 1.0);
         let sine = cosine_of(peak) * (PI * turn).cos() * lobe.view.y - peak * lobe.view.x;
         let azimuth = if order == LOBES - 1 {
             TAU * random.y
@@ -157,15 +158,13 @@ impl HairLobe {
             0.01328592,
             0.398_942_3,
         ];
-        let polynomial =
-            |factors: &[f32], at: f32| factors.iter().fold(0.0, |sum, it| sum * at + it);
-        let argument = cosine * self.view.y * self.sharpness;
-        let power = -(sine * self.view.x + 1.0) * self.sharpness;
+        let argument = cosine * self.view.y * self.concentration;
+        let power = -(sine * self.view.x + 1.0) * self.concentration;
         self.scale
             * match argument {
                 _ if argument + power < -16.0 => 0.0,
-                ..3.75 => power.exp() * polynomial(&NEAR, (argument / 3.75).powi(2)),
-                _ => (argument + power).exp() * polynomial(&FAR, 3.75 / argument) / argument.sqrt(),
+                ..3.75 => power.exp() * polynomial(NEAR, (argument / 3.75).powi(2)),
+                _ => (argument + power).exp() * polynomial(FAR, 3.75 / argument) / argument.sqrt(),
             }
     }
 }

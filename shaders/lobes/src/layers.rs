@@ -31,20 +31,21 @@ impl Layers {
         }
     }
 
-    /// A stack passes all its light on, and its base what the entries since then do not scatter.
+    /// A `Stack` marker passes all its light on. A `Base` marker passes what the surface on top
+    /// does not scatter.
     #[inline(never)]
     fn pass_marker(&mut self, earlier: &[Entry], marker: &Entry, view: Vec3) {
         let mut passed = Color::WHITE;
         let stack = earlier.iter().rposition(|entry| entry.depth < marker.depth);
         if let Some(stack) = stack.filter(|_| marker.kind == EntryKind::Base) {
-            let (mut part, mut scattered, mut has_film) = (Bxdf::UNUSED, Color::BLACK, false);
+            let (mut bxdf, mut scattered, mut has_film) = (Bxdf::UNUSED, Color::BLACK, false);
             Self::walk(&earlier[stack + 1..], view, |layers, entry, is_layer| {
-                part.prepare(entry, view, None, true, &Faults::new(None));
+                bxdf.prepare(entry, view, None, true, &Faults::new(None));
                 if is_layer {
-                    layers.cover(entry, &part);
+                    layers.cover(entry, &bxdf);
                 }
-                scattered += layers.weight(entry) * part.albedo;
-                has_film |= part.has_film();
+                scattered += layers.weight(entry) * bxdf.albedo;
+                has_film |= bxdf.has_film();
             });
             let scale = earlier[stack].lobe.weight();
             let share =
@@ -61,11 +62,11 @@ impl Layers {
         entry.lobe.weight() * self.0[Self::depth(entry)]
     }
 
-    /// Dims what lies beneath `layer`, of which `part` was made.
+    /// Dims what lies beneath `layer`, of which `bxdf` was made.
     #[inline]
-    pub fn cover(&mut self, layer: &Entry, part: &Bxdf) {
+    pub fn cover(&mut self, layer: &Entry, bxdf: &Bxdf) {
         let depth = Self::depth(layer);
-        self.0[depth + 1] = self.0[depth] * left_by(part.albedo * layer.coverage, part.has_film());
+        self.0[depth + 1] = self.0[depth] * left_by(bxdf.albedo * layer.coverage, bxdf.has_film());
     }
 
     #[inline]
@@ -74,7 +75,8 @@ impl Layers {
     }
 }
 
-/// A tint stands for absorption, but a film passes on each colour that it does not reflect.
+/// The light that gets under a layer. A tinted layer absorbs the colours that it does not reflect,
+/// but a thin film passes them on.
 #[inline]
 fn left_by(scattered: Color, has_film: bool) -> Color {
     let scattered = if has_film { scattered } else { Color::grey(scattered.max_channel()) };
@@ -102,16 +104,16 @@ pub fn pane_transmittance(lobes: &Lobes, view: Vec3) -> Color {
 }
 
 fn through_panes(entries: &[Entry], view: Vec3) -> Color {
-    let (mut part, mut passed) = (Bxdf::UNUSED, Color::BLACK);
+    let (mut bxdf, mut passed) = (Bxdf::UNUSED, Color::BLACK);
     Layers::walk(entries, view, |layers, entry, is_layer| {
         if is_layer || is_clear_pane(entry) {
-            part.prepare(entry, view, None, is_layer, &Faults::new(None));
+            bxdf.prepare(entry, view, None, is_layer, &Faults::new(None));
         }
         if is_layer {
-            layers.cover(entry, &part);
+            layers.cover(entry, &bxdf);
         }
         if is_clear_pane(entry) {
-            passed += layers.weight(entry) * part.take_transmission();
+            passed += layers.weight(entry) * bxdf.take_transmission();
         }
     });
     passed

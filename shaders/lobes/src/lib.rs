@@ -15,8 +15,8 @@
 //! assert_eq!(sample.weight, Color::grey(0.5));
 //! ```
 
-// For `verify` and the tests. It may change in any release.
 mod bxdf;
+// For `verify` and the tests. It may change in any release.
 #[doc(hidden)]
 pub mod check;
 mod custom;
@@ -40,13 +40,14 @@ mod surface_bsdf;
 mod timing;
 mod warp;
 
-// For the raytracer. It may change in any release.
+#[cfg(feature = "sources")]
+use scene_core::__private::include_dir;
+
+// What is hidden is for the raytracer, and may change in any release.
 #[doc(hidden)]
 pub use glossy::{FresnelLaw, Glossy};
 pub use layers::pane_transmittance;
 pub use outcome::{BsdfFault, Eval, PhotonSample, Sample};
-#[cfg(feature = "sources")]
-use scene_core::__private::include_dir;
 #[doc(hidden)]
 pub use subsurface::Subsurface;
 pub use surface_bsdf::{Situation, SurfaceBsdf};

@@ -25,15 +25,15 @@ pub struct Subsurface {
 impl Subsurface {
     /// That of `lobes` as seen from `view`, unless it scatters nothing.
     pub fn of(lobes: &Lobes, view: Vec3, horizon: Option<Vec3>) -> Option<Self> {
-        let (mut part, mut total) = (Bxdf::UNUSED, 0.0);
+        let (mut bxdf, mut total) = (Bxdf::UNUSED, 0.0);
         let [mut weight, mut scattered, mut radii] = [Color::BLACK; 3];
         Layers::walk(lobes.entries(), view, |layers, entry, is_layer| {
-            part.prepare(entry, view, horizon, is_layer, &Faults::new(None));
+            bxdf.prepare(entry, view, horizon, is_layer, &Faults::new(None));
             if is_layer {
-                layers.cover(entry, &part);
+                layers.cover(entry, &bxdf);
             }
             let reaching = layers.weight(entry);
-            total += (reaching * part.albedo).average();
+            total += (reaching * bxdf.albedo).average();
             if let Model::Subsurface { color, radius } = *entry.lobe.model() {
                 weight += reaching;
                 scattered += reaching * unit(color);

@@ -36,7 +36,8 @@ impl Situation {
         Self { horizon, ..self }
     }
 
-    /// Whether [`pane_transmittance`](crate::pane_transmittance) is seen to, and so is left out.
+    /// Whether the renderer handles [`pane_transmittance`](crate::pane_transmittance) itself, so
+    /// that the BSDF leaves it out.
     #[inline]
     pub const fn with_panes_passed(self, are_panes_passed: bool) -> Self {
         Self { are_panes_passed, ..self }
@@ -50,7 +51,8 @@ impl Situation {
 // In this order, a diffuse point touches one cache line.
 #[repr(C, align(64))]
 pub struct SurfaceBsdf {
-    /// The normal, if there is just one diffuse lobe. Then `albedo` is its colour, and no part is used.
+    /// The normal, if there is just one diffuse lobe. Then `albedo` is its colour, and `bxdfs` is
+    /// unused.
     lone_diffuse: Option<Vec3>,
     albedo: Color,
     roughness: f32,
@@ -60,7 +62,7 @@ pub struct SurfaceBsdf {
     is_opaque: bool,
     faults: Faults,
     count: usize,
-    parts: [Bxdf; Lobes::CAPACITY],
+    bxdfs: [Bxdf; Lobes::CAPACITY],
 }
 
 impl Default for SurfaceBsdf {
@@ -82,7 +84,7 @@ impl SurfaceBsdf {
             is_opaque: true,
             faults: Faults::new(None),
             count: 0,
-            parts: [Bxdf::UNUSED; Lobes::CAPACITY],
+            bxdfs: [Bxdf::UNUSED; Lobes::CAPACITY],
         }
     }
 
@@ -102,7 +104,7 @@ impl SurfaceBsdf {
             {
                 self.prepare_diffuse(lobe.normal(), lobe.weight());
             }
-            entries => self.prepare_parts(entries, situation),
+            entries => self.prepare_bxdfs(entries, situation),
         }
     }
 
@@ -120,7 +122,7 @@ impl SurfaceBsdf {
         self.faults.set(None);
     }
 
-    fn prepare_parts(&mut self, entries: &[Entry], situation: &Situation) {
+    fn prepare_bxdfs(&mut self, entries: &[Entry], situation: &Situation) {
         self.forget();
         let (mut albedo, mut total) = (Color::BLACK, 0.0);
         Layers::walk(
@@ -128,34 +130,34 @@ impl SurfaceBsdf {
             situation.view,
             #[inline(always)]
             |layers, entry, is_layer| {
-                let part = &mut self.parts[self.count];
-                part.prepare(entry, situation.view, situation.horizon, is_layer, &self.faults);
+                let bxdf = &mut self.bxdfs[self.count];
+                bxdf.prepare(entry, situation.view, situation.horizon, is_layer, &self.faults);
                 if is_layer {
-                    layers.cover(entry, part);
+                    layers.cover(entry, bxdf);
                 }
                 if situation.are_panes_passed && is_clear_pane(entry) {
-                    part.take_transmission();
+                    bxdf.take_transmission();
                 }
-                part.weight = layers.weight(entry);
-                part.chance = (part.weight * part.albedo).average();
-                if part.chance > 1e-20 {
-                    albedo += part.weight * part.albedo;
-                    total += part.chance;
+                bxdf.weight = layers.weight(entry);
+                bxdf.chance = (bxdf.weight * bxdf.albedo).average();
+                if bxdf.chance > 1e-20 {
+                    albedo += bxdf.weight * bxdf.albedo;
+                    total += bxdf.chance;
                     self.count += 1;
                 }
             },
         );
         (self.lone_diffuse, self.albedo) = (None, albedo);
         (self.roughness, self.smooth_share) = (0.0, 0.0);
-        for part in &mut self.parts[..self.count] {
-            part.chance /= total;
-            self.roughness += part.chance * part.roughness;
-            self.is_opaque &= !part.transmits;
-            if part.is_delta() {
+        for bxdf in &mut self.bxdfs[..self.count] {
+            bxdf.chance /= total;
+            self.roughness += bxdf.chance * bxdf.roughness;
+            self.is_opaque &= !bxdf.transmits;
+            if bxdf.is_delta() {
                 self.has_delta = true;
             } else {
-                self.smooth_share += part.chance;
-                self.transmits |= part.transmits;
+                self.smooth_share += bxdf.chance;
+                self.transmits |= bxdf.transmits;
             }
         }
     }
@@ -170,7 +172,7 @@ impl SurfaceBsdf {
     #[doc(hidden)]
     #[inline]
     pub fn as_glossy(&self, normal: Vec3) -> Option<Glossy> {
-        match &self.parts[..self.count] {
+        match &self.bxdfs[..self.count] {
             [only] => only.as_glossy(normal),
             [first, second] => match first.as_glossy(normal) {
                 Some(glossy) => second.as_base_of(glossy, normal),
@@ -185,7 +187,7 @@ impl SurfaceBsdf {
     #[doc(hidden)]
     #[inline]
     pub fn glass_albedos(&self) -> Option<[Color; 2]> {
-        match &self.parts[..self.count] {
+        match &self.bxdfs[..self.count] {
             [only] if self.lone_diffuse.is_none() => only.glass_albedos(),
             _ => None,
         }
@@ -250,40 +252,40 @@ impl SurfaceBsdf {
     pub fn eval(&self, light: Vec3) -> Eval {
         match self.lone_diffuse {
             Some(normal) => diffuse(normal, light, |_| self.albedo),
-            None => self.eval_parts(light),
+            None => self.eval_bxdfs(light),
         }
     }
 
-    fn eval_parts(&self, light: Vec3) -> Eval {
+    fn eval_bxdfs(&self, light: Vec3) -> Eval {
         let mut sum = Eval::default();
-        for part in self.parts[..self.count].iter().filter(|part| !part.is_delta()) {
-            let eval = part.eval(light, &self.faults);
-            sum.value += eval.value * part.weight;
-            sum.pdf += eval.pdf * part.chance;
+        for bxdf in self.bxdfs[..self.count].iter().filter(|bxdf| !bxdf.is_delta()) {
+            let eval = bxdf.eval(light, &self.faults);
+            sum.value += eval.value * bxdf.weight;
+            sum.pdf += eval.pdf * bxdf.chance;
         }
         sum
     }
 
     /// The share of [`eval`](Self::eval)'s value that comes from diffuse lobes, in each channel.
     pub fn diffuse_share(&self, light: Vec3) -> Color {
-        let parts = || self.parts[..self.count].iter().filter(|part| !part.is_delta());
-        match (parts().any(Bxdf::is_diffuse), parts().all(Bxdf::is_diffuse)) {
+        let bxdfs = || self.bxdfs[..self.count].iter().filter(|bxdf| !bxdf.is_delta());
+        match (bxdfs().any(Bxdf::is_diffuse), bxdfs().all(Bxdf::is_diffuse)) {
             (_, true) => return Color::WHITE,
             (false, _) => return Color::BLACK,
             _ => {}
         }
         let (mut diffuse, mut all) = (Color::BLACK, Color::BLACK);
-        for part in parts() {
-            let value = part.eval(light, &self.faults).value * part.weight;
+        for bxdf in bxdfs() {
+            let value = bxdf.eval(light, &self.faults).value * bxdf.weight;
             all += value;
-            diffuse += if part.is_diffuse() { value } else { Color::BLACK };
+            diffuse += if bxdf.is_diffuse() { value } else { Color::BLACK };
         }
         diffuse.zip(all, |diffuse, all| if all > 0.0 { (diffuse / all).min(1.0) } else { 0.0 })
     }
 
     /// Whether all that it transmits goes through lobes no wider than `alpha`.
     pub fn is_clear(&self, alpha: f32) -> bool {
-        self.parts[..self.count].iter().all(|part| !part.transmits || part.roughness <= alpha)
+        self.bxdfs[..self.count].iter().all(|bxdf| !bxdf.transmits || bxdf.roughness <= alpha)
     }
 
     /// A sample's weight without refraction's change of radiance, which differs from lobe to lobe.
@@ -291,17 +293,17 @@ impl SurfaceBsdf {
         if sample.is_delta || self.lone_diffuse.is_some() {
             return sample.weight * sample.eta.powi(2);
         }
-        let (light, parts) = (sample.direction, self.parts[..self.count].iter());
-        parts.filter(|part| !part.is_delta()).fold(Color::BLACK, |sum, part| {
-            let value = part.eval(light, &self.faults).value * part.weight;
-            sum + value * (part.eta_from(light).powi(2) / sample.pdf)
+        let (light, bxdfs) = (sample.direction, self.bxdfs[..self.count].iter());
+        bxdfs.filter(|bxdf| !bxdf.is_delta()).fold(Color::BLACK, |sum, bxdf| {
+            let value = bxdf.eval(light, &self.faults).value * bxdf.weight;
+            sum + value * (bxdf.eta_from(light).powi(2) / sample.pdf)
         })
     }
 
     /// Chooses a lobe by `choice` and a direction by `random`, all uniform numbers below 1.
     #[inline(always)]
     pub fn sample(&self, choice: f32, random: Vec2) -> Option<Sample> {
-        let Some(normal) = self.lone_diffuse else { return self.sample_parts(choice, random) };
+        let Some(normal) = self.lone_diffuse else { return self.sample_bxdfs(choice, random) };
         let local = warp::cosine_hemisphere(random);
         Some(Sample {
             direction: Frame::about(normal).world(local),
@@ -316,16 +318,17 @@ impl SurfaceBsdf {
     /// The BSDF times both its cosines, for the `view` that it was prepared for. Refraction's change of
     /// radiance is shared between the two sides, so it is the same whichever way light goes.
     pub fn sharpness(&self, view: Vec3, light: Vec3) -> f32 {
-        let of_part = |part: &Bxdf| {
-            let value = part.eval(light, &self.faults).value * part.weight;
-            value.average() * part.normal.dot(view).abs() * part.eta_from(light)
+        let of_bxdf = |bxdf: &Bxdf| {
+            let value = bxdf.eval(light, &self.faults).value * bxdf.weight;
+            value.average() * bxdf.normal.dot(view).abs() * bxdf.eta_from(light)
         };
-        let parts = self.parts[..self.count].iter();
-        parts.filter(|part| !part.is_delta() && !part.is_diffuse()).map(of_part).sum()
+        let bxdfs = self.bxdfs[..self.count].iter();
+        bxdfs.filter(|bxdf| !bxdf.is_delta() && !bxdf.is_diffuse()).map(of_bxdf).sum()
     }
 
-    /// As [`sample`](Self::sample), for power that comes from `view` onto a face with the normal `face`.
-    /// Only lobes that are not diffuse are drawn, and the narrow ones most.
+    /// As [`sample`](Self::sample), for power that comes from `view` onto a face with the normal
+    /// `face`. Only lobes that are not diffuse are drawn, and the narrow ones most. It overwrites
+    /// the lobes' chances, so prepare the BSDF again before sampling it again.
     ///
     /// That is the adjoint BSDF of Veach's thesis (1997, chapter 5): refraction keeps power, and a normal
     /// that is not the face's changes it.
@@ -337,17 +340,17 @@ impl SurfaceBsdf {
     ) -> Option<PhotonSample> {
         /// A grazing photon's gain has no bound of its own.
         const MOST_GAIN: f32 = 8.0;
-        let (parts, mut total) = (&mut self.parts[..self.count], 0.0);
-        for part in parts.iter_mut() {
-            part.chance *=
-                if part.is_diffuse() { 0.0 } else { (1.0 - part.roughness).powi(4) + 0.01 };
-            total += part.chance;
+        let (bxdfs, mut total) = (&mut self.bxdfs[..self.count], 0.0);
+        for bxdf in bxdfs.iter_mut() {
+            bxdf.chance *=
+                if bxdf.is_diffuse() { 0.0 } else { (1.0 - bxdf.roughness).powi(4) + 0.01 };
+            total += bxdf.chance;
         }
         if total == 0.0 {
             return None;
         }
-        parts.iter_mut().for_each(|part| part.chance /= total);
-        let (normal, sample) = (self.choose(choice)?.0.normal, self.sample_parts(choice, random)?);
+        bxdfs.iter_mut().for_each(|bxdf| bxdf.chance /= total);
+        let (normal, sample) = (self.choose(choice)?.0.normal, self.sample_bxdfs(choice, random)?);
         let slant = |direction: Vec3| (normal.dot(direction) / face.dot(direction)).abs();
         let gain = Some(slant(view) / slant(sample.direction)).filter(|gain| *gain > 0.0)?;
         Some(PhotonSample {
@@ -360,10 +363,10 @@ impl SurfaceBsdf {
         })
     }
 
-    /// The part that a `choice` falls in, and how far into its chance.
+    /// The lobe that a `choice` falls in, and how far into its chance.
     #[inline(always)]
     fn choose(&self, mut choice: f32) -> Option<(&Bxdf, f32)> {
-        let (last, others) = self.parts[..self.count].split_last()?;
+        let (last, others) = self.bxdfs[..self.count].split_last()?;
         for other in others {
             if choice < other.chance {
                 return Some((other, choice));
@@ -373,12 +376,12 @@ impl SurfaceBsdf {
         Some((last, choice))
     }
 
-    fn sample_parts(&self, choice: f32, random: Vec2) -> Option<Sample> {
-        let (part, choice) = self.choose(choice)?;
-        let chosen = part.sample((choice / part.chance).min(BELOW_ONE), random, &self.faults)?;
+    fn sample_bxdfs(&self, choice: f32, random: Vec2) -> Option<Sample> {
+        let (bxdf, choice) = self.choose(choice)?;
+        let chosen = bxdf.sample((choice / bxdf.chance).min(BELOW_ONE), random, &self.faults)?;
         let Eval { value, pdf } = match chosen.delta {
-            Some(delta) => Eval { value: delta.value * part.weight, pdf: delta.pdf * part.chance },
-            None => self.eval_parts(chosen.direction),
+            Some(delta) => Eval { value: delta.value * bxdf.weight, pdf: delta.pdf * bxdf.chance },
+            None => self.eval_bxdfs(chosen.direction),
         };
         (pdf > 1e-20).then(|| Sample {
             direction: chosen.direction,
@@ -386,7 +389,7 @@ impl SurfaceBsdf {
             pdf,
             is_delta: chosen.delta.is_some(),
             eta: chosen.eta,
-            roughness: part.roughness,
+            roughness: bxdf.roughness,
         })
     }
 }

@@ -9,7 +9,7 @@ use super::aabb::{Aabb, MARGIN};
 use super::build::{self, Built, Hull, Name, Plan, Reference};
 use super::query::{Hit, Query};
 use super::traverse::{LocalRay, traverse};
-use super::tree::{Child, Footprint, KeySpan, Tree};
+use super::tree::{Child, KeySpan, Tree, TreeSize};
 use crate::simd::*;
 
 /// The centre and, in `w`, the radius of each end.
@@ -73,11 +73,11 @@ impl CurveTree {
         Some(Self { tree, segments, joints, names, primitives })
     }
 
-    pub(super) fn footprint(&self) -> Footprint {
+    pub(super) fn tree_size(&self) -> TreeSize {
         let segments = self.segments.len()
             * (size_of_val(&self.segments[0][..]) + size_of_val(&self.joints[0][..]));
         let bytes = self.tree.bytes() + segments + size_of_val(&self.names[..]);
-        Footprint { primitives: self.primitives, bytes }
+        TreeSize { primitives: self.primitives, bytes }
     }
 
     /// Says whether the query stopped the search.

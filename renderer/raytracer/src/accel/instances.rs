@@ -11,7 +11,7 @@ use super::build::{self, Built, Plan, Reference};
 use super::curves::CurveTree;
 use super::query::Query;
 use super::traverse::{LocalRay, traverse};
-use super::tree::{Child, Footprint, KeySpan, Node, Tree};
+use super::tree::{Child, KeySpan, Node, Tree, TreeSize};
 use super::triangles::TriangleTree;
 use super::{implicit, sphere};
 use crate::simd::*;
@@ -36,11 +36,11 @@ impl Prototype {
         }
     }
 
-    pub(super) fn footprint(&self) -> Footprint {
+    pub(super) fn tree_size(&self) -> TreeSize {
         match self {
-            Self::Triangles(triangles) => triangles.footprint(),
-            Self::Curves(curves) => curves.footprint(),
-            Self::UnitSphere | Self::Implicit(..) => Footprint { primitives: 1, bytes: 0 },
+            Self::Triangles(triangles) => triangles.tree_size(),
+            Self::Curves(curves) => curves.tree_size(),
+            Self::UnitSphere | Self::Implicit(..) => TreeSize { primitives: 1, bytes: 0 },
         }
     }
 }

@@ -27,5 +27,5 @@ pub(crate) use instances::{Instance, InstanceTree, Motion, Prototype};
 pub(crate) use query::{Any, Closest, Hit, Occluder, RaySegment, end_of_ties};
 pub(crate) use stream::RayStream;
 pub(crate) use top_level::{Coherence, FlatTree, TopLevelBvh};
-pub(crate) use tree::{Footprint, KeySpan, MAX_PRIMITIVES};
+pub(crate) use tree::{KeySpan, MAX_PRIMITIVES, TreeSize};
 pub(crate) use triangles::{GONE, TriangleSource, TriangleTree};

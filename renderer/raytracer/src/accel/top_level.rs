@@ -9,7 +9,7 @@ use super::packet;
 use super::query::{Any, Closest, Filtered, Hit, Occluder, Query, RaySegment};
 use super::stream::RayStream;
 use super::traverse::LocalRay;
-use super::tree::Footprint;
+use super::tree::TreeSize;
 use super::triangles::TriangleTree;
 use crate::simd::*;
 
@@ -41,15 +41,12 @@ pub(crate) struct TopLevelBvh {
 }
 
 impl TopLevelBvh {
-    pub fn footprint(&self) -> Footprint {
+    pub fn tree_size(&self) -> TreeSize {
         let upper = self.upper.as_ref().map_or(0, |upper| upper.bytes());
-        let own = Footprint { primitives: 0, bytes: upper + size_of_val(&self.instances[..]) };
-        let flat = self.flat.iter().map(|flat| flat.tree.footprint());
-        flat.chain(self.prototypes.iter().map(Prototype::footprint)).fold(own, |sum, part| {
-            Footprint {
-                primitives: sum.primitives + part.primitives,
-                bytes: sum.bytes + part.bytes,
-            }
+        let own = TreeSize { primitives: 0, bytes: upper + size_of_val(&self.instances[..]) };
+        let flat = self.flat.iter().map(|flat| flat.tree.tree_size());
+        flat.chain(self.prototypes.iter().map(Prototype::tree_size)).fold(own, |sum, part| {
+            TreeSize { primitives: sum.primitives + part.primitives, bytes: sum.bytes + part.bytes }
         })
     }
 

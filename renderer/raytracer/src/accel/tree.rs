@@ -150,7 +150,7 @@ impl KeySpan {
 
 /// How much a tree holds, and the memory that it takes.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Footprint {
+pub(crate) struct TreeSize {
     pub primitives: usize,
     pub bytes: usize,
 }

@@ -13,7 +13,7 @@ use super::aabb::{Aabb, MARGIN};
 use super::build::{self, Built, Hull, Name, Plan, Quality, Reference};
 use super::query::{Hit, Query};
 use super::traverse::{LocalRay, blend, traverse};
-use super::tree::{Child, Footprint, KeySpan, Tree, WIDTH};
+use super::tree::{Child, KeySpan, Tree, TreeSize, WIDTH};
 use crate::simd::*;
 
 /// Meshes to build one tree of.
@@ -78,10 +78,10 @@ impl TriangleTree {
         Some(Self { tree, coordinates, names, primitives, magnitude })
     }
 
-    pub(super) fn footprint(&self) -> Footprint {
+    pub(super) fn tree_size(&self) -> TreeSize {
         let coordinates = self.coordinates.len() * size_of_val(&self.coordinates[0][..]);
         let bytes = self.tree.bytes() + coordinates + size_of_val(&self.names[..]);
-        Footprint { primitives: self.primitives, bytes }
+        TreeSize { primitives: self.primitives, bytes }
     }
 
     /// Reports hits as being on `holders[mesh]`, and says whether the query stopped the search.

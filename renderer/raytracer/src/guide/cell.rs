@@ -38,8 +38,8 @@ const TINY_SHARE: f32 = 0.1;
 const GUIDED_COST: f32 = 1.15;
 /// A mixture is fitted only where a perfect one would divide the second moment by this.
 const LEAST_ROOM: f32 = 1.5;
-/// How far a moment that rests on one sample speaks against a high guiding probability.
-const CAUTION: f32 = 0.6;
+/// The penalty on a high guiding probability where one sample makes most of the second moment.
+const OUTLIER_PENALTY: f32 = 0.6;
 /// The cost of sampling a light, in rays.
 const LIGHT_COST: f32 = 0.7;
 /// A cell is not used until it has seen so many.
@@ -221,7 +221,8 @@ impl CellStatistics {
     fn direction_sample(&self, record: &Record) -> Option<DirectionSample> {
         let scatter = record.scatter().filter(|it| it.smoothed > 0.0 && it.bsdf_pdf > 0.0)?;
         let offset = record.point.to_vec() - self.pivot;
-        // What is nearer than the pivot would swing wildly, so it is taken to be further off.
+        // The parallax of a source very near the pivot would be extreme, so its distance is
+        // clamped.
         let inverse_distance =
             scatter.inverse_distance.min(MOST_PARALLAX / offset.length().max(1e-12));
         let (direction, stretch) =
@@ -241,7 +242,7 @@ impl CellStatistics {
         // seen, and only the BSDF's samples can find them.
         let largest = self.main_scatters().iter().map(|it| it.largest).fold(0.0, f32::max);
         let squares: f32 = self.main_scatters().iter().map(|it| it.squares).sum();
-        let doubt = CAUTION * largest / squares.max(f32::MIN_POSITIVE);
+        let doubt = OUTLIER_PENALTY * largest / squares.max(f32::MIN_POSITIVE);
         let risk = |probability: f32| 1.0 + doubt * probability / (1.0 - probability);
         let mut losses = Row::from_fn(|at| self.guided_moments[at] * risk(PROBABILITIES[at]));
         losses[0] /= GUIDED_COST;
@@ -292,7 +293,7 @@ impl CellStatistics {
 fn improve(choice: &mut Discrete, moments: &Row, count: usize, samples: f32) -> f32 {
     let roots = Row(moments.0.map(f32::sqrt));
     let mut chances = roots.scaled(roots.sum().max(f32::MIN_POSITIVE).recip());
-    // One that has brought nothing so far must keep a chance to.
+    // A choice that has brought no light so far must keep some probability.
     let floor = CHOICE_FLOOR / count as f32 + 1.0 / samples.max(1.0);
     chances.0[..count].iter_mut().for_each(|chance| *chance += floor);
     let moment_of =

@@ -21,7 +21,8 @@ pub(crate) const NO_CELL: u32 = u32::MAX;
 const ROOTS: usize = 18;
 /// The axis of a node that is a cell.
 const LEAF: u32 = 3;
-/// A cell splits at this multiple of the root of all records, so cells and their records grow alike.
+/// A cell splits when its records reach this multiple of the square root of all records, so the
+/// number of cells and the records in each grow alike.
 const CROWDING: f32 = 2.0;
 const LEAST_CROWD: f32 = 500.0;
 /// The weight of what the halves of a cell take over from it.

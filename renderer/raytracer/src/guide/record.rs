@@ -52,7 +52,8 @@ impl LightRecord {
 pub(crate) struct ScatterRecord {
     /// The estimate that it gave, over the albedo.
     pub value: f32,
-    /// The value with what is known of the next vertex put in place of the path's luck there.
+    /// The value with the next vertex's samples blended towards its cell's means: biased, but less
+    /// noisy.
     pub smoothed: f32,
     pub direction: Vec3,
     /// To where the light seems to come from.

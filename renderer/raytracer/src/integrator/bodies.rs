@@ -15,18 +15,18 @@ use super::path::PathState;
 use crate::media::BodyRecord;
 use crate::world::{Hit, RaySegment};
 
-/// Up, and along no edge that anyone would model.
+/// Nearly straight up, and tilted so that it does not run along a model's edges.
 const SKYWARD: Vec3 = Vec3::new(0.013_7, 0.999_683_5, 0.021_1);
 
 impl Context<'_> {
-    /// Ends all lists, before a new set of paths starts.
+    /// Frees all lists of bodies, before a new set of paths starts.
     pub(super) fn forget_bodies(&self) {
         let lists = &mut *self.bodies.borrow_mut();
         lists.links.clear();
         lists.start = None;
     }
 
-    /// Runs `work`, whose lists are not needed afterwards.
+    /// Runs `work` with an empty list of hits, and then frees the lists of bodies that it made.
     #[inline(always)]
     pub(super) fn with_passing_bodies<R>(&self, work: impl FnOnce(&mut Vec<Hit>) -> R) -> R {
         let (length, mut crossings) = {
@@ -66,8 +66,8 @@ impl Context<'_> {
         }
     }
 
-    /// `None` if it was not within that holder. A body may be several shapes with one material, or
-    /// one mesh with several.
+    /// The list after leaving a holder, or `None` if the path was not within it. A body may be
+    /// several shapes with one material, or one mesh with several.
     fn left(&self, inside: Inside, holder: u32) -> Option<Inside> {
         let id = |holder: u32| self.setup.contents.view.holder(holder as usize).id();
         let material = self.material(holder).body?.material;
@@ -132,7 +132,8 @@ impl Context<'_> {
         priority <= 0
     }
 
-    /// Whether a face of glass with these lists on its two sides is displaced, or parts nothing.
+    /// Whether rays ignore a face of glass with these lists on its two sides: another solid
+    /// displaces it, or the same material lies on both.
     pub(super) fn is_false_face(
         &self,
         own: BodyRecord,
@@ -201,7 +202,8 @@ impl Context<'_> {
         let mut exits = std::mem::take(&mut *self.exits.borrow_mut());
         self.each_exit(ray, path.time(), |hit| exits.push(*hit));
         for hit in exits.drain(..).rev() {
-            // What is under water is within it, but not what is under a clear skylight.
+            // An open surface of water holds what is under it. Clear glass must also close below
+            // the point, or a skylight would hold the room.
             let (material, mut is_closed) = (self.material(hit.holder), false);
             let number = |holder| self.material(holder).body.map(|body| body.material);
             let has_medium = material

@@ -14,7 +14,7 @@ impl Inside {
     pub const NOTHING: Self = Self(0);
 }
 
-/// What a path found as it went through a face of glass.
+/// The inside of a body of glass, as the face that the path entered by described it.
 #[derive(Clone, Copy)]
 pub(super) struct Solid {
     pub ior: f32,

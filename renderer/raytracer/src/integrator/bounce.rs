@@ -34,7 +34,7 @@ impl Context<'_> {
         History { ray: ray::CAMERA, sees_background, ..History::default() }
     }
 
-    /// Those of a `bsdf` about `normal`, for a `direction` that may be a delta's.
+    /// How the kinds of lobe in `bsdf` share a `direction`, which may be a delta's.
     pub(super) fn lobe_shares(
         &self,
         bsdf: &SurfaceBsdf,
@@ -58,7 +58,7 @@ impl Context<'_> {
     pub(super) fn history_after(&self, path: &PathState, bounce: Bounce) -> (History, Color) {
         let (Bounce { mut shares, .. }, mut weight, before) = (bounce, Color::WHITE, &path.history);
         let mut chance = shares.diffuse.average();
-        if self.setup.contents.materials.rules.part_lobes && chance > 0.0 && chance < 1.0 {
+        if self.setup.contents.materials.rules.separates_lobes && chance > 0.0 && chance < 1.0 {
             (weight, shares) = match bounce.sampler.fork(fork::LOBE).number() < chance {
                 true => (shares.diffuse / chance, LobeShares::DIFFUSE),
                 false => ((Color::WHITE - shares.diffuse) / (1.0 - chance), LobeShares::GLOSSY),
@@ -113,8 +113,8 @@ impl Context<'_> {
         (if is_through { history.beyond } else { history.inside }, tint)
     }
 
-    /// How much of a light sample counts, from one holder to another. It leaves in `shares` those
-    /// of what does.
+    /// The share of a light sample that visibility and light linking let through. `holders` are the
+    /// receiver and the emitter. `shares` is narrowed to the lobes that count.
     pub(super) fn admitted(
         &self,
         path: &PathState,

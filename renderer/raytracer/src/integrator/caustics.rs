@@ -20,20 +20,21 @@ const LEAST_ALIGNMENT: f32 = 0.5;
 /// A photon that grazes the face more than this counts as if it did not, or it might count for any amount.
 const LEAST_COSINE: f32 = 0.02;
 
-/// An error that is in plain view counts so many times, since it is a blotch of several pixels.
-const BLOTCH: f32 = 6.0;
+/// Error at a path's first receiver counts so many times, since it shows as a blotch over several
+/// pixels.
+const FIRST_RECEIVER_ERROR: f32 = 6.0;
 
 impl PathState<'_> {
-    /// That of its vertex, whose cell counts for this `area`, and whose lobes have this `value` and `pdf`
-    /// in a direction with this `cosine`.
+    /// The MIS terms of its vertex as a receiver, whose cell has this effective `area`, and whose
+    /// lobes have this `value` and `pdf` in a direction with this `cosine`.
     pub(super) fn reception(&self, area: f32, value: Color, pdf: f32, cosine: f32) -> Reception {
         let exposure = (self.throughput * value).average() / pdf * self.camera.exposure;
         Reception { area: area * cosine.abs() / pdf.max(1e-6), exposure }
     }
 }
 
-/// What the area of a receiver's cell counts for: less if it merges only by chance, and less in plain view,
-/// where the error of a photon is shared.
+/// Scales a cell's area for MIS. It is less at a later receiver, which merges only by chance, and
+/// at a first one whose pixel has several paths, which all meet the same photons.
 #[inline(always)]
 pub(super) fn area_share(photons: &Photons, is_first: bool, camera: &CameraSample) -> f32 {
     if is_first { camera.sharing.recip() } else { photons.later_chance }
@@ -78,7 +79,7 @@ pub(super) struct Merge<'m> {
 }
 
 impl<'a> Context<'a> {
-    /// Those that a path merges with. The one that finds how a catcher would look alone has none.
+    /// The photons that a path merges with. A shadow catcher's unshadowed path has none.
     #[inline(always)]
     pub(super) fn photons_for(&self, path: &PathState) -> Option<&Photons<'a>> {
         self.setup.photons.as_ref().filter(|_| path.history.ray & ray::UNSHADOWED == 0)
@@ -90,7 +91,8 @@ impl<'a> Context<'a> {
         before.has_receiver() && self.setup.photons.is_some_and(|it| it.casters.casts(holder))
     }
 
-    /// That of a ray after a sharp bounce that [keeps its receiver](Self::may_keep_receiver).
+    /// The caustic state of a ray after a sharp bounce that [keeps its
+    /// receiver](Self::may_keep_receiver).
     pub(super) fn after_sharp_bounce(
         &self,
         before: &Caustic,
@@ -101,9 +103,15 @@ impl<'a> Context<'a> {
         Caustic { sharpness, stretch: self.setup.photons.map_or(0, stretch), ..*before }
     }
 
-    /// What a ray keeps of an `emitter`'s `radiance`, which is infinite for a delta. Photons have the rest.
+    /// The MIS weight, against photons, of a ray that finds an `emitter`. Its `radiance` is
+    /// infinite for a delta.
     #[inline(always)]
-    pub(super) fn left_by_photons(&self, caustic: &Caustic, emitter: u32, radiance: f32) -> f32 {
+    pub(super) fn weight_against_photons(
+        &self,
+        caustic: &Caustic,
+        emitter: u32,
+        radiance: f32,
+    ) -> f32 {
         if caustic.sharpness == 0.0 { 1.0 } else { self.caustic_weight(caustic, emitter, radiance) }
     }
 
@@ -120,8 +128,8 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// Those of a `cell`, which a receiver looks in with some `chance`. Where there are many, evenly
-    /// spaced ones stand for the others.
+    /// The photons of a `cell` in which a receiver merges with some `chance`. Where there are many,
+    /// evenly spaced ones stand for the others.
     #[inline(always)]
     pub(super) fn nearby(
         &self,
@@ -139,7 +147,8 @@ impl<'a> Context<'a> {
         Nearby { photons, first, stride, measure: cell.measure * chance, front, rays_left }
     }
 
-    /// The light of a photon, before the path's throughput. It notes what that is worth.
+    /// The light of a photon, before the path's throughput. It also adds to the gains that guide
+    /// emission.
     #[inline(always)]
     pub(super) fn merged(
         &self,
@@ -154,12 +163,13 @@ impl<'a> Context<'a> {
         let ratio = photon.advantage.ratio(&reception);
         let light = photon.power * value / (nearby.measure * cosine.max(LEAST_COSINE));
         if let Some(photons) = self.setup.photons.as_ref().filter(|it| it.guide.knows_pixels) {
-            // By the balance heuristic. With its square, too few photons would never seem to gain.
+            // Gains use the balance heuristic. With the power heuristic, an entry with too few
+            // photons would never seem worth more.
             let worth = photons.efficiency * path.camera.exposure / (1.0 + ratio.recip());
             let error = ((path.throughput * light).average() * worth).powi(2) * nearby.stride;
             let gains = &mut self.gains.borrow_mut();
             if !path.caustic.has_receiver() {
-                gains.add(photon.entry, (error, BLOTCH * path.camera.sharing), ratio);
+                gains.add(photon.entry, (error, FIRST_RECEIVER_ERROR * path.camera.sharing), ratio);
             } else {
                 gains.add(photon.entry, (error, 1.0), ratio);
                 gains.add_later(0, error * nearby.photons.len() as f32);

@@ -101,9 +101,9 @@ pub(crate) struct Context<'a> {
     pub(super) track: RefCell<Track<'a>>,
     /// What steps in media have cost since this was last taken, in rays.
     pub(super) step_cost: Cell<f32>,
-    /// At the last surface that the camera saw.
+    /// What shaders wrote to passes at the last surface that the camera saw.
     pub(super) written: RefCell<Written>,
-    /// Whether the path from a shadow catcher has met anything that could make a difference to it.
+    /// Whether a shadow catcher's path has met anything that its unshadowed path would not.
     pub(super) may_be_shadowed: Cell<bool>,
     pub(super) is_watched: bool,
     /// See [`State::is_guess`](scene_core::State::is_guess).

@@ -13,9 +13,9 @@ use super::path::PathState;
 use crate::world::{Hit, RaySegment, end_of_ties};
 
 /// A ray meets no more faces than this in one place.
-const MOST_LAYERS: usize = 8;
+const MOST_COINCIDENT: usize = 8;
 
-/// The least comes first.
+/// The sort key of coincident faces. The least is met first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Precedence {
     is_back: bool,
@@ -38,7 +38,7 @@ impl<'a> Context<'a> {
         let (mut hit, mut coincidence) = (*nearest, Coincidence::default());
         if nearest.is_contested {
             (hit, coincidence) =
-                self.among_coincident(&flight.ray, nearest, flight.layer.into(), path);
+                self.among_coincident(&flight.ray, nearest, flight.face_rank.into(), path);
         }
         let mut interaction = self.interaction_along(&flight.ray, &hit, path);
         (interaction.distance, interaction.coincidence) =
@@ -66,21 +66,21 @@ impl<'a> Context<'a> {
         &self,
         ray: &Ray,
         nearest: &Hit,
-        layer: usize,
+        face_rank: usize,
         path: &PathState,
     ) -> (Hit, Coincidence) {
         let world = self.world();
         let thickness =
             world.surface_along(ray, nearest, path.time()).thickness_along(ray, nearest.distance);
         let ranked = |hit: &Hit| (self.precedence(ray, hit, nearest, thickness, path), *hit);
-        let (mut faces, mut count) = ([ranked(nearest); MOST_LAYERS + 1], 1);
+        let (mut faces, mut count) = ([ranked(nearest); MOST_COINCIDENT + 1], 1);
         let reach = end_of_ties(ray, nearest.distance).min(nearest.distance + thickness);
         world.occluded_by(&RaySegment::new(*ray, path.time(), reach), &mut |hit| {
             if (hit.holder, hit.primitive) != (nearest.holder, nearest.primitive) {
                 faces[count] = ranked(hit);
                 let place = faces[..count].partition_point(|it| it.0 < faces[count].0);
                 faces[place..=count].rotate_right(1);
-                count = (count + 1).min(MOST_LAYERS);
+                count = (count + 1).min(MOST_COINCIDENT);
             }
             false
         });
@@ -90,7 +90,10 @@ impl<'a> Context<'a> {
         if is_touching {
             faces.swap(0, 1);
         }
-        (faces[layer.min(count - 1)].1, Coincidence { has_next: layer + 1 < count, is_touching })
+        (
+            faces[face_rank.min(count - 1)].1,
+            Coincidence { has_next: face_rank + 1 < count, is_touching },
+        )
     }
 
     fn precedence(

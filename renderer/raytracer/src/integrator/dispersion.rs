@@ -1,5 +1,7 @@
-//! Each sample has one wavelength. It takes that wavelength's colour only if it meets glass that
-//! disperses, so no other light gets coloured noise.
+//! Dispersion in glass, with one wavelength for each sample.
+//!
+//! A path takes that wavelength's colour only if it meets glass that disperses, so no other light
+//! gets coloured noise.
 
 use scene_core::Color;
 

@@ -9,7 +9,7 @@ use super::context::Context;
 use super::interaction::{Flight, SurfaceInteraction};
 use super::path::{PathState, PreviousVertex, power_heuristic};
 use crate::lights::{Emitter, Form};
-use crate::world::Facet;
+use crate::world::SurfaceCoords;
 
 /// Light that a ray meets, before its path's throughput.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ impl Context<'_> {
         Emitted { holder, light, distance: interaction.distance }
     }
 
-    /// The part of that which sampling a light finds too.
+    /// The emission that next-event estimation finds too, with its MIS weights.
     #[inline(always)]
     pub(super) fn weighted_emission(
         &self,
@@ -63,9 +63,10 @@ impl Context<'_> {
             ),
             None => 1.0,
         };
-        let Facet { holder, primitive, .. } = interaction.surface.facet();
-        let left =
-            |emitter| self.left_by_photons(&path.caustic, emitter, lobes.emitted().average());
+        let SurfaceCoords { holder, primitive, .. } = interaction.surface.coords();
+        let left = |emitter| {
+            self.weight_against_photons(&path.caustic, emitter, lobes.emitted().average())
+        };
         let emitter = self.setup.contents.lights.emitter_at(holder, primitive);
         lobes.emitted() * (weight * emitter.map_or(1.0, left))
     }
@@ -81,7 +82,7 @@ impl Context<'_> {
         add: &mut impl FnMut(Emitted),
     ) {
         let tree = &self.setup.contents.lights.tree;
-        if tree.has_hittable() && flight.seeks_lights && (flight.layer == 0 || end.is_none()) {
+        if tree.has_hittable() && flight.seeks_lights && (flight.face_rank == 0 || end.is_none()) {
             let span = flight.distance..end.map_or(f32::INFINITY, |end| end.far_side(&flight.ray));
             tree.along(&flight.first, span.end, &mut |emitter| {
                 if let Some(emitted) = self.weighted_block(emitter, &flight.first, &span, path) {
@@ -119,7 +120,8 @@ impl Context<'_> {
         else {
             return None;
         };
-        // A ray that something stops cannot find a light that nothing stops, so sampling has it all.
+        // A light without shadows gets no MIS, since surfaces stop scattered rays. Light samples
+        // carry all of it.
         if previous.is_some() && !block.casts_shadows || !self.is_lit_by(holder, path) {
             return None;
         }
@@ -135,7 +137,7 @@ impl Context<'_> {
             };
             power_heuristic(previous.pdf, pdf)
         };
-        let left = self.left_by_photons(&path.caustic, emitter, met.radiance().average());
+        let left = self.weight_against_photons(&path.caustic, emitter, met.radiance().average());
         let light = met.radiance() * (previous.map_or(1.0, weight) * left);
         Some(Emitted { holder, light, distance: met.distance() })
     }
@@ -163,7 +165,8 @@ impl Context<'_> {
         let all = self.run_light(*holder, block, from, &path, |query| {
             Ok(block.light.radiances(query, directions, radiances))
         });
-        // One by one, a fault is named with its pixel.
+        // Ask one direction at a time if the light has no batch or the batch failed, so that a
+        // fault names its pixel.
         if all != Some(true) || !radiances.iter().map(|it| it.average()).sum::<f32>().is_finite() {
             for (at, (radiance, &direction)) in radiances.iter_mut().zip(directions).enumerate() {
                 let (from, path) = ray_of(at);

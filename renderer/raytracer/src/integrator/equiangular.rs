@@ -22,6 +22,8 @@ const REACH: f32 = 3.0;
 const SEEN_SAMPLES: u32 = 4;
 /// What one costs beside a ray that is followed and shaded.
 const SAMPLE_COST: f32 = 0.8;
+/// Taken off the cosine of a spot's beam, so that rounding cannot cut off its edge.
+const BEAM_MARGIN: f32 = 2e-3;
 
 /// A lamp as seen from a ray.
 #[derive(Clone, Copy, Default)]
@@ -29,7 +31,8 @@ struct Approach {
     /// The distance along the ray at which it is nearest, and how near that is.
     along: f32,
     gap: f32,
-    /// The angle at the lamp from that point to the start of what it lights, and across that.
+    /// Angles at the lamp, from that nearest point: to the start of the lit span, and across the
+    /// span.
     start: f32,
     sweep: f32,
     /// A guess at the light.
@@ -57,8 +60,10 @@ impl Approach {
         }
         if let Some((axis, cosine)) = lamp.beam {
             let (out, on) = (axis.dot(aside) / gap, axis.dot(ray.direction));
-            let (middle, half) =
-                (on.atan2(out), ((cosine - 2e-3) / (out * out + on * on).sqrt()).min(1.0).acos());
+            let (middle, half) = (
+                on.atan2(out),
+                ((cosine - BEAM_MARGIN) / (out * out + on * on).sqrt()).min(1.0).acos(),
+            );
             (start, end) = (start.max(middle - half), end.min(middle + half));
         }
         let sweep = (end - start).max(0.0);

@@ -86,8 +86,8 @@ fn shading_normal(interaction: &SurfaceInteraction, lobes: &Lobes) -> Vec3 {
     lobes.iter().last().map_or(interaction.normal, |lobe| lobe.normal())
 }
 
-/// The albedo follows a path through mirrors and glass, as Open Image Denoise asks. So it is their
-/// Fresnel blend on average: a `tint` is the throughput without what refraction does to radiance.
+/// The albedo follows a path through mirrors and glass, as Open Image Denoise asks, so on average
+/// it is their Fresnel blend. A `tint` is the throughput without refraction's `1/eta²`.
 impl SampleResult {
     /// Adds that of a surface, unless it is a mirror or glass from which the path `goes_on`.
     #[inline]

@@ -43,7 +43,7 @@ pub(super) struct History {
     /// Whether that face disperses light, and whether the path has its wavelength's colour already.
     pub disperses: bool,
     pub is_dispersed: bool,
-    /// The lamps whose light has been taken already, at its vertex and at the one before.
+    /// The lamps that equiangular sampling has covered, at its vertex and at the one before.
     pub lit_by: LampSet,
     pub was_lit_by: LampSet,
     /// How many rays may follow its own, plus one, once a random walk has used some up. Zero before.
@@ -61,7 +61,7 @@ impl History {
         self.depth_left = left + 1;
     }
 
-    /// The type of a ray that takes its ray's place, or is sent from where that ends.
+    /// The type `ray`, marked as unshadowed if this path is.
     #[inline(always)]
     pub fn as_type(&self, ray: u8) -> u8 {
         ray | self.ray & ray::UNSHADOWED

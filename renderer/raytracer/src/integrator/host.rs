@@ -178,7 +178,7 @@ impl Host for SurfaceHost<'_, '_> {
         if !matches!(self.path.kind, RayKind::Shadow | RayKind::Emission) {
             return segment_length;
         }
-        // These rays meet their surfaces in no order, so this looks back.
+        // These rays meet their surfaces in no order, so trace backwards to find the last.
         let back =
             RaySegment::new(surface.ray_offset().spawn(view), self.path.time(), segment_length);
         self.context.world().intersect(&back).map_or(segment_length, |hit| hit.distance)
@@ -215,7 +215,7 @@ impl Host for SurfaceHost<'_, '_> {
         self.interaction.surface.object_to_world()
     }
 
-    /// One part for each group of the light tree, so up to sixteen lights are each met by itself.
+    /// One sample for each group of the light tree, so up to sixteen lights each get their own.
     fn illumination(&self, head: &Head, index: u32) -> Option<Illumination> {
         // A shadow ray wants only the opacity, and lighting what it crosses would multiply the work.
         if index as usize >= self.context.setup.contents.lights.tree.groups()

@@ -49,7 +49,8 @@ impl<'w> SurfaceInteraction<'w> {
         }
     }
 
-    /// A reflection that is not folded can point under the horizon, where it must not get through.
+    /// False for a direction under the horizon of an opaque surface, where a tilted lobe would leak
+    /// light.
     #[inline]
     pub fn is_open(&self, bsdf: &SurfaceBsdf, direction: Vec3) -> bool {
         !bsdf.is_opaque() || self.normal.dot(direction) >= 0.0
@@ -76,14 +77,22 @@ pub(super) struct Flight {
     skips: u32,
     /// False once all the lights along it have been counted.
     pub seeks_lights: bool,
-    /// How many faces it has passed in the place where it meets the next.
-    pub layer: u8,
+    /// Which of several coincident faces it meets next, counted from 0.
+    pub face_rank: u8,
 }
 
 impl Flight {
     #[inline(always)]
-    pub fn new(ray: Ray, layer: u8) -> Self {
-        Self { first: ray, ray, distance: 0.0, crossings: 0, skips: 0, seeks_lights: true, layer }
+    pub fn new(ray: Ray, face_rank: u8) -> Self {
+        Self {
+            first: ray,
+            ray,
+            distance: 0.0,
+            crossings: 0,
+            skips: 0,
+            seeks_lights: true,
+            face_rank,
+        }
     }
 
     #[inline(always)]
@@ -115,9 +124,9 @@ impl Flight {
 
     fn advance(&mut self, interaction: &SurfaceInteraction) -> bool {
         if interaction.coincidence.has_next {
-            self.layer += 1;
+            self.face_rank += 1;
         } else {
-            (self.layer, self.distance) = (0, interaction.far_side(&self.ray));
+            (self.face_rank, self.distance) = (0, interaction.far_side(&self.ray));
             self.ray = interaction.surface.ray_offset().spawn(self.ray.direction);
         }
         self.faces_passed() < MOST_CROSSINGS

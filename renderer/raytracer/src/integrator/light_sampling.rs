@@ -121,7 +121,7 @@ impl Context<'_> {
         let density = match &emitter.form {
             Form::Patch(patch) => patch.pdf(from, surface.point),
             Form::TexturedTriangle(textured) => {
-                textured.1.density(surface.facet().weights)
+                textured.1.density(surface.coords().weights)
                     * textured.0.area_pdf(from, surface.point)
             }
             Form::MovingTriangle => self.moved(emitter, time).pdf(from, surface.point),
@@ -194,8 +194,8 @@ impl Context<'_> {
         };
         // With plain `Vec3` the compiler leaves stray bits in spare lanes, which are slow as denormals.
         let direction = Vec3A::from(cone.sample(random));
-        // For a speck of a sphere, the first rejection leaves more than its radius along the ray, and
-        // rounding may take the ray past it. The point must still be on the near side.
+        // For a tiny sphere the rounding of one rejection can exceed the radius, so there are two.
+        // The clamp keeps the point on the near side.
         let aside = Vec3A::from(from - center).reject_from_normalized(direction);
         let aside = aside.reject_from_normalized(direction);
         let depth = (radius * radius - aside.length_squared()).max(1e-6 * radius * radius).sqrt();

@@ -2,7 +2,7 @@
 //!
 //! A catcher is lit twice with the same random numbers: as it is, and with only catchers and lamps in
 //! the scene. That is Debevec's differential rendering (1998). The two are equal wherever no path
-//! meets another object, so empty floor has no noise at all. `render/composite.rs` compares them.
+//! meets another object, so empty floor has no noise at all. `composite.rs` compares them.
 
 use scene_core::view::Matte;
 use scene_core::{Color, RayKind};
@@ -15,8 +15,8 @@ use super::result::{Recorder, SampleResult};
 use crate::lighting::ray;
 
 impl<'a> Context<'a> {
-    /// Sees to a surface that was just shaded, and says so, if the camera sees it as a matte. The
-    /// ray then only goes on through its holes.
+    /// Handles a surface that was just shaded if the camera sees it as a matte, and says whether it
+    /// did. The ray then only goes on through its holes.
     pub(super) fn meet_matte(
         &self,
         (flight, interaction): (&Flight, &SurfaceInteraction<'a>),

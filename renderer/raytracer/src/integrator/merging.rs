@@ -13,7 +13,7 @@ use super::result::Recorder;
 use crate::media::Phase;
 use crate::photons::{Cell, Photons, SHARP};
 
-/// What a receiver makes of light from one direction.
+/// The BSDF or phase function of a receiver, towards one photon.
 struct Scattered {
     value: Color,
     pdf: f32,
@@ -23,7 +23,7 @@ struct Scattered {
 }
 
 impl Context<'_> {
-    /// What the cell of a receiver at this `point` counts for, and zero if there are no photons.
+    /// The effective area of a receiver's cell for MIS, or zero if there are no photons.
     pub(super) fn cell_area(&self, point: Point, is_medium: bool, path: &PathState) -> f32 {
         self.photons_for(path).map_or(0.0, |photons| {
             let share = area_share(photons, !path.caustic.has_receiver(), path.camera);
@@ -111,7 +111,8 @@ impl Context<'_> {
         self.merge_in((cell, area, Vec3::ZERO), (path, holder), scatter, out)
     }
 
-    /// That of a `path`'s ray in `direction`, if that is a sharp bounce which keeps its receiver.
+    /// The caustic state of a `path`'s ray in `direction`, if that is a sharp bounce which keeps
+    /// its receiver.
     pub(super) fn kept_receiver(
         &self,
         (interaction, bsdf): (&SurfaceInteraction, &SurfaceBsdf),

@@ -14,7 +14,7 @@
 use scene_core::{Point, Ray, Vec3};
 
 use super::interaction::SurfaceInteraction;
-use crate::world::{Facet, RayOffset, RaySegment, World};
+use crate::world::{RayOffset, RaySegment, SurfaceCoords, World};
 
 /// A ray starts from the bulge if it points into the face, and from the face if its cosine with
 /// that is this or more. Cycles has the same figure.
@@ -27,11 +27,11 @@ pub(super) const FLAT: f32 = 0.99999;
 pub(super) struct RaySpawner {
     /// Its clearance is on the viewer's side.
     pub ray_offset: RayOffset,
-    /// Parts the directions that start on the viewer's side from the others.
+    /// The normal of the plane between reflected and transmitted directions.
     pub horizon: Vec3,
     /// Zero if there is no bulge, or else one over [`GRAZING`] times the clearance.
     pub steepness: f32,
-    pub facet: Facet,
+    pub coords: SurfaceCoords,
     /// Whether the face's front touches another body, and if so whether the viewer is there too.
     pub touch: Option<bool>,
 }
@@ -39,8 +39,8 @@ pub(super) struct RaySpawner {
 /// Where a ray starts.
 pub(super) struct Start {
     pub point: Point,
-    /// How many faces it has to skip in the place where it first meets any.
-    pub layer: u8,
+    /// How many coincident faces it skips at its first hit.
+    pub face_rank: u8,
 }
 
 impl RaySpawner {
@@ -58,7 +58,7 @@ impl RaySpawner {
                 true => (GRAZING * clearance.dot(surface.geometric_normal)).recip(),
                 false => 0.0,
             },
-            facet: surface.facet(),
+            coords: surface.coords(),
             touch: interaction.coincidence.is_touching.then_some(interaction.is_front),
         }
     }
@@ -86,19 +86,19 @@ impl RaySpawner {
         let clearance = clearance * if is_above { 1.0 } else { -1.0 };
         // There is no room between bodies that touch, so it starts behind its own face and skips that.
         if self.touch == Some(is_above) {
-            return Start { point: point - clearance, layer: 1 };
+            return Start { point: point - clearance, face_rank: 1 };
         }
         let (mut point, rise) = (point + clearance, clearance.dot(direction) * self.steepness);
         if (self.steepness > 0.0) & (rise < 1.0) {
             point = self.raised(world, point, clearance, (1.0 - rise).min(1.0), time);
         }
-        Start { point, layer: 0 }
+        Start { point, face_rank: 0 }
     }
 
     /// `point`, moved a `share` of the way to the bulge on one `side`, unless something is in between.
     #[inline(never)]
     fn raised(&self, world: &World, point: Point, side: Vec3, share: f32, time: f32) -> Point {
-        let step = world.bulge(&self.facet, time, side) * share;
+        let step = world.bulge(&self.coords, time, side) * share;
         let ((direction, length), clearance) = (step.normalize_and_length(), side.length());
         let way = RaySegment::new(Ray::new(point, direction), time, length + clearance);
         if length > clearance && world.occluder(&way).is_none() { point + step } else { point }

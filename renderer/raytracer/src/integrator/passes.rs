@@ -5,6 +5,8 @@ use scene_core::{
     Color, Error, ErrorKind, Input, Instance, NamedOutput, OutputPort, Result, ShadeResult, State,
 };
 
+use crate::block_graph::find_block;
+
 const HELP: &str = "a layer is alpha, albedo, normal, depth, object_id, position, uv, motion, \
     cryptomatte, light_groups, emission, direct, indirect, diffuse, specular, transmission, volume, \
     the name of a shader block, `BLOCK.OUTPUT`, or a pass that a block writes";
@@ -72,20 +74,4 @@ impl Written {
             values.fold((Color::BLACK, 0.0), |(sum, count), it| (sum + it, count + 1.0));
         sum / f32::max(count, 1.0)
     }
-}
-
-/// One that `is_wanted` among the `tops` and all that they depend on.
-#[cold]
-pub(super) fn find_block<'a>(
-    tops: impl IntoIterator<Item = &'a Instance>,
-    is_wanted: impl Fn(&Instance) -> bool,
-) -> Option<&'a Instance> {
-    let (mut waiting, mut seen) = (Vec::from_iter(tops), std::collections::HashSet::new());
-    while let Some(block) = waiting.pop() {
-        if is_wanted(block) {
-            return Some(block);
-        }
-        waiting.extend(block.dependencies().iter().filter(|below| seen.insert(below.serial())));
-    }
-    None
 }

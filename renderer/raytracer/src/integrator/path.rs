@@ -8,7 +8,7 @@ use crate::photons::Reception;
 use crate::sampling::Sampler;
 use crate::simd::*;
 
-/// From this depth on roulette takes a toll at every surface, so that no path lasts for ever.
+/// From this depth on every surface plays roulette, so that no path lasts for ever.
 pub(super) const LONG_PATH: u32 = 48;
 pub(super) const LONG_PATH_SURVIVAL: f32 = 0.95;
 /// Where nothing has been learned, roulette starts at this depth. A path then survives with this
@@ -63,7 +63,7 @@ pub(crate) struct CameraSample {
     /// The fraction of the shutter at which it is taken.
     pub time: f32,
     pub differentials: RayDifferentials,
-    /// Turns its light into a share of its pixel's brightness.
+    /// Its weight over its pixel's brightness, which makes its light a relative error.
     pub exposure: f32,
     /// How many of its pixel's paths meet the same photons first.
     pub sharing: f32,
@@ -83,10 +83,11 @@ pub(super) struct Caustic {
 }
 
 impl Caustic {
-    /// That of a ray from a receiver which merges only with light that no ray could meet.
-    pub const UNMET_ONLY: Self = Self::new(Reception { area: f32::MIN_POSITIVE, exposure: 0.0 });
+    /// For a ray from a receiver that merges only with the photons of delta lights.
+    pub const DELTA_LIGHTS_ONLY: Self =
+        Self::new(Reception { area: f32::MIN_POSITIVE, exposure: 0.0 });
 
-    /// That of a ray from a receiver.
+    /// For a ray that leaves a receiver.
     pub const fn new(reception: Reception) -> Self {
         Self { reception, sharpness: 0.0, stretch: 0 }
     }
@@ -154,9 +155,9 @@ pub(super) struct PreviousVertex<'a> {
 
 /// The angle by which a bounce widens the footprint, if its BSDF draws that direction with this `pdf`.
 ///
-/// One sample stands for a solid angle of `1 / pdf`, as in Bekaert et al., "A Custom Designed Density
-/// Estimation Method for Light Transport" (2003). This takes 256 to share it, so the blur is far
-/// within the lobe's own.
+/// One sample stands for a solid angle of `1 / pdf`, as in Bekaert et al., "A Custom Designed
+/// Density Estimation Method for Light Transport" (2003). Here 256 samples are taken to share it,
+/// so the blur is far less than the lobe's own.
 #[inline(always)]
 pub(super) fn spread_each<S: Simd>(pdf: Float<S>) -> Float<S> {
     (1.0 / 16.0) / pdf.max_precise(0.25).sqrt()

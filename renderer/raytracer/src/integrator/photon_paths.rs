@@ -23,7 +23,8 @@ use crate::world::{ShapePoint, SurfacePoint, probes};
 
 /// The types of ray that a bounce can send.
 const SCATTERED: u8 = ray::DIFFUSE | ray::GLOSSY | ray::TRANSMISSION | ray::VOLUME;
-/// A material is tried at so many points, and first with so many guesses at its pictures.
+/// A material is tested for sharp lobes at `PROBES` points. A textured one is first tested at
+/// `GUESSES` points, without reading its pictures.
 const PROBES: u32 = 48;
 const GUESSES: u32 = 4 * PROBES;
 const MOST_BOUNCES: u32 = 64;
@@ -41,7 +42,7 @@ pub(crate) struct PhotonSource<'s> {
 }
 
 /// A photon that is being followed. Its path's throughput is the share of its power that is left.
-struct Flying<'p> {
+struct PhotonPath<'p> {
     photon: Photon,
     path: PathState<'p>,
     flight: Flight,
@@ -110,7 +111,7 @@ impl<'a> Context<'a> {
         (path.sampler, path.depth) = (sampler, path.depth + 1);
         path.throughput *= sample.weight * tint;
         let start = spawner.start(self.world(), sample.direction, path.time());
-        let flight = Flight::new(Ray::new(start.point, sample.direction), start.layer);
+        let flight = Flight::new(Ray::new(start.point, sample.direction), start.face_rank);
         let is_reflected = interaction.normal.dot(sample.direction) >= 0.0;
         Some((sample, flight, if is_reflected { ray::GLOSSY } else { ray::TRANSMISSION }))
     }
@@ -136,10 +137,10 @@ impl<'a> Context<'a> {
         camera.differentials.origins[0] =
             Vec3::X * source.grid.footprint().pixel_at(start.surface.point);
         self.with_scratch(|scratch| {
-            let (flying, record) =
+            let (photon_path, record) =
                 self.start_photon(source, (launch, start), light_path(&camera), scratch)?;
-            if flying.photon.advantage.per_area > 0.0 {
-                self.follow_photon(source, flying, scratch, leave);
+            if photon_path.photon.advantage.per_area > 0.0 {
+                self.follow_photon(source, photon_path, scratch, leave);
             }
             Some(record)
         })
@@ -151,7 +152,7 @@ impl<'a> Context<'a> {
         (Launch { entry, group, length, .. }, start): (Launch, ShapePoint),
         mut path: PathState<'p>,
         scratch: &mut Scratch,
-    ) -> Option<(Flying<'p>, LaunchRecord)> {
+    ) -> Option<(PhotonPath<'p>, LaunchRecord)> {
         // Sample a light.
         let sampler = path.sampler.fork(fork::LIGHT);
         let (surface, holder) = (start.surface, start.surface.holder);
@@ -211,31 +212,34 @@ impl<'a> Context<'a> {
         };
         let record =
             LaunchRecord { entry, power: power.average(), irradiance: irradiance.average() };
-        record.power.is_normal().then_some((Flying { photon, path, flight }, record))
+        record.power.is_normal().then_some((PhotonPath { photon, path, flight }, record))
     }
 
     fn follow_photon(
         &self,
         source: &PhotonSource,
-        mut flying: Flying,
+        mut photon_path: PhotonPath,
         scratch: &mut Scratch,
         leave: &mut impl FnMut(Point, Cell, Photon),
     ) {
         let most_bounces = self.setup.max_depth.saturating_sub(2).min(MOST_BOUNCES);
-        while u32::from(flying.photon.bounces) <= most_bounces && flying.photon.rays != 0 {
+        while u32::from(photon_path.photon.bounces) <= most_bounces && photon_path.photon.rays != 0
+        {
             // Find the nearest surface, and go through the media before it.
-            let Flying { photon, path, flight } = &mut flying;
+            let PhotonPath { photon, path, flight } = &mut photon_path;
             self.rays.update(|rays| rays + 1);
             let hit = self.world().intersect(&flight.segment(path.time()));
             let interaction = hit.map(|hit| self.interaction(flight, &hit, path));
             photon.direction = -flight.ray.direction;
-            if self.may_be_in_medium(path.history.inside) && (flight.layer == 0 || hit.is_none()) {
+            if self.may_be_in_medium(path.history.inside)
+                && (flight.face_rank == 0 || hit.is_none())
+            {
                 let reach = interaction.map_or(f32::INFINITY, |it| it.segment_length);
                 self.light_media(source.grid, (photon, path), (&flight.ray, reach), leave);
             }
             let Some(interaction) = interaction else { return };
             if path.throughput.is_black()
-                || !self.meet_photon(source, &mut flying, &interaction, scratch, leave)
+                || !self.meet_photon(source, &mut photon_path, &interaction, scratch, leave)
             {
                 return;
             }
@@ -246,7 +250,7 @@ impl<'a> Context<'a> {
     fn meet_photon(
         &self,
         source: &PhotonSource,
-        Flying { photon, path, flight }: &mut Flying,
+        PhotonPath { photon, path, flight }: &mut PhotonPath,
         interaction: &SurfaceInteraction,
         scratch: &mut Scratch,
         leave: &mut impl FnMut(Point, Cell, Photon),
@@ -271,7 +275,8 @@ impl<'a> Context<'a> {
             leave(place.point, source.grid.on_surface(self.world(), &place), left);
         }
 
-        // For the rays that it is hidden from, the surface is not there. It is for the others.
+        // The photon stands for several types of ray. It passes by for those that the surface is
+        // hidden from, and interacts for the others. If both can go on, a coin decides.
         let may_go_on = is_shaded && (casts && seen != 0 || !scratch.passed.is_black());
         let sampler = path.sampler.fork(fork::ROULETTE).fork(flight.faces_passed());
         if hidden != 0 && may_go_on {

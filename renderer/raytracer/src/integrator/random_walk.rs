@@ -1,7 +1,7 @@
 //! The walk through a homogeneous medium in a closed solid, such as milk or wax.
 //!
-//! Its steps are no vertices: they sample no light, and each looks for surfaces only as far as it goes.
-//! They merge only with the photons of lights that no ray could meet.
+//! Its steps are not path vertices: they sample no light, and each looks for surfaces only as far
+//! as it goes. They merge only with the photons of delta lights.
 
 use scene_core::{Coefficients, Color, Ray};
 
@@ -46,9 +46,10 @@ impl<'a> Context<'a> {
         let (rate, extinction) = (collision_rate(medium), medium.extinction());
         let (tint, mut weight) = (path.throughput / path.throughput.max_channel(), Color::WHITE);
         let mut ray = Ray::new(collision.point, flight.ray.direction);
-        let merges = self.photons_for(path).is_some_and(|it| it.map.has_unmet_in_media);
+        let merges = self.photons_for(path).is_some_and(|it| it.map.has_delta_light_in_media);
         let mut found = Color::BLACK;
-        path.caustic = self.photons_for(path).map(|_| Caustic::UNMET_ONLY).unwrap_or_default();
+        path.caustic =
+            self.photons_for(path).map(|_| Caustic::DELTA_LIGHTS_ONLY).unwrap_or_default();
         for left in (0..budget).rev() {
             let forward = ray.direction;
             if merges {

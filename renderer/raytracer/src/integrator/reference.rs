@@ -158,7 +158,8 @@ impl<'a> Context<'a> {
                         walk.path.throughput *= weight;
                         if scratch.lobes.has_subsurface() {
                             let path = (&mut walk.path, walk.eta_scale);
-                            let weight = self.dive(&mut interaction, path, scratch, out.result);
+                            let weight =
+                                self.sample_subsurface(&mut interaction, path, scratch, out.result);
                             walk.path.throughput *= weight;
                         }
                         self.scatter(&mut walk, &interaction, scratch, out)
@@ -264,7 +265,7 @@ impl<'a> Context<'a> {
         *previous =
             (!sample.is_delta).then_some(PreviousVertex { lights, pdf, is_tabulated: false });
         let start = spawner.start(self.world(), sample.direction, path.time());
-        *flight = Flight::new(Ray::new(start.point, sample.direction), start.layer);
+        *flight = Flight::new(Ray::new(start.point, sample.direction), start.face_rank);
         true
     }
 
@@ -336,7 +337,7 @@ impl<'a> Context<'a> {
         let caustic = self
             .kept_receiver((interaction, &scratch.bsdf), path, (sample.direction, false))
             .unwrap_or_default();
-        let weight = weight * self.left_by_photons(&caustic, emitter, sample.brightness());
+        let weight = weight * self.weight_against_photons(&caustic, emitter, sample.brightness());
         Some((scattered.value * sample.radiance * passed * (weight / pdf), sample.holder, shares))
     }
 }

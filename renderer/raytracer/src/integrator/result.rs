@@ -32,7 +32,8 @@ impl SampleResult {
         self.light[0] + self.light[1] + self.light[2]
     }
 
-    /// A ray that has come through glass with this `tint` meets a transparent background.
+    /// Takes off the alpha of a ray that meets a transparent background through glass with this
+    /// `tint`.
     pub(super) fn uncover(&mut self, depth: u32, tint: Color) {
         if depth > 0 {
             self.coverage -= tint.average();

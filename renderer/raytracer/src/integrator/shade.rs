@@ -7,14 +7,15 @@ use scene_core::{Color, FaultKind, Head, Memo, RayKind, State, Vec2, Vec3};
 use super::context::{Context, Scratch};
 use super::host::SurfaceHost;
 use super::interaction::SurfaceInteraction;
-use super::passes::find_block;
 use super::path::{PathState, fork};
 use super::result::Recorder;
+use crate::block_graph::find_block;
 use crate::materials::MaterialRecord;
 
 /// Bounds the work of shaders that trace rays to shaders that trace rays.
 const NESTED_RAYS: u32 = 1024;
-/// No lens or curved mirror shows detail through a bounce that spreads more.
+/// After a bounce that spreads more than this, textures may always be coarse: no lens or curved
+/// mirror could bring their detail back.
 const ROUGH_SPREAD: f32 = 1.0 / 64.0;
 
 impl<'a> Context<'a> {
@@ -156,7 +157,8 @@ impl<'a> Context<'a> {
         head
     }
 
-    /// The steps to two neighbouring rays, and the spread if no detail between them can be seen.
+    /// The offsets to the rays of two neighbouring pixels, and the spread if textures may be coarse
+    /// here.
     ///
     /// After Igehy, "Tracing Ray Differentials" (1999). Past the first surface the footprint is taken to be
     /// round, and to widen as it did from the camera unless a rough bounce makes it wider.

@@ -19,8 +19,8 @@ pub(super) enum ShadowEnd {
     Infinity,
 }
 
-/// A surface in which a shadow ray ends takes no light, so a lamp may lie in its ceiling. One that
-/// is any more than rounding before the end does.
+/// The surface in which a shadow ray ends does not block it, so a lamp may lie in its ceiling. Any
+/// surface that is more than rounding before the end does.
 #[derive(Clone, Copy)]
 pub(super) struct ShadowRay {
     pub segment: RaySegment,
@@ -28,9 +28,9 @@ pub(super) struct ShadowRay {
     pub sure_until: f32,
     /// The bit of the set of nodes that cast shadows on it, or 0 if all do.
     pub shadow_set: u64,
-    /// The media before this distance have been seen to.
+    /// The media before this distance are already in the path's throughput.
     pub media_from: f32,
-    /// The type of ray that it stands for, and meets what that does. Zero for a shadow ray.
+    /// The type of ray whose visibility flags it obeys, or zero for those of a shadow ray.
     pub seen_as: u8,
 }
 
@@ -179,20 +179,20 @@ impl Context<'_> {
         self.past_surfaces(shadow, path, |_| false)
     }
 
-    /// The same, but for the hits that `is_seen_to`.
+    /// The same, skipping the hits for which `is_handled` is true.
     #[inline(always)]
     fn past_surfaces(
         &self,
         shadow: &ShadowRay,
         path: &PathState,
-        mut is_seen_to: impl FnMut(&Hit) -> bool,
+        mut is_handled: impl FnMut(&Hit) -> bool,
     ) -> Color {
         // In doubles, so that the order of the hits does not show in the result.
         let (segment, mut passed) = (&shadow.segment, DVec3::ONE);
         let path = PathState { kind: RayKind::Shadow, depth: path.depth + 1, ..*path };
         let kind = if shadow.seen_as == 0 { ray::SHADOW } else { shadow.seen_as };
         let is_blocked = self.world().occluded_by(segment, &mut |hit| {
-            if is_seen_to(hit) {
+            if is_handled(hit) {
                 return false;
             }
             let (occluder, lighting) = (

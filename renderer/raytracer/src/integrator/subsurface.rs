@@ -56,7 +56,7 @@ impl<'a> Context<'a> {
     /// Chooses between the subsurface lobes of a point that was just shaded and the others, and gives
     /// the weight of that. After a walk, the `interaction` and the lobes are those where it came out.
     #[inline(never)]
-    pub(super) fn dive(
+    pub(super) fn sample_subsurface(
         &self,
         interaction: &mut SurfaceInteraction<'a>,
         (path, eta_scale): (&mut PathState, f32),
@@ -89,7 +89,7 @@ impl<'a> Context<'a> {
         let direction = if direction.dot(face) < 0.0 { direction } else { direction.reflect(face) };
         let subsurface =
             Subsurface { radius: subsurface.radius.map(|it| it.max(least)), ..subsurface };
-        let weight = self.walk_under(
+        let weight = self.subsurface_walk(
             interaction,
             direction,
             &subsurface,
@@ -103,7 +103,7 @@ impl<'a> Context<'a> {
         weight * subsurface.weight / chance
     }
 
-    fn walk_under(
+    fn subsurface_walk(
         &self,
         interaction: &mut SurfaceInteraction<'a>,
         direction: Vec3,

@@ -1,9 +1,11 @@
 //! The media along one span of a ray.
 
+use std::ops::Range;
+
+use scene_core::{Coefficients, Ray, Transform};
+
 use super::body_lists::Body;
 use crate::media::{Interior, March, Phase};
-use scene_core::{Coefficients, Ray, Transform};
-use std::ops::Range;
 
 /// One of the media at a point.
 #[derive(Clone, Copy)]

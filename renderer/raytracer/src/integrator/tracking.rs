@@ -15,7 +15,7 @@ use super::host::LightHost;
 use super::path::PathState;
 use super::track::{Component, Track, Varying};
 use crate::lighting::ray;
-use crate::media::sound;
+use crate::media::sanitized;
 use crate::sampling::Random;
 
 /// A ray that has taken so many steps in one span is absorbed.
@@ -210,7 +210,7 @@ impl<'a> Context<'a> {
                 self.report(path.camera.pixel, medium.instance(), FaultKind::NotFinite, message);
                 continue;
             }
-            let (found, most) = (sound(found), march.rate);
+            let (found, most) = (sanitized(found), march.rate);
             let excess = found.extinction().max_channel() / most;
             component.coefficients = if excess > 1.0 {
                 found.scaled(excess.recip()).with_emission(found.emission)

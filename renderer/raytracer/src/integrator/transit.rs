@@ -74,7 +74,7 @@ impl<'a> Context<'a> {
             has_turned: false,
         };
         let reach = match &end {
-            Some(_) if flight.layer > 0 => return transit,
+            Some(_) if flight.face_rank > 0 => return transit,
             Some(end) => end.segment_length,
             None => f32::INFINITY,
         };
@@ -94,7 +94,7 @@ impl<'a> Context<'a> {
         let sampler = path.sampler.fork(fork::MEDIUM + flight.faces_passed());
         let mut random = Random::new(sampler.seed(), 0);
         let Tracked { distance, weight, emitted } = match track.is_homogeneous() {
-            true => self.fly(&track, path, sampler.number()),
+            true => self.sample_homogeneous(&track, path, sampler.number()),
             false => self.spectral_tracking(
                 &mut track,
                 &flight.ray,
@@ -121,7 +121,7 @@ impl<'a> Context<'a> {
         drop(track);
         let is_sealed = solid.is_some_and(|solid| {
             self.stops_all_light(solid.holder, path.history.ray)
-                && self.setup.contents.media.is_dark(solid.record.material)
+                && self.setup.contents.media.holds_no_light(solid.record.material)
         });
 
         // Take the light of small lamps along the whole ray.
@@ -183,7 +183,7 @@ impl<'a> Context<'a> {
 
     /// As [`Self::spectral_tracking`], for homogeneous media.
     #[inline(always)]
-    fn fly(&self, track: &Track, path: &PathState, random: f32) -> Tracked {
+    fn sample_homogeneous(&self, track: &Track, path: &PathState, random: f32) -> Tracked {
         let (medium, start, length) =
             (&track.uniform, track.span.start, track.span.end - track.span.start);
         let emitted = glow(medium, length);
@@ -194,8 +194,9 @@ impl<'a> Context<'a> {
                 emitted,
             };
         }
-        let is_open =
-            track.solid.is_none_or(|it| !self.setup.contents.media.is_dark(it.record.material));
+        let is_open = track
+            .solid
+            .is_none_or(|it| !self.setup.contents.media.holds_no_light(it.record.material));
         let is_seen = is_open && path.kind != RayKind::Diffuse;
         let FreeFlight { distance, weight } =
             free_flight::sample(medium, (length, path.throughput), is_seen, random);

@@ -1,9 +1,8 @@
 //! Surfaces that rays pass by.
 //!
-//! Direct light follows the shadow rays: a surface that stops a scattered ray but casts no shadow
-//! must not darken that ray's share of a light, nor may one that it passes by let a share through.
-//! So where the two disagree, the lights along the rest of the ray are found there and then, each
-//! behind its own shadows.
+//! Direct light must obey the visibility of shadow rays, even the part that MIS leaves to scattered
+//! rays. So at a surface that only one of the two meets, the lights along the rest of the scattered
+//! ray are added at once, each with a shadow ray of its own.
 
 use scene_core::Color;
 

@@ -1,4 +1,4 @@
-//! What hears of each call of a block, when anything does.
+//! The observer of each call of a block: the profiler, or the journal of one pixel.
 
 use super::journal::Journal;
 use crate::profile::Profiler;

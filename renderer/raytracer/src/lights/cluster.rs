@@ -37,7 +37,7 @@ impl Cluster {
         hittable: false,
     };
 
-    /// One light as it is now and as it is `later`. Its facing is not followed.
+    /// Bounds one light both now and `later`. It keeps the present axis and spread.
     pub fn swept(self, later: Self) -> Self {
         Self {
             bounds: self.bounds.union(later.bounds),

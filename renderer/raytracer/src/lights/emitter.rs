@@ -38,9 +38,9 @@ impl Emitter {
     }
 }
 
-pub(crate) fn triangle_patch(world: &World, holder: u32, primitive: u32, moment: f32) -> Patch {
+pub(crate) fn triangle_patch(world: &World, holder: u32, primitive: u32, time: f32) -> Patch {
     Patch::triangle(
-        world.triangle(holder, primitive, moment),
-        world.triangle_normal(holder, primitive, moment),
+        world.triangle(holder, primitive, time),
+        world.triangle_normal(holder, primitive, time),
     )
 }

@@ -4,12 +4,15 @@ mod cluster;
 mod emitter;
 mod environment;
 mod gather;
+mod lamp;
 mod patch;
 mod sampler;
 mod textured;
 mod tree;
+mod tree_node;
 
 pub(crate) use emitter::{Emitter, Form, LightBlock, triangle_patch};
+pub(crate) use lamp::LampBounds;
 pub(crate) use patch::{Patch, sample_patches};
 pub(crate) use sampler::{Environment, LightChoices, LightSampler, Lights};
-pub(crate) use tree::{LampBounds, LightSampleContext};
+pub(crate) use tree_node::LightSampleContext;

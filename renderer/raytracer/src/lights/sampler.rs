@@ -7,7 +7,8 @@ use scene_core::{Point, Result, Vec3, Warning};
 use super::emitter::{Emitter, Form};
 use super::environment::EnvironmentTable;
 use super::gather::{Gathering, Span};
-use super::tree::{LightSampleContext, LightTree};
+use super::tree::LightTree;
+use super::tree_node::LightSampleContext;
 use crate::materials::Materials;
 use crate::sampling::Discrete;
 use crate::world::World;
@@ -126,7 +127,7 @@ impl LightSampler<'_> {
         }
     }
 
-    /// That of choosing the emitter's group, and then the emitter within it.
+    /// The probability of choosing the emitter's group, and then the emitter within it.
     #[inline(always)]
     pub fn probability(&self, emitter: u32) -> f32 {
         let tree = &self.lights.tree;

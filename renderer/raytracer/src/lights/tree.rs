@@ -4,11 +4,11 @@
 //! Splitting" (2018). Nodes here have sixteen children, weighed in one pass of vector
 //! instructions, and a path never splits. Lights at infinity hang from the root like any others.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use scene_core::{Bounds, Ray};
 
-use scene_core::{Bounds, Point, Ray, Vec3};
-
-use super::cluster::{Cluster, Item, divide};
+use super::cluster::{Item, divide};
+use super::lamp::LampBounds;
+use super::tree_node::{LightSampleContext, Node};
 use crate::sampling::Discrete;
 use crate::simd::*;
 
@@ -17,115 +17,10 @@ const LEAF: u32 = 1 << 31;
 /// The parent of the root, and of emitters that the tree leaves out.
 const NOWHERE: Link = Link { node: u32::MAX, lane: 0 };
 
-/// A point that wants light.
-#[derive(Clone, Copy)]
-pub(crate) struct LightSampleContext {
-    pub point: Point,
-    /// Zero if light from every side counts.
-    pub normal: Vec3,
-}
-
 #[derive(Clone, Copy)]
 struct Link {
     node: u32,
     lane: u32,
-}
-
-#[derive(Clone, Default)]
-struct Node {
-    centers: VectorRow,
-    radius_squared: Row,
-    axes: VectorRow,
-    cos_spread: Row,
-    sin_spread: Row,
-    /// The cosine of how far past its spread a child still shines.
-    cos_falloff: Row,
-    intensity: Row,
-    /// What children at infinity give everywhere.
-    irradiance: Row,
-    children: [u32; ROW],
-    /// A bit for each child with a light that rays can hit although it is no geometry.
-    hittable: u16,
-    /// How many vectors its children fill.
-    halves: u8,
-}
-
-/// An angle as its cosine and sine.
-type Angle<S> = (Float<S>, Float<S>);
-
-/// One angle less another, or zero if that is negative.
-#[inline(always)]
-fn narrowed<S: Simd>(angle: Angle<S>, less: Angle<S>) -> Angle<S> {
-    let (is_outside, simd) = (angle.0.simd_lt(less.0), angle.0.simd);
-    (
-        is_outside.select(angle.0 * less.0 + angle.1 * less.1, splat(simd, 1.0)),
-        is_outside.select(angle.1 * less.0 - angle.0 * less.1, splat(simd, 0.0)),
-    )
-}
-
-#[inline(always)]
-fn with_sine<S: Simd>(cosine: Float<S>) -> Angle<S> {
-    (cosine, (1.0 - cosine * cosine).max(0.0).sqrt())
-}
-
-impl Node {
-    /// A bound on the light that each child in one `half` gives.
-    #[inline(always)]
-    fn half_importance<S: Simd>(
-        &self,
-        simd: S,
-        half: usize,
-        context: &LightSampleContext,
-    ) -> Float<S> {
-        let offsets = self.centers.half(simd, half) - Vector::splat(simd, context.point);
-        let (distance_squared, radius_squared) =
-            (offsets.length_squared().max(1e-20), self.radius_squared.half(simd, half));
-        let inverse = 1.0 / distance_squared.sqrt();
-        let (sine, cosine) = with_sine(radius_squared.sqrt() * inverse);
-        let size = (sine.simd_lt(1.0).select(cosine, splat(simd, -2.0)), sine);
-        let leaving = with_sine(-offsets.dot(self.axes.half(simd, half)) * inverse);
-        let spread = (self.cos_spread.half(simd, half), self.sin_spread.half(simd, half));
-        let (leaving, _) = narrowed(narrowed(leaving, spread), size);
-        // Rounding and bumped normals can let light through that these bounds would deny.
-        let shines = leaving.simd_gt(self.cos_falloff.half(simd, half) - 2e-3);
-        let mut cosines = shines.select(leaving.abs() + 2e-3, splat(simd, 0.0));
-        if context.normal != Vec3::ZERO {
-            let arriving = with_sine(offsets.dot(Vector::splat(simd, context.normal)) * inverse);
-            cosines *= narrowed(arriving, size).0.max(0.01);
-        }
-        let falloff = cosines / distance_squared.max(radius_squared * 0.5);
-        self.intensity
-            .half(simd, half)
-            .mul_add(falloff, self.irradiance.half(simd, half))
-            .max_precise(0.0)
-    }
-
-    fn importance(&self, context: &LightSampleContext) -> Row {
-        let mut importance = Row::default();
-        vectorized!(simd => for half in 0..usize::from(self.halves) {
-            importance.set_half(half % 2, self.half_importance(simd, half % 2, context));
-        });
-        importance
-    }
-
-    #[inline]
-    fn choice(&self, context: &LightSampleContext) -> Discrete {
-        Discrete::new(self.importance(context))
-    }
-
-    /// A bit for each hittable child whose bounding sphere the ray meets before `reach`.
-    fn crossed(&self, ray: &Ray, reach: f32) -> u16 {
-        let mut crossed = 0;
-        vectorized!(simd => for half in 0..usize::from(self.halves) {
-            let offsets = self.centers.half(simd, half % 2) - Vector::splat(simd, ray.origin);
-            let direction = Vector::splat(simd, ray.direction);
-            let along = offsets.dot(direction).max(0.0).min(reach);
-            let room = self.radius_squared.half(simd, half % 2) * 1.01 + along * along * 1e-10;
-            let is_met = (offsets - direction * along).length_squared().simd_le(room);
-            crossed |= is_met.to_bitmask() << (half * LANES);
-        });
-        crossed as u16 & self.hittable
-    }
 }
 
 /// The children of the root are called groups: a guide can learn which of them reach a place.
@@ -134,41 +29,11 @@ pub(crate) struct LightTree {
     node_parents: Vec<Link>,
     emitter_parents: Vec<Link>,
     groups: usize,
-    /// For each group, the share of its light that is worth sampling it for.
+    /// For each group, a factor on its first probability. It is below one for an even sky, which
+    /// BSDF samples find well.
     needs: Row,
     lamps: Vec<LampBounds>,
     bounds: Bounds,
-}
-
-/// A ball around a group of lights that are not at infinity.
-#[derive(Clone, Copy)]
-pub(crate) struct LampBounds {
-    pub center: Point,
-    pub radius: f32,
-    pub intensity: f32,
-    pub group: usize,
-    /// Its holder, if the group is one light and all of that.
-    pub holder: Option<u32>,
-    /// The axis and the cosine of the cone that a point shines in.
-    pub beam: Option<(Vec3, f32)>,
-}
-
-impl LampBounds {
-    fn new(group: usize, cluster: &Cluster, holder: Option<u32>) -> Self {
-        let (radius, cosine) = (
-            0.5 * cluster.bounds.size().length(),
-            (cluster.spread + cluster.falloff).min(PI).cos(),
-        );
-        let beam = (radius == 0.0 && cosine > 0.0).then_some((cluster.axis, cosine));
-        Self {
-            center: cluster.bounds.center(),
-            radius,
-            intensity: cluster.intensity,
-            group,
-            holder,
-            beam,
-        }
-    }
 }
 
 impl LightTree {
@@ -211,7 +76,7 @@ impl LightTree {
             }
             for (lane, (cluster, items)) in clusters.into_iter().enumerate() {
                 let link = Link { node: number, lane: lane as u32 };
-                describe(&mut node, lane, &cluster);
+                node.set_bounds(lane, &cluster);
                 if let [only] = items {
                     node.children[lane] = LEAF | only.emitter;
                     tree.emitter_parents[only.emitter as usize] = link;
@@ -319,26 +184,14 @@ impl LightTree {
     }
 }
 
-fn describe(node: &mut Node, lane: usize, cluster: &Cluster) {
-    node.irradiance[lane] = cluster.irradiance;
-    if cluster.bounds == Bounds::EMPTY {
-        return;
-    }
-    node.centers.set(lane, cluster.bounds.center().to_vec());
-    node.radius_squared[lane] = 0.25 * cluster.bounds.size().length_squared();
-    node.axes.set(lane, cluster.axis);
-    (node.sin_spread[lane], node.cos_spread[lane]) = match cluster.spread < PI {
-        true => cluster.spread.sin_cos(),
-        false => (0.0, -2.0),
-    };
-    node.cos_falloff[lane] = cluster.falloff.min(FRAC_PI_2).cos();
-    node.intensity[lane] = cluster.intensity;
-    node.hittable |= u16::from(cluster.hittable) << lane;
-}
-
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::FRAC_PI_2;
+
+    use scene_core::{Point, Vec3};
+
     use super::*;
+    use crate::lights::cluster::Cluster;
     use crate::sampling::{Sampler, around};
 
     const COUNT: u32 = 700;

@@ -8,4 +8,4 @@ mod table;
 pub(crate) use bodies::{BodyRecord, find_bodies};
 pub(crate) use majorants::March;
 pub(crate) use phase::{Phase, PhaseTable};
-pub(crate) use table::{Interior, Media, sound};
+pub(crate) use table::{Interior, Media, sanitized};

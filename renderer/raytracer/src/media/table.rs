@@ -31,7 +31,7 @@ pub(crate) struct Media {
     /// By material, and then the scene's.
     interiors: Vec<Option<Interior>>,
     /// By material: whether no light can lie within its bodies.
-    is_dark: Vec<bool>,
+    holds_no_light: Vec<bool>,
     /// By holder, and then the scene's. Empty if all media are homogeneous.
     grids: Vec<Option<Arc<MajorantGrid>>>,
     /// The box that the scene's medium fills, and the number that stands for its holder.
@@ -42,7 +42,7 @@ pub(crate) struct Media {
 
 /// `coefficients` with nothing negative.
 #[inline(always)]
-pub(crate) fn sound(coefficients: Coefficients) -> Coefficients {
+pub(crate) fn sanitized(coefficients: Coefficients) -> Coefficients {
     let positive = |color: Color| color.map(|channel| if channel > 0.0 { channel } else { 0.0 });
     Coefficients::new(positive(coefficients.absorption), positive(coefficients.scattering))
         .with_emission(positive(coefficients.emission))
@@ -50,7 +50,7 @@ pub(crate) fn sound(coefficients: Coefficients) -> Coefficients {
 }
 
 /// Runs a medium's code, and names it if that fails.
-fn asking<T>(medium: &Ref<dyn Medium>, ask: impl FnOnce() -> Result<T>) -> Result<T> {
+fn guarded<T>(medium: &Ref<dyn Medium>, ask: impl FnOnce() -> Result<T>) -> Result<T> {
     let answer =
         catch_unwind(AssertUnwindSafe(ask)).unwrap_or_else(|it| Err(Error::from_panic(&*it)));
     let block = medium.instance();
@@ -59,7 +59,7 @@ fn asking<T>(medium: &Ref<dyn Medium>, ask: impl FnOnce() -> Result<T>) -> Resul
 
 impl Interior {
     fn new(medium: &Ref<dyn Medium>) -> Result<Self> {
-        asking(medium, || {
+        guarded(medium, || {
             let ask = || {
                 State::detached(Head::default(), |state| medium.coefficients(state, Point::ORIGIN))
             };
@@ -69,7 +69,7 @@ impl Interior {
                 return Err(Error::invalid("gave NaN or an infinite number"));
             }
             let phase = PhaseTable::new(&**medium)?;
-            Ok(Self { medium: medium.clone(), uniform: uniform.map(sound), phase })
+            Ok(Self { medium: medium.clone(), uniform: uniform.map(sanitized), phase })
         })
     }
 }
@@ -81,7 +81,7 @@ fn reaches(bounds: &Bounds, center: Point, radius: f32) -> bool {
 }
 
 impl Media {
-    /// `bodies` says which holders are.
+    /// `bodies` says which holders are bodies.
     pub fn new(view: &RenderView, bodies: &[bool], lights: &Lights) -> Result<Self> {
         let filling = view.snapshot().settings().medium();
         if bodies.is_empty() && filling.is_none() {
@@ -94,13 +94,13 @@ impl Media {
             let all = &mut boxes[holder.material_index().unwrap_or_default()];
             *all = all.union(holder.bounds());
         }
-        let is_dark = |bounds: &Bounds| {
+        let holds_no_light = |bounds: &Bounds| {
             lights.all_cast_shadows()
                 && !lights.tree.lamps().any(|lamp| reaches(bounds, lamp.center, lamp.radius))
         };
         let mut media = Self {
             interiors: interiors.collect::<Result<_>>()?,
-            is_dark: boxes.iter().map(is_dark).collect(),
+            holds_no_light: boxes.iter().map(holds_no_light).collect(),
             grids: Vec::new(),
             atmosphere: filling.map(|_| (atmosphere(view, lights), view.holders().len() as u32)),
             bounds: boxes.into_iter().fold(Bounds::EMPTY, Bounds::union),
@@ -131,7 +131,7 @@ impl Media {
             (HashMap::new(), (ALL_CELLS / placed.len() as f32).cbrt().max(1.0));
         let seconds = view.shutter().open() as f32;
         for (holder, Interior { medium, .. }, to_world, around) in placed {
-            grids[holder] = asking(medium, || {
+            grids[holder] = guarded(medium, || {
                 let bounds = medium.bounds().unwrap_or(around);
                 if bounds.size().min_element() <= 0.0 || !bounds.size().is_finite() {
                     return Ok(None);
@@ -144,8 +144,10 @@ impl Media {
                         let sizes = (span, (4.0 * side).min(MOST_BOUNDED));
                         let majorant =
                             |region| medium.majorant(region).filter(Coefficients::is_finite);
-                        MajorantGrid::bounded(bounds, sizes, |region| majorant(region).map(sound))
-                            .map(Arc::new)
+                        MajorantGrid::bounded(bounds, sizes, |region| {
+                            majorant(region).map(sanitized)
+                        })
+                        .map(Arc::new)
                     });
                 let probe = |point| probe(medium, &Placed(to_world), point, seconds);
                 let probed =
@@ -171,8 +173,8 @@ impl Media {
     }
 
     #[inline(always)]
-    pub fn is_dark(&self, material: u32) -> bool {
-        self.is_dark[material as usize]
+    pub fn holds_no_light(&self, material: u32) -> bool {
+        self.holds_no_light[material as usize]
     }
 
     /// False if a point is surely in no body.
@@ -206,5 +208,5 @@ fn probe(medium: &Ref<dyn Medium>, placed: &Placed, point: Point, seconds: f32) 
     head.time = seconds;
     let state = State::new(head, placed);
     let found = state.guard(medium.instance(), || medium.coefficients(&state, point));
-    found.ok().filter(Coefficients::is_finite).map_or(Coefficients::EMPTY, sound)
+    found.ok().filter(Coefficients::is_finite).map_or(Coefficients::EMPTY, sanitized)
 }

@@ -1,20 +1,21 @@
-//! The weights of the two ways to find a caustic. A path and a photon both work them out from the same
-//! four numbers, so they add up to one.
+//! The MIS weights of the two ways to find a caustic: by a path, and by a photon.
+//!
+//! Both work them out from the same four numbers, so they add up to one.
 
 /// A path that brings less than so many times its pixel's brightness is no firefly. It then keeps more of
 /// the light than its density says, since paths are stratified, and blur nothing.
 const FIREFLY: f32 = 3.0;
 
-/// What the light's end of a caustic says for photons.
+/// The terms of the MIS ratio that come from the light's end of a caustic.
 #[derive(Clone, Copy)]
 pub(crate) struct Advantage {
-    /// What a path would meet, in the unit that its exposure is for.
+    /// The radiance that a path would meet, in the unit that [`Reception::exposure`] expects.
     pub radiance: f32,
     /// The radiance over the power of a photon. It is infinite if no path can meet the light.
     pub per_area: f32,
 }
 
-/// What a path's receiver says.
+/// The terms of the MIS ratio that come from the vertex where a path merges.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Reception {
     /// The area in which it merges, over the density of its rays per projected solid angle.

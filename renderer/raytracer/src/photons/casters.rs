@@ -13,12 +13,12 @@ use scene_core::geometry::{Mesh, Shape};
 use scene_core::view::{Holder, RenderView};
 use scene_core::{Bounds, Point, Vec2};
 
-use crate::sampling::{BELOW_ONE, square_to_triangle, triangle_to_square};
+use crate::sampling::{BELOW_ONE, histogram, square_to_triangle, triangle_to_square};
 use crate::world::{Hit, Place, ShapePoint, World, facing, on_implicit, on_sphere};
 
 /// Along each side of the square.
 const BITS: u32 = 24;
-/// The slots of holders that are no casters.
+/// In `slots`, for holders that are not casters: ordinary shapes, and curves.
 const RECEIVER: u32 = u32::MAX;
 const CURVES: u32 = u32::MAX - 1;
 
@@ -44,29 +44,6 @@ pub(crate) struct Casters {
     /// For each holder, its place in the list.
     slots: Vec<u32>,
     has_curves: bool,
-}
-
-/// The edges of parts of the unit interval with these `sizes`.
-pub(super) fn edges(sizes: impl Iterator<Item = f32>) -> Vec<f64> {
-    let sums = sizes.scan(0.0, |sum, size| {
-        *sum += f64::from(size);
-        Some(*sum)
-    });
-    let mut edges: Vec<_> = [0.0].into_iter().chain(sums).collect();
-    let total = edges[edges.len() - 1].max(f64::MIN_POSITIVE);
-    edges.iter_mut().for_each(|edge| *edge /= total);
-    edges
-}
-
-/// The part that holds a `position`, the position within that, and its length.
-pub(super) fn part_at(edges: &[f64], position: f64) -> (usize, f64, f64) {
-    let part = edges.partition_point(|&edge| edge <= position).clamp(1, edges.len() - 1) - 1;
-    let length = edges[part + 1] - edges[part];
-    (part, (position - edges[part]) / length, length)
-}
-
-pub(super) fn position_in(edges: &[f64], part: usize, within: f64) -> f64 {
-    edges[part] + within * (edges[part + 1] - edges[part])
 }
 
 fn to_square(position: f64) -> Vec2 {
@@ -105,11 +82,12 @@ fn triangle_edges(mesh: &Mesh) -> Arc<[f64]> {
     let corners = |triangle: &[u32; 3]| triangle.map(|it| mesh.positions()[it as usize]);
     // One that has no area as the shutter opens may gain some.
     let least = 1e-6 * mesh.bounds().size().length_squared() / mesh.triangles().len() as f32;
-    edges(mesh.triangles().iter().map(|it| area(corners(it)).max(least))).into()
+    histogram::edges(mesh.triangles().iter().map(|it| area(corners(it)).max(least))).into()
 }
 
 impl Casters {
-    /// The shapes that `may_cast`, of each material of whose shapes `casts` holds.
+    /// The shapes that `may_cast`, if `casts` accepts their material. It is given all such shapes
+    /// of one material.
     pub fn new(
         view: &RenderView,
         may_cast: impl Fn(u32) -> bool,
@@ -142,8 +120,8 @@ impl Casters {
             };
             Caster { holder: holder.index() as u32, chart }
         };
-        // By length and not by area, so that a bead beside a plain keeps enough digits.
-        let edges = edges(holders.iter().map(|holder| holder.bounds().size().length()));
+        // By size and not by area, so that a small caster beside a huge one keeps enough precision.
+        let edges = histogram::edges(holders.iter().map(|holder| holder.bounds().size().length()));
         Self {
             list: holders.iter().map(caster).collect(),
             edges,
@@ -165,7 +143,8 @@ impl Casters {
         !self.has_curves
     }
 
-    /// Curves do not, since a cell would take them for a whole sheet.
+    /// Whether photons are stored on a holder. Not on curves, which fill too little of a cell for
+    /// its area to hold.
     #[inline(always)]
     pub fn receives(&self, holder: u32) -> bool {
         self.slots[holder as usize] != CURVES
@@ -183,14 +162,14 @@ impl Casters {
         (position, choice): (f64, f32),
         time: f32,
     ) -> Option<ShapePoint<'w>> {
-        let (slot, position, length) = part_at(&self.edges, position);
+        let (slot, position, length) = histogram::bin_at(&self.edges, position);
         let &Caster { holder, ref chart } = &self.list[slot];
         if world.is_moving(holder) && !world.is_alive(holder, time) {
             return None;
         }
         let point = match chart {
             Chart::Triangles(edges) => {
-                let (triangle, position, length) = part_at(edges, position);
+                let (triangle, position, length) = histogram::bin_at(edges, position);
                 let weights = square_to_triangle(to_square(position));
                 ShapePoint {
                     surface: world
@@ -210,12 +189,12 @@ impl Casters {
 
     /// The inverse of [`Self::point`], for a `place` on a holder that [casts](Self::casts).
     pub fn position(&self, world: &World, place: &Place) -> f64 {
-        let (facet, slot) = (&place.facet, self.slots[place.facet.holder as usize] as usize);
-        let to_world = || world.object_to_world(facet.holder, place.time);
+        let (coords, slot) = (&place.coords, self.slots[place.coords.holder as usize] as usize);
+        let to_world = || world.object_to_world(coords.holder, place.time);
         let within = match &self.list[slot].chart {
             Chart::Triangles(edges) => {
-                let within = to_position(triangle_to_square(facet.weights));
-                position_in(edges, facet.primitive as usize, within)
+                let within = to_position(triangle_to_square(coords.weights));
+                histogram::position_in(edges, coords.primitive as usize, within)
             }
             Chart::Sphere { is_flipped } => {
                 let normal =
@@ -224,14 +203,14 @@ impl Casters {
                 to_position(Vec2::new(0.5 * outward.z, outward.y.atan2(outward.x) / TAU) + 0.5)
             }
             Chart::Implicit(bounds) => {
-                let axis = facing(world, facet.holder, place.front, place.time);
+                let axis = facing(world, coords.holder, place.front, place.time);
                 let own = to_world().inverse().unwrap_or_default().point(place.point);
                 let share = (own - bounds.min) / bounds.size();
                 let square = Vec2::new(share[(axis + 1) % 3], share[(axis + 2) % 3]);
                 (axis as f64 + to_position(square)) / 3.0
             }
         };
-        position_in(&self.edges, slot, within)
+        histogram::position_in(&self.edges, slot, within)
     }
 }
 

@@ -49,11 +49,11 @@ pub(crate) struct Cell {
 
 pub(crate) struct CellGrid {
     footprint: Footprint,
-    /// Of the smallest cells.
+    /// The width of the smallest cells.
     width: f32,
-    /// In those.
+    /// The grid's random offset, in smallest cells.
     shift: DVec3,
-    /// The level at a distance in those is the logarithm of this line.
+    /// The level at a distance `d`, in smallest cells, is `log2(growth[0] + growth[1] * d)`.
     growth: [f64; 2],
     spans: f32,
     /// How many of the footprint's pixels a cell is wide, in the mean.
@@ -131,7 +131,7 @@ impl CellGrid {
     #[inline(always)]
     pub fn on_surface(&self, world: &World, place: &Place) -> Cell {
         let span = self.span(place.time);
-        let point = match self.spans > 1.0 && world.is_moving(place.facet.holder) {
+        let point = match self.spans > 1.0 && world.is_moving(place.coords.holder) {
             true => world.carried(place, (span as f32 + 0.5) / self.spans),
             false => place.point,
         };

@@ -1,9 +1,9 @@
 //! How many photons start where.
 //!
-//! The casters' curve is cut into stretches, and each has an entry for each group of lights. An entry
-//! sends as many photons as take off the picture's variance what they cost, as in Grittmann et al.,
-//! "Efficiency-Aware Multiple Importance Sampling for Bidirectional Rendering Algorithms" (2022). Light
-//! that paths find well has little weight in a photon, so it gets few.
+//! The casters' curve is cut into stretches, and each has an entry for each group of lights. An
+//! entry sends photons until one more would cost more than the variance that it removes, as in
+//! Grittmann et al., "Efficiency-Aware Multiple Importance Sampling for Bidirectional Rendering
+//! Algorithms" (2022). Light that paths find well has a low MIS weight in a photon, so it gets few.
 
 use std::f32::consts::PI;
 
@@ -11,22 +11,21 @@ use bytemuck::{Pod, Zeroable};
 use scene_core::Result;
 
 use super::advantage::Advantage;
-use super::casters::{part_at, position_in};
+use super::gains::Gains;
 use crate::bytes::{Reader, Writer, damaged};
+use crate::sampling::histogram;
 
 /// A stretch is halved once it sends more than this share of the photons, and more than so many.
 const LARGEST_SHARE: f32 = 1.0 / 512.0;
 const FEWEST_TO_HALVE: f32 = 64.0;
 const MOST_STRETCHES: usize = 2048;
 /// Each entry keeps this much of its first share, in case what was learned is wrong.
-const CAUTION: f32 = 0.1;
-/// An entry has few photons to go by, so this much of its share is that of its stretch times its group.
+const FIRST_SHARE_FLOOR: f32 = 0.1;
+/// An entry's own estimate is noisy, so this much of its share is the product of its stretch's
+/// share and its group's.
 const POOLED: f32 = 0.4;
 /// The latest pass counts for at least this much of what is known.
 const LEAST_BLEND: f32 = 0.25;
-/// Gains are summed in whole numbers, so that their order changes no bit.
-const GAIN_UNIT: f32 = 1.0 / 65_536.0;
-const MOST_GAIN: f32 = 1e5;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -59,72 +58,6 @@ pub(crate) struct LaunchRecord {
     pub entry: u32,
     pub power: f32,
     pub irradiance: f32,
-}
-
-/// What photons have been worth, in rays.
-#[derive(Clone, Default)]
-pub(crate) struct Gains {
-    /// The [`TOTALS`], and then what doubling each entry's photons would gain, to first order. Empty if
-    /// there is nothing.
-    sums: Vec<u64>,
-}
-
-/// The places in [`Gains`] of what photons have taken off the variance of paths alone, of the part of the
-/// entries' gains that paths share in, of what doubling the chance of later receivers would gain, and of
-/// how many of those have merged.
-const OVER_PATHS: usize = 0;
-const SHARED: usize = 1;
-const OF_LATER: usize = 2;
-const LATER_MERGES: usize = 3;
-const TOTALS: usize = 4;
-
-impl Gains {
-    #[inline(always)]
-    fn add_at(&mut self, at: usize, gain: f32) {
-        if at >= self.sums.len() {
-            self.sums.resize(at + 1, 0);
-        }
-        self.sums[at] = self.sums[at].saturating_add((gain.min(MOST_GAIN) / GAIN_UNIT) as u64);
-    }
-
-    /// A photon of an `entry` has this squared `error`, which counts so many `times`, and is `ratio` times
-    /// as good as a path.
-    #[inline]
-    pub fn add(&mut self, entry: u32, (error, times): (f32, f32), ratio: f32) {
-        self.add_at(TOTALS + entry as usize, error * times);
-        self.add_at(SHARED, error * times / (1.0 + ratio));
-        self.add_at(OVER_PATHS, error * (ratio - 1.0).max(0.0));
-    }
-
-    /// So many `merges` by chance have this squared `error`.
-    #[inline]
-    pub fn add_later(&mut self, merges: u32, error: f32) {
-        self.add_at(LATER_MERGES, merges as f32);
-        self.add_at(OF_LATER, error);
-    }
-
-    pub fn merge(&mut self, other: &Self) {
-        self.sums.resize(self.sums.len().max(other.sums.len()), 0);
-        self.sums.iter_mut().zip(&other.sums).for_each(|(sum, it)| *sum = sum.saturating_add(*it));
-    }
-
-    fn get(&self, at: usize) -> f32 {
-        self.sums.get(at).map_or(0.0, |&sum| sum as f32 * GAIN_UNIT)
-    }
-
-    pub fn over_paths_alone(&self) -> f32 {
-        self.get(OVER_PATHS)
-    }
-
-    /// How much of the photons' light paths find too. It is nearly none for a small lamp.
-    pub fn shared_with_paths(&self) -> f32 {
-        self.get(SHARED)
-            / (TOTALS..self.sums.len()).map(|at| self.get(at)).sum::<f32>().max(GAIN_UNIT)
-    }
-
-    pub fn of_each_later_merge(&self) -> f32 {
-        self.get(OF_LATER) / self.get(LATER_MERGES).max(1.0)
-    }
 }
 
 pub(crate) struct EmissionGuide {
@@ -180,7 +113,7 @@ impl EmissionGuide {
     }
 
     fn add_up_shares(&mut self) {
-        self.shares = super::casters::edges(self.entries.iter().map(|entry| entry.count));
+        self.shares = histogram::edges(self.entries.iter().map(|entry| entry.count));
     }
 
     pub fn keep_as_first_guess(&mut self) {
@@ -198,14 +131,14 @@ impl EmissionGuide {
         self.samples = 0.0;
     }
 
-    /// That of the photon with this `number`, which lies `within` its own part of the whole.
+    /// Where the photon with this `number` starts. `within` jitters it in its stratum.
     pub fn launch(&self, number: u32, within: f32) -> Launch {
         let place = (f64::from(number) + f64::from(within)) / f64::from(self.count);
-        let (entry, within, _) = part_at(&self.shares, place);
+        let (entry, within, _) = histogram::bin_at(&self.shares, place);
         let stretch = entry / self.groups;
         Launch {
             entry: entry as u32,
-            position: position_in(&self.edges, stretch, within),
+            position: histogram::position_in(&self.edges, stretch, within),
             group: entry % self.groups,
             length: (self.edges[stretch + 1] - self.edges[stretch]) as f32
                 / self.entries[entry].count,
@@ -214,7 +147,7 @@ impl EmissionGuide {
 
     #[inline]
     pub fn stretch_at(&self, position: f64) -> u32 {
-        part_at(&self.edges, position).0 as u32
+        histogram::bin_at(&self.edges, position).0 as u32
     }
 
     #[inline]
@@ -222,8 +155,8 @@ impl EmissionGuide {
         stretch * self.groups as u32 + group as u32
     }
 
-    /// That of an `entry`'s photons, for light of this `radiance` that takes a first bounce of this
-    /// `sharpness`. Either number may be infinite.
+    /// The MIS terms of an `entry`'s photons, for light of this `radiance` whose first bounce has
+    /// this `sharpness`. Either number may be infinite.
     ///
     /// A mirror or a lens keeps étendue, so no later bounce changes it. A rough bounce spreads the light's
     /// irradiance, and so shows no more radiance than that.
@@ -261,7 +194,7 @@ impl EmissionGuide {
         let (blend, gains) =
             ((samples / self.samples).max(LEAST_BLEND), std::mem::take(&mut self.gains));
         for (at, entry) in self.entries.iter_mut().enumerate() {
-            entry.need += (gains.get(TOTALS + at) / samples * entry.count - entry.need) * blend;
+            entry.need += (gains.of_entry(at) / samples * entry.count - entry.need) * blend;
         }
         self.entries.iter().map(|entry| (entry.need / cost).sqrt()).sum()
     }
@@ -278,8 +211,8 @@ impl EmissionGuide {
             let of_stretch = stretch.iter().map(|entry| entry.need.sqrt()).sum::<f32>() / total;
             for (entry, of_group) in stretch.iter_mut().zip(&of_groups) {
                 let (own, pooled) = (entry.need.sqrt() / total, of_stretch * of_group / total);
-                let kept =
-                    (damping * entry.count / self.count as f32).max(CAUTION * entry.first_share);
+                let kept = (damping * entry.count / self.count as f32)
+                    .max(FIRST_SHARE_FLOOR * entry.first_share);
                 entry.count = (own + POOLED * (pooled - own)).max(kept);
             }
         }
@@ -338,7 +271,7 @@ impl EmissionGuide {
     pub fn write(&self, out: &mut Writer) {
         out.list(&self.edges);
         out.list(&self.entries);
-        out.list(&self.gains.sums);
+        self.gains.write(out);
         out.value(self.count);
         out.value(self.samples);
         out.value(u32::from(self.knows_pixels));
@@ -347,8 +280,7 @@ impl EmissionGuide {
     /// For a scene with so many `groups` of lights, and at most so many photons.
     pub fn read(input: &mut Reader, groups: usize, most: u32) -> Result<Self> {
         let (edges, entries): (Vec<f64>, Vec<Entry>) = (input.list()?, input.list()?);
-        let (gains, count, samples) =
-            (Gains { sums: input.list()? }, input.value()?, input.value()?);
+        let (gains, count, samples) = (Gains::read(input)?, input.value()?, input.value()?);
         let knows_pixels = input.value::<u32>()? != 0;
         let is_sound = matches!(edges[..], [0.0, .., 1.0])
             && edges.is_sorted()

@@ -1,5 +1,7 @@
-//! Where photons start before any has been traced: on what looks large from the camera, and in the
-//! beams of spot lights, which could be too narrow to find by chance.
+//! Where photons start before any has been traced.
+//!
+//! They start on what looks large from the camera, and in the beams of spot lights, which could be
+//! too narrow to find by chance.
 
 use scene_core::{Ray, Vec3};
 
@@ -8,7 +10,7 @@ use super::cells::Footprint;
 use super::emission::EmissionGuide;
 use crate::contents::Contents;
 use crate::lights::LightSampleContext;
-use crate::sampling::{Sampler, around};
+use crate::sampling::{Sampler, around, histogram};
 use crate::world::RaySegment;
 
 /// So many of the largest casters have stretches of their own.
@@ -105,7 +107,7 @@ pub(crate) fn first_guess(
     edges.sort_by(f64::total_cmp);
     edges.dedup();
 
-    // Cut what is large into pieces, so that a plain has small ones near the camera.
+    // Subdivide large stretches, so that a ground plane has small ones near the camera.
     let mut stretches: Vec<_> = edges.array_windows().copied().map(measure).collect();
     let total = |stretches: &[Stretch]| stretches.iter().map(|it| it.size).sum::<f32>().max(1e-20);
     for _ in 0..ROUNDS {
@@ -133,7 +135,7 @@ pub(crate) fn first_guess(
     let edges: Vec<_> = stretches.iter().map(|it| it.ends[0]).chain([1.0]).collect();
     for (seed, reach) in seeds.iter().flat_map(|seed| SEED_REACHES.map(|reach| (seed, reach))) {
         let [start, end] = seed.around(reach);
-        let first = super::casters::part_at(&edges, start).0;
+        let first = histogram::bin_at(&edges, start).0;
         for (stretch, ends) in
             (first..).zip(edges[first..].array_windows::<2>()).take_while(|it| it.1[0] < end)
         {

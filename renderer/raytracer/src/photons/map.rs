@@ -34,8 +34,8 @@ impl Photon {
 
 pub(crate) struct PhotonMap {
     pub grid: CellGrid,
-    /// Whether a medium holds photons of a light that no ray can meet.
-    pub has_unmet_in_media: bool,
+    /// Whether a medium holds photons of a delta light, which no ray can hit.
+    pub has_delta_light_in_media: bool,
     keys: Vec<u64>,
     photons: Vec<Photon>,
     /// Where the keys start that have each value of the bits above `shift`.
@@ -63,9 +63,9 @@ impl PhotonMap {
             starts.resize((key >> shift) as usize + 1, at);
         }
         starts.resize((1 << bits) + 1, keys.len() as u32);
-        let has_unmet_in_media =
+        let has_delta_light_in_media =
             photons.iter().any(|it| it.is_in_medium() && it.advantage.per_area == f32::INFINITY);
-        Self { grid, has_unmet_in_media, keys, photons, starts, shift }
+        Self { grid, has_delta_light_in_media, keys, photons, starts, shift }
     }
 
     /// Starts to read the memory that [`Self::in_cell`] will.

@@ -9,19 +9,21 @@ mod casters;
 mod cells;
 mod emission;
 mod first_guess;
+mod gains;
 mod map;
 
 pub(crate) use advantage::{Reception, photon_weight};
 pub(crate) use casters::Casters;
 pub(crate) use cells::{Cell, CellGrid, Footprint};
-pub(crate) use emission::{EmissionGuide, Gains, Launch, LaunchRecord};
+pub(crate) use emission::{EmissionGuide, Launch, LaunchRecord};
 pub(crate) use first_guess::first_guess;
+pub(crate) use gains::Gains;
 pub(crate) use map::{Photon, PhotonMap};
 
 /// A bounce is sharp if the BSDF times both its cosines is more than this. White paper has 0.32.
 pub(crate) const SHARP: f32 = 5.0;
 
-/// What the paths of one sample read.
+/// The photons of one sample, with all that paths need to merge with them.
 #[derive(Clone, Copy)]
 pub(crate) struct Photons<'a> {
     pub casters: &'a Casters,

@@ -14,8 +14,8 @@ const MOST_OVER_MEAN: f32 = 16.0;
 const OUTLIER: f32 = 200.0;
 /// How far its nearest neighbours count against its wider surroundings.
 const NEAR_SHARE: f32 = 0.3;
-/// Each pixel is taken to have this much of the typical variance besides, from paths not yet seen.
-const CAUTION: f32 = 0.3;
+/// This share of the typical variance is added to every pixel's, for rare paths not yet seen.
+const VARIANCE_FLOOR: f32 = 0.3;
 
 /// The memory that each pixel takes, with that of the images that [`allocate`] works in.
 pub(super) const PIXEL_BYTES: usize = size_of::<PixelNoise>() + 8 * size_of::<f32>();
@@ -46,8 +46,9 @@ impl PixelNoise {
         self.more_paths.min(u16::MAX.into()) + 1
     }
 
-    /// Takes in a pass that has left this `mean` and `weight`. The pass's own mean, beside that of all
-    /// before it, shows the error of paths that were stratified together.
+    /// Updates the estimates after a pass that has left this `mean` and `weight`. The variance
+    /// comes from the difference between the pass's mean and the earlier one, so it allows for
+    /// stratification.
     fn measure(&mut self, mean: f32, weight: f32) {
         let share = 1.0 - self.weight / weight;
         if !(share > 0.0 && self.pass_paths > 0.0) {
@@ -101,7 +102,8 @@ pub(super) fn allocate(
     own.0.iter_mut().for_each(|it| *it = it.min(OUTLIER * typical));
     let near = own.blurred();
     let far = near.blurred().blurred().blurred();
-    let errors = near.zip(&far, |near, far| far + NEAR_SHARE * (near - far) + CAUTION * typical);
+    let errors =
+        near.zip(&far, |near, far| far + NEAR_SHARE * (near - far) + VARIANCE_FLOOR * typical);
 
     // The least error for the cost has paths in proportion to the root of variance over cost.
     let wants = errors.zip(&costs, |error, cost| (error / cost.max(0.5)).sqrt());

@@ -16,7 +16,7 @@ use crate::picture::{Inputs, Picture};
 pub(super) const TILE_SIDE: u32 = 8;
 pub(super) const TILE_PIXELS: usize = (TILE_SIDE * TILE_SIDE) as usize;
 
-/// That of a pixel with these values.
+/// The mean of a pixel's red, green and blue.
 #[inline]
 pub(super) fn brightness(pixel: &[f32]) -> f32 {
     (pixel[0] + pixel[1] + pixel[2]).max(0.0) / 3.0
@@ -31,7 +31,7 @@ pub(super) struct Tile {
     /// The sum of their squares.
     pub weight_squared: f64,
     pub samples: u32,
-    /// Not zero once it is clean enough.
+    /// Not zero once it has reached the noise level, and takes no more samples.
     pub settled: u32,
 }
 
@@ -151,7 +151,6 @@ impl Film {
         tiles.filter(|(tile, _)| tile.samples == 0).for_each(|(_, values)| values.fill(0.0));
     }
 
-    /// Numbers for each tile.
     /// The share of its pixels that are not black.
     pub fn lit_share(&self) -> f32 {
         let pixels = self.values.par_chunks(self.channels).with_min_len(1 << 16);
@@ -159,6 +158,7 @@ impl Film {
         pixels.filter(|pixel| brightness(pixel) > 0.0).count() as f32 / (width * height) as f32
     }
 
+    /// Numbers for each tile.
     pub fn stride(&self) -> usize {
         TILE_PIXELS * self.channels
     }

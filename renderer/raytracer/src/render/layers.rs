@@ -10,7 +10,7 @@ use crate::integrator::{Context, PixelHit, SampleResults};
 use crate::layer::Layer;
 
 #[derive(Clone, Copy)]
-pub(super) struct Layers<'a> {
+pub(super) struct LayerWriter<'a> {
     pub layout: &'a Layout,
     pub ids: &'a Ids,
     pub motion: Option<&'a Motion>,
@@ -30,7 +30,7 @@ fn sign_of(results: &SampleResults, path: usize) -> f32 {
     if results.get(path).is_negative { -1.0 } else { 1.0 }
 }
 
-impl Layers<'_> {
+impl LayerWriter<'_> {
     /// Adds what a `path` saw to the `sums` of its pixel.
     #[inline(always)]
     pub fn add_path(
@@ -43,7 +43,7 @@ impl Layers<'_> {
         let (result, sign) = (results.get(path), sign_of(results, path));
         let (light, scale) = context.clamped(result.light);
         let (Color { r, g, b }, mut coverage) = (light[0] + light[1] + light[2], result.coverage);
-        // A light block stops no ray, but on a transparent film it must cover what it shines from.
+        // Light blocks have no surface, but on a transparent film one in view needs alpha.
         if self.layout.is_transparent && coverage == 0.0 {
             coverage = light[0].max_channel().min(1.0);
         }

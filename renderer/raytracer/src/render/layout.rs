@@ -13,7 +13,7 @@ use crate::layer::Layer;
 /// A pixel holds red, green, blue, coverage and its squared brightness, and then its layers.
 pub(super) const BASE_CHANNELS: usize = 5;
 
-/// Samples of both signs whose mean sign is less than this are too few to divide by it.
+/// A pixel is not divided by a mean sign below this, which would amplify noise.
 const LEAST_SIGN: f32 = 0.1;
 
 /// A layer's place.
@@ -91,7 +91,8 @@ impl Layout {
         self.slots.iter().any(|slot| is_it(&slot.layer))
     }
 
-    /// What the means of a `pixel` are multiplied by, so that an even light has no noise.
+    /// Normalises a `pixel` by its samples' mean sign, so that a filter's negative lobes add no
+    /// noise to a constant colour.
     #[inline]
     fn gain(&self, pixel: &[f32]) -> f32 {
         let sign = self.sign.map(|sign| pixel[sign]).filter(|sign| sign.abs() > LEAST_SIGN);

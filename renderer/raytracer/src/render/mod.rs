@@ -3,6 +3,7 @@
 mod adaptive;
 mod channel;
 mod debug_pixel;
+mod dispatch;
 mod film;
 mod layers;
 mod layout;

@@ -44,7 +44,7 @@ impl Motion {
             let own = to_camera.vector(target.truncate()) + to_camera.translation() * target.w;
             camera.project(own.extend(target.w), centre)
         };
-        // Both go the same way, so what stands still has no motion at all.
+        // Both points are projected by the same code, so what stands still has exactly no motion.
         let from = seen(context.setup.camera, &context.setup.contents.view, now)?;
         Some((seen(&self.camera, self.frame.view(), then)? - from) * self.step)
     }

@@ -49,7 +49,8 @@ impl Ids {
         &self.materials[holder.material_index().unwrap_or(self.materials.len() - 1)]
     }
 
-    /// For each layer of ids, those that the film shows. A forest's other million would swell the file.
+    /// For each layer of ids, those that the film shows. Listing all instances would swell the
+    /// file.
     pub fn manifests(&self, view: &RenderView, film: &Film) -> Vec<(Layer, Manifest)> {
         let has_ids = |layer: &Layer| layer.is_cryptomatte() || *layer == Layer::ObjectId;
         let slots = film.layout.slots.iter().filter(|slot| has_ids(&slot.layer));

@@ -11,13 +11,13 @@ pub(super) const MOST_PHOTONS: u32 = 1 << 20;
 const FEWEST_PHOTONS: u32 = 256;
 /// The photons for each pixel before anything is learned.
 const FIRST_PER_PIXEL: f32 = 0.25;
-/// Then they cost between these multiples of what paths do.
+/// After that, photons cost between these multiples of what paths do.
 const LEAST_COST: f32 = 0.01;
 const MOST_COST: f32 = 2.0;
 /// Where photons are too few even so, cells are up to so many times as wide.
 pub(super) const MOST_WIDENED: f32 = 4.0;
-/// If paths find this share of the photons' light too, the lamps are large and their caustics soft. Cells
-/// are then so many times as wide.
+/// Where paths find this share of the photons' light too, the lamps are large and their caustics
+/// soft. Cells can then be `SOFT_WIDENED` times as wide.
 const SOFT_SHARE: f32 = 0.15;
 const SOFT_WIDENED: f32 = 2.5;
 /// What a photon costs to start, and each of its rays, beside a ray of a path.
@@ -30,7 +30,8 @@ const LEAST_LATER_CHANCE: f32 = 1.0 / 16.0;
 const PLAIN_SAMPLE_COST: f32 = 6.0;
 /// Counts fall no faster than by this factor in a pass.
 const DAMPING: f32 = 0.5;
-/// After so many samples, photons are given up if they have not gained this share of their cost.
+/// Each is a number of samples, and the share of their cost that photons must have gained by then
+/// to be kept.
 const TRIALS: [(u32, f32); 3] = [(3, 0.5), (6, 1.0), (16, 1.0)];
 
 pub(super) fn bounded(count: f32) -> u32 {
@@ -96,12 +97,12 @@ impl PhotonBudget {
         self.widened
     }
 
-    /// How many plain samples the paths so far amount to. One sample may be dozens, once it splits.
+    /// The paths so far, counted in samples that do not split. One that splits may count as dozens.
     pub fn work(&self) -> f32 {
         self.per_pixel / PLAIN_SAMPLE_COST
     }
 
-    /// Notes the `rays` of the photons of a `sample`, and says so unless it has before.
+    /// Counts the `rays` of a `sample`'s photons. False if that sample was counted already.
     pub fn count(&mut self, sample: u32, rays: u64) -> bool {
         let is_new = sample >= self.uncounted;
         if is_new {

@@ -19,7 +19,7 @@ const PROBES: u32 = 12;
 /// Cells are no wider than those of a picture of the first size, and no narrower than of the second.
 const SIDES: [f32; 2] = [48.0, 1280.0];
 const RUNS: u32 = 4;
-/// A run takes no share below this multiple of what it was.
+/// In one run, no entry's share of the photons falls below this multiple of what it was.
 const DAMPING: f32 = 0.3;
 /// Light that falls out of view counts for so much, since it is seen only after another bounce.
 const OUT_OF_VIEW: f32 = 0.03;
@@ -70,7 +70,7 @@ fn view_test(setup: PassSetup, size: (u32, u32), region: Region) -> impl Fn(Poin
     }
 }
 
-/// What a photon would do for a grey surface.
+/// What a photon would add to the picture if the surface that it lands on were grey.
 struct Guess {
     key: u64,
     entry: u32,

@@ -16,7 +16,7 @@ use crate::sampling::mix;
 
 #[derive(Default)]
 pub(super) struct PhotonState {
-    /// Whether it is settled if the render has photons at all.
+    /// Whether the pilot run has decided if this render uses photons.
     has_begun: bool,
     budget: Option<PhotonBudget>,
     /// These are made again after a resume. A map is that of the sample with its number.
@@ -38,7 +38,8 @@ impl PhotonState {
         if is_ready || !may_have || self.has_begun && self.budget.is_none() {
             return Some(PhotonWork::default());
         }
-        // Not within `get_or_init`, where this thread might take up another render of the same stage.
+        // Found outside `get_or_init`: rayon may run another render of this stage on this thread
+        // meanwhile, which would deadlock.
         let casters = setup.contents.casters.get().unwrap_or_else(|| {
             let found = find_casters(setup);
             setup.contents.casters.get_or_init(|| found)

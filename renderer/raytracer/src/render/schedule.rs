@@ -8,7 +8,8 @@ use bytemuck::{Pod, Zeroable};
 const RECORDS: RangeInclusive<f32> = 300_000.0..=1_000_000.0;
 /// So many passes double the samples.
 const PASSES_PER_DOUBLING: u32 = 8;
-/// Where pixels may differ, a sample gains a path after each so many samples, up to so many paths.
+/// Under adaptive sampling the mean paths per sample grow by one every so many samples, up to
+/// `MOST_PATHS`.
 const SAMPLES_PER_PATH: u32 = 4;
 const MOST_PATHS: u32 = 4;
 /// The efficiency until the picture's noise has been measured. With less, roulette would drop the
@@ -85,8 +86,8 @@ impl Pass {
         self.start.saturating_add(1 << (self.start / PASSES_PER_DOUBLING).max(1).ilog2())
     }
 
-    /// How many paths a sample should be on average, if pixels may differ after some `plain_samples`.
-    /// With more, they can differ more.
+    /// The mean paths per sample for adaptive sampling, which starts after `plain_samples`. A
+    /// higher mean leaves more paths to move between pixels.
     pub fn wanted_paths(&self, plain_samples: u32) -> f32 {
         (self.start.saturating_sub(plain_samples) / SAMPLES_PER_PATH + 1).min(MOST_PATHS) as f32
     }

@@ -1,35 +1,30 @@
 //! A render, a step at a time.
 
-use std::cmp::Reverse;
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rayon::prelude::*;
 use scene_core::__private::memory;
 use scene_core::{Error, Result};
 
 use super::adaptive::{self, PixelNoise};
 use super::channel::Channel;
 use super::film::{Film, TILE_PIXELS, most_samples};
-use super::layers::Layers;
 use super::layout::Layout;
 use super::motion::Motion;
 use super::names::Ids;
 use super::photon_budget::PassCost;
 use super::photon_state::PhotonState;
 use super::schedule::Pass;
-use super::worker::{GROUP_TILES, Notes, TileGroup, Worker, Workspace};
+use super::worker::{GROUP_TILES, Notes};
 use crate::camera::RenderCamera;
 use crate::fault::{Fault, Faults};
 use crate::guide::Guide;
-use crate::integrator::{Context, PassSetup, ShaderPass, WAVE, Watch};
+use crate::integrator::ShaderPass;
 use crate::layer::Layer;
 use crate::metadata::Metadata;
 use crate::options::{Options, Region};
 use crate::picture::Picture;
-use crate::profile::{Profile, Profiler};
+use crate::profile::Profile;
 use crate::stage::Stage;
 
 /// Fewer samples say too little about a tile's noise for it to stop.
@@ -83,10 +78,10 @@ pub struct Render {
     pub(super) stage: Stage,
     pub(super) options: Options,
     pub(super) camera: RenderCamera,
-    shaders: Vec<ShaderPass>,
+    pub(super) shaders: Vec<ShaderPass>,
     /// Empty unless Cryptomatte is wanted.
-    ids: Ids,
-    motion: Option<Motion>,
+    pub(super) ids: Ids,
+    pub(super) motion: Option<Motion>,
     pub(super) film: Film,
     /// For each group of tiles.
     pub(super) notes: Vec<Notes>,
@@ -96,9 +91,9 @@ pub struct Render {
     pub(super) guide: Guide,
     pub(super) photons: PhotonState,
     pub(super) faults: Faults,
-    panic: Option<Error>,
-    stats: RenderStats,
-    profile: Option<Profile>,
+    pub(super) panic: Option<Error>,
+    pub(super) stats: RenderStats,
+    pub(super) profile: Option<Profile>,
 }
 
 impl Render {
@@ -274,7 +269,7 @@ impl Render {
         self.profile.as_ref()
     }
 
-    fn elapsed(&self) -> Duration {
+    pub(super) fn elapsed(&self) -> Duration {
         self.stats.trace_time + self.stats.learn_time
     }
 
@@ -305,7 +300,7 @@ impl Render {
         }
         let unsettled = self.film.tiles.iter().enumerate().filter(|(_, tile)| tile.settled == 0);
         let pixels = unsettled.map(|(index, _)| self.film.grid.pixel_count(index)).sum();
-        // Tiles that are clean from the start should stop before their samples grow dear.
+        // Tiles that are clean from the start should stop before a sample becomes several paths.
         let plain_samples = if self.options.noise().is_some() { LEAST_ADAPTIVE_SAMPLES } else { 0 };
         let tallies = self.notes.iter().map(|notes| &notes.tally);
         self.pass = self.pass.next(
@@ -329,146 +324,4 @@ impl Render {
         }
         self.stats.learn_time += start.elapsed();
     }
-
-    /// Goes on for one step. With photons, all pixels take one sample before any takes the next.
-    fn trace(&mut self, cancel: &AtomicBool) {
-        let (start, options) = (Instant::now(), &self.options);
-        let time_left = options
-            .time_limit()
-            .map_or(Duration::MAX, |limit| limit.saturating_sub(self.elapsed()));
-        let (limit, end) =
-            (options.step_time.min(time_left), self.pass.end().min(options.samples()));
-        while let Some(least) = self.least_samples().filter(|&least| least < end) {
-            self.trace_samples(least..end, (start, limit), cancel);
-            if start.elapsed() >= limit || self.panic.is_some() || cancel.load(Ordering::Relaxed) {
-                break;
-            }
-        }
-        self.stats.trace_time += start.elapsed();
-    }
-
-    /// Takes these `samples`, or only the first if it has photons, for up to some time from a `start`.
-    fn trace_samples(
-        &mut self,
-        samples: Range<u32>,
-        (start, limit): (Instant, Duration),
-        cancel: &AtomicBool,
-    ) {
-        let (layout, options, contents) =
-            (&*self.film.layout.clone(), &self.options, &*self.stage.contents);
-        // Time may run out within the first sample, and what is done by then should cover the picture.
-        // Threads that work far apart also decode different textures, and do not wait for one.
-        let is_spread = samples.start == 0;
-        let mut setup = PassSetup {
-            max_depth: options.longest_path(),
-            ..PassSetup::plain(contents, &self.camera)
-        };
-        let number = options.sample_range().start + samples.start;
-        let Some(work) = self.photons.prepare((setup, options), number, cancel) else { return };
-        self.stats.photons += work.photons;
-        self.stats.rays += work.rays[0];
-        self.stats.shadow_rays += work.rays[1];
-        self.panic = self.panic.take().or(work.panic);
-        setup = PassSetup {
-            wants_features: layout.has(|layer| matches!(layer, Layer::Albedo | Layer::Normal)),
-            wants_covers: layout.has(Layer::is_cryptomatte),
-            shaders: &self.shaders,
-            photons: self.photons.photons(contents, self.pass.efficiency),
-            ..setup
-        };
-        if layout.slots.iter().any(|slot| slot.light_pass.is_some()) {
-            setup = setup.with_light_passes();
-        }
-        let layers = Layers { layout, ids: &self.ids, motion: self.motion.as_ref() };
-        let (grid, channels, pass, guide) =
-            (self.film.grid, self.film.channels, self.pass, &self.guide);
-        let is_last = !options.may_be_extended && pass.end() >= options.samples();
-        let pass = if is_last { pass.unrecorded() } else { pass };
-        let wanted = if setup.photons.is_some() { samples.start + 1 } else { samples.end };
-        let mut groups = groups(&mut self.film, &mut self.notes, &mut self.noise);
-        groups.retain(|group| group.next_sample(wanted).is_some());
-        if is_spread {
-            let coarseness = |group: &TileGroup| {
-                (0..group.tiles.len()).map(|tile| grid.coarseness(group.first_tile + tile)).max()
-            };
-            groups.sort_by_key(|group| Reverse(coarseness(group)));
-        }
-        let threads = rayon::current_num_threads().min(groups.len());
-        let (groups, has_panicked) = (Mutex::new(groups.into_iter()), AtomicBool::new(false));
-        // However short the step, it must get somewhere.
-        let may_go_on = |taken: u64| {
-            !cancel.load(Ordering::Relaxed)
-                && !has_panicked.load(Ordering::Relaxed)
-                && (taken == 0 || start.elapsed() < limit)
-        };
-
-        let work = |_| {
-            let watch = self.profile.as_ref().map(|_| Watch::Profiler(Profiler::start()));
-            let mut worker = Worker {
-                context: Context::new(setup).with_watch(watch),
-                workspace: Workspace::take(),
-                options,
-                layers,
-                guide,
-                grid,
-                channels,
-                pass,
-                taken: 0,
-            };
-            let next_group = || locked(&groups).next();
-            while let Some(mut group) = next_group()
-                && worker.fill(&mut group, wanted, may_go_on)
-            {}
-            let Worker { context, workspace, taken, .. } = worker;
-            has_panicked.fetch_or(context.panic.borrow().is_some(), Ordering::Relaxed);
-            workspace.put_back();
-            (
-                taken,
-                [context.rays.get(), context.shadow_rays.get()],
-                (context.faults.take(), context.gains.take()),
-                context.panic.take(),
-                match context.watch.take() {
-                    Some(Watch::Profiler(profiler)) => profiler.finish(self.stage.view()),
-                    _ => Profile::default(),
-                },
-            )
-        };
-        for (taken, rays, (faults, gains), panic, profile) in
-            (0..threads).into_par_iter().with_max_len(1).map(work).collect::<Vec<_>>()
-        {
-            self.stats.samples += taken;
-            self.stats.rays += rays[0];
-            self.stats.shadow_rays += rays[1];
-            faults.0.into_iter().for_each(|fault| self.faults.insert(fault));
-            self.photons.add_gains(&gains);
-            self.panic = self.panic.take().or(panic);
-            self.profile.iter_mut().for_each(|sum| sum.add(&profile));
-        }
-        self.panic = self.panic.take().or_else(|| self.stage.contents.world.failure());
-    }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn groups<'b>(
-    film: &'b mut Film,
-    notes: &'b mut [Notes],
-    noise: &'b mut [PixelNoise],
-) -> Vec<TileGroup<'b>> {
-    let (stride, mut noise) = (film.stride(), noise.chunks_mut(WAVE));
-    let parts = film
-        .tiles
-        .chunks_mut(GROUP_TILES)
-        .zip(film.values.chunks_mut(GROUP_TILES * stride))
-        .zip(notes);
-    let group = |(index, ((tiles, values), notes))| TileGroup {
-        first_tile: index * GROUP_TILES,
-        tiles,
-        values,
-        notes,
-        noise: noise.next().unwrap_or_default(),
-    };
-    parts.enumerate().map(group).collect()
 }

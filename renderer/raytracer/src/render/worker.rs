@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::adaptive::PixelNoise;
 use super::film::{Grid, TILE_PIXELS, Tile, brightness};
-use super::layers::{Layers, blend_in};
+use super::layers::{LayerWriter, blend_in};
 use super::layout::BASE_CHANNELS;
 use super::schedule::{Pass, Tally};
 use crate::guide::{Guide, Record};
@@ -28,7 +28,8 @@ pub(super) struct Notes {
 }
 
 impl Notes {
-    /// For a group whose next sample has this number. No earlier sample can have drawn so far.
+    /// For a group whose next sample has this number. Its sequences start past all that earlier
+    /// samples can have used.
     pub fn new(sample: u32) -> Self {
         Self {
             tally: Tally::default(),
@@ -94,7 +95,7 @@ pub(super) struct Worker<'a> {
     pub context: Context<'a>,
     pub workspace: Workspace,
     pub options: &'a Options,
-    pub layers: Layers<'a>,
+    pub layers: LayerWriter<'a>,
     pub guide: &'a Guide,
     pub grid: Grid,
     pub channels: usize,
@@ -173,7 +174,7 @@ impl Worker<'_> {
         self.trace_wave(group, recording.next());
         for (tile, &differentials) in differentials.iter().enumerate().take(group.tiles.len()) {
             if is_due(&group.tiles[tile]) {
-                self.develop(group, tile);
+                self.add_to_film(group, tile);
                 if earlier == 0 && self.layers.layout.has(|layer| !layer.is_averaged()) {
                     self.fill_central(group, tile, differentials);
                 }
@@ -237,7 +238,7 @@ impl Worker<'_> {
     }
 
     /// Adds a tile's sample to the film.
-    fn develop(&mut self, group: &mut TileGroup, tile: usize) {
+    fn add_to_film(&mut self, group: &mut TileGroup, tile: usize) {
         let (weight, state, channels) =
             (f64::from(self.pass.weight), &mut group.tiles[tile], self.channels);
         state.weight += weight;

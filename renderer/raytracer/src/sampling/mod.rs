@@ -1,6 +1,7 @@
 //! Random numbers, and the arithmetic that turns them into choices, points and directions.
 
 mod discrete;
+pub(crate) mod histogram;
 mod random;
 mod sobol;
 mod solid_angle;

@@ -1,4 +1,6 @@
 //! Maps from the unit square to discs, triangles and directions.
+//!
+//! Throughout the crate, `drop` is one less a cosine, which keeps its precision at small angles.
 
 use std::f32::consts::{FRAC_PI_4, TAU};
 

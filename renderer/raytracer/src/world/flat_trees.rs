@@ -67,12 +67,12 @@ impl PlacedMesh {
 }
 
 /// What a tree was built from.
-struct Contents {
+struct MeshSet {
     meshes: Vec<PlacedMesh>,
     bounds: Vec<Aabb>,
 }
 
-impl TriangleSource for Contents {
+impl TriangleSource for MeshSet {
     fn keys(&self) -> usize {
         1
     }
@@ -94,7 +94,7 @@ impl TriangleSource for Contents {
 #[derive(Clone)]
 struct Part {
     flat: FlatTree,
-    contents: Arc<Contents>,
+    contents: Arc<MeshSet>,
     quality: Quality,
 }
 
@@ -149,7 +149,7 @@ impl FlatTrees {
         wanted.retain(|(holder, _)| covered.binary_search(&holder).is_err());
         let (holders, meshes): (_, Vec<_>) = wanted.into_iter().unzip();
         let contents =
-            Contents { bounds: meshes.par_iter().map(PlacedMesh::bounds).collect(), meshes };
+            MeshSet { bounds: meshes.par_iter().map(PlacedMesh::bounds).collect(), meshes };
         let quality = match previous.parts.is_empty() {
             true => Quality::High,
             false => quality_for(contents.meshes.iter().map(PlacedMesh::len).sum(), samples),

@@ -15,8 +15,8 @@ use super::placement::Placements;
 use super::pose::{Pose, ToWorld, front_normal};
 use super::surface::SurfacePoint;
 use crate::accel::{
-    Aabb, Any, Closest, Coherence, Footprint, Hit, InstanceTree, MAX_COORDINATE, MAX_PRIMITIVES,
-    Occluder, RaySegment, RayStream, TopLevelBvh,
+    Aabb, Any, Closest, Coherence, Hit, InstanceTree, MAX_COORDINATE, MAX_PRIMITIVES, Occluder,
+    RaySegment, RayStream, TopLevelBvh, TreeSize,
 };
 
 /// The geometry of a render view, ready for rays.
@@ -84,9 +84,9 @@ impl World {
         self.trees_built
     }
 
-    pub fn footprint(&self) -> Footprint {
-        let trees = self.bvh.footprint();
-        Footprint { bytes: trees.bytes + size_of_val(&self.placements.holders[..]), ..trees }
+    pub fn tree_size(&self) -> TreeSize {
+        let trees = self.bvh.tree_size();
+        TreeSize { bytes: trees.bytes + size_of_val(&self.placements.holders[..]), ..trees }
     }
 
     /// The closest hit within reach.

@@ -22,10 +22,9 @@ mod tangents;
 pub(crate) use crate::accel::{
     Any, Closest, Coherence, Hit, Occluder, RaySegment, RayStream, end_of_ties,
 };
-pub(crate) use bulge::Facet;
 pub(crate) use frame::{EmitterShape, World};
 pub(crate) use other_frame::OtherFrame;
-pub(crate) use place::Place;
+pub(crate) use place::{Place, SurfaceCoords};
 pub(crate) use points::{ShapePoint, facing, on_implicit, on_sphere, probes};
 pub(crate) use rounding::{lift, lift_each, rounding_along, rounding_along_each};
 pub(crate) use spawn::RayOffset;

@@ -12,7 +12,7 @@ use crate::sampling::{Sampler, square_to_triangle};
 /// A point that was chosen by its place in a square.
 pub(crate) struct ShapePoint<'w> {
     pub surface: SurfacePoint<'w>,
-    /// The area that the whole square would cover if it were everywhere as it is here.
+    /// The Jacobian from the square to the surface here: one over the density by area.
     pub area: f32,
 }
 

@@ -62,7 +62,8 @@ impl SurfacePoint<'_> {
         let rough = if is_ray_finer { ray.at(distance) } else { self.point }.to_vec().as_dvec3();
         self.point = (rough - normal * normal.dot(rough - a)).as_vec3().into();
 
-        // What the kernel's rounding still goes with, in the space where it tests the triangle.
+        // The magnitude that still bounds the kernel's rounding, in the space where it tests the
+        // triangle.
         let felt = |point: f32, extent: f32| extent.min(VAST * point + ROUNDING * extent);
         let primitive = if placed.is_flattened {
             felt(size(self.point), extent)

@@ -1,5 +1,6 @@
-//! The points of eight hits at once. It takes the usual ones, on triangles that stand still, and
-//! gives what [`SurfacePoint`] would.
+//! The surface points of eight hits at once.
+//!
+//! It handles the usual hits, on triangles that stand still, and gives what [`SurfacePoint`] would.
 
 use scene_core::glam::Vec3A;
 use scene_core::{Point, Vec2, Vec3};

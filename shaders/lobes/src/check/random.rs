@@ -1,3 +1,5 @@
+//! Random numbers for the statistical tests.
+
 use scene_core::{Vec2, Vec3};
 
 use crate::warp;

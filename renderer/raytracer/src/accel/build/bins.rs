@@ -1,5 +1,6 @@
-//! The binned surface area heuristic of Wald, "On fast Construction of SAH-based Bounding Volume
-//! Hierarchies" (2007), on all three axes at once.
+//! The binned surface area heuristic, on all three axes at once.
+//!
+//! After Wald, "On fast Construction of SAH-based Bounding Volume Hierarchies" (2007).
 
 use rayon::prelude::*;
 use scene_core::glam::Vec3A;

@@ -1,6 +1,8 @@
-//! Makes a binary tree 8-wide at the least expected cost, by the dynamic programme of Ylitie,
-//! Karras and Laine, "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs"
-//! (2017). Only the choices are stored: the costs live on the call stack.
+//! Makes a binary tree 8-wide at the least expected cost.
+//!
+//! By the dynamic programme of Ylitie, Karras and Laine, "Efficient Incoherent Ray Traversal on
+//! GPUs Through Compressed Wide BVHs" (2017). Only the choices are stored: the costs live on the
+//! call stack.
 
 use super::binary::{BinaryNode, Content};
 use super::reference::{LeafCosts, Name};

@@ -1,5 +1,6 @@
-//! Improves a binary tree by taking subtrees out and putting them back where they add least area,
-//! after Bittner, Hapala and Havran, "Fast Insertion-Based Optimization of Bounding Volume
+//! Improves a binary tree by taking subtrees out and putting them back where they add least area.
+//!
+//! After Bittner, Hapala and Havran, "Fast Insertion-Based Optimization of Bounding Volume
 //! Hierarchies" (2013). Only the largest nodes are tried, which are those that most rays meet, so
 //! the time does not grow with the scene.
 

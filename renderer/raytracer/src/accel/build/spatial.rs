@@ -1,5 +1,7 @@
-//! Splits that cut primitives, after Stich, Friedrich and Dietrich, "Spatial Splits in Bounding
-//! Volume Hierarchies" (2009). The copies go into spare room at the end of a node's references.
+//! Spatial splits, which cut a primitive and put it on both sides.
+//!
+//! After Stich, Friedrich and Dietrich, "Spatial Splits in Bounding Volume Hierarchies" (2009). The
+//! copies go into spare room at the end of a node's references.
 
 use scene_core::glam::Vec3A;
 

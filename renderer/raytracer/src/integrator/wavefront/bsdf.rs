@@ -1,5 +1,7 @@
-//! The BSDFs of eight vertices. Lambertian and [`Glossy`] ones are evaluated together, and any other
-//! by `lobes`, which has the papers for these formulas too.
+//! The BSDFs of eight vertices.
+//!
+//! Lambertian and [`Glossy`] ones are evaluated together, and any other by `lobes`, which has the
+//! papers for these formulas too.
 //!
 //! A coat and the base under it are two integrals, each with samples of its own. So no sample is spent
 //! on choosing between them, and the guide learns only what the base needs.
@@ -10,7 +12,9 @@ use lobes::{FresnelLaw, Glossy, SurfaceBsdf};
 use scene_core::{Color, Vec2};
 
 use super::phase::Phases;
-use super::queues::{RayQueue, VertexQueue, Wave, has, vertex_flag};
+use super::ray_queue::RayQueue;
+use super::vertex_queue::{VertexQueue, vertex_flag};
+use super::wave::{Wave, has};
 use crate::integrator::path::DIFFUSE_ROUGHNESS;
 use crate::sampling::{BELOW_ONE, disc};
 use crate::simd::*;
@@ -112,7 +116,8 @@ impl<'q, S: Simd> Bsdfs<'q, S> {
         bsdfs
     }
 
-    /// A reflection that is not folded can point under the horizon, where it must not get through.
+    /// False for a direction under the horizon of an opaque surface, where a tilted lobe would leak
+    /// light.
     #[inline(always)]
     pub fn is_open(&self, direction: Vector<S>) -> Mask<S> {
         !has(self.flags, vertex_flag::OPAQUE) | self.normal.dot(direction).simd_ge(0.0)
@@ -232,7 +237,8 @@ impl<'q, S: Simd> Bsdfs<'q, S> {
         }
         let is_general = wanted & has(self.flags, vertex_flag::GENERAL);
         if is_general.any_true() {
-            // Polished glass goes the way that it is told, so its probability is one.
+            // Polished glass reflects for its coat's samples and refracts for the others, so the
+            // probability is one.
             let (is_glass, way) = (
                 is_general & has(self.flags, vertex_flag::COATED),
                 if of_coats { 0.0 } else { BELOW_ONE },

@@ -2,7 +2,8 @@
 
 use scene_core::{Color, Point, Ray, Transform, Vec2, Vec3};
 
-use super::queues::{MOST_BRANCHES, RayColumns, RayQueue, Wave, ray_flag};
+use super::ray_queue::{RayColumns, RayQueue, ray_flag};
+use super::wave::{MOST_BRANCHES, Wave};
 use crate::integrator::path::fork;
 use crate::integrator::result::SampleResults;
 use crate::sampling::Sampler;
@@ -88,7 +89,7 @@ fn start_lanes<S: Simd>(
     for column in [travelled, spread, splitting_scale, pdf, merge_area, sharpness] {
         column.store(start, splat(simd, 0.0));
     }
-    columns.layer.store(start, Uint::splat(simd, 0));
+    columns.face_rank.store(start, Uint::splat(simd, 0));
 }
 
 /// A [`Transform`] in each lane. It rounds as that does, so both integrators start with the same rays.

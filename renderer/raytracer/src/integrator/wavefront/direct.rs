@@ -6,9 +6,12 @@ use scene_core::{Color, Point, Ray, RayKind, Vec3};
 use super::bsdf::Bsdfs;
 use super::escapes::Radiances;
 use super::lights::LightSamples;
-use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, flag_where, has, vertex_flag};
+use super::ray_queue::RayQueue;
+use super::sample_queue::SampleQueue;
 use super::spawn::Starts;
 use super::training::{SHADOW_COST, TrainingLog};
+use super::vertex_queue::{VertexQueue, vertex_flag};
+use super::wave::{Wave, flag_where, has};
 use crate::guide::{LightRecord, TINY_LIGHT_PDF};
 use crate::integrator::body_lists::Inside;
 use crate::integrator::history::LobeShares;
@@ -46,7 +49,7 @@ struct ShadowColumns {
     value: Column3<Color>,
     /// Not zero if the value still lacks the environment's radiance.
     is_environment: Column<u32>,
-    /// Of its bounce, if its vertex may keep its path's receiver, and else zero.
+    /// The sharpness of its bounce if its vertex may keep its path's receiver, and else zero.
     sharpness: Column<f32>,
     /// The emitter's holder, and the lobes that scatter its light. Written only with histories.
     histories: [ShadowHistory; BATCH],
@@ -160,7 +163,7 @@ impl DirectStage<'_, '_, '_> {
                 lights.is_hittable().select(lights.radiance.average(), splat(simd, f32::INFINITY));
             for lane in lanes_of(sharpness.simd_gt(SHARP) & !lights.is_environment) {
                 let light = (lights.emitters[lane], radiance[lane]);
-                let left = self.left_by_photons(places.at(lane), sharpness[lane], light);
+                let left = self.weight_against_photons(places.at(lane), sharpness[lane], light);
                 value.set(lane, value.get::<Color>(lane) * left);
             }
         }
@@ -202,9 +205,10 @@ impl DirectStage<'_, '_, '_> {
         shadows.sharpness.compress(at, kept, sharpness);
     }
 
-    /// What a light sample keeps of an `emitter`'s `radiance`, at a `vertex` that may keep its path's receiver.
+    /// The MIS weight of a light sample against photons, at a `vertex` that may keep its path's
+    /// receiver.
     #[inline(never)]
-    fn left_by_photons(
+    fn weight_against_photons(
         self,
         vertex: usize,
         sharpness: f32,
@@ -213,7 +217,7 @@ impl DirectStage<'_, '_, '_> {
         let Self { wave, rays, vertices, .. } = self;
         let (before, place) = (rays.caustic(wave, vertex), vertices.place(wave, rays, vertex));
         let caustic = wave.context.after_sharp_bounce(&before, &place, sharpness);
-        wave.context.left_by_photons(&caustic, emitter, radiance)
+        wave.context.weight_against_photons(&caustic, emitter, radiance)
     }
 
     /// How much of a light sample counts at a `vertex`, given its value without the coat and with it.
@@ -227,7 +231,7 @@ impl DirectStage<'_, '_, '_> {
         let Self { wave, rays, vertices, .. } = self;
         let holder = wave.context.setup.contents.lights.emitters[emitter as usize].holder;
         let mut shares = vertices.light_shares(wave, vertex, direction, values);
-        let (path, receiver) = (&rays.path(wave, vertex), vertices.facets[vertex].holder);
+        let (path, receiver) = (&rays.path(wave, vertex), vertices.coords[vertex].holder);
         let is_through = vertices.is_through(vertex, direction);
         let share = wave.context.admitted(path, [receiver, holder], is_through, &mut shares);
         let shares = if rays.depth == 0 { shares } else { path.history.first };
@@ -323,8 +327,11 @@ impl DirectStage<'_, '_, '_> {
             shadows.scale(at, radiance);
             if shadows.sharpness[at] > SHARP {
                 let light = (environment.emitter, radiance.average());
-                let left =
-                    self.left_by_photons(shadows.vertex[at] as usize, shadows.sharpness[at], light);
+                let left = self.weight_against_photons(
+                    shadows.vertex[at] as usize,
+                    shadows.sharpness[at],
+                    light,
+                );
                 shadows.scale(at, Color::grey(left));
             }
         }

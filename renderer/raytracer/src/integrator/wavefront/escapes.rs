@@ -2,8 +2,9 @@
 
 use scene_core::{Color, Vec3};
 
-use super::queues::{RayQueue, Wave};
+use super::ray_queue::RayQueue;
 use super::training::TrainingLog;
+use super::wave::Wave;
 use crate::integrator::path::power_heuristic;
 use crate::integrator::result::SampleResults;
 use crate::simd::PlaceList;
@@ -67,7 +68,8 @@ pub(super) fn add_infinite_lights(
                 )
             });
             let caustic = rays.caustic(wave, ray);
-            let left = context.left_by_photons(&caustic, environment.emitter, radiance.average());
+            let left =
+                context.weight_against_photons(&caustic, environment.emitter, radiance.average());
             add(ray, holder, radiance * (weight * left));
         }
     }

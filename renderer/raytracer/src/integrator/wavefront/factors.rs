@@ -3,8 +3,10 @@
 //! After Rath et al., "EARS: Efficiency-Aware Russian Roulette and Splitting" (2022). Here each
 //! technique has a factor of its own, and the moments come from the guide's cells.
 
-use super::queues::technique::{BSDF, COAT, COUNT};
-use super::queues::{MOST_SPLITS, RayQueue, Wave, has, ray_flag, vertex_flag};
+use super::ray_queue::{RayQueue, ray_flag};
+use super::sample_queue::technique::{BSDF, COAT, COUNT};
+use super::vertex_queue::vertex_flag;
+use super::wave::{MOST_SPLITS, Wave, has};
 use crate::guide::{GuidingDistribution, Moments, RayClass};
 use crate::integrator::path::{
     LONG_PATH, LONG_PATH_SURVIVAL, ROULETTE_DEPTH, ROULETTE_FLOOR, ROULETTE_GAIN,
@@ -38,8 +40,8 @@ pub(crate) struct PixelEstimate {
     pub path_weight: f32,
 }
 
-/// How far a pixel's first vertices have got in its sequence for each technique. All
-/// that they sample is so stratified together, however much each of them does.
+/// The next index in a pixel's sequence for each technique. So the samples of all its first
+/// vertices are stratified together, however many each takes.
 pub(crate) type SequencePlaces = [u32; COUNT];
 
 /// What a render that learns tells a wave.
@@ -88,13 +90,13 @@ pub(super) struct Cells<'w, S: Simd> {
 pub(super) type Factors<S> = [Float<S>; COUNT];
 
 /// What the factors depend on, beside the vertices themselves.
-pub(super) struct Policy<'s, 'w, 'a, 'l> {
+pub(super) struct SplittingPolicy<'s, 'w, 'a, 'l> {
     pub wave: &'s Wave<'w, 'a>,
     pub learning: Option<&'s Learning<'l>>,
     pub rays: &'s RayQueue,
 }
 
-impl Policy<'_, '_, '_, '_> {
+impl SplittingPolicy<'_, '_, '_, '_> {
     /// By the moments where they are known, and elsewhere by the throughput.
     #[inline(always)]
     pub fn factors<S: Simd>(
@@ -174,7 +176,7 @@ impl Policy<'_, '_, '_, '_> {
                 *splitting_scale,
             );
         }
-        // What the camera sees is sampled more surely.
+        // Roulette is gentler at the first vertex, where its noise shows most.
         let [least, least_of_coat] =
             if depth == 0 { [LEAST_FIRST_SURVIVAL, 1.0] } else { [LEAST_SURVIVAL; 2] };
         let mut factors = [
@@ -222,7 +224,8 @@ impl Policy<'_, '_, '_, '_> {
         let most = is_free.select(branches, splat(simd, LONG_PATH_SURVIVAL));
         let has_lights =
             Mask::splat(simd, self.wave.context.setup.contents.lights.tree.groups() > 0);
-        // A coat may take half. Below two that is a probability, and so is what it leaves.
+        // A coat may take half of the branches. With fewer than two left, it and the base share a
+        // probability.
         let is_short = most.simd_lt(2.0);
         let share = lanes.coat_share().max(0.125).min(0.95);
         let half = is_short.select(

@@ -3,11 +3,13 @@
 use bytemuck::Zeroable;
 use scene_core::Color;
 
-use super::queues::{RayQueue, VertexQueue, Wave, flag_where, has, ray_flag, vertex_flag};
+use super::ray_queue::{RayQueue, ray_flag};
+use super::vertex_queue::{VertexQueue, vertex_flag};
+use super::wave::{Wave, flag_where, has};
 use crate::glossy_table::GlossyTable;
 use crate::integrator::result::SampleResults;
 use crate::simd::*;
-use crate::world::{Closest, Facet, SurfaceLanes, TriangleHit};
+use crate::world::{Closest, SurfaceCoords, SurfaceLanes, TriangleHit};
 
 /// Rays by what they met, so that each later loop's branches go one way.
 #[derive(Zeroable)]
@@ -81,10 +83,10 @@ pub(super) fn locate(
     ]
     .into_iter()
     .for_each(PlaceList::clear);
-    vertices.facets.clear();
-    vertices
-        .facets
-        .extend(hits.iter().map(|closest| closest.hit.as_ref().map(Facet::of).unwrap_or_default()));
+    vertices.coords.clear();
+    vertices.coords.extend(
+        hits.iter().map(|closest| closest.hit.as_ref().map(SurfaceCoords::of).unwrap_or_default()),
+    );
     (0..rays.len).for_each(|ray| results.list[rays.columns.sample[ray] as usize].cost += 1.0);
     let mut fetched: [Fetched; FETCHES] = Default::default();
     vectorized!(simd => for (start, hits) in (0..).step_by(FETCHES * LANES).zip(hits.chunks(FETCHES * LANES)) {

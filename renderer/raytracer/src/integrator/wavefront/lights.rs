@@ -7,7 +7,9 @@ use std::f32::consts::TAU;
 
 use scene_core::{Point, Vec2};
 
-use super::queues::{RayQueue, VertexQueue, Wave};
+use super::ray_queue::RayQueue;
+use super::vertex_queue::VertexQueue;
+use super::wave::Wave;
 use crate::guide::LightRecord;
 use crate::integrator::shadow::ShadowEnd;
 use crate::lights::{Emitter, Environment, Form, sample_patches};
@@ -195,8 +197,8 @@ impl<S: Simd> LightSamples<S> {
         let sine_squared = squared / offset.length_squared();
         let drop = sine_squared / (1.0 + (1.0 - sine_squared).max(0.0).sqrt());
         let direction = around_each(offset.normalize(), drop * x, y);
-        // For a speck of a sphere, the first rejection leaves more than its radius along the ray, and
-        // rounding may take the ray past it. The point must still be on the near side.
+        // For a tiny sphere the rounding of one rejection can exceed the radius, so there are two.
+        // The clamp keeps the point on the near side.
         let aside = (-offset).reject(direction).reject(direction);
         let depth = (squared - aside.length_squared()).max(1e-6 * squared).sqrt();
         let normal = (aside - direction * depth).normalize();

@@ -2,8 +2,9 @@
 
 use scene_core::Color;
 
-use super::queues::{ray_flag, vertex_flag};
+use super::ray_queue::ray_flag;
 use super::surfaces::SurfaceStage;
+use super::vertex_queue::vertex_flag;
 use crate::integrator::context::Scratch;
 use crate::integrator::interaction::{Flight, SurfaceInteraction};
 use crate::integrator::path::PathState;
@@ -11,7 +12,7 @@ use crate::integrator::transit::Collision;
 use crate::media::Phase;
 
 impl<'a> SurfaceStage<'_, '_, 'a> {
-    /// Takes a ray through its media, and says whether it has come to its end.
+    /// Takes a ray through its media. True if it gets through, neither scattered nor absorbed.
     #[inline(never)]
     pub(super) fn travel(
         &mut self,
@@ -40,9 +41,9 @@ impl<'a> SurfaceStage<'_, '_, 'a> {
         transit.collision.is_none() && !transit.weight.is_black()
     }
 
-    /// See [`Context::dive`](crate::integrator::Context::dive).
+    /// See [`Context::sample_subsurface`](crate::integrator::Context::sample_subsurface).
     #[inline(never)]
-    pub(super) fn dive(
+    pub(super) fn sample_subsurface(
         &mut self,
         ray: usize,
         interaction: &mut SurfaceInteraction<'a>,
@@ -52,12 +53,14 @@ impl<'a> SurfaceStage<'_, '_, 'a> {
         let (context, columns) = (self.wave.context, &*self.rays.columns);
         context.step_cost.set(0.0);
         let result = &mut self.results.list[columns.sample[ray] as usize];
-        let weight = context.dive(interaction, (path, columns.eta_scale[ray]), scratch, result);
+        let weight =
+            context.sample_subsurface(interaction, (path, columns.eta_scale[ray]), scratch, result);
         path.throughput *= weight;
         self.carry(ray, path, weight);
     }
 
-    /// Keeps what has become of a `path`, whose throughput has been multiplied by `weight`.
+    /// Stores a `path` whose throughput has been multiplied by `weight`, and adds the cost of its
+    /// steps.
     #[inline(always)]
     fn carry(&mut self, ray: usize, path: &PathState, weight: Color) {
         let (columns, step_cost) = (&mut *self.rays.columns, self.wave.context.step_cost.take());
@@ -87,7 +90,7 @@ impl<'a> SurfaceStage<'_, '_, 'a> {
         (columns.anisotropy[ray], columns.bsdf[ray]) = (anisotropy, collision.holder);
         columns.flags[ray] =
             vertex_flag::MEDIUM | vertex_flag::SMOOTH | vertex_flag::SMOOTH_TRANSMISSION | table;
-        self.vertices.facets[ray].holder = collision.holder;
+        self.vertices.coords[ray].holder = collision.holder;
         rays.travelled[ray] += collision.distance;
         rays.history[ray] = path.history;
         self.log.note(ray, |segment| segment.distance = collision.distance);

@@ -4,8 +4,10 @@ use scene_core::{Color, Vec3};
 
 use super::bsdf::{BsdfValues, Bsdfs};
 use super::geometry::SortedRays;
-use super::queues::{RayQueue, VertexQueue, Wave, has, vertex_flag};
+use super::ray_queue::RayQueue;
 use super::training::TrainingLog;
+use super::vertex_queue::{VertexQueue, vertex_flag};
+use super::wave::{Wave, has};
 use crate::integrator::caustics::{Merge, Nearby, area_share};
 use crate::integrator::history::LobeShares;
 use crate::integrator::path::fork;
@@ -33,7 +35,7 @@ struct MergingStage<'s, 'w, 'a> {
     vertices: &'s VertexQueue,
 }
 
-/// Also leaves with each vertex what its cell counts for, and whether it may keep its path's receiver.
+/// Also stores each vertex's effective cell area, and whether it may keep its path's receiver.
 pub(super) fn merge(
     wave: &Wave,
     (rays, vertices, sorted): (&RayQueue, &mut VertexQueue, &mut SortedRays),
@@ -44,7 +46,7 @@ pub(super) fn merge(
     for vertex in sorted.glossy.iter().chain(sorted.general.iter()) {
         if wave
             .context
-            .may_keep_receiver(&rays.caustic(wave, vertex), vertices.facets[vertex].holder)
+            .may_keep_receiver(&rays.caustic(wave, vertex), vertices.coords[vertex].holder)
         {
             vertices.columns.flags[vertex] |= vertex_flag::MAY_KEEP_RECEIVER;
         }
@@ -96,7 +98,7 @@ fn choose<S: Simd>(
     let flags = columns.flags.gather(simd, &places);
     let mut receives = wanted & has(flags, vertex_flag::SMOOTH);
     if !photons.casters.all_receive() {
-        let holder = |lane| vertices.facets.get(places.at(lane)).map_or(0, |it| it.holder);
+        let holder = |lane| vertices.coords.get(places.at(lane)).map_or(0, |it| it.holder);
         receives &= lanes_where(simd, |lane| photons.casters.receives(holder(lane)));
     }
     let is_first = rays.merge_area.gather(simd, &places).simd_eq(0.0);
@@ -175,7 +177,7 @@ impl MergingStage<'_, '_, '_> {
             let mut light = of_main + merged(coat);
             if context.setup.keeps_history && !light.is_black() {
                 shares = vertices.light_shares(wave, vertex, photon.direction, [of_main, light]);
-                let receiver = (vertices.facets[vertex].holder, photon);
+                let receiver = (vertices.coords[vertex].holder, photon);
                 let is_through = vertices.is_through(vertex, photon.direction);
                 light *= context.admitted_photon(path, receiver, is_through, &mut shares);
             }

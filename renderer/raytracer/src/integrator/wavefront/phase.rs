@@ -2,7 +2,8 @@
 
 use std::f32::consts::FRAC_1_PI;
 
-use super::queues::{VertexColumns, Wave, has, vertex_flag};
+use super::vertex_queue::{VertexColumns, vertex_flag};
+use super::wave::{Wave, has};
 use crate::media::PhaseTable;
 use crate::sampling::around_each;
 use crate::simd::*;

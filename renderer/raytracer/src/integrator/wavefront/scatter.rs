@@ -1,11 +1,12 @@
 //! The rays that vertices scatter, by their BSDF or by the guide.
 
 use super::bsdf::{BsdfSamples, BsdfValues, Bsdfs};
-use super::queues::{
-    RayQueue, SampleQueue, VertexQueue, Wave, flag_where, has, ray_flag, technique, vertex_flag,
-};
+use super::ray_queue::{RayQueue, ray_flag};
+use super::sample_queue::{SampleQueue, technique};
 use super::spawn::Starts;
 use super::training::TrainingLog;
+use super::vertex_queue::{VertexQueue, vertex_flag};
+use super::wave::{Wave, flag_where, has};
 use crate::guide::{ChosenLobes, ScatterRecord};
 use crate::integrator::bounce::Bounce;
 use crate::integrator::history::LobeShares;
@@ -171,7 +172,7 @@ impl ScatterStage<'_, '_, '_> {
             kept,
         );
         next.origin.compress(at, kept, starts.point);
-        next.layer.compress(at, kept, starts.layer);
+        next.face_rank.compress(at, kept, starts.face_rank);
         next.direction.compress(at, kept, samples.direction);
         next.sample.compress(at, kept, sample);
         next.key.compress(at, kept, sampler.key);
@@ -236,7 +237,7 @@ impl ScatterStage<'_, '_, '_> {
     fn pass_history_on(self, vertex: usize, is_delta: bool, next: &mut RayQueue, ray: usize) {
         let (Self { wave, rays, vertices, .. }, next) = (self, &mut *next.columns);
         let bounce = Bounce {
-            holder: vertices.facets[vertex].holder,
+            holder: vertices.coords[vertex].holder,
             is_through: vertices.is_through(vertex, next.direction.get(ray)),
             shares: match self.of_coats || !wave.context.setup.notes_lobes {
                 true => LobeShares::GLOSSY,

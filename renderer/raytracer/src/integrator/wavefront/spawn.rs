@@ -1,14 +1,16 @@
 //! Where the rays of eight vertices start. [`RaySpawner`] has the rules, and takes the rare lanes.
 
-use super::queues::{RayQueue, VertexQueue, Wave, has, vertex_flag};
+use super::ray_queue::RayQueue;
+use super::vertex_queue::{VertexQueue, vertex_flag};
+use super::wave::{Wave, has};
 use crate::integrator::normals::{FLAT, GRAZING, RaySpawner};
 use crate::simd::*;
 use crate::world::RayOffset;
 
 pub(super) struct Starts<S: Simd> {
     pub point: Vector<S>,
-    /// How many faces each has to skip in the place where it first meets any.
-    pub layer: Uint<S>,
+    /// How many coincident faces each skips at its first hit.
+    pub face_rank: Uint<S>,
 }
 
 impl<S: Simd> Starts<S> {
@@ -29,7 +31,7 @@ impl<S: Simd> Starts<S> {
         let horizon = Vector::select(fits, normal, face);
         let side = horizon.dot(direction).simd_ge(0.0).select(splat(simd, 1.0), splat(simd, -1.0));
         let mut starts =
-            Self { point: point + face * (clearance * side), layer: Uint::splat(simd, 0) };
+            Self { point: point + face * (clearance * side), face_rank: Uint::splat(simd, 0) };
 
         let is_curved = fits & face.dot(normal).simd_lt(FLAT);
         let grazes = is_curved & (face.dot(direction) * side).simd_lt(GRAZING);
@@ -44,13 +46,13 @@ impl<S: Simd> Starts<S> {
                 } else {
                     0.0
                 },
-                facet: vertices.facets[vertex],
+                coords: vertices.coords[vertex],
                 touch: is_touching.test(lane).then_some(flags[lane] & vertex_flag::FRONT != 0),
             };
             let start =
                 spawner.start(wave.context.world(), direction.get(lane), rays.time(wave, vertex));
             starts.point.set(lane, start.point);
-            starts.layer[lane] = start.layer.into();
+            starts.face_rank[lane] = start.face_rank.into();
         }
         starts
     }

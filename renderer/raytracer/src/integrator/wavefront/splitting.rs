@@ -1,9 +1,12 @@
 //! Russian roulette and splitting: gives each vertex its cell, and queues the samples that it takes.
 
-use super::factors::{Cells, Learning, Policy, VertexLanes, shared_out};
-use super::queues::technique::{BSDF, COAT, COUNT, LIGHT};
-use super::queues::{RayQueue, SampleQueue, VertexQueue, Wave, has, vertex_flag};
+use super::factors::{Cells, Learning, SplittingPolicy, VertexLanes, shared_out};
+use super::ray_queue::RayQueue;
+use super::sample_queue::SampleQueue;
+use super::sample_queue::technique::{BSDF, COAT, COUNT, LIGHT};
 use super::training::TrainingLog;
+use super::vertex_queue::{VertexQueue, vertex_flag};
+use super::wave::{Wave, has};
 use crate::guide::{Guide, NO_CELL, RayClass};
 use crate::integrator::path::fork;
 use crate::sampling::{BELOW_ONE, Sampler};
@@ -99,8 +102,11 @@ impl<'w> SplittingStage<'_, 'w, '_, '_> {
         // Find the factors.
         let (mut splitting_scale, branches) =
             (rays.splitting_scale.gather(simd, &places), rays.branches.gather(simd, &places));
-        let policy =
-            Policy { wave: self.wave, learning: self.learning.as_deref(), rays: self.rays };
+        let policy = SplittingPolicy {
+            wave: self.wave,
+            learning: self.learning.as_deref(),
+            rays: self.rays,
+        };
         let speckles = policy.speckles(&lanes, &cells, flags);
         let factors = policy.factors(&lanes, &cells, speckles, &mut splitting_scale);
         let factors = policy.limited(factors, &lanes, branches);

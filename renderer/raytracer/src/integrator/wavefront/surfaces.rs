@@ -4,8 +4,10 @@ use lobes::{Glossy, SurfaceBsdf};
 use scene_core::{Color, RayKind, Vec2};
 
 use super::geometry::SortedRays;
-use super::queues::{RayQueue, VertexQueue, Wave, vertex_flag};
+use super::ray_queue::RayQueue;
 use super::training::TrainingLog;
+use super::vertex_queue::{VertexQueue, vertex_flag};
+use super::wave::Wave;
 use crate::integrator::context::Scratch;
 use crate::integrator::emitted::Emitted;
 use crate::integrator::interaction::{Coincidence, Flight, SurfaceInteraction};
@@ -79,7 +81,7 @@ pub(super) fn report_faults(
         if let Some(fault) = bsdf.fault() {
             wave.context.report_bsdf(
                 fault,
-                vertices.facets[vertex].holder,
+                vertices.coords[vertex].holder,
                 rays.path(wave, vertex).camera.pixel,
             );
         }
@@ -94,7 +96,7 @@ impl<'s, 'a> SurfaceStage<'s, '_, 'a> {
 
     #[inline(always)]
     fn flight(&self, ray: usize) -> Flight {
-        Flight::new(self.rays.ray(ray), self.rays.columns.layer[ray] as u8)
+        Flight::new(self.rays.ray(ray), self.rays.columns.face_rank[ray] as u8)
     }
 
     /// At the point that the columns hold.
@@ -258,7 +260,7 @@ impl<'s, 'a> SurfaceStage<'s, '_, 'a> {
         }
     }
 
-    /// Sees to a ray that meets no more surfaces.
+    /// Handles a ray that meets no more surfaces.
     #[inline(never)]
     fn escape(&mut self, ray: usize, mut flight: Flight, mut path: PathState) {
         self.add_lights_on_the_way(ray, &flight, None, &path);
@@ -280,7 +282,7 @@ impl<'s, 'a> SurfaceStage<'s, '_, 'a> {
         scratch: &mut Scratch,
     ) {
         if scratch.lobes.has_subsurface() {
-            self.dive(ray, interaction, path, scratch);
+            self.sample_subsurface(ray, interaction, path, scratch);
         }
         if self.wave.context.setup.has_bodies {
             self.rays.columns.history[ray] = path.history;
@@ -411,7 +413,7 @@ impl<'s, 'a> SurfaceStage<'s, '_, 'a> {
             | (u32::from(self.wave.context.material(surface.holder).fits_normals)
                 * vertex_flag::FITS_NORMALS)
             | (u32::from(interaction.coincidence.is_touching) * vertex_flag::TOUCHING);
-        self.vertices.facets[ray] = surface.facet();
+        self.vertices.coords[ray] = surface.coords();
         self.rays.columns.travelled[ray] += interaction.distance;
     }
 

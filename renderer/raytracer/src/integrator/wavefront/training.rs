@@ -5,16 +5,16 @@
 
 use scene_core::{Color, Point};
 
-use super::queues::technique::{BSDF, COAT, COUNT, LIGHT};
-use super::queues::{VertexColumns, vertex_flag};
+use super::sample_queue::technique::{BSDF, COAT, COUNT, LIGHT};
+use super::vertex_queue::{VertexColumns, vertex_flag};
 use crate::guide::{Guide, LightRecord, NO_CELL, RayClass, Record, ScatterRecord};
 
 /// What a shadow ray costs beside a ray that is followed and shaded.
 pub(super) const SHADOW_COST: f32 = 0.6;
 /// What sampling a direction costs if it gives no ray.
 const IDLE_COST: f32 = 0.2;
-/// How far a diffuse vertex's own rays count against what its cell knows.
-const TRUST_IN_LUCK: f32 = 0.3;
+/// The weight of a diffuse vertex's own samples against its cell's mean.
+const OWN_SAMPLE_WEIGHT: f32 = 0.3;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct PathSegment {
@@ -207,7 +207,7 @@ impl PathSegment {
 }
 
 impl Vertex {
-    /// The light that leaves it, with what is known of it put in place of most of the luck.
+    /// The light that leaves it, with its noisy samples blended towards its cell's means.
     #[inline(always)]
     fn smoothed_total(&self, guide: &Guide) -> f32 {
         let mean = |sum: f32, count: u32| (count > 0).then(|| sum / count as f32);
@@ -215,10 +215,10 @@ impl Vertex {
         let Some(known) = self.trained_cell.and_then(|cell| guide.distribution(cell)) else {
             return direct.unwrap_or(0.0) + self.smoothed * self.samples[BSDF].1;
         };
-        let trust = if self.is_narrow { 1.0 } else { TRUST_IN_LUCK };
+        let trust = if self.is_narrow { 1.0 } else { OWN_SAMPLE_WEIGHT };
         let expected = known.scatter(self.scatter.class).mean * self.albedo;
         direct.unwrap_or(known.light.mean * self.albedo)
             + mean(self.smoothed, self.samples[BSDF].0)
-                .map_or(expected, |luck| expected + trust * (luck - expected))
+                .map_or(expected, |sampled| expected + trust * (sampled - expected))
     }
 }

@@ -34,7 +34,8 @@ struct Leaf {
 }
 
 pub(crate) struct EnvironmentDistribution {
-    /// The share of its light that is over that of its darkest direction.
+    /// The share of its light that is left if the darkest direction's radiance is taken off
+    /// everywhere.
     pub unevenness: f32,
     regions: Regions,
     leaves: Vec<Leaf>,

@@ -1,5 +1,6 @@
-//! Each hemisphere as a unit square, by way of the faces of an octahedron. That needs no sines, and
-//! the horizon lies along the squares' edges.
+//! The octahedral map from each hemisphere to a unit square.
+//!
+//! It needs no sines, and the horizon lies along the squares' edges.
 
 use scene_core::{Vec2, Vec3};
 

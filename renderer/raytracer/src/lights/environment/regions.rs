@@ -1,5 +1,7 @@
-//! Gathers cells into sixteen regions, which each point weighs for itself: by its normal at first,
-//! and then by what it has learned of shadows.
+//! Clusters the environment's cells into sixteen regions.
+//!
+//! Each point weighs them for itself: by its normal at first, and then by what it has learned of
+//! shadows.
 
 use scene_core::Vec3;
 

@@ -20,11 +20,11 @@ pub(crate) struct EnvironmentTable {
     subject: (Subject, f32),
     distribution: Arc<EnvironmentDistribution>,
     /// From the distribution's space to the world's, unless they are one.
-    turn: Option<Mat3>,
+    rotation: Option<Mat3>,
 }
 
 impl EnvironmentTable {
-    /// See [`EnvironmentDistribution::new`]. It is the same whether or not `previous` lends it.
+    /// See [`EnvironmentDistribution::new`]. It reuses `previous` if that would come out the same.
     pub fn new(
         light: &Ref<dyn Light>,
         to_world: &Transform,
@@ -33,7 +33,8 @@ impl EnvironmentTable {
     ) -> Option<Self> {
         let (block, pattern) = (light.instance(), light.extent(to_world).pattern());
         let subject = match pattern {
-            // Each plugin has numbers of its own.
+            // Two types of light may use the same pattern number, so the factory is part of the
+            // key.
             Some((pattern, _)) => {
                 Subject::Pattern { pattern, factory: std::ptr::from_ref(block.factory()).addr() }
             }
@@ -43,13 +44,15 @@ impl EnvironmentTable {
             Some(previous) => previous.distribution.clone(),
             None => EnvironmentDistribution::new(light, to_world, pattern.is_some(), time)?.into(),
         };
-        let turn = pattern.map(|(_, turn)| turn.linear()).filter(|turn| *turn != Mat3::IDENTITY);
-        Some(Self { subject: (subject, time), distribution, turn })
+        let rotation = pattern
+            .map(|(_, rotation)| rotation.linear())
+            .filter(|rotation| *rotation != Mat3::IDENTITY);
+        Some(Self { subject: (subject, time), distribution, rotation })
     }
 
     #[inline(always)]
-    fn unturned(&self, vector: Vec3) -> Vec3 {
-        self.turn.as_ref().map_or(vector, |turn| turn.transpose_mul_vec3(vector))
+    fn unrotated(&self, vector: Vec3) -> Vec3 {
+        self.rotation.as_ref().map_or(vector, |rotation| rotation.transpose_mul_vec3(vector))
     }
 
     pub fn unevenness(&self) -> f32 {
@@ -62,12 +65,12 @@ impl EnvironmentTable {
 
     #[inline]
     pub fn guess_regions(&self, normal: Vec3) -> Discrete {
-        self.distribution.guess_regions(self.unturned(normal))
+        self.distribution.guess_regions(self.unrotated(normal))
     }
 
     #[inline(always)]
     pub fn pdf(&self, direction: Vec3) -> (usize, f32) {
-        self.distribution.pdf(self.unturned(direction))
+        self.distribution.pdf(self.unrotated(direction))
     }
 
     #[inline(always)]
@@ -78,11 +81,11 @@ impl EnvironmentTable {
         within: [Float<S>; 2],
     ) -> (Vector<S>, Float<S>) {
         let (own, pdf) = self.distribution.sample(regions, along, within);
-        let Some(turn) = &self.turn else { return (own, pdf) };
+        let Some(rotation) = &self.rotation else { return (own, pdf) };
         let simd = along.simd;
-        let turned = Vector::splat(simd, turn.x_axis) * own.x
-            + Vector::splat(simd, turn.y_axis) * own.y
-            + Vector::splat(simd, turn.z_axis) * own.z;
-        (turned, pdf)
+        let rotated = Vector::splat(simd, rotation.x_axis) * own.x
+            + Vector::splat(simd, rotation.y_axis) * own.y
+            + Vector::splat(simd, rotation.z_axis) * own.z;
+        (rotated, pdf)
     }
 }
