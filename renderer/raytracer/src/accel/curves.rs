@@ -15,7 +15,8 @@ use crate::simd::*;
 /// The centre and, in `w`, the radius of each end.
 type Segment = [Vec4; 2];
 
-/// The direction of the next segment and, in `w`, the cosine to it past which that hides this one's end.
+/// The direction of the next segment and, in `w`, a cosine. A point of this segment's end cap lies
+/// within the next segment if its normal is nearer to that direction.
 type Joint = Vec4;
 const NO_JOINT: Joint = Vec4::new(0.0, 0.0, 0.0, 2.0);
 /// So much more of an end is kept, so that rounding leaves no crack.
@@ -122,7 +123,8 @@ impl CurveTree {
         )
     }
 
-    /// Whether a hit on one end of a segment is within the next, or is the one before's to report.
+    /// Whether to drop a hit on an end cap: it lies within the next segment, or the previous one
+    /// reports it.
     #[inline(always)]
     fn is_hidden(&self, span: KeySpan, segment: usize, along: f32, outward: Vec3) -> bool {
         let joint =

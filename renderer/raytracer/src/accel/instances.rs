@@ -27,7 +27,8 @@ pub(crate) enum Prototype {
 }
 
 impl Prototype {
-    /// A few boxes that hold a tree over the whole shutter. Turned, they fit better than one.
+    /// A few boxes that hold a tree over the whole shutter. Under rotation they fit better than
+    /// one.
     pub fn cover(&self) -> Option<Vec<Aabb>> {
         match self {
             Self::Triangles(triangles) => Some(triangles.tree.cover().collect()),

@@ -18,7 +18,7 @@ use crate::simd::*;
 const BATCH: usize = 256;
 /// So many are under way at once, which keeps their nodes in the nearest cache.
 const IN_FLIGHT: usize = 48;
-/// Lies at the bottom of every stack. No leaf has so late a place.
+/// The sentinel at the bottom of every stack. No real leaf has these bits.
 const DONE: Child = Child::from_bits(u32::MAX);
 
 /// A ray on its way.
@@ -41,7 +41,7 @@ struct Step {
     child: Child,
 }
 
-/// A list that takes a step or leaves it without a branch.
+/// A list of steps with a conditional push that does not branch.
 struct Steps<'a> {
     steps: &'a mut [Step; BATCH],
     len: usize,

@@ -288,7 +288,8 @@ impl<'a, const MOVING: bool> Leaves<'a, MOVING> {
         let mut distance = depth * test.shear[2];
         let crossed = candidates & !signs_differ(a, b, c);
         let origin_size = ray.origin.abs().max_element();
-        // No triangle could be vast otherwise, so a hit does not depend on what else is in the tree.
+        // Only a shortcut: if it fails no triangle is vast, so a hit does not depend on the rest of
+        // the tree.
         if !MOVING && (VAST - 1.0) * origin_size < self.magnitude {
             let extent = largest([ax, ay, az, bx, by, bz, cx, cy, cz]);
             let vast = crossed & bits(((depth.abs() + origin_size) * VAST).simd_lt(extent));
@@ -306,7 +307,8 @@ impl<'a, const MOVING: bool> Leaves<'a, MOVING> {
                 continue;
             }
             let weights = Vec2::new(weights[1][lane], weights[2][lane]);
-            // Lookups that cannot panic are dropped from a query that does not read them.
+            // These lookups cannot panic, so the compiler removes them for a query that does not
+            // read them.
             let [mesh, triangle] = self.names.get(leaf.first() + lane).copied().unwrap_or_default();
             let holder = holders.get(mesh as usize).copied().unwrap_or_default();
             if holder != GONE

@@ -1,6 +1,6 @@
 //! One field of every item in a queue.
 //!
-//! Places are folded into the capacity, which spares every access its bounds check.
+//! Indices are taken modulo the capacity, a power of two, so no access needs a bounds check.
 
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
@@ -42,7 +42,8 @@ impl Element for u32 {
     type Lanes<S: Simd> = Uint<S>;
 }
 
-/// The spare line takes the end of a last vector, and starts each column in another cache set.
+/// An extra cache line holds the overrun of a last vector, and starts each column in another cache
+/// set.
 #[derive(Zeroable)]
 pub(crate) struct Column<T>([T; CAPACITY + 2 * LANES]);
 

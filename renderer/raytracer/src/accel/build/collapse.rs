@@ -30,7 +30,8 @@ pub(super) fn collapse(
     collapse.emit(0, 0, &mut nodes);
     nodes.shrink_to_fit();
 
-    // Until here a leaf has named its binary node.
+    // So far each leaf holds the index of its binary node. Replace that with its range of
+    // primitives.
     let mut placed = Vec::with_capacity(references);
     for node in &mut nodes {
         let used = node.slots();

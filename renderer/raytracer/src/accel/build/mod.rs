@@ -15,7 +15,7 @@ use super::tree::{Child, Tree, WIDTH};
 pub(crate) use reference::Quality;
 pub(super) use reference::{Hull, LeafCosts, Name, Plan, Reference};
 
-/// One test takes a whole leaf, so a triangle more costs only its bytes.
+/// One SIMD test takes a whole leaf, so each further triangle costs only its memory traffic.
 pub(super) const TRIANGLE_LEAVES: LeafCosts =
     LeafCosts { capacity: WIDTH, batch: 4, fixed: 1.0, each: 0.05 };
 pub(super) const CURVE_LEAVES: LeafCosts =

@@ -7,7 +7,7 @@ use crate::accel::aabb::Aabb;
 /// A primitive's group, such as its mesh, and its index there.
 pub(in crate::accel) type Name = [u32; 2];
 
-/// A primitive, or the part of it that lies in a box. The name rides in the spare lanes.
+/// A primitive, or the part of it that lies in a box. Its [`Name`] is stored in the two `w` lanes.
 #[derive(Clone, Copy)]
 pub(in crate::accel) struct Reference {
     min: Vec4,

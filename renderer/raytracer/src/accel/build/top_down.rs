@@ -18,10 +18,12 @@ const OVERLAP_OF_PARENT: f32 = 0.1;
 const OVERLAP_OF_ROOT: f32 = 1e-5;
 /// Cutting does not pay unless a reference has this share of the root's area.
 const CUTTABLE_AREA: f32 = 1e-5;
-/// Where no reference has this share of their parent's area, about so many stand for them all.
+/// Where every reference is under this share of their parent's area, only `FINE_SAMPLE` of them are
+/// binned.
 const FINE_AREA: f32 = 1.0 / 256.0;
 const FINE_SAMPLE: usize = 256;
-/// So few rays meet a box below this share of the root's area that one batch in it is not split.
+/// Few rays meet a box below this share of the root's area, so it stays a leaf if its primitives
+/// fit one batch.
 const SMALL_AREA: f32 = 1e-4;
 
 /// Builds over the first `used` of `references`. The rest is room for spatial splits.
