@@ -127,7 +127,7 @@ pub trait Configurable: Sized + 'static {
     #[cfg(feature = "file")]
     fn from_toml_file(path: impl AsRef<Path>) -> Result<Self> {
         let mut loaded = Self::with_defaults();
-        loaded.set_from_toml(&crate::file::read_source(path.as_ref())?)?;
+        loaded.set_from_toml(&crate::disk::read_source(path.as_ref())?)?;
         Ok(loaded)
     }
 

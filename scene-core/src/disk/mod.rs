@@ -5,3 +5,4 @@ mod draft;
 mod read;
 
 pub use destination::{Destination, vacant_path};
+pub(crate) use read::read_source;

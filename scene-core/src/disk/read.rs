@@ -5,6 +5,13 @@ use std::path::Path;
 use crate::error::{Error, ErrorKind, Result};
 use crate::place::Source;
 
+const MOST_FILE_BYTES: u64 = 1 << 30;
+
+/// Reads a scene file or another TOML file.
+pub(crate) fn read_source(path: &Path) -> Result<Source> {
+    Source::read(path, MOST_FILE_BYTES)
+}
+
 impl Source {
     /// Reads a UTF-8 file of at most `most_bytes`.
     pub fn read(path: &Path, most_bytes: u64) -> Result<Self> {

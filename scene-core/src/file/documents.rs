@@ -8,17 +8,13 @@ use typed_arena::Arena;
 
 use super::context::{Context, Item};
 use super::{FORMAT, brackets};
+use crate::disk::read_source;
 use crate::error::{Error, ErrorKind, Result};
 use crate::place::{Place, Source};
 
-const MOST_FILE_BYTES: u64 = 1 << 30;
 pub(super) const MOST_ERRORS: usize = 100;
 const MOST_INCLUDE_DEPTH: usize = 32;
 const SECTIONS: [&str; 5] = ["format", "include", "types", "settings", "blocks"];
-
-pub(crate) fn read_source(path: &Path) -> Result<Source> {
-    Source::read(path, MOST_FILE_BYTES)
-}
 
 pub(super) struct Document<'a> {
     pub context: Context,

@@ -6,10 +6,11 @@ use typed_arena::Arena;
 
 use super::LABEL_MARK;
 use super::context::{Context, Item};
-use super::documents::{Document, gather, read_source};
+use super::documents::{Document, gather};
 use super::read::{LoadState, Reader};
 use super::scope::Scope;
 use crate::block::{BlockId, Registry};
+use crate::disk::read_source;
 use crate::error::{Result, Warning};
 use crate::file_list::FileList;
 use crate::graph::Scene;

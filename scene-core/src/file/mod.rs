@@ -15,7 +15,6 @@ mod scope;
 mod text;
 mod write;
 
-pub(crate) use documents::read_source;
 pub(crate) use plain::{edit_with_text, set_from_toml};
 #[cfg(feature = "describe")]
 pub(crate) use text::{constant_text, float_text, key_text, name_text};
