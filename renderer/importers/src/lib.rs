@@ -40,6 +40,7 @@ mod ply;
 mod recipe;
 mod report;
 mod scalar;
+mod search;
 mod stage;
 mod text;
 mod vdb;

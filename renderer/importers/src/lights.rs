@@ -13,8 +13,8 @@ pub(crate) fn all(scene: &Scene) -> Vec<BlockId> {
 
 /// Disconnects `lights` from all that hold them, and removes them.
 pub(crate) fn remove(scene: &mut Scene, lights: &[BlockId]) -> Result<()> {
-    let doomed: HashSet<_> = lights.iter().copied().collect();
-    let is_doomed = |value: &Value| value.as_link().is_some_and(|link| doomed.contains(&link));
+    let removed: HashSet<_> = lights.iter().copied().collect();
+    let is_removed = |value: &Value| value.as_link().is_some_and(|link| removed.contains(&link));
     let mut holders = BTreeSet::new();
     for &light in lights {
         holders.extend(scene.dependants(light)?);
@@ -23,8 +23,8 @@ pub(crate) fn remove(scene: &mut Scene, lights: &[BlockId]) -> Result<()> {
         let Ok(block) = scene.block(holder) else { continue };
         let holding: Vec<_> = block
             .values()
-            .filter(|(param, value)| param.leaves(value).any(|(_, leaf)| is_doomed(leaf)))
-            .map(|(param, value)| (param.name().to_owned(), without(param, value, &is_doomed)))
+            .filter(|(param, value)| param.leaves(value).any(|(_, leaf)| is_removed(leaf)))
+            .map(|(param, value)| (param.name().to_owned(), without(param, value, &is_removed)))
             .collect();
         for (param, value) in holding {
             match value {
@@ -38,12 +38,13 @@ pub(crate) fn remove(scene: &mut Scene, lights: &[BlockId]) -> Result<()> {
         .try_for_each(|&light| if scene.contains(light) { scene.remove(light) } else { Ok(()) })
 }
 
-/// What is left of `value` without its doomed connections. A struct that needs one goes with it.
-fn without(param: &Param, value: &Value, is_doomed: &impl Fn(&Value) -> bool) -> Option<Value> {
+/// What is left of `value` without its connections to removed lights. A struct that requires one
+/// goes too.
+fn without(param: &Param, value: &Value, is_removed: &impl Fn(&Value) -> bool) -> Option<Value> {
     let parts = param
         .parts(value)
         .into_iter()
-        .map(|(key, param, it)| (key, param, without(param, it, is_doomed)));
+        .map(|(key, param, it)| (key, param, without(param, it, is_removed)));
     match value {
         Value::List(_) => Some(Value::List(parts.filter_map(|(.., kept)| kept).collect())),
         Value::Table(entries) => {
@@ -60,6 +61,6 @@ fn without(param: &Param, value: &Value, is_doomed: &impl Fn(&Value) -> bool) ->
             }
             Some(Value::Table(entries))
         }
-        leaf => (!is_doomed(leaf)).then(|| leaf.clone()),
+        leaf => (!is_removed(leaf)).then(|| leaf.clone()),
     }
 }

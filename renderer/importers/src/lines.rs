@@ -21,7 +21,7 @@ pub(crate) struct Lines<R> {
 /// Reads the text file at `path`.
 pub(crate) fn of_file(path: &Path) -> Result<Lines<impl BufRead + use<>>> {
     let file: Box<dyn Read> =
-        Box::new(text::unmarked(files::open(path, crate::limits::FILE_BYTES)?));
+        Box::new(text::without_bom(files::open(path, crate::limits::FILE_BYTES)?));
     Ok(Lines::new(path, BufReader::with_capacity(1 << 16, file)))
 }
 

@@ -1,18 +1,18 @@
-//! The files that a damaged model seems to name. They are still wanted once it is mended.
+//! Guesses the files that a model names when it cannot be parsed, so that no output replaces them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use scene_core::__private::FileList;
 
-use crate::files;
+use crate::{files, search};
 
 /// No file system takes a longer path.
 const LONGEST: usize = 4096;
 
 /// The files that exist and whose names stand in the text: quoted, as a word, or ending a line.
 pub(crate) fn in_file(path: &Path) -> Option<FileList> {
-    let (bytes, _listings) = (files::read(path).ok()?, files::Listings::keep());
+    let (bytes, _listings) = (files::read(path).ok()?, search::Listings::keep());
     let text = String::from_utf8_lossy(&bytes);
     let pieces = text.split(['"', '\'', '\n']).map(str::trim).filter(|it| it.len() < LONGEST);
     let names = pieces.flat_map(|piece| {
@@ -26,6 +26,6 @@ pub(crate) fn in_file(path: &Path) -> Option<FileList> {
         })
     };
     let names: BTreeSet<_> = names.filter(has_extension).collect();
-    let found = names.into_iter().flat_map(|name| files::find(files::folder_of(path), name));
+    let found = names.into_iter().flat_map(|name| search::find(files::folder_of(path), name));
     Some(FileList::new([], &Vec::from_iter(found)))
 }

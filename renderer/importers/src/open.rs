@@ -9,7 +9,7 @@ use crate::builder::{Builder, Viewpoint};
 use crate::format::Format;
 use crate::options::Options;
 use crate::report::{Report, in_file};
-use crate::{files, gltf, mentions, mitsuba, obj, ply, vdb};
+use crate::{gltf, mentions, mitsuba, obj, ply, search, vdb};
 
 /// A file as a scene.
 #[derive(Clone, Debug)]
@@ -69,7 +69,7 @@ impl Opened {
 /// Reads a file of any [`Format`] into a scene of the block types in `registry`.
 pub fn open(path: impl AsRef<Path>, registry: &Registry, options: &Options) -> Result<Opened> {
     let path = path.as_ref();
-    let _listings = files::Listings::keep();
+    let _listings = search::Listings::keep();
     let format = Format::of(path)?;
     check_options(path, format, options)?;
     let (mut builder, mut report) = (Builder::new(Scene::new(registry.clone())), Report::default());

@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// Obeys and drops a byte-order mark. Without one the bytes pass as they are.
-pub(crate) fn unmarked<R: Read>(reader: R) -> impl Read {
+pub(crate) fn without_bom<R: Read>(reader: R) -> impl Read {
     decoded(reader, None)
 }
 

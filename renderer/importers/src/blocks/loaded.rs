@@ -13,13 +13,13 @@ use scene_core::__private::FileList;
 use scene_core::{Error, Init, Instance, Material, Registry, Result, Snapshot, Warning};
 
 use super::overrides::assign;
-use super::shared::{Shared, Stamp, spelling, stamp};
+use super::shared::{Stamp, WeakCache, canonical_path, stamp};
 use crate::limits::MODEL_DEPTH;
 use crate::open::{Opened, open};
 use crate::options::Options;
 use crate::{files, lights};
 
-static IN_USE: Shared<Request, Loaded> = Shared::new();
+static IN_USE: WeakCache<Request, Loaded> = WeakCache::new();
 
 thread_local! {
     static NESTING: RefCell<Nesting> = RefCell::default();
@@ -29,14 +29,15 @@ thread_local! {
 #[derive(Default)]
 struct Nesting {
     open: Vec<PathBuf>,
-    /// Once an inner file has failed, the outermost will. Reading on could take exponential time.
+    /// Once an inner file has failed, the outermost will. So this is returned at once, as files
+    /// that place one another many times could take exponential time to fail.
     failure: Option<Error>,
 }
 
 /// Leaves the innermost file when it is dropped, even by a panic.
-struct Visit;
+struct NestingGuard;
 
-impl Visit {
+impl NestingGuard {
     fn new(path: &Path) -> Result<Self> {
         NESTING.with_borrow_mut(|nesting| {
             nesting.failure.clone().map_or(Ok(()), Err)?;
@@ -47,7 +48,7 @@ impl Visit {
     }
 }
 
-impl Drop for Visit {
+impl Drop for NestingGuard {
     fn drop(&mut self) {
         NESTING.with_borrow_mut(|nesting| {
             nesting.open.pop();
@@ -74,10 +75,10 @@ pub(super) struct Loaded {
     warnings: Vec<Warning>,
     /// The file itself comes first.
     pub files: FileList,
-    /// Of each file that was read.
+    /// The stamp of each file that was read.
     stamps: Vec<Stamp>,
-    /// One block of each type.
-    samples: Vec<Instance>,
+    /// To check that a scene which reuses it has the same block types.
+    one_of_each_type: Vec<Instance>,
     /// The last [round](Init::round) in which it was found to be current.
     checked: AtomicU64,
     /// The last round in which its warnings were given.
@@ -86,11 +87,11 @@ pub(super) struct Loaded {
 
 impl Request {
     pub fn load(self, init: &Init) -> Result<Arc<Loaded>> {
-        let key = Self { path: spelling(&self.path), ..self.clone() };
+        let key = Self { path: canonical_path(&self.path), ..self.clone() };
         if let Some(loaded) = IN_USE.get(&key).filter(|loaded| loaded.is_current(init)) {
             return Ok(loaded);
         }
-        let _visit = Visit::new(&self.path)?;
+        let _guard = NestingGuard::new(&self.path)?;
         let loaded = self.read(init).map_err(|error| {
             NESTING.with_borrow_mut(|nesting| nesting.failure.get_or_insert(error).clone())
         })?;
@@ -132,7 +133,7 @@ impl Request {
         Ok(Loaded {
             materials: materials.collect(),
             stamps: files.read.iter().map(|file| stamp(file)).collect(),
-            samples: BTreeMap::from_iter(by_type).into_values().cloned().collect(),
+            one_of_each_type: BTreeMap::from_iter(by_type).into_values().cloned().collect(),
             checked: init.round().into(),
             warned: 0.into(),
             snapshot,
@@ -157,7 +158,7 @@ impl Loaded {
         }
         let is_current =
             self.files.read.iter().map(|file| stamp(file)).eq(self.stamps.iter().copied())
-                && self.samples.iter().all(|block| is_registered(block, init.registry()));
+                && self.one_of_each_type.iter().all(|block| is_registered(block, init.registry()));
         if is_current {
             self.checked.store(init.round(), Relaxed);
         }

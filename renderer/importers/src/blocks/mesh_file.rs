@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 use scene_core::__private::FileList;
 use scene_core::prelude::*;
 
-use super::shared::{Shared, Stamp, spelling, stamp};
+use super::shared::{Stamp, WeakCache, canonical_path, stamp};
 use crate::format::Format;
 use crate::obj::geometry::Smoothing;
-use crate::ply::geometry::Reading;
+use crate::ply::geometry::ReadOptions;
 use crate::report::{Report, unsupported};
 use crate::{obj, ply};
 
@@ -50,13 +50,13 @@ struct Contents {
 /// The file, and each parameter that changes how it is read. The origin is there as its bits.
 type Key = (PathBuf, Stamp, Normals, [u32; 3]);
 
-static IN_USE: Shared<Key, Contents> = Shared::new();
+static IN_USE: WeakCache<Key, Contents> = WeakCache::new();
 
 impl MeshFile {
     fn read(&mut self, init: &mut Init) -> Result<()> {
         init.depends_on_file(&self.path);
         let origin = self.origin.to_array().map(f32::to_bits);
-        let key = (spelling(&self.path), stamp(&self.path), self.normals, origin);
+        let key = (canonical_path(&self.path), stamp(&self.path), self.normals, origin);
         let contents = match IN_USE.get(&key) {
             Some(contents) => contents,
             None => IN_USE.insert(key, self.contents().map_err(|error| error.with_param("path"))?),
@@ -84,7 +84,7 @@ impl MeshFile {
         let (smooth, origin) = (self.normals == Normals::Smooth, self.origin.to_vec());
         match Format::of(&self.path) {
             Ok(Format::Ply) => {
-                ply::geometry::read(&self.path, Reading { smooth, origin, attributes: &[] })
+                ply::geometry::read(&self.path, ReadOptions { smooth, origin, attributes: &[] })
             }
             Ok(Format::Obj) => {
                 let obj = obj::geometry::read(&self.path, smoothing, Some(origin), report)?;

@@ -1,3 +1,5 @@
+//! The `metered_light` block, and the times at which a scene that has one is metered.
+
 use scene_core::Snapshot;
 use scene_core::prelude::*;
 use scene_core::view::RenderView;

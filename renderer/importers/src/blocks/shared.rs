@@ -8,22 +8,23 @@ use std::time::SystemTime;
 
 use crate::files;
 
-/// `None` for a file that is not there.
+/// A file's time of change and length, or `None` if it is not there.
 pub(super) type Stamp = Option<(SystemTime, u64)>;
 
 pub(super) fn stamp(file: &Path) -> Stamp {
     file.metadata().and_then(|metadata| Ok((metadata.modified()?, metadata.len()))).ok()
 }
 
-/// One spelling of `path`. A link to the file itself stays, since its neighbours may be others.
-pub(super) fn spelling(path: &Path) -> PathBuf {
+/// `path` with its folder canonical. If the file itself is a symlink, that is not followed, since
+/// the files that it names are looked for beside the link.
+pub(super) fn canonical_path(path: &Path) -> PathBuf {
     let folder = files::folder_of(path).join(".").canonicalize().ok();
     folder.zip(path.file_name()).map_or_else(|| path.to_owned(), |(folder, name)| folder.join(name))
 }
 
-pub(super) struct Shared<Key, Read>(LazyLock<Mutex<HashMap<Key, Weak<Read>>>>);
+pub(super) struct WeakCache<Key, Read>(LazyLock<Mutex<HashMap<Key, Weak<Read>>>>);
 
-impl<Key: Eq + Hash, Read> Shared<Key, Read> {
+impl<Key: Eq + Hash, Read> WeakCache<Key, Read> {
     pub const fn new() -> Self {
         Self(LazyLock::new(Mutex::default))
     }
@@ -40,7 +41,7 @@ impl<Key: Eq + Hash, Read> Shared<Key, Read> {
         let (mut all, read) = (self.lock(), Arc::new(read));
         if all.len() == all.capacity() {
             all.retain(|_, read| read.strong_count() > 0);
-            // With room for as many again, clearing out costs a fixed amount for each entry.
+            // Room for as many again keeps the sweep at amortised constant time.
             let count = all.len();
             all.reserve(count);
         }

@@ -50,7 +50,8 @@ impl Elements<'_> {
     }
 }
 
-/// An accessor, and what stands in for its buffer view if Draco has decoded it.
+/// A vertex attribute: its accessor, and the data that replaces its buffer view if Draco has
+/// decoded it.
 #[derive(Clone, Copy)]
 pub(super) struct Column<'a> {
     pub accessor: usize,

@@ -6,13 +6,13 @@ use scene_core::{Channels, Result, Value};
 
 use super::accessors::Accessors;
 use super::document::{Document, choose, element};
-use super::schema::{Animation, Curve};
+use super::schema::{Animation, AnimationSampler};
 use crate::recipe::{Ingredient, Recipe};
 use crate::report::{malformed, quoted};
 
 /// The curves that play, by the node and the property that they drive.
 pub(super) struct Tracks<'a> {
-    curves: HashMap<(usize, &'a str), (usize, &'a Curve)>,
+    curves: HashMap<(usize, &'a str), (usize, &'a AnimationSampler)>,
     /// The time of the last key that has been read, in seconds.
     pub end: f32,
 }
@@ -60,21 +60,21 @@ impl<'a> Tracks<'a> {
         self.curves.contains_key(&(node, path))
     }
 
-    /// The controllers of `path` of `node`: none if it is still, or else `lanes` of them.
+    /// The controllers of `path` of `node`: none if it is still, or else `count` of them.
     /// Only `weights` has several, one for each morph target.
     pub fn controllers(
         &mut self,
         accessors: &Accessors,
         node: usize,
         path: &str,
-        lanes: usize,
+        count: usize,
     ) -> Result<Vec<Recipe>> {
         let Some(&(animation, curve)) = self.curves.get(&(node, path)) else {
             return Ok(Vec::new());
         };
         let document = accessors.buffers.document;
         let recipes = self
-            .read(accessors, curve, path, lanes)
+            .read(accessors, curve, path, count)
             .map_err(|e| document.blame("animations", animation, e))?;
         Ok(recipes
             .into_iter()
@@ -85,9 +85,9 @@ impl<'a> Tracks<'a> {
     fn read(
         &mut self,
         accessors: &Accessors,
-        curve: &Curve,
+        curve: &AnimationSampler,
         path: &str,
-        lanes: usize,
+        count: usize,
     ) -> Result<Vec<Recipe>> {
         let (interpolation, per_key) = match curve.interpolation.as_deref().unwrap_or("LINEAR") {
             "STEP" => ("step", 1),
@@ -101,7 +101,7 @@ impl<'a> Tracks<'a> {
             "rotation" => channels::<[f32; 4]>(accessors, curve)?,
             _ => channels::<[f32; 3]>(accessors, curve)?,
         };
-        if times.is_empty() || values.len() != times.len() * per_key * lanes {
+        if times.is_empty() || values.len() != times.len() * per_key * count {
             return Err(malformed(format!(
                 "{} values of `{path}` do not fit {} keys",
                 values.len(),
@@ -115,9 +115,9 @@ impl<'a> Tracks<'a> {
             }
         }
         self.end = self.end.max(times[times.len() - 1]);
-        let lane = |lane: usize| {
+        let controller = |target: usize| {
             let part = |part: usize| {
-                let picked = values[part * lanes + lane..].iter().step_by(per_key * lanes);
+                let picked = values[part * count + target..].iter().step_by(per_key * count);
                 Ingredient::from(Value::List(picked.map(|&channels| channels.into()).collect()))
             };
             let recipe = Recipe::new("keyframes")
@@ -131,13 +131,13 @@ impl<'a> Tracks<'a> {
                 recipe.with("in_tangents", part(0)).with("out_tangents", part(2))
             }
         };
-        Ok((0..lanes).map(lane).collect())
+        Ok((0..count).map(controller).collect())
     }
 }
 
 fn channels<T: bytemuck::Pod + Into<Channels>>(
     accessors: &Accessors,
-    curve: &Curve,
+    curve: &AnimationSampler,
 ) -> Result<Vec<Channels>> {
     Ok(accessors.floats::<T>(curve.output)?.into_iter().map(Into::into).collect())
 }

@@ -12,7 +12,7 @@ use scene_core::Result;
 use super::document::{BinaryChunk, Document, element};
 use super::meshopt;
 use crate::report::{Report, malformed};
-use crate::{files, text};
+use crate::{files, search, text};
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
@@ -30,9 +30,9 @@ pub(super) fn resolve(document: &Document, uri: &str) -> Result<Resource> {
         // Many writers escape nothing, so a `%` may be meant as it stands.
         let folder = files::folder_of(&document.path);
         let unescaped =
-            files::find(folder, &text::escaped(&Vec::from_iter(percent_decode_str(uri))));
+            search::find(folder, &text::escaped(&Vec::from_iter(percent_decode_str(uri))));
         return unescaped
-            .or_else(|error| files::find(folder, uri).or(Err(error)))
+            .or_else(|error| search::find(folder, uri).or(Err(error)))
             .map(Resource::File);
     };
     let (kind, content) =

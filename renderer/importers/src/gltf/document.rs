@@ -16,11 +16,11 @@ use crate::report::{about, malformed, no_such, quoted, unsupported};
 pub(super) struct Document {
     pub path: PathBuf,
     pub root: Root,
-    /// Of a `.gltf` only, since nobody reads the JSON in a `.glb`.
+    /// The JSON, for pointing at errors. It is not kept for a `.glb`, which has no lines to show.
     text: Option<(Source, Spans)>,
 }
 
-/// The bytes of each element of each top-level list.
+/// The byte range of each element of each top-level list.
 type Spans = HashMap<String, Vec<Range<usize>>>;
 
 /// The bytes of a GLB file, and which of them are its first buffer.

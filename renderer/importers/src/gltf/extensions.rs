@@ -29,7 +29,7 @@ const SUPPORTED: &[&str] = &[
     "KHR_meshopt_compression",
     "KHR_node_visibility",
     "KHR_texture_transform",
-    // These hold only words about the model.
+    // These hold only metadata.
     "KHR_xmp",
     "KHR_xmp_json_ld",
 ];

@@ -14,7 +14,7 @@ use crate::report::{malformed, quoted};
 /// What the default index of refraction reflects head-on, which `specular_color` multiplies.
 const REFLECTANCE: f32 = 0.04;
 const GREATEST_IOR: f32 = 10.0;
-/// The lightest paint that may be the ink of an outline.
+/// The brightest base colour that may be the ink of a toon outline.
 const DARK: f32 = 0.1;
 
 /// A JSON object, or nothing, which is an object with every member left out.
@@ -38,7 +38,7 @@ impl Json<'_> {
             .map(|channel| channel.max(0.0)))
     }
 
-    fn share(self, key: &str, default: f32) -> Result<Color> {
+    fn unit_color(self, key: &str, default: f32) -> Result<Color> {
         Ok(self.color(key, default)?.map(|channel| channel.min(1.0)))
     }
 
@@ -61,7 +61,7 @@ pub(super) fn tangent_set(material: &Value) -> Option<u32> {
         })
 }
 
-/// The material as `meshes` wear it.
+/// The material for these `meshes`, which decide whether it has vertex colours or is an outline.
 pub(super) fn recipe(
     material: &Value,
     meshes: &[&Mesh],
@@ -171,7 +171,7 @@ impl Maps<'_, '_> {
 
     /// `STEMFactor`, from 0 to 1, times `STEMTexture`.
     fn tint(&mut self, json: Json, stem: &str, default: f32) -> Result<Ingredient> {
-        let factor = json.share(&format!("{stem}Factor"), default)?;
+        let factor = json.unit_color(&format!("{stem}Factor"), default)?;
         self.color(json, &format!("{stem}Texture"), factor)
     }
 
@@ -301,7 +301,7 @@ impl Maps<'_, '_> {
                 json.get::<f32>("attenuationDistance")?.filter(|&far| far > 0.0 && far.is_finite())
         {
             recipe = recipe
-                .with("absorption_color", json.share("attenuationColor", 1.0)?)
+                .with("absorption_color", json.unit_color("attenuationColor", 1.0)?)
                 .with("absorption_distance", distance.max(1e-6));
         }
         Ok(recipe)

@@ -74,7 +74,7 @@ pub(super) fn add(
             .map_err(|error| about(format_args!("primitives[{}]", wanted.number), error))
             .map_err(|error| document.blame("meshes", wanted.mesh, error))
     };
-    // Gathered before any error is picked, so that it is always the first that is told.
+    // Collect all results first, so that the error reported does not depend on the threads' timing.
     let geometries: Vec<_> = wanted.par_iter().map(read).collect();
     let geometries: Vec<_> = geometries.into_iter().collect::<Result<_>>()?;
 
@@ -99,9 +99,9 @@ fn add_materials(
     report: &mut Report,
 ) -> Result<BTreeMap<Option<usize>, BlockId>> {
     let document = accessors.buffers.document;
-    let mut wearers = BTreeMap::<_, Vec<_>>::new();
+    let mut users = BTreeMap::<_, Vec<_>>::new();
     for (wanted, geometry) in wanted.iter().zip(geometries) {
-        wearers.entry(wanted.material).or_default().push(&geometry.mesh);
+        users.entry(wanted.material).or_default().push(&geometry.mesh);
     }
     let mut textures = Textures::new(&accessors.buffers, report);
     let add = |(index, meshes): (Option<usize>, Vec<&Mesh>)| {
@@ -119,5 +119,5 @@ fn add_materials(
             ))
         })
     };
-    wearers.into_iter().map(add).collect()
+    users.into_iter().map(add).collect()
 }

@@ -1,24 +1,28 @@
 //! glTF 2.0, as text or as GLB.
+//!
+//! [`import`] reads the `document`, picks the nodes of one scene in `hierarchy`, and then adds the
+//! `meshes` with their materials, and last the `nodes`.
 
 mod accessors;
 mod animation;
 mod buffers;
+mod cameras;
 mod document;
 mod draco;
 mod extensions;
 mod hierarchy;
 mod json;
+mod lights;
 mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
 mod outlines;
 mod primitives;
-mod rows;
+mod remap;
 mod schema;
 mod targets;
 mod textures;
-mod viewpoints;
 
 use std::path::Path;
 
@@ -80,7 +84,7 @@ pub(crate) fn import(
     cameras.sort_unstable();
     let usual = picture_size(&builder.scene)?;
     for (camera, _, node) in cameras {
-        builder.add_viewpoint(node, viewpoints::size(&root.cameras[camera], usual))?;
+        builder.add_viewpoint(node, cameras::size(&root.cameras[camera], usual))?;
     }
     Ok(())
 }

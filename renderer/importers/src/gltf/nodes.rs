@@ -11,7 +11,7 @@ use super::document::{Document, element};
 use super::hierarchy::Hierarchy;
 use super::meshes::Part;
 use super::schema::{Attributes, Node, Skin};
-use super::viewpoints;
+use super::{cameras, lights};
 use crate::builder::Builder;
 use crate::recipe::{Ingredient, Recipe};
 use crate::report::malformed;
@@ -22,7 +22,7 @@ enum Shared {
     Mesh(usize),
     Camera(usize),
     Light(usize),
-    Meter(usize),
+    MeteredLight(usize),
 }
 
 /// What a node holds, and the material that goes with it.
@@ -64,7 +64,7 @@ impl<'a, 'b> Nodes<'a, 'b> {
             nodes.unscale_camera(index)?;
         }
         for (key, &block) in &nodes.shared {
-            if matches!(key, Shared::Meter(_)) && nodes.tracks.end > 0.0 {
+            if matches!(key, Shared::MeteredLight(_)) && nodes.tracks.end > 0.0 {
                 nodes.builder.scene.set(block, "duration", nodes.tracks.end)?;
             }
         }
@@ -274,7 +274,7 @@ impl<'a, 'b> Nodes<'a, 'b> {
     fn camera(&mut self, index: usize) -> Result<BlockId> {
         let document = self.document;
         document.within(("cameras", &document.root.cameras), index, |camera| {
-            let recipe = viewpoints::camera(camera)?.at(document.place("cameras", index));
+            let recipe = cameras::recipe(camera)?.at(document.place("cameras", index));
             self.share(Shared::Camera(index), camera.name.as_deref(), recipe)
         })
     }
@@ -282,8 +282,12 @@ impl<'a, 'b> Nodes<'a, 'b> {
     fn light(&mut self, index: usize) -> Result<BlockId> {
         let light = element("lights", &self.document.root.extensions.punctual.lights, index)?;
         let light =
-            self.share(Shared::Light(index), light.name.as_deref(), viewpoints::light(light)?)?;
-        self.share(Shared::Meter(index), None, Recipe::new("metered_light").with("light", light))
+            self.share(Shared::Light(index), light.name.as_deref(), lights::recipe(light)?)?;
+        self.share(
+            Shared::MeteredLight(index),
+            None,
+            Recipe::new("metered_light").with("light", light),
+        )
     }
 
     fn share(&mut self, key: Shared, name: Option<&str>, recipe: Recipe) -> Result<BlockId> {

@@ -1,7 +1,8 @@
 //! The outlines of toon models.
 //!
-//! One is a slightly larger copy of the model in ink, with its faces turned inwards. Culling leaves
-//! only its rim in sight, but it would keep all light from the model within.
+//! Such an inverted hull is a dark, slightly larger copy of the model with its faces turned
+//! inwards. Back-face culling leaves only its rim in sight. In a path tracer it would shadow the
+//! whole model, so it is shown to camera rays only.
 
 use scene_core::geometry::Mesh;
 use scene_core::glam::DVec3;
@@ -24,8 +25,8 @@ pub(super) fn are_inside_out(meshes: &[&Mesh]) -> bool {
             volume += corner.dot(normal);
         }
     }
-    // About its own middle, so that an opening counts for little.
+    // Take the signed volume about the centroid, so that a hole changes it little.
     volume -= opening.dot(moment / area);
-    // A sheet with a face on each side has no volume but its rounding.
+    // The threshold keeps out a two-sided sheet, whose volume is only rounding error.
     opening.length() < 0.25 * area && volume < -1e-4 * area.powf(1.5)
 }

@@ -5,8 +5,8 @@ use scene_core::{Array, Color, Point, Result, Vec2, Vec3};
 
 use super::accessors::{Accessors, Column};
 use super::draco::Decoded;
-use super::rows::{Rows, uv_set_name};
-use super::schema::Primitive;
+use super::remap::VertexRemap;
+use super::schema::{Primitive, uv_set_name};
 use super::targets;
 use crate::mesh::tangents;
 use crate::recipe::Recipe;
@@ -46,7 +46,8 @@ pub(super) fn read(
     let mut mesh = reader.mesh()?;
     let vertices = mesh.positions().len();
     let mut sources = None;
-    // Those of a morphed shape are left for the renderer to make, since these would not follow it.
+    // Tangents made here would not follow a morph, so those of its first UV set are left to the
+    // renderer.
     let is_made_here = |&set: &u32| set > 0 || primitive.targets.is_empty();
     if let Some(set) = tangent_set.filter(|_| mesh.tangents().is_none()).filter(is_made_here) {
         let uvs = uv_set_name(set).map_or(mesh.uvs(), |name| mesh.attribute(&name)?.of());
@@ -55,13 +56,13 @@ pub(super) fn read(
             (mesh, sources) = (split, Some(from));
         }
     }
-    let rows = Rows { vertices, sources };
+    let remap = VertexRemap { vertices, sources };
     let targets = primitive
         .targets
         .iter()
-        .map(|target| targets::recipe(accessors, target, &mesh, &rows))
+        .map(|target| targets::recipe(accessors, target, &mesh, &remap))
         .collect::<Result<_>>()?;
-    let (joints, weights) = reader.influences(&rows)?;
+    let (joints, weights) = reader.influences(&remap)?;
     Ok(Geometry { mesh, targets, joints, weights })
 }
 
@@ -146,11 +147,11 @@ impl Reader<'_> {
         })
     }
 
-    fn influences(&self, rows: &Rows) -> Result<(Array<u32>, Array<f32>)> {
+    fn influences(&self, remap: &VertexRemap) -> Result<(Array<u32>, Array<f32>)> {
         let (mut joints, mut weights) = (Vec::<Vec<[u32; 4]>>::new(), Vec::<Vec<[f32; 4]>>::new());
         for ((_, joint), (_, weight)) in self.numbered("JOINTS").zip(self.numbered("WEIGHTS")) {
-            joints.push(rows.follow("JOINTS", self.accessors.integers(joint)?)?);
-            weights.push(rows.follow("WEIGHTS", self.accessors.floats(weight)?)?);
+            joints.push(remap.apply("JOINTS", self.accessors.integers(joint)?)?);
+            weights.push(remap.apply("WEIGHTS", self.accessors.floats(weight)?)?);
         }
         // A joint of no weight may be any number.
         for (joint, weight) in

@@ -1,4 +1,8 @@
 //! The parts of glTF's JSON that the importer reads.
+//!
+//! These are our own `serde` structs because the importer must take files that break the schema in
+//! harmless ways, ignore what it does not render, and read extensions such as meshopt and
+//! iridescence. Indices are checked where they are used, so that an error can name its element.
 
 use std::collections::BTreeMap;
 
@@ -122,6 +126,11 @@ pub(super) struct Visibility {
 /// Accessors by what they mean, such as `POSITION`.
 pub(super) type Attributes = BTreeMap<String, usize>;
 
+/// The name that a mesh has for `TEXCOORD_n`.
+pub(super) fn uv_set_name(set: u32) -> Option<String> {
+    (set > 0).then(|| format!("uv{set}"))
+}
+
 #[derive(Deserialize)]
 pub(super) struct Mesh {
     pub primitives: Vec<Primitive>,
@@ -177,7 +186,7 @@ pub(super) struct Skin {
 pub(super) struct Animation {
     pub name: Option<String>,
     pub channels: Vec<Channel>,
-    pub samplers: Vec<Curve>,
+    pub samplers: Vec<AnimationSampler>,
 }
 
 #[derive(Deserialize)]
@@ -193,7 +202,7 @@ pub(super) struct Target {
 }
 
 #[derive(Deserialize)]
-pub(super) struct Curve {
+pub(super) struct AnimationSampler {
     pub input: usize,
     pub output: usize,
     pub interpolation: Option<String>,

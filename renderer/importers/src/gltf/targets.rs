@@ -5,8 +5,8 @@ use scene_core::geometry::Mesh;
 use scene_core::{AnyArray, Array, Color, Result, Vec2, Vec3};
 
 use super::accessors::Accessors;
-use super::rows::{Rows, uv_set_name};
-use super::schema::Attributes;
+use super::remap::VertexRemap;
+use super::schema::{Attributes, uv_set_name};
 use crate::recipe::{Ingredient, Recipe};
 
 /// The offsets of `target` to whatever `mesh` has.
@@ -14,12 +14,12 @@ pub(super) fn recipe(
     accessors: &Accessors,
     target: &Attributes,
     mesh: &Mesh,
-    rows: &Rows,
+    remap: &VertexRemap,
 ) -> Result<Recipe> {
     let (mut recipe, mut tables) = (Recipe::new("morph_target"), Vec::<(String, AnyArray)>::new());
     for (name, &accessor) in target {
-        let column = Column { accessors, rows, name, accessor };
-        let vectors = || column.read::<Vec3>().map(Array::from);
+        let source = Offsets { accessors, remap, name, accessor };
+        let vectors = || source.read::<Vec3>().map(Array::from);
         let uv_set = name.strip_prefix("TEXCOORD_").and_then(|set| set.parse().ok());
         match (name.as_str(), uv_set) {
             ("POSITION", _) => recipe = recipe.with("positions", vectors()?),
@@ -30,17 +30,17 @@ pub(super) fn recipe(
                 recipe = recipe.with("tangents", vectors()?)
             }
             ("COLOR_0", _) if accessors.width(accessor)? == 3 => {
-                tables.push(("color".into(), Array::from(column.read::<Color>()?).into()))
+                tables.push(("color".into(), Array::from(source.read::<Color>()?).into()))
             }
             ("COLOR_0", _) => {
-                let offsets = column.read::<[f32; 4]>()?;
+                let offsets = source.read::<[f32; 4]>()?;
                 let colors = offsets.iter().map(|&[r, g, b, _]| Color::new(r, g, b));
                 tables.push(("color".into(), Array::from_iter(colors).into()));
                 let alphas = offsets.iter().map(|offset| offset[3]);
                 tables.push(("alpha".into(), Array::from_iter(alphas).into()));
             }
             (_, Some(set)) if mesh.uvs().is_some() => {
-                let upright = column.read::<Vec2>()?.into_iter().map(|uv| uv.with_y(-uv.y));
+                let upright = source.read::<Vec2>()?.into_iter().map(|uv| uv.with_y(-uv.y));
                 let uvs = Array::from_iter(upright);
                 match uv_set_name(set) {
                     Some(name) => tables.push((name, uvs.into())),
@@ -55,15 +55,15 @@ pub(super) fn recipe(
     Ok(recipe.with_some("tables", (tables.len() > 0).then(|| Ingredient::list(tables))))
 }
 
-struct Column<'a> {
+struct Offsets<'a> {
     accessors: &'a Accessors<'a>,
-    rows: &'a Rows,
+    remap: &'a VertexRemap,
     name: &'a str,
     accessor: usize,
 }
 
-impl Column<'_> {
+impl Offsets<'_> {
     fn read<T: Pod>(&self) -> Result<Vec<T>> {
-        self.rows.follow(self.name, self.accessors.floats(self.accessor)?)
+        self.remap.apply(self.name, self.accessors.floats(self.accessor)?)
     }
 }

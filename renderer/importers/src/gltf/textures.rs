@@ -7,8 +7,7 @@ use scene_core::{Array, ErrorKind, Result};
 
 use super::buffers::{Buffers, Resource, resolve};
 use super::document::element;
-use super::rows::uv_set_name;
-use super::schema::{Sampler, TextureTransform, TextureUse};
+use super::schema::{Sampler, TextureTransform, TextureUse, uv_set_name};
 use crate::recipe::Recipe;
 use crate::report::{Report, malformed};
 
@@ -105,12 +104,12 @@ fn filter(sampler: &Sampler) -> Option<&'static str> {
 
 /// The transform works on glTF's coordinates, whose V runs the other way.
 fn uv_matrix(transform: &TextureTransform) -> [f32; 6] {
-    let turn_over = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
+    let flip_v = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
     let given = Affine2::from_scale_angle_translation(
         transform.scale.map_or(Vec2::ONE, Vec2::from),
         -transform.rotation.unwrap_or(0.0),
         transform.offset.map_or(Vec2::ZERO, Vec2::from),
     );
-    let [a, d, b, e, c, f] = (turn_over * given * turn_over).to_cols_array();
+    let [a, d, b, e, c, f] = (flip_v * given * flip_v).to_cols_array();
     [a, b, c, d, e, f]
 }

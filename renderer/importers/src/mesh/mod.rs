@@ -1,6 +1,7 @@
 //! Triangle meshes as the readers make them, and what is worked out for them.
 
 mod polygons;
+mod recenter;
 pub(crate) mod tangents;
 
 use scene_core::geometry::Mesh;
@@ -8,6 +9,7 @@ use scene_core::glam::DVec3;
 use scene_core::{AnyArray, Array, Color, Point, Result, Vec2, Vec3};
 
 pub(crate) use polygons::Polygons;
+pub(crate) use recenter::{EMPTY_BOX, far_center, including};
 
 /// A mesh in the making. Each list of vertex data is empty or as long as `positions`.
 #[derive(Default)]
@@ -86,19 +88,4 @@ pub(crate) fn decode_colors(colors: &mut [Color], white: f32) {
 /// Whether these colours count to 255, although their type does not say so.
 pub(crate) fn are_bytes(colors: &[Color]) -> bool {
     colors.iter().any(|color| color.max_channel() >= 2.0)
-}
-
-/// The box that holds nothing, as its lowest and highest corner.
-pub(crate) const NOWHERE: [DVec3; 2] = [DVec3::INFINITY, DVec3::NEG_INFINITY];
-
-pub(crate) fn including([low, high]: [DVec3; 2], point: DVec3) -> [DVec3; 2] {
-    [low.min(point), high.max(point)]
-}
-
-/// The middle of a box, if it is so far from the origin that floats would lose what is within.
-pub(crate) fn far_center([low, high]: [DVec3; 2]) -> Option<Vec3> {
-    /// In diagonals. This far away, six of a float's 24 bits are lost.
-    const FAR: f64 = 64.0;
-    let center = low.midpoint(high);
-    (center.length() > FAR * low.distance(high)).then(|| center.as_vec3())
 }

@@ -31,7 +31,8 @@ pub(super) enum Side {
     Own,
     /// The same on both sides.
     Both,
-    /// The back of a `twosided`, which is a mirror image of a front: hills are hills there too.
+    /// The back of a `twosided`, where bump and normal maps are negated so that bumps still stand
+    /// out.
     Back,
 }
 

@@ -24,40 +24,40 @@ pub(super) fn read(path: &Path, to_world: &Transform, is_spline: bool) -> Result
         if last.replace(line.number()) != Some(line.number() - 1) {
             curves.push((Vec::new(), line.mark()));
         }
-        let ball = to_world.point(Point::new(x, y, z)).to_vec().extend(radius);
-        curves.last_mut().into_iter().for_each(|(balls, _)| balls.push(ball));
+        let point = to_world.point(Point::new(x, y, z)).to_vec().extend(radius);
+        curves.last_mut().into_iter().for_each(|(points, _)| points.push(point));
     }
     if curves.is_empty() {
         return Err(Error::invalid(format!("{} has no curves", path.display())));
     }
     let least = if is_spline { 4 } else { 2 };
-    if let Some((_, mark)) = curves.iter().find(|(balls, _)| balls.len() < least) {
+    if let Some((_, mark)) = curves.iter().find(|(points, _)| points.len() < least) {
         return Err(
             Error::invalid(format!("a curve needs {least} points")).with_place(mark.place(path))
         );
     }
     let curves: Vec<_> = curves
         .into_iter()
-        .map(|(balls, _)| if is_spline { smoothed(&balls) } else { balls })
+        .map(|(points, _)| if is_spline { smoothed(&points) } else { points })
         .collect();
     MESH_ELEMENTS.check(curves.iter().map(Vec::len).sum())?;
     Ok(Recipe::new("curves")
         .with(
             "points",
-            Array::from_iter(curves.iter().flatten().map(|ball| Point::from(ball.truncate()))),
+            Array::from_iter(curves.iter().flatten().map(|point| Point::from(point.truncate()))),
         )
-        .with("radii", Array::from_iter(curves.iter().flatten().map(|ball| ball.w)))
+        .with("radii", Array::from_iter(curves.iter().flatten().map(|point| point.w)))
         .with("counts", Array::from_iter(curves.iter().map(|curve| curve.len() as u32))))
 }
 
 /// Unlike that of the `curves` block, this spline stops short of its first and last points.
-fn smoothed(balls: &[Vec4]) -> Vec<Vec4> {
+fn smoothed(points: &[Vec4]) -> Vec<Vec4> {
     let at = |step: usize| {
-        let span = (step / STEPS).min(balls.len() - 4);
+        let span = (step / STEPS).min(points.len() - 4);
         let t = (step - span * STEPS) as f32 / STEPS as f32;
         let first = [0, 1, 2]
-            .map(|it| balls[span + it].lerp(balls[span + it + 1], (t + 2.0 - it as f32) / 3.0));
+            .map(|it| points[span + it].lerp(points[span + it + 1], (t + 2.0 - it as f32) / 3.0));
         first[0].lerp(first[1], (t + 1.0) / 2.0).lerp(first[1].lerp(first[2], t / 2.0), t)
     };
-    (0..=(balls.len() - 3) * STEPS).map(at).collect()
+    (0..=(points.len() - 3) * STEPS).map(at).collect()
 }

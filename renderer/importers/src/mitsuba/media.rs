@@ -12,7 +12,7 @@ use super::values::words;
 use crate::limits::XML_DEPTH;
 use crate::recipe::Recipe;
 
-/// The steps of a phase function that is no single one of Henyey and Greenstein's.
+/// The resolution of the table for any phase function but a plain Henyey-Greenstein.
 const PHASE_STEPS: usize = 4096;
 
 impl<'a> Context<'a> {
@@ -20,8 +20,9 @@ impl<'a> Context<'a> {
         shape.entry(side).and_then(|entry| self.tree.object(entry)).filter(|it| it.tag == "medium")
     }
 
-    /// The keys that a `shape`'s media add to its material, unless it names none. It stands at `placed`.
-    pub fn filling(&mut self, shape: &'a Object, placed: &Transform) -> Result<Option<Recipe>> {
+    /// A `material` with only the media of `shape`, if it has any. `placed` is the shape's
+    /// transform.
+    pub fn media_of(&mut self, shape: &'a Object, placed: &Transform) -> Result<Option<Recipe>> {
         let [interior, exterior] = ["interior", "exterior"].map(|side| self.medium_of(shape, side));
         if interior.map(|it| it.index) == exterior.map(|it| it.index) {
             return Ok(None);
@@ -118,7 +119,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// From backwards to forwards, with a mean of about one.
+    /// A phase function tabulated over the cosine, from backwards to forwards, with a mean of about
+    /// one.
     fn phase_table(&mut self, phase: &Object, depth: usize) -> Result<Vec<f32>> {
         XML_DEPTH.check(8 * depth).map_err(|error| error.with_place(phase.place.clone()))?;
         let cosines = (0..=PHASE_STEPS).map(|step| 2.0 * step as f32 / PHASE_STEPS as f32 - 1.0);

@@ -1,4 +1,4 @@
-//! The meshes that shapes ask for, read side by side.
+//! The meshes that shapes ask for, as requests that can be loaded in parallel.
 
 use std::path::PathBuf;
 
@@ -7,7 +7,7 @@ use scene_core::{Result, Vec2, Vec3};
 
 use super::{primitives, serialized};
 use crate::mesh::{area_normal, regathered, tangents};
-use crate::ply::geometry::Reading;
+use crate::ply::geometry::ReadOptions;
 use crate::report::{Report, malformed, quoted};
 use crate::{obj, ply};
 
@@ -46,8 +46,9 @@ impl Request {
             Origin::Rectangle => (primitives::rectangle()?, None),
             Origin::Sphere => (primitives::sphere()?, None),
             Origin::Ply(path) => {
-                let reading = Reading { attributes: &self.attributes, ..Reading::default() };
-                (ply::geometry::read(path, reading)?, Some(path))
+                let options =
+                    ReadOptions { attributes: &self.attributes, ..ReadOptions::default() };
+                (ply::geometry::read(path, options)?, Some(path))
             }
             Origin::Obj(path) => (
                 obj::geometry::read(

@@ -1,5 +1,8 @@
 //! Mitsuba's XML scenes, in the spellings of versions 0.5, 0.6, 2 and 3, with the meaning that
 //! Mitsuba 3 gives them.
+//!
+//! `xml` reads the elements, `tree` turns them into objects with typed properties, and the other
+//! modules add blocks for those, as methods of `Context`.
 
 mod context;
 mod curves;

@@ -1,4 +1,7 @@
 //! Mitsuba's own mesh files: compressed meshes in a row, and a table of their offsets at the end.
+//!
+//! The format is only a few counts and arrays in a zlib stream, so all but the inflating is done
+//! here.
 
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;

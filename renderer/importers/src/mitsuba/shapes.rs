@@ -39,7 +39,8 @@ impl<'a> Context<'a> {
         Meshes(loaded.into_iter().map(keep).collect())
     }
 
-    /// `None` for a shape that needs no mesh. It may stand `in_mirror`, within an instance.
+    /// `None` for a shape that needs no mesh. `in_mirror` says that an instance above it mirrors
+    /// it.
     fn request(&self, shape: &Object, in_mirror: bool) -> Result<Option<Request>> {
         if matches!(shape.kind.as_str(), "instance" | "merge" | "shapegroup") {
             return Ok(None);
@@ -67,7 +68,7 @@ impl<'a> Context<'a> {
             origin,
             face_normals: shape.is("face_normals")?,
             flip_normals: is_flipped(shape)?,
-            flip_v: shape.switch("flip_tex_coords")?.unwrap_or(shape.kind == "obj"),
+            flip_v: shape.boolean("flip_tex_coords")?.unwrap_or(shape.kind == "obj"),
             is_mirrored,
             tangents: needs_tangents.then_some(is_mirrored != in_mirror),
             attributes: names.collect(),
@@ -98,28 +99,26 @@ impl<'a> Context<'a> {
                 Recipe::node(to_world).with("object", group)
             }
             "linearcurve" | "bsplinecurve" => {
-                let curves = super::curves::read(
-                    &shape.file(self.folders)?,
-                    &to_world,
-                    shape.kind == "bsplinecurve",
-                )?;
+                let path = shape.file(self.folders)?;
+                let curves = super::curves::read(&path, &to_world, shape.kind == "bsplinecurve")?;
                 Recipe::new("node")
                     .with("object", curves)
                     .with("material", self.material_of(shape, None)?)
             }
             _ => {
                 let (geometry, local) = self.geometry(shape, in_mirror, meshes)?;
-                let filling = self.filling(shape, &(to_world * local))?;
+                let media = self.media_of(shape, &(to_world * local))?;
                 Recipe::node(to_world * local)
                     .with("object", geometry)
-                    .with("material", self.material_of(shape, filling)?)
+                    .with("material", self.material_of(shape, media)?)
             }
         };
         let name = shape.id.as_deref().unwrap_or(&shape.kind);
         self.builder.add(name, node.at(shape.place.clone())).map(Some)
     }
 
-    /// A mirror image is a group of its own only where a normal map tells the two apart.
+    /// Mirrored instances share the group, unless it has a normal map, whose tangents then need the
+    /// other sign.
     fn group(
         &mut self,
         group: &'a Object,

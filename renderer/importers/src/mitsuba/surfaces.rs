@@ -52,17 +52,17 @@ impl Context<'_> {
         Ok(self.as_in_mitsuba(material, Some(bsdf)).at(bsdf.place.clone()))
     }
 
-    /// The material of `shape`, which is its own if the shape gives off light or has a `filling`.
-    pub fn material_of(&mut self, shape: &Object, filling: Option<Recipe>) -> Result<BlockId> {
+    /// The material of `shape`, which is its own if the shape gives off light or has `media`.
+    pub fn material_of(&mut self, shape: &Object, media: Option<Recipe>) -> Result<BlockId> {
         let bsdf = self.tree.child(shape, "bsdf")?;
         let Some(emitter) = self.tree.child(shape, "emitter")? else {
             let name = bsdf.and_then(|bsdf| bsdf.id.as_deref()).unwrap_or_default();
-            return match (bsdf, filling) {
-                (Some(bsdf), Some(filling)) if bsdf.kind == "null" => {
-                    self.builder.add_material(name, filling)
+            return match (bsdf, media) {
+                (Some(bsdf), Some(media)) if bsdf.kind == "null" => {
+                    self.builder.add_material(name, media)
                 }
-                (Some(bsdf), Some(filling)) => {
-                    let recipe = self.with_surface(filling, bsdf)?;
+                (Some(bsdf), Some(media)) => {
+                    let recipe = self.with_surface(media, bsdf)?;
                     self.builder.add_material(name, recipe)
                 }
                 (Some(bsdf), None) => self.once(bsdf, Use::Material, |this| {
@@ -70,7 +70,7 @@ impl Context<'_> {
                     this.builder.add_material(name, recipe)
                 }),
                 // In version 0.6 a shape with a medium and no BSDF has no surface.
-                (None, Some(filling)) => self.builder.add_material(name, filling),
+                (None, Some(media)) => self.builder.add_material(name, media),
                 (None, None) => self.once(self.tree.scene(), Use::Material, |this| {
                     let grey = Recipe::material(Recipe::new("diffuse").with("color", 0.5));
                     let grey = this.as_in_mitsuba(grey, None).with("two_sided", false);
@@ -87,7 +87,7 @@ impl Context<'_> {
             .with_some("base", bsdf.map(|bsdf| self.surface(bsdf, Side::Own)).transpose()?);
         let emission = self.fitted(emitter, emission)?;
         let name = emitter.id.as_deref().unwrap_or("emitter");
-        let material = filling.unwrap_or_else(|| Recipe::new("material")).with("surface", emission);
+        let material = media.unwrap_or_else(|| Recipe::new("material")).with("surface", emission);
         self.builder
             .add_material(name, self.as_in_mitsuba(material, bsdf).at(emitter.place.clone()))
     }

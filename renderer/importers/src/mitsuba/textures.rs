@@ -1,6 +1,6 @@
 //! Colours and textures.
 //!
-//! Meshes keep Mitsuba's texture coordinates, whose V runs down a picture, so images are turned over.
+//! Meshes keep Mitsuba's texture coordinates, whose V runs down a picture, so images are flipped.
 
 use scene_core::{Color, Result, Transform, Vec3};
 
@@ -71,7 +71,7 @@ impl Context<'_> {
             (Property::Number(number), _) => Ok((*number as f32).into()),
             (Property::Color(color), _) => Ok((*color).into()),
             (Property::Spectrum(spectrum), _) => Ok(meaning.of(*spectrum).into()),
-            // Mitsuba's two tags mean the same.
+            // To Mitsuba, `<spectrum type=...>` and `<texture>` mean the same.
             (_, Some(object)) if matches!(object.tag.as_str(), "spectrum" | "texture") => {
                 let nested = self.tree.children(object, "texture");
                 match uniform::spectrum(object)?.filter(|_| nested.is_empty()) {

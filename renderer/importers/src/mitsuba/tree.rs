@@ -234,15 +234,15 @@ impl Object {
         })
     }
 
-    pub fn switch(&self, name: &str) -> Result<Option<bool>> {
+    pub fn boolean(&self, name: &str) -> Result<Option<bool>> {
         self.typed(name, "a <boolean>", |value| match value {
-            Property::Switch(switch) => Some(*switch),
+            Property::Boolean(boolean) => Some(*boolean),
             _ => None,
         })
     }
 
     pub fn is(&self, name: &str) -> Result<bool> {
-        Ok(self.switch(name)?.unwrap_or(false))
+        Ok(self.boolean(name)?.unwrap_or(false))
     }
 
     pub fn text(&self, name: &str) -> Result<Option<&str>> {

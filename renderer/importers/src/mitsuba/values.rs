@@ -12,7 +12,7 @@ use crate::report::quoted;
 #[derive(Clone)]
 pub(super) enum Property {
     Number(f64),
-    Switch(bool),
+    Boolean(bool),
     Text(String),
     Vector(Vec3),
     Color(Color),
@@ -30,8 +30,8 @@ pub(super) fn read(element: &Element, folders: &Folders) -> Result<Option<Proper
     Ok(Some(match element.tag.as_str() {
         "float" | "integer" => Property::Number(number(element, value()?)?),
         "boolean" => match value()?.trim().to_lowercase().as_str() {
-            "true" => Property::Switch(true),
-            "false" => Property::Switch(false),
+            "true" => Property::Boolean(true),
+            "false" => Property::Boolean(false),
             other => {
                 return Err(
                     element.error(format!("expected true or false, found {}", quoted(other)))

@@ -7,9 +7,9 @@ use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event};
 use scene_core::{Error, ErrorKind, Place, Result, Source};
 
-use crate::files;
 use crate::limits::{DOCUMENT_BYTES, INCLUDES, SUBSTITUTED_BYTES, XML_DEPTH, XML_ELEMENTS};
 use crate::report::{Report, malformed, no_such, quoted};
+use crate::{files, search};
 
 pub(super) struct Element {
     pub tag: String,
@@ -38,8 +38,8 @@ pub(super) struct Folders(Vec<PathBuf>);
 impl Folders {
     /// Last of all, it looks beside the file that asks.
     pub fn find(&self, name: &str, asked_at: &Place) -> Result<PathBuf> {
-        let beside = || files::find(files::folder_of(asked_at.source().path()), name);
-        let found = self.0.iter().find_map(|folder| files::find(folder, name).ok());
+        let beside = || search::find(files::folder_of(asked_at.source().path()), name);
+        let found = self.0.iter().find_map(|folder| search::find(folder, name).ok());
         found.map_or_else(beside, Ok).map_err(|error| error.with_place(asked_at.clone()))
     }
 }
@@ -147,7 +147,7 @@ impl Reader<'_> {
             if has_children {
                 element.children = self.children(source, xml, Some(&element), depth + 1)?;
             }
-            self.obey(element, depth + 1, &mut children).map_err(placed)?;
+            self.run_directive(element, depth + 1, &mut children).map_err(placed)?;
         }
     }
 
@@ -168,7 +168,12 @@ impl Reader<'_> {
     }
 
     /// Acts on an element that steers the reading, or else adds it to its `siblings`.
-    fn obey(&mut self, element: Element, depth: usize, siblings: &mut Vec<Element>) -> Result<()> {
+    fn run_directive(
+        &mut self,
+        element: Element,
+        depth: usize,
+        siblings: &mut Vec<Element>,
+    ) -> Result<()> {
         match element.tag.as_str() {
             "default" => {
                 let (name, value) = (element.need("name")?, element.need("value")?);

@@ -12,7 +12,7 @@ use super::points::{self, Points};
 use super::statements::{self, GROUP, NONE, Run, Statements, Vertex};
 use crate::lines::Mark;
 use crate::mesh::{
-    NOWHERE, Triangles, are_bytes, decode_colors, far_center, gather, including, regathered,
+    EMPTY_BOX, Triangles, are_bytes, decode_colors, far_center, gather, including, regathered,
 };
 use crate::report::{Report, in_file, malformed, unsupported};
 
@@ -75,7 +75,7 @@ fn assemble(
         ));
     }
     let used = vertices.iter().map(|vertex| positions[vertex.position as usize]);
-    let origin = origin.or_else(|| far_center(used.fold(NOWHERE, including))).unwrap_or_default();
+    let origin = origin.or_else(|| far_center(used.fold(EMPTY_BOX, including))).unwrap_or_default();
     let near = |position: DVec3| Point::from((position - origin.as_dvec3()).as_vec3());
     let positions: Vec<_> = positions.into_iter().map(near).collect();
     let mut mesh = Triangles { polygons: polygons.sizes(), ..Triangles::default() };

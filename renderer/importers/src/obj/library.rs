@@ -1,13 +1,17 @@
 //! The statements of MTL files.
+//!
+//! The parser is ours because the conversion needs what was written and no defaults: which
+//! statements are present, each map's options, whether Blender wrote the file, and the line of
+//! each.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use scene_core::{Color, Place, Result, Vec2};
 
-use crate::files;
 use crate::lines::{self, Line, Mark};
 use crate::report::{Report, in_file, quoted};
+use crate::{files, search};
 
 const NUMBERS: &[&str] = &[
     "kd", "ks", "ke", "tf", "kt", "ns", "ni", "d", "tr", "illum", "pr", "pm", "ps", "pc", "pcr",
@@ -56,8 +60,8 @@ pub(super) fn read(
     let (folder, mut library) = (files::folder_of(obj), Library::new());
     let find = |name: &str| {
         let name = name.trim().trim_matches('"');
-        files::find(folder, name)
-            .or_else(|error| files::find(folder, &name.replace("\\ ", " ")).or(Err(error)))
+        search::find(folder, name)
+            .or_else(|error| search::find(folder, &name.replace("\\ ", " ")).or(Err(error)))
     };
     let (mut seen, mut read) = (HashSet::new(), HashSet::new());
     for (names, mark) in statements.iter().filter(|(names, _)| seen.insert(names)) {
@@ -228,7 +232,7 @@ fn map(line: &mut Line) -> Result<Option<Map>> {
 impl Map {
     /// Its picture, beside the `library` or else beside the `obj` file.
     pub fn find(&self, library: &Path, obj: &Path) -> Result<PathBuf> {
-        let beside = |file| files::find(files::folder_of(file), &self.name);
+        let beside = |file| search::find(files::folder_of(file), &self.name);
         let found = beside(library).or_else(|error| beside(obj).or(Err(error)));
         found.map_err(|error| error.with_place(self.mark.place(library)))
     }

@@ -13,29 +13,29 @@ use crate::report::Report;
 /// MTL gives a bump no unit, so white is taken to stand this much of the model's size above black.
 const BUMP_HEIGHT: f32 = 0.002;
 
-pub(super) struct Translation<'a> {
+pub(super) struct Converter<'a> {
     pub definition: &'a Definition,
     /// The OBJ file, beside which textures are also looked for.
     pub obj: &'a Path,
     /// The diagonal of the model.
     pub size: f32,
-    pub is_painted: bool,
+    pub has_vertex_colors: bool,
     pub report: &'a mut Report,
     pub pictures: &'a mut Pictures,
 }
 
-impl Translation<'_> {
+impl Converter<'_> {
     pub fn recipe(mut self) -> Recipe {
         let model = self.number("illum").unwrap_or(2.0) as u32;
         let is_from_blender = self.definition.is_from_blender;
-        // Blender writes these for a metal that is partly faded.
+        // Blender writes `illum` 6 and 7 for a metal with alpha, not for glass.
         let is_glass = matches!(model, 6 | 7) && !is_from_blender;
         // Exporters write any colour beside a texture, often black, so the texture stands alone.
         let mut color = match is_glass {
             true => self.color("tf").or(self.color("kt")).unwrap_or(Color::WHITE).into(),
-            false => self.either("kd", "map_kd", "auto").unwrap_or(0.8.into()),
+            false => self.map_or_constant("kd", "map_kd", "auto").unwrap_or(0.8.into()),
         };
-        if self.is_painted {
+        if self.has_vertex_colors {
             color = color.times(Recipe::vertex_colors());
         }
         let surface = Recipe::new("principled")
@@ -45,7 +45,7 @@ impl Translation<'_> {
             .with_some("emission_color", self.emission())
             .with_some("normal", self.normal())
             .with_some("metallic", self.metallic(model))
-            .with_some("sheen_color", self.either("ps", "map_ps", "linear"))
+            .with_some("sheen_color", self.map_or_constant("ps", "map_ps", "linear"))
             .with_some("coat", self.coat())
             .with_some("coat_roughness", self.fraction("pcr"))
             .with_some("anisotropy", self.fraction("aniso"))
@@ -106,7 +106,7 @@ impl Translation<'_> {
     }
 
     /// The texture, or else the constant.
-    fn either(
+    fn map_or_constant(
         &mut self,
         constant: &str,
         map: &str,
@@ -121,7 +121,7 @@ impl Translation<'_> {
     }
 
     fn roughness(&mut self) -> Option<Ingredient> {
-        if let Some(roughness) = self.either("pr", "map_pr", "linear") {
+        if let Some(roughness) = self.map_or_constant("pr", "map_pr", "linear") {
             return Some(roughness);
         }
         let exponent = self.number("ns").map(|exponent| exponent.max(0.0));
@@ -135,14 +135,15 @@ impl Translation<'_> {
         Some(Ingredient::from(2.0).math("divide", exponent.math("add", 2.0)).math("power", 0.25))
     }
 
-    /// Other programs write 1 or 0 for any opaque material, whose gloss that would take away.
+    /// Programs other than Blender write `Ni` 1 or 0 for any opaque material. That would remove its
+    /// highlight, so it is ignored.
     fn ior(&self) -> Option<f32> {
         let ior = self.number("ni").filter(|&ior| ior > 1.0 || self.definition.is_from_blender);
         ior.map(|ior| ior.clamp(1.0, 10.0))
     }
 
     fn metallic(&mut self, model: u32) -> Option<Ingredient> {
-        let given = self.either("pm", "map_pm", "linear");
+        let given = self.map_or_constant("pm", "map_pm", "linear");
         if given.is_some() || !self.definition.is_from_blender {
             return given;
         }
@@ -175,7 +176,7 @@ impl Translation<'_> {
                     self.image("map_ks", "linear").map(|map| map.with("channel", "luminance"));
                 map.map(Into::into).or(self.color("ks").map(|level| level.average().into()))
             }
-            false => self.either("ks", "map_ks", "auto").filter(|_| model >= 2),
+            false => self.map_or_constant("ks", "map_ks", "auto").filter(|_| model >= 2),
         };
         // A mirror reflects `Ks` head-on. Otherwise one half stands for the usual 4%.
         let gain = if matches!(model, 3 | 5 | 8) && !is_from_blender { 25.0 } else { 2.0 };
@@ -198,7 +199,8 @@ impl Translation<'_> {
     }
 
     fn opacity(&mut self) -> Option<Ingredient> {
-        // Exporters disagree on whether `Tr 1` is clear or solid, and nobody models the invisible.
+        // Exporters disagree on whether `Tr 1` is clear or solid, and a wholly invisible material
+        // is unlikely, so it is taken for solid.
         let from_transparency =
             self.fraction("tr").filter(|&clear| clear < 1.0).map(|clear| 1.0 - clear);
         let constant = self.fraction("d").or(from_transparency).filter(|&opacity| opacity < 1.0);

@@ -1,4 +1,8 @@
 //! Wavefront OBJ, with its MTL materials.
+//!
+//! The parser is ours because it must stream files of many gigabytes, keep positions as doubles
+//! until a far model is recentred, honour smoothing groups, take names that are not UTF-8, and
+//! point at the line and word of each error.
 
 pub(crate) mod geometry;
 mod library;
@@ -17,7 +21,7 @@ use crate::files;
 use crate::recipe::Recipe;
 use crate::report::{Report, quoted};
 use geometry::Smoothing;
-use materials::Translation;
+use materials::Converter;
 use pictures::Pictures;
 
 /// The material libraries of `obj` and their pictures, for a reader that has no use for them.
@@ -30,7 +34,7 @@ pub(crate) fn named_files(path: &Path, obj: &geometry::Obj) -> Vec<PathBuf> {
 pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) -> Result<()> {
     let obj = geometry::read(path, Smoothing::ByGroup, None, report)?;
     let library = library::read(path, &obj.libraries, report)?;
-    let (size, is_painted) =
+    let (size, has_vertex_colors) =
         (obj.mesh.bounds().size().length(), obj.mesh.attribute("color").is_some());
     let parts = obj.parts()?;
     let placement = (obj.origin != Vec3::ZERO).then_some(obj.origin);
@@ -40,7 +44,7 @@ pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) ->
         false => Recipe::plain_surface(),
     };
 
-    // Of names that differ only in case, the least stands for all.
+    // Of names that differ only in case, the first in sorted order is used.
     let mut sorted: Vec<_> = library.iter().collect();
     sorted.sort_unstable_by_key(|&(name, _)| std::cmp::Reverse(name));
     let by_lower_case: HashMap<_, _> = sorted
@@ -60,9 +64,9 @@ pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) ->
         let recipe = match library.get(name).or_else(alike) {
             Some(definition) => {
                 let pictures = &mut pictures;
-                let translation =
-                    Translation { definition, obj: path, size, is_painted, report, pictures };
-                translation.recipe()
+                let converter =
+                    Converter { definition, obj: path, size, has_vertex_colors, report, pictures };
+                converter.recipe()
             }
             None => {
                 if let Some((_, mark)) = part

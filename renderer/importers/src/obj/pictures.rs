@@ -35,18 +35,18 @@ impl Content {
         memory::claim(bytes, path.display()).ok()?;
         let picture = DynamicImage::from_decoder(decoder).ok()?;
         let has_holes = has_alpha && picture.pixels().any(|(_, _, pixel)| pixel[3] < u8::MAX);
-        // The library's own mean is right only for whole numbers.
+        // `thumbnail` averages correctly only for integer pixels, so convert first.
         let mean = DynamicImage::from(picture.into_rgb8()).thumbnail_exact(1, 1);
         Some(Self { mean: mean.into_rgb8().get_pixel(0, 0).0, has_holes })
     }
 
-    /// As a normal map is on the whole.
+    /// Whether its mean colour is that of a tangent-space normal map.
     pub fn is_pale_blue(self) -> bool {
         let [r, g, b] = self.mean;
         b > 160 && b.saturating_sub(r.max(g)) > 24
     }
 
-    /// As heights are.
+    /// Whether its mean colour is that of a height map.
     pub fn is_grey(self) -> bool {
         let [r, g, b] = self.mean;
         r.max(g).max(b) - r.min(g).min(b) < 8

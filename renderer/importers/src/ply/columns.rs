@@ -1,10 +1,11 @@
 //! Finds an element's properties by their usual names, and reads colours from them.
 
+use scene_core::{Color, Result};
+
 use super::header::Element;
 use super::rows::Row;
 use crate::mesh::{are_bytes, decode_colors};
 use crate::report::malformed;
-use scene_core::{Color, Result};
 
 pub(super) const COLOR: [&[&str]; 3] = [
     &["red", "r", "diffuse_red", "color_0"],

@@ -12,7 +12,7 @@ use super::header::{Element, Encoding, Header};
 use super::rows::{Body, Row};
 use crate::limits::MESH_ELEMENTS;
 use crate::lines::Lines;
-use crate::mesh::{NOWHERE, Polygons, Triangles, far_center, gather, including, regathered};
+use crate::mesh::{EMPTY_BOX, Polygons, Triangles, far_center, gather, including, regathered};
 use crate::report::{in_file, malformed, unsupported};
 use crate::{files, text};
 
@@ -24,7 +24,7 @@ const CORNERS: &[&str] = &["vertex_indices", "vertex_index"];
 
 /// How a file is to be read.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Reading<'a> {
+pub(crate) struct ReadOptions<'a> {
     /// Whether a mesh that has no normals is given some.
     pub smooth: bool,
     /// The point of the file's space that becomes the mesh's origin.
@@ -33,8 +33,8 @@ pub(crate) struct Reading<'a> {
     pub attributes: &'a [String],
 }
 
-pub(crate) fn read(path: &Path, reading: Reading) -> Result<Mesh> {
-    parse(path, &contents(path)?, reading).map_err(|error| in_file(path, error))
+pub(crate) fn read(path: &Path, options: ReadOptions) -> Result<Mesh> {
+    parse(path, &contents(path)?, options).map_err(|error| in_file(path, error))
 }
 
 /// The middle of the vertices, if they are far from the origin. Any fault is left for [`read`].
@@ -46,8 +46,9 @@ pub(super) fn far_origin(path: &Path) -> Option<Vec3> {
             body.read(element, |_| Ok(())).ok()?;
             continue;
         }
-        let (position, mut bounds) = (columns(element, POSITION)?, NOWHERE);
-        // A box that is not far stays so as it grows, so most files are left after a few rows.
+        let (position, mut bounds) = (columns(element, POSITION)?, EMPTY_BOX);
+        // A box that is near the origin stays so as it grows, so an error stops the reading after a
+        // few rows of most files.
         let grow = |row: &Row| {
             bounds = including(bounds, position.map(|column| row.double(column)).into());
             far_center(bounds).map(drop).ok_or_else(|| malformed("it is near the origin"))
@@ -62,7 +63,7 @@ fn contents(path: &Path) -> Result<Vec<u8>> {
     if bytes.starts_with(b"ply") {
         Ok(bytes)
     } else {
-        files::read_all(path, text::unmarked(&bytes[..]))
+        files::read_all(path, text::without_bom(&bytes[..]))
     }
 }
 
@@ -91,7 +92,7 @@ fn begin<'a>(path: &Path, bytes: &'a [u8]) -> Result<(Vec<Element>, Body<'a>)> {
     Ok((elements, body))
 }
 
-fn parse(path: &Path, bytes: &[u8], reading: Reading) -> Result<Mesh> {
+fn parse(path: &Path, bytes: &[u8], options: ReadOptions) -> Result<Mesh> {
     let (elements, mut body) = begin(path, bytes)?;
     let mut attributes = Attributes::default();
     let first_vertices = elements.iter().position(|element| element.name == "vertex");
@@ -109,12 +110,12 @@ fn parse(path: &Path, bytes: &[u8], reading: Reading) -> Result<Mesh> {
             _ if Some(index) == first_vertices => {
                 let position =
                     columns(element, POSITION).ok_or_else(|| lacks("`x`, `y` and `z`"))?;
-                attributes = Attributes::of(element, reading.attributes);
+                attributes = Attributes::of(element, options.attributes);
                 mesh =
-                    read_vertices(&mut body, element, position, reading.origin, &mut attributes)?;
+                    read_vertices(&mut body, element, position, options.origin, &mut attributes)?;
             }
             "face" => {
-                faces.attributes = Attributes::of(element, reading.attributes);
+                faces.attributes = Attributes::of(element, options.attributes);
                 faces.read_polygons(&mut body, element, corners()?)?
             }
             "tristrips" => faces.read_strips(&mut body, element, corners()?)?,
@@ -128,7 +129,7 @@ fn parse(path: &Path, bytes: &[u8], reading: Reading) -> Result<Mesh> {
                 .with_help("point clouds are not rendered: build a mesh from the points first"),
         });
     }
-    faces.finish(mesh, attributes, reading.smooth)
+    faces.finish(mesh, attributes, options.smooth)
 }
 
 fn read_vertices(
@@ -141,7 +142,7 @@ fn read_vertices(
     let (normal, uv, color) =
         (columns(element, NORMAL), columns(element, UV), columns(element, COLOR));
     let mut mesh = Triangles::default();
-    // The count has been held against the size of the file.
+    // `begin` has checked the count against the size of the file.
     mesh.positions.reserve(element.count);
     mesh.normals.reserve(normal.map_or(0, |_| element.count));
     mesh.uvs.reserve(uv.map_or(0, |_| element.count));

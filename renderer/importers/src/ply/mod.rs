@@ -1,4 +1,7 @@
 //! PLY, as text and in both byte orders.
+//!
+//! The parser is ours because it must put rows straight into a mesh's arrays, check the header's
+//! counts against the size of the file before it allocates, and name the row or line of each error.
 
 mod attributes;
 mod columns;
@@ -13,14 +16,14 @@ use scene_core::{Point, Result};
 use crate::builder::Builder;
 use crate::recipe::Recipe;
 use crate::report::Report;
-use crate::{files, lines};
+use crate::{files, lines, search};
 
 /// The mesh stays in its file, for a `mesh_file` block to read.
 pub(crate) fn import(path: &Path, builder: &mut Builder, report: &mut Report) -> Result<()> {
     let mut surface = Recipe::plain_surface();
     match &header::Header::read(&mut lines::of_file(path)?)?.textures[..] {
         [] => {}
-        [(name, mark)] => match files::find(files::folder_of(path), name) {
+        [(name, mark)] => match search::find(files::folder_of(path), name) {
             Ok(image) => {
                 surface = surface.with("base_color", Recipe::new("image").with("path", image))
             }

@@ -12,7 +12,7 @@ use crate::recipe::{Ingredient, Recipe};
 const POSES: u32 = 8;
 
 /// The bounds of all that is visible at any time up to `duration`.
-pub(super) fn reach(view: &RenderView, duration: f64) -> Result<Bounds> {
+pub(super) fn animated_bounds(view: &RenderView, duration: f64) -> Result<Bounds> {
     let poses = if duration > 0.0 { POSES } else { 0 };
     (1..=poses).try_fold(visible(view), |bounds, pose| {
         Ok(bounds.union(visible(&view.at(duration * f64::from(pose) / f64::from(POSES))?)))

@@ -51,9 +51,9 @@ impl Staging {
 
 /// Makes a scene ready to render. Set the picture's size first, since the framing depends on it.
 ///
-/// A scene with no camera gets the node `framing_camera`. A glTF, OBJ or PLY model with no light
-/// gets the lights `studio` and `studio_key`. One that lies far from the origin for its size is
-/// brought there by the node `recentred`.
+/// A scene with no camera gets the node `framing_camera`. A glTF, OBJ, PLY or OpenVDB model with no
+/// light gets the lights `studio` and `studio_key`. One that lies far from the origin for its size
+/// is brought there by the node `recentred`.
 pub fn stage(opened: &mut Opened, staging: &Staging) -> Result<()> {
     stage_after(opened, staging, None)
 }
@@ -130,7 +130,7 @@ fn complete(
         None => {
             let settings = view.snapshot().settings();
             let aspect = settings.width() as f32 / settings.height() as f32;
-            framing::add_camera(builder, extent::reach(&view, opened.duration)?, aspect)?
+            framing::add_camera(builder, extent::animated_bounds(&view, opened.duration)?, aspect)?
         }
     };
     if let Some(image) = &staging.environment {

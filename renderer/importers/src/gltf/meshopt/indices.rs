@@ -4,12 +4,12 @@ use super::unzigzag;
 
 /// The last sixteen things that were pushed.
 #[derive(Default)]
-struct Recent<T> {
+struct Fifo<T> {
     slots: [T; 16],
     pushed: usize,
 }
 
-impl<T: Copy> Recent<T> {
+impl<T: Copy> Fifo<T> {
     fn push(&mut self, value: T) {
         self.slots[self.pushed % 16] = value;
         self.pushed += 1;
@@ -25,23 +25,23 @@ struct Corners<'a> {
     data: &'a [u8],
     /// The first vertex that has not been used.
     next: u32,
-    /// The last vertex that was spelled out.
+    /// The last index that was coded as a difference.
     last: u32,
 }
 
 impl Corners<'_> {
-    fn fresh(&mut self) -> u32 {
+    fn next_unused(&mut self) -> u32 {
         self.next = self.next.wrapping_add(1);
         self.next.wrapping_sub(1)
     }
 
-    fn moved(&mut self, difference: u32) -> u32 {
+    fn add_delta(&mut self, difference: u32) -> u32 {
         self.last = self.last.wrapping_add(difference);
         self.last
     }
 
-    fn spelled(&mut self) -> Option<u32> {
-        varint(&mut self.data).map(|code| self.moved(unzigzag(code)))
+    fn read_explicit(&mut self) -> Option<u32> {
+        varint(&mut self.data).map(|code| self.add_delta(unzigzag(code)))
     }
 }
 
@@ -49,17 +49,17 @@ pub(super) fn triangles(packed: &[u8], count: usize) -> Option<Vec<u32>> {
     let (codes, rest) = packed.strip_prefix(&[0xe1])?.split_at_checked(count / 3)?;
     let (data, table) = rest.split_last_chunk::<16>()?;
     let mut corners = Corners { data, ..Corners::default() };
-    let (mut edges, mut vertices) = (Recent::<[u32; 2]>::default(), Recent::<u32>::default());
+    let (mut edges, mut vertices) = (Fifo::<[u32; 2]>::default(), Fifo::<u32>::default());
     let mut indices = Vec::with_capacity(count);
     for &code in codes {
         let (high, low) = (code >> 4, code & 15);
         let [a, b, c] = if high < 15 {
             let c = match low {
-                0 => corners.fresh(),
+                0 => corners.next_unused(),
                 1..=12 => vertices.get(low),
-                13 => corners.moved(u32::MAX),
-                14 => corners.moved(1),
-                _ => corners.spelled()?,
+                13 => corners.add_delta(u32::MAX),
+                14 => corners.add_delta(1),
+                _ => corners.read_explicit()?,
             };
             if !(1..=12).contains(&low) {
                 vertices.push(c);
@@ -74,8 +74,8 @@ pub(super) fn triangles(packed: &[u8], count: usize) -> Option<Vec<u32>> {
             }
             let kinds = [if low == 15 { 15 } else { 0 }, pair >> 4, pair & 15];
             let [a, b, c] = kinds.map(|kind| match kind {
-                0 => Some(corners.fresh()),
-                15 => corners.spelled(),
+                0 => Some(corners.next_unused()),
+                15 => corners.read_explicit(),
                 age => Some(vertices.get(age - 1)),
             });
             let triangle = [a?, b?, c?];

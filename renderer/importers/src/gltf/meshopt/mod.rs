@@ -1,5 +1,8 @@
 //! Buffer views compressed by meshoptimizer, as the bitstream appendix of
 //! `KHR_meshopt_compression` lays them out. `EXT_meshopt_compression` is a subset of it.
+//!
+//! It is decoded here because the reference library is C++, and this crate builds with no C
+//! compiler and reads untrusted bytes with no `unsafe`.
 
 mod attributes;
 mod filters;
