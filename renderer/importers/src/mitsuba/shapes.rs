@@ -101,6 +101,7 @@ impl<'a> Context<'a> {
             "linearcurve" | "bsplinecurve" => {
                 let path = shape.file(self.folders)?;
                 let curves = super::curves::read(&path, &to_world, shape.kind == "bsplinecurve")?;
+                self.report.files.push(path);
                 Recipe::new("node")
                     .with("object", curves)
                     .with("material", self.material_of(shape, None)?)
