@@ -1,4 +1,4 @@
-//! The file from which a render goes on.
+//! The checkpoint file, from which a render is resumed.
 //!
 //! | Bytes | Content, with numbers little-endian |
 //! |---|---|
@@ -25,10 +25,10 @@ const FORMAT: u32 = 1;
 /// What a checkpoint says about its render.
 #[derive(Serialize, Deserialize)]
 pub struct Header {
-    /// Of the Raymason that wrote it.
+    /// The version of Raymason that wrote it.
     pub version: String,
     pub identity: Identity,
-    /// How many every pixel has that is still being sampled.
+    /// The samples taken in each pixel that adaptive sampling has not stopped.
     pub samples: u32,
 }
 

@@ -1,6 +1,7 @@
-//! An exposure for lights of real-world strength.
+//! Automatic exposure for models whose lights are in lux and candela.
 //!
-//! glTF has none of its own, and exporters differ by a factor of 683 in what they write for a lamp.
+//! A glTF file gives no exposure, and exporters differ by a factor of 683 in what they write for a
+//! lamp.
 
 use raytracer::{Layer, Render, Stage};
 use scene_core::{Result, Snapshot};
@@ -8,12 +9,12 @@ use scene_core::{Result, Snapshot};
 /// The longer side of the pictures that are measured.
 const SIDE: u32 = 48;
 const SAMPLES: u32 = 8;
-/// The share of the lit pixels that may be brighter than the level that is measured.
+/// The brightest tenth of the lit pixels is ignored, so the level is the 90th percentile.
 const HIGHLIGHTS: f32 = 0.1;
 /// At this level a picture is washed out.
-const GLARING: f32 = 2.0;
+const WASHED_OUT: f32 = 2.0;
 /// The level is brought to within half a stop of this.
-const PLEASANT: f32 = 0.6;
+const TARGET_LEVEL: f32 = 0.6;
 
 /// The stops by which to expose an 8-bit picture, if a model's own lights would wash it out.
 ///
@@ -23,12 +24,13 @@ pub fn suggested_exposure(snapshot: &Snapshot) -> Result<Option<f32>> {
     meter(snapshot, &mut None)
 }
 
-/// As [`suggested_exposure`], for the scene of a `stage`, whose trees it shares.
+/// As [`suggested_exposure`], for the scene of a `stage`, whose BVHs it reuses.
 pub fn suggested_exposure_of(stage: &Stage) -> Result<Option<f32>> {
     meter(stage.view().snapshot(), &mut Some(stage.clone()))
 }
 
-/// As [`suggested_exposure`]. It shares the trees of the `previous` stage, and leaves its last there.
+/// As [`suggested_exposure`]. It reuses the BVHs of the `previous` stage, and leaves its own last
+/// stage there for the render.
 pub(crate) fn meter(snapshot: &Snapshot, previous: &mut Option<Stage>) -> Result<Option<f32>> {
     let mut levels = Vec::new();
     for seconds in importers::metering_times(snapshot)? {
@@ -38,7 +40,9 @@ pub(crate) fn meter(snapshot: &Snapshot, previous: &mut Option<Stage>) -> Result
     }
     levels.sort_by(|a, b| b.total_cmp(a));
     let level = levels.get((levels.len() as f32 * HIGHLIGHTS) as usize);
-    Ok(level.filter(|&&level| level > GLARING).map(|level| (PLEASANT / level).log2().round()))
+    Ok(level
+        .filter(|&&level| level > WASHED_OUT)
+        .map(|level| (TARGET_LEVEL / level).log2().round()))
 }
 
 /// Tells the user of an exposure that nobody asked for.
@@ -48,7 +52,8 @@ pub(crate) fn announce(stops: f32) {
     ));
 }
 
-/// The brightest channel of each pixel that reflects any light. What glows is meant to be bright.
+/// The brightest channel of each pixel that reflects any light. Emission is left out, since an
+/// emitter is meant to be bright.
 fn lit_levels(stage: &Stage) -> Result<Vec<f32>> {
     let (width, height) = stage.options().size();
     let shrunk = |side: u32| (side * SIDE).div_ceil(width.max(height));

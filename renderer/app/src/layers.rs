@@ -20,14 +20,16 @@ pub fn layers_for(passes: &[String], is_denoised: bool) -> Result<Vec<Layer>> {
     Ok(layers)
 }
 
-/// Shaders are often called `diffuse` or `uv`, and a pass with a shader's name gives that shader.
+/// Where a shader has the name of a built-in pass, as `diffuse` and `uv` often do, gives the layer
+/// to the shader, with a warning.
 pub fn prefer_shaders(layers: &mut [Layer], scene: &Scene) -> Vec<Warning> {
     use Layer::*;
     let prefer = |layer: &mut Layer| {
         let name = layer.name().to_owned();
-        let is_newer =
+        let yields_to_shader =
             matches!(layer, Diffuse | Specular | Transmission | Volume | Position | Uv | Motion);
-        let block = (is_newer && scene.has_name(&name)).then(|| scene.block(scene.find(&name)?))?;
+        let block =
+            (yields_to_shader && scene.has_name(&name)).then(|| scene.block(scene.find(&name)?))?;
         block.ok().filter(|block| block.factory().is_shader())?;
         let warning = Warning::new(format!("the pass `{name}` shows the shader of that name"));
         *layer = Shader(name);

@@ -52,7 +52,8 @@ fn granted(block: *mut u8, size: usize) -> *mut u8 {
     block
 }
 
-/// Linux grants more than it has, and then kills the largest process. This gives up just before.
+/// Starts a thread that exits with a message just before Linux's OOM killer would strike. Linux
+/// overcommits, so the allocator sees no refusal.
 pub fn watch() {
     const INTERVAL: Duration = Duration::from_millis(25);
     let watch = || {
@@ -70,7 +71,7 @@ pub fn watch() {
     _ = std::thread::Builder::new().stack_size(256 << 10).spawn(watch);
 }
 
-/// It allocates nothing.
+/// Prints the error and exits, without allocating.
 #[cold]
 fn give_up(reason: Arguments) -> ! {
     static IS_ENDING: AtomicBool = AtomicBool::new(false);

@@ -61,7 +61,7 @@ fn own_signal() -> Option<c_int> {
     Some(signal_hook::consts::SIGBREAK)
 }
 
-/// The first process of a container cannot die of a signal that it sends itself.
+/// Process 1, as in a container, cannot die of a signal that it sends itself.
 fn can_die() -> bool {
     cfg!(unix) && std::process::id() != 1
 }

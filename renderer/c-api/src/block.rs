@@ -7,7 +7,7 @@ use scene_core::{Block, BlockType, Registry};
 
 use crate::handles::{RmBlock, RmScene, with_block, with_scene};
 use crate::pointers::{out, text};
-use crate::sized::Blank;
+use crate::sized::OutStruct;
 use crate::status::{Outcome, RmStatus, guard, keep};
 use crate::tables::{RmTypeInfo, describe_type};
 
@@ -101,7 +101,7 @@ pub unsafe extern "C" fn rm_block_name(block: RmBlock, name: *mut *const c_char)
 pub unsafe extern "C" fn rm_block_type(block: RmBlock, info: *mut RmTypeInfo) -> RmStatus {
     guard(|| {
         // SAFETY: the host promises its pointers.
-        let info = unsafe { Blank::new(info, "info") }?;
+        let info = unsafe { OutStruct::new(info, "info") }?;
         with_block(block, |open, id| {
             info.write(describe_type(open.scene.block(id)?.factory()));
             Ok(())

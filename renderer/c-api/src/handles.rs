@@ -26,7 +26,7 @@ pub struct Table<T> {
     entries: Mutex<BTreeMap<u64, T>>,
 }
 
-/// A refused call changes nothing, so a lock is as good after a panic as before.
+/// Ignores poisoning: a call that fails changes nothing, so the data is sound after a panic.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -40,7 +40,7 @@ pub unsafe fn array<'a, T>(first: *const T, count: usize, name: &str) -> Outcome
 
 /// # Safety
 /// `first` must be null, or lead to room for `count` things that nothing else uses for `'a`.
-pub unsafe fn room<'a, T>(
+pub unsafe fn out_array<'a, T>(
     first: *mut T,
     count: usize,
     name: &str,
@@ -54,8 +54,8 @@ pub unsafe fn room<'a, T>(
 }
 
 /// # Safety
-/// As for [`room`], with one thing.
+/// As for [`out_array`], with one thing.
 pub unsafe fn out<'a, T>(result: *mut T, name: &str) -> Outcome<&'a mut MaybeUninit<T>> {
     // SAFETY: the caller promises the room.
-    Ok(&mut unsafe { room(result, 1, name) }?[0])
+    Ok(&mut unsafe { out_array(result, 1, name) }?[0])
 }

@@ -1,4 +1,7 @@
 //! Adds elements to the ends of lists.
+//!
+//! Each call mirrors one in `setting.rs`. They are written out, and not made by a macro, because
+//! cbindgen writes the header from the unexpanded source.
 
 use std::ffi::c_char;
 

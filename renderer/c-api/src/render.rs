@@ -11,8 +11,8 @@ use renderer::{Look, textures};
 use scene_core::{Error, ErrorKind, Warning};
 
 use crate::handles::{RmScene, with_scene};
-use crate::pointers::{bad_argument, room, text};
-use crate::sized::{self, Growing};
+use crate::pointers::{bad_argument, out_array, text};
+use crate::sized::{self, Extensible};
 use crate::status::{Failure, Outcome, RmStatus, guard, keep_warnings};
 
 const MOST_THREADS: u32 = 4096;
@@ -49,7 +49,7 @@ pub struct RmRenderOptions {
     pub output: *const c_char,
 }
 
-impl Growing for RmRenderOptions {
+impl Extensible for RmRenderOptions {
     const FIRST_SIZE: usize = offset_of!(Self, user) + size_of::<*mut c_void>();
 }
 
@@ -81,7 +81,7 @@ pub unsafe extern "C" fn rm_render(
         let (request, pixels) = unsafe {
             let given = (!options.is_null()).then(|| sized::read(options, "options"));
             let options = given.transpose()?.unwrap_or_default();
-            (Request::read(options)?, room(rgba.cast(), count / 4, "rgba")?)
+            (Request::read(options)?, out_array(rgba.cast(), count / 4, "rgba")?)
         };
         // The threads end with the call, so that the host may then fork or exit.
         let threads = ThreadPoolBuilder::new().num_threads(request.options.threads as usize);

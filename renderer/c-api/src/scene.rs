@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use scene_core::Scene;
 
 use crate::handles::{self, OpenScene, RmBlock, RmRegistry, RmScene, SCENES, with_scene};
-use crate::pointers::{out, room, text};
+use crate::pointers::{out, out_array, text};
 use crate::status::{RmStatus, guard, keep_warnings};
 
 /// Makes a scene that has only the block "settings".
@@ -60,7 +60,8 @@ pub unsafe extern "C" fn rm_scene_blocks(
 ) -> RmStatus {
     guard(|| {
         // SAFETY: the host promises its pointers.
-        let (blocks, count) = unsafe { (room(blocks, capacity, "blocks")?, out(count, "count")?) };
+        let (blocks, count) =
+            unsafe { (out_array(blocks, capacity, "blocks")?, out(count, "count")?) };
         with_scene(scene, |open| {
             count.write(open.scene.block_count());
             for (block, id) in blocks.iter_mut().zip(Vec::from_iter(open.scene.blocks())) {

@@ -1,5 +1,7 @@
-//! Structs that start with their `size`, so that they can grow at the end. A host that was built
-//! with an older header has shorter ones, and no byte past their end is read or written.
+//! Structs that start with their `size`, so that they can grow at the end.
+//!
+//! A host that was built with an older header has shorter ones, and no byte past their end is read
+//! or written.
 
 use std::marker::PhantomData;
 
@@ -7,7 +9,7 @@ use crate::pointers::bad_argument;
 use crate::status::Outcome;
 
 /// A `repr(C)` struct whose first field is its size.
-pub trait Growing {
+pub trait Extensible {
     /// Its size in the first header, which a later field does not change.
     const FIRST_SIZE: usize;
 }
@@ -16,7 +18,7 @@ pub trait Growing {
 ///
 /// # Safety
 /// `theirs` must be null, or lead to a struct that starts with its size.
-unsafe fn common_size<T: Growing>(theirs: *const T, name: &str) -> Outcome<usize> {
+unsafe fn common_size<T: Extensible>(theirs: *const T, name: &str) -> Outcome<usize> {
     // SAFETY: the caller promises the first field.
     match unsafe { theirs.cast::<usize>().as_ref() } {
         None => Err(bad_argument(name, "is null")),
@@ -31,7 +33,7 @@ unsafe fn common_size<T: Growing>(theirs: *const T, name: &str) -> Outcome<usize
 ///
 /// # Safety
 /// `theirs` must be null, or lead to as many bytes of a `T` as its size says.
-pub unsafe fn read<T: Growing + Default>(theirs: *const T, name: &str) -> Outcome<T> {
+pub unsafe fn read<T: Extensible + Default>(theirs: *const T, name: &str) -> Outcome<T> {
     let mut ours = T::default();
     // SAFETY: the caller promises the bytes, and both structs have the common ones.
     unsafe {
@@ -42,13 +44,13 @@ pub unsafe fn read<T: Growing + Default>(theirs: *const T, name: &str) -> Outcom
 }
 
 /// The host's struct, to be filled.
-pub struct Blank<'a, T> {
+pub struct OutStruct<'a, T> {
     theirs: *mut T,
     size: usize,
     borrow: PhantomData<&'a mut T>,
 }
 
-impl<T: Growing> Blank<'_, T> {
+impl<T: Extensible> OutStruct<'_, T> {
     /// # Safety
     /// `theirs` must be null, or lead to as many bytes as its size says, which nothing else uses.
     pub unsafe fn new(theirs: *mut T, name: &str) -> Outcome<Self> {

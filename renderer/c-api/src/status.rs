@@ -100,7 +100,7 @@ pub fn keep_warnings(warnings: &[Warning]) {
 
 /// Runs the body of a call. No panic gets past it.
 pub fn guard(body: impl FnOnce() -> Outcome) -> RmStatus {
-    // The library has a standard library of its own, so this leaves a Rust host's hook alone.
+    // This shared library links its own copy of `std`, so this leaves a Rust host's hook alone.
     static SILENCE: Once = Once::new();
     SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
     let outcome = panic::catch_unwind(AssertUnwindSafe(body))

@@ -9,7 +9,7 @@ use scene_core::{BlockFactory, Kind, Param, describe};
 
 use crate::handles::{self, RmRegistry, lock};
 use crate::pointers::{out, text};
-use crate::sized::{Blank, Growing};
+use crate::sized::{Extensible, OutStruct};
 use crate::status::{RmStatus, c_string, guard, past_the_end};
 use crate::value::RmValue;
 
@@ -66,16 +66,17 @@ pub struct RmParamInfo {
     pub is_hidden: bool,
 }
 
-impl Growing for RmTypeInfo {
+impl Extensible for RmTypeInfo {
     const FIRST_SIZE: usize = offset_of!(Self, param_count) + size_of::<usize>();
 }
 
-impl Growing for RmParamInfo {
+impl Extensible for RmParamInfo {
     const FIRST_SIZE: usize = offset_of!(Self, default_value) + size_of::<RmValue>();
 }
 
-/// There are only as many of these texts as the block types have.
-fn lasting(text: &str) -> *const c_char {
+/// A C string that is never freed. Equal texts are kept once, so memory is bounded by the
+/// registered block types.
+fn interned(text: &str) -> *const c_char {
     static TEXTS: Mutex<BTreeSet<CString>> = Mutex::new(BTreeSet::new());
     let (mut texts, text) = (lock(&TEXTS), c_string(text));
     let pointer = texts.get(&text).unwrap_or(&text).as_ptr();
@@ -87,10 +88,10 @@ pub fn describe_type(factory: &BlockFactory) -> RmTypeInfo {
     let block_type = factory.block_type();
     RmTypeInfo {
         size: size_of::<RmTypeInfo>(),
-        name: lasting(factory.name()),
-        doc: lasting(factory.doc()),
-        origin: lasting(factory.origin()),
-        category: lasting(block_type.category()),
+        name: interned(factory.name()),
+        doc: interned(factory.doc()),
+        origin: interned(factory.origin()),
+        category: interned(block_type.category()),
         aa: block_type.aa(),
         bb: block_type.bb(),
         version: factory.version(),
@@ -117,7 +118,7 @@ pub unsafe extern "C" fn rm_type_info(
 ) -> RmStatus {
     guard(|| {
         // SAFETY: the host promises its pointers.
-        let info = unsafe { Blank::new(info, "info") }?;
+        let info = unsafe { OutStruct::new(info, "info") }?;
         let registry = handles::registry(registry)?;
         let factory = registry.factories().nth(index);
         let factory = factory.ok_or_else(|| past_the_end(index, registry.factories().len()))?;
@@ -137,7 +138,7 @@ pub unsafe extern "C" fn rm_param_info(
     guard(|| {
         // SAFETY: the host promises its pointers.
         let (type_name, info) =
-            unsafe { (text(type_name, "type_name")?, Blank::new(info, "info")?) };
+            unsafe { (text(type_name, "type_name")?, OutStruct::new(info, "info")?) };
         let registry = handles::registry(registry)?;
         let params = registry.factory(type_name)?.params();
         let param = params.get(index).ok_or_else(|| past_the_end(index, params.len()))?;
@@ -152,20 +153,20 @@ fn describe_param(param: &Param) -> RmParamInfo {
         (param.min().unwrap_or(f64::NEG_INFINITY), param.max().unwrap_or(f64::INFINITY));
     RmParamInfo {
         size: size_of::<RmParamInfo>(),
-        name: lasting(param.name()),
-        doc: lasting(param.doc()),
-        unit: lasting(param.unit().unwrap_or_default()),
-        kind: lasting(&each.kind().to_string()),
-        choices: lasting(&Vec::from_iter(each.variants().iter().map(Param::name)).join(" ")),
+        name: interned(param.name()),
+        doc: interned(param.doc()),
+        unit: interned(param.unit().unwrap_or_default()),
+        kind: interned(&each.kind().to_string()),
+        choices: interned(&Vec::from_iter(each.variants().iter().map(Param::name)).join(" ")),
         is_list: param.is_list(),
         is_required: param.is_required(),
         is_connectable: each.kind().is_connectable(),
         min,
         max,
-        default_value: RmValue::constant(param, param.default_value(), lasting),
-        label: lasting(&param.label()),
-        group: lasting(param.group().unwrap_or_default()),
-        condition: lasting(&param.condition().map(ToString::to_string).unwrap_or_default()),
+        default_value: RmValue::constant(param, param.default_value(), interned),
+        label: interned(&param.label()),
+        group: interned(param.group().unwrap_or_default()),
+        condition: interned(&param.condition().map(ToString::to_string).unwrap_or_default()),
         soft_min: param.soft_min().unwrap_or(min),
         soft_max: param.soft_max().unwrap_or(max),
         fixed_length: if param.is_list() { fixed_length(param) } else { 0 },
@@ -190,7 +191,7 @@ pub unsafe extern "C" fn rm_type_json(
     guard(|| {
         // SAFETY: the host promises its pointers.
         let (type_name, json) = unsafe { (text(type_name, "type_name")?, out(json, "json")?) };
-        json.write(lasting(&describe::json([handles::registry(registry)?.factory(type_name)?])));
+        json.write(interned(&describe::json([handles::registry(registry)?.factory(type_name)?])));
         Ok(())
     })
 }

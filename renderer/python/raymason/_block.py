@@ -79,7 +79,10 @@ class Block(Fields):
         return self._plain(path)
 
     def _list_at(self, path: str, name: str) -> tuple[Block, str]:
-        """Where the list `name` of the block at `path` is. Only a scene's paths follow links."""
+        """The block and path of the list `name` in the block that is connected at `path`.
+
+        Outside a scene a path cannot go through a connection, so that is followed here.
+        """
         if self._scene is None and isinstance(linked := self._plain(path), Block):
             return linked, name
         return self, f"{path}.{name}"
@@ -170,7 +173,7 @@ def replaced(value: Any, kind: type, replace: Callable[[Any], Any], depth: int =
     is_whole = isinstance(value, str | bytes | bytearray) or hasattr(value, "tolist")
     if is_whole or not isinstance(value, Iterable):
         return value
-    # On their way out, tuples are colours and vectors.
+    # A tuple that is read from a block is a colour or a vector, and stays a tuple.
     if isinstance(value, tuple) and kind is _native.Link:
         return value
     return [replaced(it, kind, replace, depth + 1) for it in value]

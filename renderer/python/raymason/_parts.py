@@ -160,7 +160,7 @@ class ListView(MutableSequence[Any]):
     def insert(self, index: int, value: Any) -> None:
         self._change("insert", index, value)
 
-    # A view of an item shows whatever is in its place, so these cannot be built from the above.
+    # An item's view follows its index, not the item, so the inherited versions would go wrong.
     def pop(self, index: int = -1) -> Any:
         return self._change("pop", index)
 

@@ -1,4 +1,4 @@
-//! What the process that `_denoise.py` starts does.
+//! Denoising, as run in the child process that `_denoise.py` starts.
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;

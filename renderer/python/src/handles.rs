@@ -19,11 +19,14 @@ impl Link {
     }
 }
 
+/// Where a block's values are kept.
 pub enum Home {
+    /// It is in no scene yet.
     Draft(Mutex<Block>),
     Scene(Arc<Mutex<Document>>),
 }
 
+/// A handle to a block, in a scene or not. `site.rs` has its methods.
 #[pyclass(frozen, module = "raymason._native")]
 pub struct Site {
     pub id: BlockId,

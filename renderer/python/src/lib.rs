@@ -18,7 +18,7 @@ use std::ffi::OsString;
 
 use pyo3::prelude::*;
 
-/// For the command. A script cannot outlive a refused allocation either way, and this says why.
+/// A failed allocation ends the process in any case. This allocator prints why.
 #[global_allocator]
 static ALLOCATOR: renderer::Allocator = renderer::Allocator;
 
@@ -53,7 +53,8 @@ mod _native {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
-        // This library has a standard library of its own, and its panics become errors.
+        // Panics become exceptions, so they need not be printed. The hook belongs to this library's
+        // own copy of `std`.
         std::panic::set_hook(Box::new(|_| {}));
         module.add("VERSION", env!("CARGO_PKG_VERSION"))
     }

@@ -27,7 +27,7 @@ pub struct Parts<'py> {
     /// Each with its name, and whether a shader filled it.
     layers: Vec<(String, bool, Floats<'py>)>,
     manifests: Vec<(String, Vec<(u32, String)>)>,
-    /// Both in columns.
+    /// Both matrices are column-major.
     world_to_camera: Option<[f32; 16]>,
     world_to_ndc: Option<[f32; 16]>,
     is_transparent: bool,
@@ -79,8 +79,9 @@ impl<'py> Parts<'py> {
         metadata.manifests = manifests
             .map(|(name, ids)| (Layer::from_name(&name), ids.into_iter().collect()))
             .collect();
-        let mut namer = Scene::new(registry()?);
-        namer.set_origin(FileList::new(&self.inputs.0, &self.inputs.1));
+        // An empty scene turns the lists back into `NamedFiles`, which saving must not replace.
+        let mut scene = Scene::new(registry()?);
+        scene.set_origin(FileList::new(&self.inputs.0, &self.inputs.1));
         let (x, y, width, height) = self.region;
         Ok(Picture::from_parts(PictureParts {
             size: self.size,
@@ -89,7 +90,7 @@ impl<'py> Parts<'py> {
             samples: self.samples.to_vec().map_err(PyErr::from)?,
             layers: self.layers.into_iter().map(layer).collect::<PyResult<_>>()?,
             metadata,
-            inputs: namer.named_files(),
+            inputs: scene.named_files(),
         })?)
     }
 }
@@ -105,9 +106,12 @@ impl Meter {
     }
 }
 
+/// The options of `Picture.save`.
 #[derive(FromPyObject)]
 pub enum Style {
+    /// Half floats, compression and colour space.
     Linear(bool, String, String),
+    /// Exposure and view transform.
     EightBit(f32, String),
 }
 

@@ -15,11 +15,12 @@ use renderer::scene_core::{Error, ErrorKind, Result};
 
 use crate::errors::{Outcome, caught};
 
-/// As a main thread has, on which the command loads its scenes.
+/// The size of a main thread's stack, so that any scene that the command can load loads here too.
 const STACK_BYTES: usize = 8 << 20;
 const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
-/// Of this process, with so many threads or with one for each core.
+/// A pool of so many threads, or of one for each core. The key has the process id, since a forked
+/// child inherits the map but not the threads.
 fn pool(threads: Option<usize>) -> Result<&'static ThreadPool> {
     type Pools = BTreeMap<(u32, Option<usize>), &'static ThreadPool>;
     static POOLS: Mutex<Pools> = Mutex::new(Pools::new());
@@ -35,9 +36,11 @@ fn pool(threads: Option<usize>) -> Result<&'static ThreadPool> {
     Ok(pools.entry(key).or_insert(pool))
 }
 
-/// Runs `work` without the GIL. Ctrl-C raises its flag, and is raised itself once `work` has ended.
+/// Runs `work` without the GIL. Ctrl-C sets the flag that `work` is given, and `KeyboardInterrupt`
+/// is raised once `work` has ended.
 ///
-/// `work` must take no lock that another call may hold, since a thread that waits takes up other work.
+/// `work` must take no lock that another call may hold, since a rayon thread that waits steals
+/// other calls' work, and could deadlock.
 pub fn run<T: Send>(
     py: Python<'_>,
     threads: Option<usize>,
@@ -65,7 +68,7 @@ pub fn locked<'a, T>(py: Python<'_>, mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
     mutex.lock_py_attached(py).unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A panic has become an error by the time that anyone sees what it left behind.
+/// Ignores poisoning, since the panic has been reported as an exception already.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,4 @@
-//! From a scene that Python edits to a stage, for what has changed since the last.
+//! Prepares a scene that Python edits for rendering, and reuses what has not changed.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -45,6 +45,7 @@ fn stamp(path: &Path) -> Stamp {
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
+/// A scene, with what its last render prepared.
 pub struct Document {
     pub opened: Opened,
     stage: Option<Stage>,
@@ -54,13 +55,14 @@ pub struct Document {
     was_staged: bool,
     /// Each file of the stage as it was read, and the blocks that read it.
     files: HashMap<PathBuf, (Stamp, Vec<BlockId>)>,
-    told: HashSet<String>,
+    /// The warnings that have been given.
+    warned: HashSet<String>,
 }
 
 impl Document {
     pub fn new(opened: Opened) -> Self {
-        let (stage, request, was_staged, files, told) = Default::default();
-        Self { opened, stage, request, was_staged, files, told }
+        let (stage, request, was_staged, files, warned) = Default::default();
+        Self { opened, stage, request, was_staged, files, warned }
     }
 
     pub fn scene(&self) -> &Scene {
@@ -73,9 +75,9 @@ impl Document {
     }
 
     /// Those of `warnings` that this scene has not given before.
-    pub fn untold(&mut self, warnings: impl IntoIterator<Item = Warning>) -> Vec<String> {
+    pub fn new_warnings(&mut self, warnings: impl IntoIterator<Item = Warning>) -> Vec<String> {
         let texts = warnings.into_iter().map(|warning| warning.to_string());
-        texts.filter(|text| self.told.insert(text.clone())).collect()
+        texts.filter(|text| self.warned.insert(text.clone())).collect()
     }
 
     /// For a picture of so many `samples` in each pixel, or those of the settings.
@@ -137,7 +139,8 @@ impl Document {
         self.files.extend(known);
     }
 
-    /// A script may write a new texture under the old name for each picture.
+    /// Has blocks read changed files again: a script may write a new texture under the old name for
+    /// each picture.
     fn refresh_changed_files(&mut self) {
         for (_, (_, blocks)) in self.files.extract_if(|path, (then, _)| stamp(path) != *then) {
             self.request = None;

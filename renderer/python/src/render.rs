@@ -77,7 +77,12 @@ impl Render {
             options = request.seed.into_iter().fold(options, |it, seed| it.with_seed(seed.into()));
             Ok((raytracer::Render::new(&stage, options.never_extended())?, stage, warnings))
         })?;
-        Ok(Self { render: render.into(), stage, request, warnings: document.untold(warnings) })
+        Ok(Self {
+            render: render.into(),
+            stage,
+            request,
+            warnings: document.new_warnings(warnings),
+        })
     }
 
     /// Says whether there is more to do.

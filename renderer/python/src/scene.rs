@@ -1,4 +1,4 @@
-//! A scene, as names and sites.
+//! The native half of `raymason.Scene`, which hands out its blocks as [`Site`]s.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -28,7 +28,8 @@ struct Choices {
     defines: Vec<(String, String)>,
 }
 
-/// What a scene knows beside its blocks. A camera is given by its place among them.
+/// What a pickle needs beside the blocks: the source file, the cameras by block index, the
+/// duration, and the files that are read and those that are only named.
 #[derive(FromPyObject, IntoPyObject)]
 struct History(PathBuf, Vec<(usize, [u32; 2])>, f64, Vec<PathBuf>, Vec<PathBuf>);
 
@@ -144,7 +145,7 @@ impl Scene {
         let document = &mut *locked(py, &self.0);
         let mut copy = document.opened.clone();
         pool::run(py, None, |_| shot.apply(&mut copy, None))?;
-        let warnings = document.untold(copy.warnings.drain(..));
+        let warnings = document.new_warnings(copy.warnings.drain(..));
         let (scene, staged) = (document.scene_mut(), copy.scene);
         let replaced = scene.blocks().filter(|&id| !staged.contains(id)).collect();
         let freed = freeing(scene, replaced, |scene| {

@@ -16,7 +16,8 @@ use crate::values::{from_python, to_python};
 /// Drafts of the blocks that an edit has freed, by the keys that they had.
 pub type Freed = HashMap<u64, Site>;
 
-/// Makes an `edit` that may cut some blocks loose, and keeps those that it frees.
+/// Makes an `edit` that may free the `loose` blocks and their unnamed dependencies. It returns
+/// copies of those freed, since Python may still hold them.
 pub fn freeing(
     scene: &mut Scene,
     mut loose: Vec<BlockId>,
@@ -166,7 +167,8 @@ impl Site {
         Ok(links.into_iter().map(Link).collect())
     }
 
-    /// The type that is made for a reference, and the list that this is nothing but.
+    /// The block type that the reference at `path` creates by default. If that type's only
+    /// parameter is a list, also its name, so that Python can show the reference as that list.
     fn creates(&self, py: Python<'_>, path: &str) -> Outcome<(Option<String>, Option<String>)> {
         let (param, registry) = (self.param(py, path)?, registry()?);
         let list = match param.creates().map(|name| registry.factory(name)).transpose()? {

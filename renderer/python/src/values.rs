@@ -21,7 +21,8 @@ pub fn from_python(object: &Bound<'_, PyAny>, param: Option<&Param>) -> Outcome<
         return Ok(Value::None);
     }
     if let Ok(site) = object.cast::<Site>() {
-        // A block that is in no scene yet would hear of a wrong role only as it joined one.
+        // Check the role now. For a block that is in no scene, the error would otherwise come only
+        // when it is added to one.
         if let Some(param) = param {
             param.accept(registry()?.create_bare(&site.get().type_name)?.into())?;
         }

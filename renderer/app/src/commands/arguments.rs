@@ -68,10 +68,9 @@ pub fn tolerance(text: &str) -> Parsed<f32> {
 }
 
 pub fn pixel(text: &str) -> Parsed<(u32, u32)> {
-    let pair = text.split_once(',').map(|(x, y)| (x.trim().parse(), y.trim().parse()));
-    match pair {
-        Some((Ok(x), Ok(y))) => Ok((x, y)),
-        _ => Err("expected a column and a row from the top left, such as 320,240"),
+    match numbers(text, &[',']) {
+        Some([x, y]) => Ok((x, y)),
+        None => Err("expected a column and a row from the top left, such as 320,240"),
     }
 }
 

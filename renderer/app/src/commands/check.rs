@@ -1,4 +1,4 @@
-//! `check`.
+//! `check`: reports the errors and warnings of a scene without rendering it.
 
 use rayon::prelude::*;
 use raytracer::{Region, Render, Stage};

@@ -1,4 +1,4 @@
-//! What every command is given, and how one can end.
+//! What every command is given: the global flags, the registry and the path of the program.
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -16,26 +16,6 @@ pub fn set_program(script: PathBuf) {
 /// The file that starts this command.
 pub fn program() -> std::io::Result<PathBuf> {
     SCRIPT.get().cloned().map_or_else(std::env::current_exe, Ok)
-}
-
-/// Why a command did not succeed. Each has its own exit status.
-pub enum Failure {
-    Input(Error),
-    /// Flags that make no sense together, whatever the files hold.
-    Usage(String),
-}
-
-pub type Outcome<T = ()> = Result<T, Failure>;
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Input(error)
-    }
-}
-
-/// Refuses the command line with `message` if `is_misused`.
-pub fn refuse_if(is_misused: bool, message: &str) -> Outcome {
-    if is_misused { Err(Failure::Usage(message.to_owned())) } else { Ok(()) }
 }
 
 #[derive(clap::Args)]

@@ -1,12 +1,12 @@
-//! `convert` and `graph`: a scene in another form.
+//! `convert`: any scene or model as a scene file.
 
 use std::path::PathBuf;
 
 use importers::Format;
 use scene_core::__private::Destination;
-use scene_core::Result;
 
-use super::context::{Context, Outcome, refuse_if};
+use super::context::Context;
+use super::outcome::{Outcome, refuse_if};
 use super::scene::SceneArgs;
 use crate::console;
 
@@ -28,20 +28,5 @@ impl Args {
         snapshot.named_files().check_spared([&self.output])?;
         opened.scene.save(&self.output)?;
         Ok(console::print(self.output.display())?)
-    }
-}
-
-#[derive(clap::Args)]
-pub struct GraphArgs {
-    #[command(flatten)]
-    scene: SceneArgs,
-}
-
-impl GraphArgs {
-    pub fn run(self, context: &Context) -> Result<()> {
-        let opened = self.scene.open(context.registry())?;
-        opened.warnings.iter().for_each(console::warn);
-        super::scene::note_studio(&opened);
-        console::print(opened.scene.to_graphviz())
     }
 }

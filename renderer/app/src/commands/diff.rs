@@ -1,4 +1,4 @@
-//! `diff`.
+//! `diff`: compares two pictures.
 
 use std::path::PathBuf;
 

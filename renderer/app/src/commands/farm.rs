@@ -1,8 +1,7 @@
-//! `farm`.
+//! `farm`: turns the flags of a render into a [`Plan`], and writes that as a job.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
@@ -10,10 +9,10 @@ use clap::{ArgMatches, Subcommand};
 use raytracer::{Options, Region, Render};
 use scene_core::{Error, Result, Settings, Snapshot};
 
-use super::arguments;
-use super::context::{Context, Outcome};
+use super::context::Context;
+use super::outcome::Outcome;
 use super::output::OutputArgs;
-use super::render::{TaskArgs, subject};
+use super::render::{RangeArgs, TaskArgs, loaded_scene};
 use super::scene::SceneArgs;
 use crate::console;
 use crate::farm::{self, Plan, Split, flag};
@@ -56,12 +55,8 @@ pub struct JobArgs {
     output: OutputArgs,
     #[command(flatten)]
     task: TaskArgs,
-    /// Render these frames, counted from 1 [default: 1].
-    #[arg(long, value_name = "A-B", value_parser = arguments::frames)]
-    frames: Option<RangeInclusive<u32>>,
-    /// Render only this rectangle, in pixels from the top left.
-    #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
-    region: Option<Region>,
+    #[command(flatten)]
+    range: RangeArgs,
     /// Give each task this many frames, which then share what does not change.
     #[arg(long, help_heading = "Farm", value_name = "N", default_value_t = 1, requires = "frames", value_parser = clap::value_parser!(u32).range(1..))]
     frames_per_task: u32,
@@ -111,7 +106,7 @@ impl Command {
 
 impl JobArgs {
     fn plan(&self, context: &Context, matches: &ArgMatches) -> Outcome<Plan> {
-        let frames = Frames(self.frames.clone());
+        let frames = Frames(self.range.frames.clone());
         self.task.check(&self.scene, self.output.check(&frames)?)?;
         let output = Output::new(&self.output.output, &frames, Look::default(), None)?;
         self.output.check_named_denoiser()?;
@@ -120,14 +115,14 @@ impl JobArgs {
         let (opened, snapshot) = self.scene.load_used(context.registry(), &mut sampling.layers)?;
         super::scene::note_studio(&opened);
         let inputs = snapshot.named_files();
-        output.check_spares(&inputs)?;
+        output.check_inputs_spared(&inputs)?;
         let settings = snapshot.settings();
         let whole = Region { x: 0, y: 0, width: settings.width(), height: settings.height() };
         let crop = settings.crop().map(|_| Options::from_settings(settings).region());
         let split = Split::new(&frames, self.frames_per_task)?
-            .with_bands(self.region.or(crop), whole, self.regions)?
+            .with_bands(self.range.region.or(crop), whole, self.regions)?
             .with_sample_ranges(settings.samples(), self.sample_ranges)?;
-        self.rehearse(&snapshot, &frames, &sampling)?;
+        self.dry_run(&snapshot, &frames, &sampling)?;
 
         let this = super::context::program()
             .map_err(|cause| Error::io("cannot find", Path::new("raymason"), &cause))?;
@@ -138,8 +133,10 @@ impl JobArgs {
         render.extend([given::<SceneArgs>(matches), given::<TaskArgs>(matches)].concat());
         render.extend(self.output.denoise.then(|| flag("pass", "albedo,normal")));
         let mut merge = [start, vec!["merge".into()], given::<OutputArgs>(matches)].concat();
-        merge.extend(self.frames.as_ref().map(|frames| flag("frames", farm::span_text(frames))));
-        merge.extend(self.region.map(|region| flag("region", region_text(region))));
+        merge.extend(
+            self.range.frames.as_ref().map(|frames| flag("frames", farm::span_text(frames))),
+        );
+        merge.extend(self.range.region.map(|region| flag("region", region_text(region))));
         let command = vec!["farm".into(), "renew".into()];
         let renew =
             [start_of_command(this, context)?, command, scene, given::<Self>(matches)].concat();
@@ -148,7 +145,7 @@ impl JobArgs {
         let folder =
             absolute(&folder.unwrap_or_else(|| self.output.output.with_added_extension("farm")))?;
         let id = sampling.job_id(
-            LazyContents::of(&subject(&opened, &snapshot, &edits, context))?.get(),
+            LazyContents::of(&loaded_scene(&opened, &snapshot, &edits, context))?.get(),
             settings,
         );
         let first_output = output.path(*frames.numbers().start());
@@ -166,8 +163,9 @@ impl JobArgs {
         }
     }
 
-    /// Refuses what a task or the merge is bound to refuse. Only the first frame's geometry is built.
-    fn rehearse(&self, snapshot: &Snapshot, frames: &Frames, sampling: &Sampling) -> Result<()> {
+    /// Finds now the errors that every task, or the merge, would hit later. Only the first frame's
+    /// geometry is built.
+    fn dry_run(&self, snapshot: &Snapshot, frames: &Frames, sampling: &Sampling) -> Result<()> {
         let (first, settings) = (*frames.numbers().start(), snapshot.settings());
         let stage = super::check::prepare(snapshot, first)?;
         let cuts = |it: &Settings| (it.width(), it.height(), it.samples());
@@ -181,7 +179,7 @@ impl JobArgs {
                 ));
             }
             let options = sampling.options(at_frame.settings(), None)?;
-            let options = self.region.into_iter().fold(options, Options::with_region);
+            let options = self.range.region.into_iter().fold(options, Options::with_region);
             Format::of(&self.output.output)?.check_size(options.region())?;
             output_image::check_merge_size(options.region())?;
             Render::check(&stage, &options)?;
@@ -223,7 +221,8 @@ fn absolute(path: &Path) -> Result<PathBuf> {
     std::path::absolute(path).map_err(|cause| Error::io("cannot find", path, &cause))
 }
 
-/// Those flags of `A` that were given, as they were given, so that no second list of them is kept.
+/// The flags of `A` that the user typed, to pass on to a task. They are read back from clap, so a
+/// new flag is passed on without being listed here.
 fn given<A: clap::Args>(matches: &ArgMatches) -> Vec<OsString> {
     let mut words = Vec::new();
     for argument in A::augment_args(clap::Command::new("")).get_arguments() {

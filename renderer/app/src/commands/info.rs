@@ -1,4 +1,4 @@
-//! `info`.
+//! `info`: describes the block types.
 
 use std::fmt::Write;
 

@@ -52,7 +52,8 @@ fn page(man: &Man) -> Result<Vec<u8>> {
 fn write_pages(command: &clap::Command, folder: &Path) -> Result<()> {
     let man = Man::new(command.clone());
     let (path, page) = (folder.join(man.get_filename()), page(&man)?);
-    // Every page that we write has the same start, up to its version.
+    // Our pages are all the same up to the `.TH` title line. One that differs there is not ours to
+    // replace.
     let title = page.windows(4).position(|four| four == b".TH ").map_or(0, |at| at + 4);
     if std::fs::read(&path).is_ok_and(|old| !old.starts_with(&page[..title])) {
         return Err(Error::invalid(format!(

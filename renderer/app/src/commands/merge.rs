@@ -1,4 +1,4 @@
-//! `merge`.
+//! `merge`: joins the parts of a split render, frame by frame.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use scene_core::__private::NamedFiles;
 use scene_core::{Error, Result};
 
 use super::arguments;
-use super::context::{Outcome, refuse_if};
+use super::outcome::{Outcome, refuse_if};
 use super::output::OutputArgs;
 use crate::farm::Ticket;
 use crate::frames::Frames;
@@ -66,7 +66,7 @@ impl Args {
     ) -> Result<()> {
         let path = output.path(frame);
         let mut image = output_image::merge(parts, self.region, job)?;
-        let found = image.record.share.as_ref().map(|share| share.frame);
+        let found = image.record.render_info.as_ref().map(|render_info| render_info.frame);
         if let Some(found) = found.filter(|&found| self.frames.is_some() && found != frame) {
             return Err(Error::invalid(format!(
                 "{} holds frame {found}, not {frame}",

@@ -7,10 +7,12 @@ mod convert;
 mod demo;
 mod diff;
 mod farm;
+mod graph;
 mod info;
 mod kit;
 mod manual;
 mod merge;
+mod outcome;
 mod output;
 mod render;
 mod scene;
@@ -25,7 +27,8 @@ use scene_core::Error;
 
 use crate::{console, out_of_memory, signals};
 pub use context::set_program;
-use context::{Context, Failure, GlobalArgs, Outcome};
+use context::{Context, GlobalArgs};
+use outcome::{Failure, Outcome};
 
 /// A path tracer whose every part is a plain Rust struct.
 ///
@@ -53,7 +56,7 @@ enum Command {
     /// Turn any file that can be rendered into a scene file.
     Convert(convert::Args),
     /// Print a scene's blocks and their connections, for Graphviz.
-    Graph(convert::GraphArgs),
+    Graph(graph::Args),
     #[command(flatten)]
     Kit(kit::Command),
     #[cfg(feature = "viewer")]

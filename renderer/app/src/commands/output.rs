@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use scene_core::Result;
 
 use super::arguments;
-use super::context::{Failure, Outcome, refuse_if};
+use super::outcome::{Failure, Outcome, refuse_if};
 use crate::frames::Frames;
 use crate::job::Output;
 use crate::output_image::{
@@ -30,7 +30,7 @@ fn view_parser() -> impl TypedValueParser<Value = ViewTransform> {
 }
 
 impl LookArgs {
-    /// Whether the exposure is left to us.
+    /// Whether the exposure is to be metered, since none was given.
     pub fn is_metered(&self) -> bool {
         self.exposure.is_none()
     }

@@ -1,4 +1,4 @@
-//! `render`.
+//! `render`: turns its flags into a [`Job`], and runs it.
 
 use std::cell::OnceCell;
 use std::ops::RangeInclusive;
@@ -11,12 +11,13 @@ use raytracer::{Integrator, Profile, Region};
 use scene_core::{Result, Snapshot};
 
 use super::arguments;
-use super::context::{Context, Failure, Outcome, refuse_if};
+use super::context::Context;
+use super::outcome::{Failure, Outcome, refuse_if};
 use super::output::OutputArgs;
 use super::scene::{SceneArgs, note_studio};
 use crate::farm::Ticket;
 use crate::frames::Frames;
-use crate::identity::{Contents, Subject};
+use crate::identity::{Contents, LoadedScene};
 use crate::job::{
     Checkpoints, FirstRelease, Job, Resume, Sampling, Stats, debug_pixel, profile_table,
 };
@@ -88,10 +89,21 @@ impl TaskArgs {
                 IntegratorName::Wavefront => Integrator::Wavefront,
                 IntegratorName::Reference => Integrator::Reference,
             },
-            // `check` has refused what this would.
+            // This cannot fail: `check` has reported any error.
             layers: layers_for(&self.passes, output.denoise).unwrap_or_default(),
         }
     }
+}
+
+/// The frames and pixels to render, which a farm divides among its tasks.
+#[derive(clap::Args)]
+pub struct RangeArgs {
+    /// Render these frames, counted from 1 [default: 1].
+    #[arg(long, value_name = "A-B", value_parser = arguments::frames)]
+    pub frames: Option<RangeInclusive<u32>>,
+    /// Render only this rectangle, in pixels from the top left.
+    #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
+    pub region: Option<Region>,
 }
 
 /// Stands for the `-o` that `--debug-pixel` can do without.
@@ -109,12 +121,8 @@ pub struct Args {
     output: OutputArgs,
     #[command(flatten)]
     task: TaskArgs,
-    /// Render these frames, counted from 1 [default: 1].
-    #[arg(long, value_name = "A-B", value_parser = arguments::frames)]
-    frames: Option<RangeInclusive<u32>>,
-    /// Render only this rectangle, in pixels from the top left.
-    #[arg(long, value_name = "X,Y,W,H", value_parser = arguments::region)]
-    region: Option<Region>,
+    #[command(flatten)]
+    range: RangeArgs,
     /// Take only these of each pixel's samples, counted from 1, as a part for `merge`.
     #[arg(long, help_heading = "Long renders", value_name = "A-B", value_parser = arguments::span, conflicts_with_all = ["noise", "time", "denoise"])]
     sample_range: Option<RangeInclusive<u32>>,
@@ -143,7 +151,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Outcome {
-        let frames = Frames(self.frames.clone());
+        let frames = Frames(self.range.frames.clone());
         if let Some(pixel) = self.debug_pixel
             && self.output.output == Path::new(NO_PICTURE)
         {
@@ -157,7 +165,7 @@ impl Args {
         let mut stats = Stats::start();
         let output = self.output.prepare(&frames)?;
         let mut sampling = Sampling {
-            region: self.region,
+            region: self.range.region,
             range: self.sample_range.as_ref().map(|range| range.start() - 1..*range.end()),
             ..self.task.sampling(&self.scene, &self.output)
         };
@@ -166,7 +174,8 @@ impl Args {
         if !self.quiet {
             note_studio(&opened);
         }
-        let mut job = Job::new(&subject(&opened, &snapshot, &edits, context), sampling, output)?;
+        let mut job =
+            Job::new(&loaded_scene(&opened, &snapshot, &edits, context), sampling, output)?;
         drop(opened);
         if let Some(ticket) = &self.job {
             Ticket::read(ticket)?.check_task(&job.id())?;
@@ -196,13 +205,13 @@ impl Args {
     }
 }
 
-pub fn subject<'a>(
+pub fn loaded_scene<'a>(
     opened: &'a Opened,
     snapshot: &'a Snapshot,
     edits: &'a [String],
     context: &Context,
-) -> Subject<'a> {
-    Subject {
+) -> LoadedScene<'a> {
+    LoadedScene {
         scene: &opened.scene,
         snapshot,
         sources: &opened.files,
@@ -221,6 +230,6 @@ fn as_first_released(
         Ok((opened.scene.snapshot()?, opened))
     });
     let (snapshot, opened) = loaded?;
-    let contents = Contents::as_first_released(&subject(&opened, &snapshot, edits, context))?;
+    let contents = Contents::as_first_released(&loaded_scene(&opened, &snapshot, edits, context))?;
     Ok(FirstRelease { contents, dimmed: is_dimmed.then_some(snapshot) })
 }

@@ -69,7 +69,7 @@ impl Opener<'_> {
                 note_studio(&opened);
             }
             self.meter(&mut opened.scene);
-            return Ok(shown(opened, None).with_exposure(self.exposure.get()));
+            return Ok(for_viewer(opened, None).with_exposure(self.exposure.get()));
         };
         let view = opened.scene.snapshot().and_then(|snapshot| RenderView::new(&snapshot, 0.0));
         let Err(own) = view else {
@@ -77,12 +77,14 @@ impl Opener<'_> {
             return Err(failure);
         };
         let own: Vec<_> = own.into_each().collect();
-        let of_flags = failure.into_each().filter(|it| !own.iter().any(|own| is_part(own, it)));
+        let of_flags =
+            failure.into_each().filter(|it| !own.iter().any(|own| is_same_error(own, it)));
         opened.warnings.extend(of_flags.map(Warning::from));
-        Ok(shown(opened, Some(self.scene.staging())).with_exposure(self.exposure.get()))
+        Ok(for_viewer(opened, Some(self.scene.staging())).with_exposure(self.exposure.get()))
     }
 
-    /// Only as the scene is loaded, so that the effect of an edit to a light can be seen.
+    /// Meters the exposure. This is done only on loading, or it would cancel each edit of a light's
+    /// strength.
     fn meter(&self, scene: &mut Scene) {
         if !self.is_metered {
             return;
@@ -98,18 +100,18 @@ impl Opener<'_> {
     }
 }
 
-/// Staging puts a model's name before each error.
-fn is_part(error: &Error, of_staging: &Error) -> bool {
+/// Whether `of_staging` repeats `error`. Staging puts the model's name before each message.
+fn is_same_error(error: &Error, of_staging: &Error) -> bool {
     of_staging.message().contains(error.message())
 }
 
 /// `staging` is what is still to be done once the scene has no error.
-fn shown(mut opened: importers::Opened, staging: Option<Staging>) -> Opened {
+fn for_viewer(mut opened: importers::Opened, staging: Option<Staging>) -> Opened {
     let scene = std::mem::replace(&mut opened.scene, Scene::new(Registry::new()));
-    let shown =
+    let page =
         Opened::new(scene).with_warnings(opened.warnings.clone()).with_files(opened.files.clone());
-    let Some(staging) = staging else { return shown };
-    shown.with_finish(move |scene| {
+    let Some(staging) = staging else { return page };
+    page.with_finish(move |scene| {
         std::mem::swap(scene, &mut opened.scene);
         let staged = importers::stage(&mut opened, &staging);
         std::mem::swap(scene, &mut opened.scene);
@@ -148,7 +150,7 @@ impl Host for Opener<'_> {
             let staging = Staging::default();
             let staging = if args.no_studio { staging.without_studio() } else { staging };
             let is_staged = importers::stage(&mut plain, &staging).is_ok();
-            Ok(shown(plain, (!is_staged).then_some(staging)))
+            Ok(for_viewer(plain, (!is_staged).then_some(staging)))
         }))
     }
 

@@ -13,7 +13,7 @@ use crate::identity::digest;
 /// A file that a scheduler runs or reads.
 pub struct Script {
     pub name: &'static str,
-    /// What every release has put near the start of it.
+    /// Text near its start by which a script of any release is known as ours.
     pub mark: &'static str,
     pub text: Vec<u8>,
 }
@@ -91,7 +91,7 @@ pub fn write(plan: &Plan, scripts: &[Script], is_log: impl Fn(&str) -> bool) -> 
     Ok(())
 }
 
-/// The parts hold the output's pixels, so nobody may enter their folder who may not read that.
+/// Makes `folder`, closed to whoever may not read `output`, since the parts hold the same pixels.
 fn make_folder_like(folder: &Path, output: &Path) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
     #[cfg(unix)]

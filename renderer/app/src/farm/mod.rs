@@ -23,9 +23,9 @@ pub fn flag(name: &str, value: impl AsRef<OsStr>) -> OsString {
 
 /// A job, whatever the scheduler. Commands are lists of words, never text for a shell.
 pub struct Plan {
-    /// Absolute.
+    /// The job's folder, as an absolute path.
     pub folder: PathBuf,
-    /// The command of every task, without the flags of its share and without its output.
+    /// The command of every task, without its own frames, region, samples and output.
     pub render: Vec<OsString>,
     /// The command of the merge, without the parts.
     pub merge: Vec<OsString>,

@@ -33,7 +33,7 @@ pub fn write(plan: &Plan) -> Result<PathBuf> {
     let parts: Vec<_> = split.parts().collect();
     let output = words.literal(&flag("output", plan.parts_folder().join("")))?;
     let frames = define("Frames", "--frames=".into(), split.frames().flatten().collect());
-    let share = [
+    let part_params = [
         define("Region", "--region=".into(), parts.iter().filter_map(|part| part.region).collect()),
         define(
             "Samples",
@@ -42,11 +42,12 @@ pub fn write(plan: &Plan) -> Result<PathBuf> {
         ),
         define("Part", output, parts.iter().map(|part| part.file_name.as_str()).collect()),
     ];
-    let share = match share.into_iter().flatten().collect::<Vec<_>>()[..] {
+    let part_params = match part_params.into_iter().flatten().collect::<Vec<_>>()[..] {
         [only] => only.to_owned(),
         ref together => format!("({})", together.join(", ")),
     };
-    let combination = frames.into_iter().chain([share.as_str()]).collect::<Vec<_>>().join(" * ");
+    let combination =
+        frames.into_iter().chain([part_params.as_str()]).collect::<Vec<_>>().join(" * ");
 
     // A task that is told before it is killed writes its checkpoint.
     let cancelation = json!({ "mode": "NOTIFY_THEN_TERMINATE", "notifyPeriodInSeconds": 30 });

@@ -28,7 +28,8 @@ const SUBMIT: &str = r#"#!/bin/sh
 set -eu
 cd -- "$(dirname -- "$0")"
 "#;
-/// The merge is no array. With no count of CPUs, a task takes all of a machine's, so it asks for them.
+/// Keeps `--array` from the merge, which is a single job. With no count of CPUs a task uses all of
+/// a machine's, so it asks for `--exclusive`.
 const SUBMIT_JOBS: &str = r#"array= whole_node=--exclusive is_array=
 for word do
     shift
@@ -66,10 +67,10 @@ pub fn write(plan: &Plan, threads: Option<u16>, sbatch_options: &[OsString]) -> 
     let tasks =
         plan.split.frames().flat_map(|frames| plan.split.parts().map(move |part| (frames, part)));
     for (index, (frames, part)) in tasks.enumerate() {
-        let share =
+        let own_flags =
             [("frames", frames), ("region", part.region), ("sample-range", part.sample_range)];
         let mut words: Vec<_> =
-            share.into_iter().filter_map(|(name, value)| Some(flag(name, value?))).collect();
+            own_flags.into_iter().filter_map(|(name, value)| Some(flag(name, value?))).collect();
         words.push(flag("output", plan.parts_folder().join(&part.file_name)));
         render.text(&format!("{index}) set --")).words(&words)?.text(" ;;\n");
     }
@@ -143,7 +144,7 @@ pub fn submit(script: &Path) -> Result<String> {
     Err(Error::new(ErrorKind::Io, message).with_help(help))
 }
 
-/// Bytes, because a path need not be text.
+/// A shell script. It is bytes, because a path need not be UTF-8.
 struct Shell(Vec<u8>);
 
 impl Shell {

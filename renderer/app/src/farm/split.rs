@@ -23,7 +23,7 @@ pub struct Split {
     sample_ranges: Vec<String>,
 }
 
-/// One task's share of a frame.
+/// The pixels and samples of a frame that one task renders.
 pub struct Part<'a> {
     pub region: Option<&'a str>,
     pub sample_range: Option<&'a str>,
@@ -79,11 +79,12 @@ impl Split {
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        let shares = each_or_none(&self.bands)
+        let pairs = each_or_none(&self.bands)
             .flat_map(|region| each_or_none(&self.sample_ranges).map(move |range| (region, range)));
         let number = if self.frames.is_empty() { "" } else { ".####" };
-        // Named for its share, so that another split in the same folder never meets its checkpoint.
-        shares.map(move |(region, sample_range)| {
+        // Named for its region and samples, so that another split in the same folder never meets
+        // its checkpoint.
+        pairs.map(move |(region, sample_range)| {
             let region_name =
                 region.map_or(String::new(), |region| format!("_{}", region.replace(',', "-")));
             let range_name = sample_range.map_or(String::new(), |range| format!("_s{range}"));

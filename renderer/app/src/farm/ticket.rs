@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub const NAME: &str = "raymason-job.json";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Ticket {
     /// A hash of the scene, its files and the flags that all tasks share.
     pub id: String,

@@ -16,7 +16,7 @@ const BUILT_IN: [&str; 8] =
     ["importers", "media", "nodes", "objects", "scene_core", "show_edges", "standard", "textures"];
 
 /// A scene, and what it was made from.
-pub struct Subject<'a> {
+pub struct LoadedScene<'a> {
     pub scene: &'a Scene,
     pub snapshot: &'a Snapshot,
     /// The files that were turned into blocks.
@@ -27,21 +27,24 @@ pub struct Subject<'a> {
     pub started: SystemTime,
 }
 
+/// The hashes by which a scene is known to be the same. Checkpoints store them.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Contents {
-    /// Of the blocks as they were loaded, which a comment or a reordering does not change.
+    /// A hash of the blocks as they were loaded, which a comment or a reordering does not change.
     values: String,
-    /// Of the very bytes that were read and the edits that were asked for. Checkpoints depend on
+    /// A hash of the bytes that were read and the edits that were asked for. Checkpoints depend on
     /// this staying the same in later releases, which may import or store a scene otherwise.
     inputs: String,
     /// The name without its folder, and the hash, of each file that a block read. Plugins are among them.
     files: Vec<(String, String)>,
-    /// Of the program if it links block types of its own, and otherwise empty. `None` from release 0.1.
+    /// A hash of the program if it links block types of its own, and otherwise empty. `None` from
+    /// release 0.1.
     #[serde(default)]
     program: Option<String>,
 }
 
-/// [`Contents`] but for the hashes of pictures, which cost nothing once a render has read them.
+/// [`Contents`] whose textures are hashed only when first needed. Decoding a texture hashes it too,
+/// so after a render that costs no second read.
 pub struct LazyContents {
     sources: Vec<PathBuf>,
     assets: Vec<PathBuf>,
@@ -54,28 +57,28 @@ pub struct LazyContents {
 
 impl LazyContents {
     /// The sample count is left out, as it may be raised.
-    pub fn of(subject: &Subject) -> Result<Self> {
-        let mut assets = subject.snapshot.files();
+    pub fn of(loaded: &LoadedScene) -> Result<Self> {
+        let mut assets = loaded.snapshot.files();
         // A block may read the file of a parameter without saying so.
-        let named = subject.snapshot.blocks().flat_map(|block| paths_of(subject.scene, block));
-        let unsaid: Vec<_> =
+        let named = loaded.snapshot.blocks().flat_map(|block| paths_of(loaded.scene, block));
+        let undeclared: Vec<_> =
             named.filter(|path| assets.binary_search(path).is_err() && path.is_file()).collect();
-        assets.extend(unsaid);
+        assets.extend(undeclared);
         assets.sort();
         assets.dedup();
-        let hashes = Hashes::of(subject.sources.iter().chain(&assets), subject.started)?;
+        let hashes = Hashes::of(loaded.sources.iter().chain(&assets), loaded.started)?;
         Ok(Self {
-            sources: subject.sources.to_vec(),
+            sources: loaded.sources.to_vec(),
             assets,
-            edits: subject.edits.to_vec(),
-            values: values(subject, &hashes)?,
+            edits: loaded.edits.to_vec(),
+            values: values(loaded, &hashes)?,
             hashes,
-            program: own_code(subject.scene.registry())?,
+            program: own_code(loaded.scene.registry())?,
             contents: OnceCell::new(),
         })
     }
 
-    /// The later that this is first called, the less it has to read.
+    /// The first call reads the textures that the render has not read yet.
     pub fn get(&self) -> &Contents {
         self.contents.get_or_init(|| {
             let (hashes, pictures) = self.hashes.completed();
@@ -92,18 +95,18 @@ impl LazyContents {
 
 impl Contents {
     /// What release 0.1 wrote, given a snapshot of all blocks. It knew of no plugin or spectrum file.
-    pub fn as_first_released(subject: &Subject) -> Result<Self> {
-        let factories = subject.scene.registry().factories();
+    pub fn as_first_released(loaded: &LoadedScene) -> Result<Self> {
+        let factories = loaded.scene.registry().factories();
         let plugins: HashSet<_> = factories.filter_map(|factory| factory.library()).collect();
-        let (mut sources, mut assets) = (subject.sources.to_vec(), subject.snapshot.files());
+        let (mut sources, mut assets) = (loaded.sources.to_vec(), loaded.snapshot.files());
         for files in [&mut sources, &mut assets] {
             files.retain(|file| {
                 !plugins.contains(&**file) && file.extension().is_none_or(|it| it != "spd")
             });
         }
-        let hashes = Hashes::of_bytes(sources.iter().chain(&assets), subject.started)?;
-        let values = format!("{:016x}", subject.scene.fingerprint()?);
-        Ok(Self::new(subject.edits, &sources, &assets, &hashes, values))
+        let hashes = Hashes::of_bytes(sources.iter().chain(&assets), loaded.started)?;
+        let values = format!("{:016x}", loaded.scene.fingerprint()?);
+        Ok(Self::new(loaded.edits, &sources, &assets, &hashes, values))
     }
 
     fn new(
@@ -148,7 +151,8 @@ impl Contents {
         if let Some((name, _)) = earlier.files.iter().find(is_edited) {
             return Some(format!("the file {name} has changed"));
         }
-        // Release 0.1 took two models of one text for the same, whatever files they named.
+        // The hash of release 0.1 cannot tell apart files of one name in different folders, so
+        // assume a change.
         let is_ambiguous = self.is_from_first_release() && names.len() < self.files.len();
         (is_ambiguous || self.digest() != earlier.digest())
             .then(|| "the scene has changed".to_owned())
@@ -168,16 +172,16 @@ fn paths_of<'a>(scene: &'a Scene, block: &Instance) -> impl Iterator<Item = Path
 }
 
 /// A hash of the scene's values, in which a path stands for all that its block read.
-fn values(subject: &Subject, hashes: &Hashes) -> Result<String> {
+fn values(loaded: &LoadedScene, hashes: &Hashes) -> Result<String> {
     let mut by_list = HashMap::new();
     let mut by_path: HashMap<PathBuf, BTreeSet<String>> = HashMap::new();
     let mut pathless = BTreeSet::new();
-    for block in subject.snapshot.blocks().filter(|block| !block.files().is_empty()) {
+    for block in loaded.snapshot.blocks().filter(|block| !block.files().is_empty()) {
         // All blocks that place one model share their list.
         let read = by_list
             .entry(block.files().as_ptr())
             .or_insert_with(|| digest(hashes.joined(block.files())));
-        let paths: Vec<_> = paths_of(subject.scene, block).collect();
+        let paths: Vec<_> = paths_of(loaded.scene, block).collect();
         if paths.is_empty() {
             // Its files are named by strings, which are the same wherever the project lies.
             let own =
@@ -188,7 +192,7 @@ fn values(subject: &Subject, hashes: &Hashes) -> Result<String> {
             .into_iter()
             .for_each(|path| _ = by_path.entry(path).or_default().insert(read.clone()));
     }
-    let values = subject.scene.fingerprint_with(|path| match hashes.get(path) {
+    let values = loaded.scene.fingerprint_with(|path| match hashes.get(path) {
         "" if !by_path.contains_key(path) => name_of(path),
         hash => digest(format!("{hash} {:?}", by_path.get(path))),
     })?;

@@ -12,7 +12,8 @@ use scene_core::{Error, Result};
 use textures::TextureFile;
 use xxhash_rust::xxh3::Xxh3Default;
 
-/// A picture is hashed as it is decoded, and until then it has a number in place of its hash.
+/// Hashes by path. A texture is hashed as it is decoded, so it has a placeholder number until
+/// [`completed`](Self::completed).
 #[derive(Default)]
 pub struct Hashes {
     by_path: HashMap<PathBuf, String>,
@@ -21,8 +22,8 @@ pub struct Hashes {
 }
 
 impl Hashes {
-    /// Of files that were loaded after the time `since`. One that has changed since then is refused,
-    /// as its hash may not be of what was loaded.
+    /// Hashes files that were loaded after the time `since`. One that has changed since then is
+    /// refused, as its hash may not be of what was loaded.
     pub fn of<'a>(paths: impl IntoIterator<Item = &'a PathBuf>, since: SystemTime) -> Result<Self> {
         let (mut pictures, mut others) = (Vec::new(), Vec::new());
         for path in HashSet::<_>::from_iter(paths) {
@@ -54,8 +55,8 @@ impl Hashes {
         Ok(Self { by_path: by_path.collect(), pictures: Vec::new() })
     }
 
-    /// With each picture's own hash, and all of those in the order of their numbers. This reads the
-    /// pictures that no ray has needed.
+    /// A copy with each placeholder replaced by its hash, and those hashes joined in order. This
+    /// reads the pictures that no ray has needed.
     pub fn completed(&self) -> (Self, String) {
         let hashed = |(path, picture): &(PathBuf, Arc<TextureFile>)| {
             (path.clone(), format!("{:032x}", picture.digest()))

@@ -11,7 +11,7 @@ use scene_core::Result;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128;
 
-pub use contents::{Contents, LazyContents, Subject};
+pub use contents::{Contents, LazyContents, LoadedScene};
 pub use hashes::Hashes;
 
 /// A hash of `bytes`, in hexadecimal.
@@ -91,7 +91,8 @@ impl Identity {
         }
     }
 
-    /// A hash of this, of the release, and of the `rest` of what was asked for.
+    /// A hash of this, of the release, and of the `rest` of what was asked for. A finished picture
+    /// stores it as its recipe, by which `--resume` knows that there is nothing to do.
     pub fn recipe(&self, rest: &str) -> String {
         let settings = self.settings.iter().map(|(name, value)| format!("{name}={value}\n"));
         let others = [self.contents.digest(), env!("CARGO_PKG_VERSION").into(), rest.into()];

@@ -16,12 +16,13 @@ use crate::identity::Identity;
 pub struct CheckpointFile<'a> {
     job: &'a Job<'a>,
     identity: Rc<FrameIdentity<'a>>,
-    /// What it says in place of that, if it goes on as release 0.1 began it.
+    /// Written in place of `identity` while a dimmed render of release 0.1 is continued.
     pub first_identity: Option<Identity>,
     picture: PathBuf,
     path: PathBuf,
-    /// The samples in a checkpoint of this same render that was not resumed. Fewer never replace it.
-    samples_to_beat: u32,
+    /// The samples in a checkpoint of this same render that was not resumed. It is not replaced
+    /// until the new render has as many.
+    existing_samples: u32,
 }
 
 impl<'a> CheckpointFile<'a> {
@@ -33,7 +34,7 @@ impl<'a> CheckpointFile<'a> {
             first_identity: None,
             picture: picture.to_owned(),
             path,
-            samples_to_beat: 0,
+            existing_samples: 0,
         }
     }
 
@@ -64,12 +65,13 @@ impl<'a> CheckpointFile<'a> {
         })
     }
 
-    /// Sees to it that a render from the start destroys no checkpoint's samples.
-    pub fn spare(&mut self) -> Result<()> {
+    /// Before a render from the start: keeps a checkpoint of this render until it is overtaken, and
+    /// moves that of any other aside.
+    pub fn protect_existing(&mut self) -> Result<()> {
         match self.read() {
             Ok(None) => Ok(()),
             Ok(Some(found)) => {
-                self.samples_to_beat = found.header.samples;
+                self.existing_samples = found.header.samples;
                 let path = self.path.display();
                 console::warn(&Warning::new(format!(
                     "starting again, although --resume could go on from {path}"
@@ -88,12 +90,12 @@ impl<'a> CheckpointFile<'a> {
     }
 
     /// Whether the checkpoint that was there has more samples than `render`.
-    pub fn outdoes(&self, render: &Render) -> bool {
-        render.progress().samples < self.samples_to_beat
+    pub fn is_ahead_of(&self, render: &Render) -> bool {
+        render.progress().samples < self.existing_samples
     }
 
     pub fn write(&self, render: &Render) -> Result<()> {
-        if self.outdoes(render) {
+        if self.is_ahead_of(render) {
             return Ok(());
         }
         let header = Header {
@@ -106,7 +108,7 @@ impl<'a> CheckpointFile<'a> {
 
     /// Removes what `render`, which is finished, has no more need of.
     pub fn discard(&self, render: &Render) {
-        if !self.outdoes(render) {
+        if !self.is_ahead_of(render) {
             // One that stays behind does no harm.
             _ = self.destination().remove();
         }

@@ -10,13 +10,13 @@ use scene_core::{Error, ErrorKind, Result, Snapshot, Warning};
 
 use super::checkpoint_file::CheckpointFile;
 use super::frame_identity::FrameIdentity;
-use super::progress::{Meter, duration};
+use super::progress::{ProgressDisplay, duration};
 use super::stats::{Phase, Stats};
 use super::{Job, Resume};
 use crate::checkpoint::Checkpoint;
 use crate::console::{self, counted};
 use crate::identity::digest;
-use crate::output_image::{self, Format, OutputImage, Share};
+use crate::output_image::{self, Format, OutputImage, RenderInfo};
 use crate::signals;
 
 pub struct Frame<'a> {
@@ -24,8 +24,8 @@ pub struct Frame<'a> {
     number: u32,
     options: Options,
     identity: Rc<FrameIdentity<'a>>,
-    /// But for the scene and the job.
-    share: Share,
+    /// Without the hashes of the scene and the job, which are filled in as the picture is written.
+    render_info: RenderInfo,
     /// Whether it goes on under the lights that release 0.1 dimmed.
     is_dimmed: bool,
     path: PathBuf,
@@ -53,7 +53,7 @@ impl<'a> Frame<'a> {
         Ok(Self {
             job,
             number,
-            share: Share {
+            render_info: RenderInfo {
                 scene: String::new(),
                 job: None,
                 frame: number,
@@ -73,24 +73,27 @@ impl<'a> Frame<'a> {
         })
     }
 
-    /// Has its picture suggest this exposure.
+    /// Records a metered exposure in its picture.
     pub fn with_exposure(self, exposure: Option<f32>) -> Self {
         Self { exposure, ..self }
     }
 
-    /// A dimmed frame must pass neither for one at full strength, nor for a part of one.
-    fn marked(&self, hash: String) -> String {
+    /// Alters a dimmed frame's hash, so that neither `--resume` nor `merge` takes it for a frame at
+    /// full strength.
+    fn marked_if_dimmed(&self, hash: String) -> String {
         if self.is_dimmed { digest(hash) } else { hash }
     }
 
     /// A hash of all that its samples depend on.
     fn recipe(&self) -> String {
-        let Share { range, total, .. } = &self.share;
+        let RenderInfo { range, total, .. } = &self.render_info;
         let time = self.job.sampling.time.map_or(0, |time| time.as_nanos());
-        self.marked(self.identity.get().recipe(&format!("{} of {total} in {time}", range.end)))
+        self.marked_if_dimmed(
+            self.identity.get().recipe(&format!("{} of {total} in {time}", range.end)),
+        )
     }
 
-    /// What its picture says of itself once it is finished.
+    /// The recipe that its finished picture will store.
     pub fn finished_recipe(&self) -> String {
         self.job.output.recipe(&self.recipe())
     }
@@ -119,7 +122,7 @@ impl<'a> Frame<'a> {
     }
 
     /// The scene to go on with, if release 0.1 took the checkpoint's samples under dimmed lights.
-    pub fn go_on_dimmed(&mut self) -> Result<Option<Snapshot>> {
+    pub fn resume_dimmed(&mut self) -> Result<Option<Snapshot>> {
         let identity = self.resumed.as_ref().map(|saved| &saved.header.identity);
         let identity = identity.filter(|identity| identity.is_from_first_release());
         let Some((identity, checkpoint)) = identity.zip(self.checkpoint.as_mut()) else {
@@ -184,7 +187,7 @@ impl<'a> Frame<'a> {
         }
         let render = Render::new(stage, self.options.clone())?;
         if !resume.is_wanted() {
-            self.checkpoint.as_mut().map_or(Ok(()), CheckpointFile::spare)?;
+            self.checkpoint.as_mut().map_or(Ok(()), CheckpointFile::protect_existing)?;
         } else if self.path.exists() {
             self.say(format_args!(
                 "{} is not the finished picture and has no checkpoint; starting again",
@@ -196,7 +199,7 @@ impl<'a> Frame<'a> {
 
     fn take_samples(&self, render: &mut Render, stats: &mut Stats) -> Result<Status> {
         let label = self.path.file_name().unwrap_or_default().to_string_lossy();
-        let mut meter = Meter::new(&label, render.progress(), self.job.quiet);
+        let mut display = ProgressDisplay::new(&label, render.progress(), self.job.quiet);
         let mut last_saved = Instant::now();
         loop {
             let status = render.step(&signals::STOP)?;
@@ -204,11 +207,11 @@ impl<'a> Frame<'a> {
             if status != Status::Running {
                 return Ok(status);
             }
-            meter.show(render.progress());
+            display.show(render.progress());
             if self.job.checkpoints.is_some_and(|plan| last_saved.elapsed() >= plan.interval) {
                 // A full disk may have room again by the end.
                 if let Err(error) = self.write_checkpoint(render) {
-                    meter.suspend(|| console::warn(&error.into()));
+                    display.suspend(|| console::warn(&error.into()));
                 }
                 stats.end_phase(Phase::Writing);
                 last_saved = Instant::now();
@@ -222,13 +225,14 @@ impl<'a> Frame<'a> {
 
     /// The picture so far. A finished one has a `recipe`.
     fn image<'r>(&self, render: &'r Render, recipe: Option<String>) -> OutputImage<'r> {
-        let is_part = self.share.is_partial() && self.job.output.is_linear();
+        let is_part = self.render_info.is_partial() && self.job.output.is_linear();
         let (mut image, sampling) = (OutputImage::of_render(render, is_part), &self.job.sampling);
         if recipe.is_none() || sampling.noise.is_some() || sampling.time.is_some() {
             image.add_sample_counts(render);
         }
-        let scene = self.marked(self.job.contents.get().digest());
-        image.record.share = Some(Share { scene, job: Some(self.job.id()), ..self.share.clone() });
+        let scene = self.marked_if_dimmed(self.job.contents.get().digest());
+        image.record.render_info =
+            Some(RenderInfo { scene, job: Some(self.job.id()), ..self.render_info.clone() });
         image.record.recipe = recipe;
         image.record.exposure = self.exposure;
         image
@@ -292,7 +296,7 @@ impl<'a> Frame<'a> {
 
     fn save_for_later(&self, render: &Render) -> Result<()> {
         if render.stats().samples == 0
-            || self.checkpoint.as_ref().is_some_and(|it| it.outdoes(render))
+            || self.checkpoint.as_ref().is_some_and(|it| it.is_ahead_of(render))
         {
             console::note("interrupted, with nothing better to save than what is there");
             return Ok(());

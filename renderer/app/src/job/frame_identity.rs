@@ -1,5 +1,6 @@
-//! A frame's identity, which is put together when it is first needed. By then the render has mostly
-//! read the scene's pictures, and so has hashed them.
+//! A frame's identity, which is put together when it is first needed.
+//!
+//! By then the render has read most of the scene's textures, and so has hashed them.
 
 use std::cell::OnceCell;
 use std::path::PathBuf;
@@ -15,7 +16,7 @@ pub struct FrameIdentity<'a> {
     job: &'a Job<'a>,
     number: u32,
     options: Options,
-    /// Those that an animated block reads at this frame alone.
+    /// The files that an animated block reads at this frame alone.
     own_files: Vec<PathBuf>,
     own_hashes: Hashes,
     identity: OnceCell<Identity>,

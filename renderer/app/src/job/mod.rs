@@ -21,21 +21,21 @@ pub use request::{Checkpoints, FirstRelease, Job, Resume};
 pub use sampling::Sampling;
 pub use stats::Stats;
 
-use crate::identity::{LazyContents, Subject};
+use crate::identity::{LazyContents, LoadedScene};
 use crate::{console, exposure, signals};
 use frame::Frame;
 use stats::Phase;
 
 impl Job<'_> {
     /// A job with no checkpoints. It is refused if it would replace a file that the scene names.
-    pub fn new(subject: &Subject, sampling: Sampling, output: Output) -> Result<Self> {
-        let inputs = subject.snapshot.named_files();
-        output.check_spares(&inputs)?;
+    pub fn new(loaded: &LoadedScene, sampling: Sampling, output: Output) -> Result<Self> {
+        let inputs = loaded.snapshot.named_files();
+        output.check_inputs_spared(&inputs)?;
         Ok(Self {
-            snapshot: subject.snapshot.clone(),
-            files: subject.snapshot.files(),
+            snapshot: loaded.snapshot.clone(),
+            files: loaded.snapshot.files(),
             inputs,
-            contents: LazyContents::of(subject)?,
+            contents: LazyContents::of(loaded)?,
             sampling,
             output,
             checkpoints: None,
@@ -50,7 +50,7 @@ impl Job<'_> {
         self.sampling.job_id(self.contents.get(), self.snapshot.settings())
     }
 
-    /// What a frame's picture says of itself once it is finished.
+    /// The recipe that a frame's finished picture will store.
     pub fn recipe(&self, frame: u32) -> Result<String> {
         Frame::new(self, frame).map(|frame| frame.finished_recipe())
     }
@@ -63,7 +63,7 @@ impl Job<'_> {
         let mut warned = HashSet::new();
         for number in self.output.frames().numbers().take_while(|_| !signals::is_stopping()) {
             let Some(mut frame) = Frame::new(self, number)?.unless_finished()? else { continue };
-            if let Some(dimmed) = frame.go_on_dimmed()? {
+            if let Some(dimmed) = frame.resume_dimmed()? {
                 frame.render(&Stage::prepare(&dimmed, number.into(), previous.as_ref())?, stats)?;
                 continue;
             }

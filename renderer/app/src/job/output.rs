@@ -17,7 +17,7 @@ pub struct Output {
     encoding: Encoding,
     /// Whether pictures take the exposure that they suggest, since none was given.
     is_metered: bool,
-    /// That of the first picture, so that a sequence does not flicker.
+    /// The exposure of the first picture, so that a sequence does not flicker.
     metered: OnceLock<Option<f32>>,
     denoiser: Option<Denoiser>,
 }
@@ -73,7 +73,7 @@ impl Output {
     }
 
     /// Refuses to replace any of the `inputs`, by a picture or by its checkpoint.
-    pub fn check_spares(&self, inputs: &NamedFiles) -> Result<()> {
+    pub fn check_inputs_spared(&self, inputs: &NamedFiles) -> Result<()> {
         inputs.check_spared(self.paths().flat_map(|path| [checkpoint::path_for(&path), path]))
     }
 

@@ -11,7 +11,7 @@ const BAR_STEPS: u64 = 1000;
 const FIRST_LOG_LINE: Duration = Duration::from_secs(2);
 const LONGEST_SILENCE: Duration = Duration::from_secs(300);
 
-pub struct Meter {
+pub struct ProgressDisplay {
     label: String,
     bar: ProgressBar,
     /// Where a resumed render began, since only this run's pace tells the time left.
@@ -19,7 +19,7 @@ pub struct Meter {
     next_log_line: Option<Duration>,
 }
 
-impl Meter {
+impl ProgressDisplay {
     pub fn new(label: &str, start: Progress, quiet: bool) -> Self {
         let bar = if quiet { ProgressBar::hidden() } else { ProgressBar::new(BAR_STEPS) };
         if let Ok(style) = ProgressStyle::with_template("{prefix} {bar:24} {wide_msg}") {
@@ -55,7 +55,7 @@ impl Meter {
     }
 }
 
-impl Drop for Meter {
+impl Drop for ProgressDisplay {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }

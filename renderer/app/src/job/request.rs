@@ -23,7 +23,7 @@ pub enum Resume {
     No,
     /// One that does not fit is an error.
     Yes,
-    /// One that does not fit is set aside, since nobody is there to hear of it.
+    /// One that does not fit is set aside. This is for farm tasks, which run unattended.
     IfPossible,
 }
 
@@ -36,7 +36,7 @@ impl Resume {
 /// Everything that one `render` command asks for.
 pub struct Job<'a> {
     pub(super) snapshot: Snapshot,
-    /// Those that its blocks read, sorted.
+    /// The files that its blocks read, sorted.
     pub(super) files: Vec<PathBuf>,
     pub(super) inputs: NamedFiles,
     pub(super) contents: LazyContents,

@@ -22,7 +22,7 @@ pub struct Sampling {
     pub range: Option<Range<u32>>,
     pub noise: Option<f32>,
     pub time: Option<Duration>,
-    /// Whether the scene's sample count is set aside.
+    /// Whether only `noise` or `time` ends the render, and not the scene's sample count.
     pub is_open_ended: bool,
     pub without_learning: bool,
     pub without_photons: bool,

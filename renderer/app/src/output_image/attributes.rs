@@ -7,7 +7,7 @@ use exr::prelude::{AttributeValue, IntegerBounds, LayerAttributes, Text};
 use raytracer::{Layer, Manifest, Region, cryptomatte};
 use scene_core::glam::Mat4;
 
-use super::{OutputImage, Record, Share};
+use super::{OutputImage, Record, RenderInfo};
 
 pub fn of(image: &OutputImage) -> LayerAttributes {
     let (Region { x, y, .. }, metadata) = (image.region, &image.metadata);
@@ -94,7 +94,7 @@ fn attribute_name(name: &str) -> Text {
 }
 
 fn attributes_of(record: &Record) -> Vec<(&'static str, AttributeValue)> {
-    // OpenEXR's only whole number has 32 bits.
+    // OpenEXR's integer attribute has 32 bits, so a larger number is written as text.
     let number = |number: i128| {
         i32::try_from(number).map_or_else(|_| words(&number.to_string()), AttributeValue::I32)
     };
@@ -102,7 +102,7 @@ fn attributes_of(record: &Record) -> Vec<(&'static str, AttributeValue)> {
         vec![("version", words(&record.version)), ("samples", number(record.samples.into()))];
     all.extend(record.recipe.as_deref().map(|recipe| ("recipe", words(recipe))));
     all.extend(record.exposure.map(|stops| ("exposure", AttributeValue::F32(stops))));
-    if let Some(Share { scene, job, frame, seed, range, total, crop }) = &record.share {
+    if let Some(RenderInfo { scene, job, frame, seed, range, total, crop }) = &record.render_info {
         all.extend(job.as_deref().map(|job| ("job", words(job))));
         all.extend(crop.map(|Region { x, y, width, height }| {
             let bounds =
@@ -130,12 +130,12 @@ pub fn record_in(header: &LayerAttributes) -> Option<Record> {
             _ => None,
         }
     }
-    let share = || {
+    let render_info = || {
         let range = get::<u32>(header, "firstSample")?.checked_sub(1)?..get(header, "lastSample")?;
         let total = get(header, "totalSamples").filter(|&total| range.end <= total)?;
         let (scene, frame, seed) =
             (get(header, "scene")?, get(header, "frame")?, get(header, "seed")?);
-        (!range.is_empty()).then_some(Share {
+        (!range.is_empty()).then_some(RenderInfo {
             scene,
             job: get(header, "job"),
             frame,
@@ -151,7 +151,7 @@ pub fn record_in(header: &LayerAttributes) -> Option<Record> {
     Some(Record {
         version: get(header, "version")?,
         samples: get(header, "samples")?,
-        share: share(),
+        render_info: render_info(),
         exposure: get(header, "exposure").filter(|stops| (-64.0..=64.0).contains(stops)),
         recipe: get(header, "recipe"),
     })

@@ -6,7 +6,7 @@ pub enum Channel<'a> {
     Stored(Vec<f32>),
     /// Every `stride`th of these values.
     Interleaved { values: &'a [f32], stride: usize },
-    /// In a render's film, of which a large picture leaves no room for a copy.
+    /// Read straight from a render's film, since a large picture may leave no room for a copy.
     Live(raytracer::Channel<'a>),
 }
 

@@ -10,9 +10,9 @@ use super::{
     ALBEDO, ALPHA, COLOR, Channel, NOISY, NORMAL, OutputImage, RESERVED_LAYERS, channel_names,
 };
 
-type Pixels = Vec<[f32; 3]>;
+type RgbPixels = Vec<[f32; 3]>;
 
-/// A clean shadow that is fainter than this is the denoiser's own haze.
+/// A denoised shadow fainter than this is an artefact of the denoiser, and becomes zero.
 const FAINTEST_SHADOW: f32 = 0.002;
 
 /// Why denoising ended early.
@@ -65,7 +65,7 @@ impl Denoiser {
         let noisy = image.interleaved(NOISY).map_or_else(|| guide(COLOR), Ok)?;
         let width = image.region.width as usize;
         let guides = Guides { albedo: guide(ALBEDO)?, normal: guide(NORMAL)?, width };
-        let clean = |pixels: &Pixels| {
+        let clean = |pixels: &RgbPixels| {
             self.filter(pixels, &guides, stop).map_err(Halt::Failed)?.ok_or(Halt::Stopped)
         };
         match clean_image(image, noisy, with_passes, clean) {
@@ -78,9 +78,9 @@ impl Denoiser {
 
 fn clean_image(
     image: &mut OutputImage,
-    noisy: Pixels,
+    noisy: RgbPixels,
     with_passes: bool,
-    clean: impl Fn(&Pixels) -> Result<Pixels, Halt>,
+    clean: impl Fn(&RgbPixels) -> Result<RgbPixels, Halt>,
 ) -> Result<(), Halt> {
     let mut picture = clean(&noisy)?;
     image.set_layer(NOISY, &noisy);
@@ -122,7 +122,7 @@ fn clean_image(
         // A scene with no medium need not ask for `volume` to have the whole set.
         if set.iter().all(|layer| lights.contains(layer) || *layer == Layer::Volume) {
             let members: Vec<_> = set.iter().filter(|layer| lit.contains(layer)).collect();
-            fit(image, &members, &picture);
+            rescale_to_sum(image, &members, &picture);
         }
     }
     Ok(())
@@ -133,10 +133,12 @@ fn rgb(layer: &Layer) -> [String; 3] {
     std::array::from_fn(|_| names.next().unwrap_or_default())
 }
 
-/// Scales `members` so that they add up to the `picture`, as denoising them apart does not leave them.
+/// Scales `members` so that they add up to the `picture`, which they no longer do once each is
+/// denoised by itself.
 ///
-/// The emission is in two sets, so it only gives way where it alone is too much.
-fn fit(image: &mut OutputImage, members: &[&Layer], picture: &Pixels) {
+/// Emission belongs to the passes by bounce and to those by lobe, so scaling it for one set would
+/// break the other. It is only clamped to the picture.
+fn rescale_to_sum(image: &mut OutputImage, members: &[&Layer], picture: &RgbPixels) {
     let (emission, others): (Vec<&Layer>, Vec<_>) =
         members.iter().partition(|layer| ***layer == Layer::Emission && members.len() > 1);
     for channel in 0..3 {
@@ -148,7 +150,7 @@ fn fit(image: &mut OutputImage, members: &[&Layer], picture: &Pixels) {
                 *rest -= *own;
             });
         }
-        // Where all of them are dark, they share alike.
+        // Where all of them are black, they get equal parts.
         let weight = |value: f32| value.max(1e-12);
         let mut sums = vec![0.0; rest.len()];
         for layer in &others {

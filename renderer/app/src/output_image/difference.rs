@@ -13,9 +13,9 @@ use super::{COLOR, OutputImage, Record};
 const TILE: usize = 8;
 /// Differences between values much darker than this count for little.
 const DARK: f32 = 0.1;
-/// How many times the size of the noise a tile's differences may have, and how many standard
-/// errors their mean.
+/// Noise explains a tile's absolute differences up to this multiple of its own.
 const NOISE_SIZES: f32 = 2.0;
+/// Noise explains a tile's mean difference up to this many standard errors.
 const STANDARD_ERRORS: f32 = 4.0;
 
 /// The channels of any picture file, in linear light.
@@ -26,7 +26,7 @@ pub struct Pixels {
     pub(super) channels: BTreeMap<String, Vec<f32>>,
 }
 
-/// Of the channels that both pictures have.
+/// Statistics over the channels that both pictures have.
 pub struct Difference {
     width: usize,
     height: usize,
@@ -140,9 +140,9 @@ impl Difference {
         }
     }
 
-    /// The size of the differences finds a pattern that has moved, and their mean a slight change
-    /// of brightness that is lost in the noise of any one pixel.
-    fn add_tiles(&mut self, name: &str, first: &[f32], second: &[f32], twin: &[f32]) {
+    /// Tests each tile twice. Absolute differences catch a pattern that has moved. The signed mean
+    /// catches a slight change of brightness, which is lost in the noise of any one pixel.
+    fn add_tiles(&mut self, name: &str, first: &[f32], second: &[f32], reseeded: &[f32]) {
         // The last tile overlaps the one before, so that none has too few pixels to judge by.
         let starts =
             |side: usize| (0..side).step_by(TILE).map(move |it| it.min(side.saturating_sub(TILE)));
@@ -154,7 +154,7 @@ impl Difference {
             let [mut count, mut sum, mut size, mut noise_size, mut noise_squares] = [0.0_f32; 5];
             for at in pixels {
                 let (found, noise) =
-                    (relative(first[at], second[at]), relative(twin[at], second[at]));
+                    (relative(first[at], second[at]), relative(reseeded[at], second[at]));
                 (count, sum, size) = (count + 1.0, sum + found, size + found.abs());
                 (noise_size, noise_squares) =
                     (noise_size + noise.abs(), noise_squares + noise * noise);

@@ -41,7 +41,7 @@ fn open(path: &Path) -> Option<(impl ImageDecoder + use<>, Vec<u8>)> {
 }
 
 /// Whether the file at `path` can be read, and says that it was finished according to `recipe`.
-pub fn follows(path: &Path, recipe: &str) -> bool {
+pub fn has_recipe(path: &Path, recipe: &str) -> bool {
     open(path).is_some_and(|(decoder, exif)| {
         exif.ends_with(format!("recipe {recipe}\0").as_bytes())
             && image::DynamicImage::from_decoder(decoder).is_ok()
@@ -86,7 +86,7 @@ fn encode(
 
 fn srgb_profile() -> io::Result<Vec<u8>> {
     let mut profile = moxcms::ColorProfile::new_srgb();
-    // Its codes are those of video, which has a narrower range.
+    // The library's CICP tag says narrow (video) range, and our pixels are full range.
     profile.cicp = None;
     // Tags must lie at multiples of four bytes and the library pads none, so each text has an even length.
     [profile.description, profile.copyright] =
@@ -106,12 +106,15 @@ fn srgb_profile() -> io::Result<Vec<u8>> {
 fn describe(record: &Record) -> String {
     let mut facts =
         vec![format!("Raymason {}", record.version), format!("samples {}", record.samples)];
-    facts.extend(record.share.as_ref().map(|share| format!("seed {}", share.seed)));
+    facts.extend(
+        record.render_info.as_ref().map(|render_info| format!("seed {}", render_info.seed)),
+    );
     facts.extend(record.recipe.as_ref().map(|recipe| format!("recipe {recipe}")));
     facts.join(", ")
 }
 
-/// A big-endian TIFF directory whose one entry is an `ImageDescription`.
+/// Exif data: a big-endian TIFF directory whose one entry is an `ImageDescription`. The encoders
+/// take Exif as raw bytes, and all but the text and its length is fixed.
 fn exif(description: &str) -> Vec<u8> {
     const HEADER: &[u8] = b"MM\0\x2a\0\0\0\x08";
     const ONE_ASCII_DESCRIPTION: &[u8] = &[0, 1, 0x01, 0x0e, 0, 2];

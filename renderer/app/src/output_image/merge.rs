@@ -7,7 +7,7 @@ use raytracer::Region;
 use scene_core::{Error, Result};
 
 use super::sum::Sum;
-use super::{NOISY, OutputImage, Record, Share, openexr};
+use super::{NOISY, OutputImage, Record, RenderInfo, openexr};
 use crate::identity::{digest, region_text};
 
 const MOST_PIXELS: u64 = 1 << 28;
@@ -24,7 +24,7 @@ pub fn merge(
         missing.map(|path| Error::invalid(format!("the part {} is missing", path.display()))),
     )?;
     if let ([only], None, None) = (paths, region, job)
-        && openexr::read_header(only)?.record.share.is_none()
+        && openexr::read_header(only)?.record.render_info.is_none()
     {
         // `renderer::save` wrote it, so it is all there is.
         return openexr::read(only);
@@ -34,7 +34,7 @@ pub fn merge(
     let part = |path| Part::new(path, &openexr::read_header(path)?);
     let parts: Vec<Part> = paths.iter().map(|path| part(path)).collect::<Result<_>>()?;
     let Some(first) = parts.first() else { return Err(Error::invalid("there are no parts")) };
-    let is_stale = |part: &&Part| job.is_some() && part.share.job.as_deref() != job;
+    let is_stale = |part: &&Part| job.is_some() && part.render_info.job.as_deref() != job;
     Error::all(parts.iter().filter(is_stale).map(|part| {
         refused(part.path, "is missing: what is there is left from another submission")
             .with_help("its task has not finished; submit the job again")
@@ -44,14 +44,14 @@ pub fn merge(
         return Err(refused(part.path, "was denoised by itself").with_help(help));
     }
     parts.iter().try_for_each(|part| part.check_belongs_with(first))?;
-    let region = region.or(first.share.crop).unwrap_or(Region {
+    let region = region.or(first.render_info.crop).unwrap_or(Region {
         x: 0,
         y: 0,
         width: first.size.0,
         height: first.size.1,
     });
     check_merge_size(region)?;
-    check_cover(&parts, &Cell::new(region, 0..first.share.total))?;
+    check_cover(&parts, &Coverage::new(region, 0..first.render_info.total))?;
     add_up(parts, region)
 }
 
@@ -67,15 +67,15 @@ fn refused(part: &Path, reason: &str) -> Error {
     Error::invalid(format!("the part {} {reason}", part.display()))
 }
 
-/// Some samples of some pixels.
+/// A range of samples over a rectangle of pixels: a box in three dimensions.
 #[derive(Clone, PartialEq)]
-struct Cell {
+struct Coverage {
     columns: Range<u32>,
     rows: Range<u32>,
     samples: Range<u32>,
 }
 
-impl Cell {
+impl Coverage {
     fn new(Region { x, y, width, height }: Region, samples: Range<u32>) -> Self {
         Self { columns: x..x.saturating_add(width), rows: y..y.saturating_add(height), samples }
     }
@@ -91,7 +91,7 @@ impl Cell {
         })
     }
 
-    /// What is left without `other`, as up to six cells.
+    /// What is left without `other`, as up to six boxes.
     fn without(self, other: &Self) -> Vec<Self> {
         let Some(common) = self.common(other) else { return vec![self] };
         let sides = |whole: &Range<u32>, cut: &Range<u32>| {
@@ -120,24 +120,31 @@ impl Cell {
 struct Part<'a> {
     path: &'a Path,
     size: (u32, u32),
-    share: Share,
-    cell: Cell,
+    render_info: RenderInfo,
+    coverage: Coverage,
     channels: Vec<String>,
     record: Record,
 }
 
 impl<'a> Part<'a> {
     fn new(path: &'a Path, image: &OutputImage) -> Result<Self> {
-        let share = image.record.share.clone();
-        let share = share.ok_or_else(|| refused(path, "does not name its render"))?;
+        let render_info = image.record.render_info.clone();
+        let render_info = render_info.ok_or_else(|| refused(path, "does not name its render"))?;
         if image.record.recipe.is_none() {
             return Err(
                 refused(path, "is unfinished").with_help("finish it with `render --resume`")
             );
         }
-        let cell = Cell::new(image.region, share.range.clone());
+        let coverage = Coverage::new(image.region, render_info.range.clone());
         let channels = image.channels.keys().cloned().collect();
-        Ok(Self { path, size: image.size, share, cell, channels, record: image.record.clone() })
+        Ok(Self {
+            path,
+            size: image.size,
+            render_info,
+            coverage,
+            channels,
+            record: image.record.clone(),
+        })
     }
 
     fn is_denoised(&self) -> bool {
@@ -147,10 +154,10 @@ impl<'a> Part<'a> {
     fn facts(&self) -> [(&'static str, String); 6] {
         [
             ("size", format!("{}x{}", self.size.0, self.size.1)),
-            ("frame", self.share.frame.to_string()),
-            ("seed", self.share.seed.to_string()),
-            ("sample count", self.share.total.to_string()),
-            ("scene", self.share.scene.clone()),
+            ("frame", self.render_info.frame.to_string()),
+            ("seed", self.render_info.seed.to_string()),
+            ("sample count", self.render_info.total.to_string()),
+            ("scene", self.render_info.scene.clone()),
             ("set of channels", self.channels.join(" ")),
         ]
     }
@@ -167,52 +174,56 @@ impl<'a> Part<'a> {
     }
 }
 
-fn check_cover(parts: &[Part], whole: &Cell) -> Result<()> {
+fn check_cover(parts: &[Part], whole: &Coverage) -> Result<()> {
     let mut gaps = vec![whole.clone()];
     for (at, part) in parts.iter().enumerate() {
         let path = part.path.display();
-        if part.cell.common(whole).as_ref() != Some(&part.cell) {
+        if part.coverage.common(whole).as_ref() != Some(&part.coverage) {
             let message =
-                format!("the part {path} holds {}, outside --region", part.cell.describe());
+                format!("the part {path} holds {}, outside --region", part.coverage.describe());
             return Err(Error::invalid(message));
         }
         for earlier in &parts[..at] {
-            if let Some(common) = earlier.cell.common(&part.cell) {
+            if let Some(common) = earlier.coverage.common(&part.coverage) {
                 let (earlier, common) = (earlier.path.display(), common.describe());
                 let message = format!("the parts {earlier} and {path} overlap: both hold {common}");
                 return Err(Error::invalid(message));
             }
         }
-        gaps = gaps.into_iter().flat_map(|gap| gap.without(&part.cell)).collect();
+        gaps = gaps.into_iter().flat_map(|gap| gap.without(&part.coverage)).collect();
     }
-    let missing =
-        |gap: &Cell| Error::invalid(format!("a part is missing: none holds {}", gap.describe()));
+    let missing = |gap: &Coverage| {
+        Error::invalid(format!("a part is missing: none holds {}", gap.describe()))
+    };
     Error::all(gaps.iter().map(missing))
 }
 
 fn add_up(mut parts: Vec<Part>, region: Region) -> Result<OutputImage<'static>> {
     // Rounding must not depend on the order of the arguments.
     parts.sort_by_key(|part| {
-        (part.cell.samples.start, part.cell.rows.start, part.cell.columns.start)
+        (part.coverage.samples.start, part.coverage.rows.start, part.coverage.columns.start)
     });
     let first = &parts[0];
     let mut sum = Sum::new(openexr::read_header(first.path)?, region)?;
     for part in &parts {
         let image = openexr::read(part.path)?;
         let again = Part::new(part.path, &image)?;
-        if again.record.recipe != part.record.recipe || again.cell != part.cell {
+        if again.record.recipe != part.record.recipe || again.coverage != part.coverage {
             return Err(Error::invalid(format!(
                 "{} changed during the merge",
                 part.path.display()
             )));
         }
-        sum.add(&image, &part.share);
+        sum.add(&image, &part.render_info);
     }
     let samples =
-        parts.iter().map(|part| part.share.range.start.saturating_add(part.record.samples));
+        parts.iter().map(|part| part.render_info.range.start.saturating_add(part.record.samples));
     let recipes: Vec<_> = parts.iter().filter_map(|part| part.record.recipe.as_deref()).collect();
     let record = Record {
-        share: Some(Share { range: 0..first.share.total, ..first.share.clone() }),
+        render_info: Some(RenderInfo {
+            range: 0..first.render_info.total,
+            ..first.render_info.clone()
+        }),
         exposure: first.record.exposure,
         recipe: Some(digest(recipes.concat())),
         ..Record::new(samples.max().unwrap_or(0))

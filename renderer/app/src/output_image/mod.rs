@@ -7,6 +7,7 @@ mod difference;
 mod eight_bit;
 mod encoding;
 mod foreign;
+mod format;
 mod look;
 mod merge;
 mod oidn;
@@ -20,14 +21,15 @@ use std::path::Path;
 
 use raytracer::{Layer, Metadata, Picture, Region, Render};
 use scene_core::__private::Destination;
-use scene_core::{Error, ErrorKind, Result};
+use scene_core::Result;
 
 pub use difference::Pixels;
 pub use encoding::{ColorSpace, Compression, Encoding};
+pub use format::Format;
 pub use look::Look;
 pub use merge::{check_merge_size, merge};
 pub use oidn::Denoiser;
-pub use record::{Record, Share};
+pub use record::{Record, RenderInfo};
 pub use view::ViewTransform;
 
 use channel::Channel;
@@ -44,36 +46,6 @@ const SAMPLES: &str = "samples.Y";
 /// The layers that are added after rendering, whose names no pass may have.
 pub const RESERVED_LAYERS: [&str; 2] = ["noisy", "samples"];
 
-/// A type of picture file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Exr,
-    Png,
-    Jpeg,
-}
-
-impl Format {
-    pub fn of(path: &Path) -> Result<Self> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("exr") => Ok(Self::Exr),
-            Some("png") => Ok(Self::Png),
-            Some("jpg" | "jpeg") => Ok(Self::Jpeg),
-            _ => Err(Error::new(
-                ErrorKind::Unsupported,
-                format!("cannot write {}: its name must end in .exr, .png or .jpg", path.display()),
-            )),
-        }
-    }
-
-    /// Refuses a size that files of this type cannot hold.
-    pub fn check_size(self, region: Region) -> Result<()> {
-        if self == Self::Jpeg && region.width.max(region.height) > u16::MAX.into() {
-            return Err(Error::new(ErrorKind::Limit, "a JPEG has at most 65535 pixels a side"));
-        }
-        Ok(())
-    }
-}
-
 /// Whether to spend time on making a file small.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
@@ -83,7 +55,7 @@ pub enum Pace {
 
 /// The channels of a picture, each with one value for every pixel of `region`.
 pub struct OutputImage<'a> {
-    /// Of the whole picture.
+    /// The size of the whole picture, of which `region` may be a part.
     size: (u32, u32),
     region: Region,
     channels: BTreeMap<String, Channel<'a>>,
@@ -93,7 +65,7 @@ pub struct OutputImage<'a> {
     pub record: Record,
 }
 
-/// A channel's name in a file. Every file has alpha, so that is no layer.
+/// A channel's name in a file. `None` for the alpha layer, since every file has `A` already.
 fn channel_name(layer: Option<&Layer>, channel: &str) -> Option<String> {
     match layer {
         None => Some(channel.to_owned()),
@@ -137,7 +109,8 @@ impl<'a> OutputImage<'a> {
         }
     }
 
-    /// A part, which `merge` is to join with other samples, keeps its shadow catchers as surfaces.
+    /// With `is_part`, shadow catchers are not composited yet: a caught shadow is a ratio, so
+    /// `merge` must add up the sample ranges first.
     pub fn of_render(render: &'a Render, is_part: bool) -> Self {
         let named =
             |(layer, name, channel)| Some((channel_name(layer, name)?, Channel::Live(channel)));
@@ -254,7 +227,7 @@ impl<'a> OutputImage<'a> {
 
 /// Whether the file at `path` is empty, or says that it is a render's picture so far.
 pub fn is_unfinished(path: &Path) -> bool {
-    let is_unfinished = |record: Record| record.share.is_some() && record.recipe.is_none();
+    let is_unfinished = |record: Record| record.render_info.is_some() && record.recipe.is_none();
     path.metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
         || path.is_file()
             && match Format::of(path) {
@@ -268,13 +241,13 @@ pub fn is_unfinished(path: &Path) -> bool {
 
 /// Whether the picture at `path` is whole, and was finished according to `recipe`.
 pub fn is_finished(path: &Path, recipe: &str) -> bool {
-    let follows = |image: OutputImage| image.record.recipe.as_deref() == Some(recipe);
+    let has_recipe = |image: OutputImage| image.record.recipe.as_deref() == Some(recipe);
     path.is_file()
         && match Format::of(path) {
             Ok(Format::Exr) => {
-                openexr::read_header(path).is_ok_and(follows) && openexr::read(path).is_ok()
+                openexr::read_header(path).is_ok_and(has_recipe) && openexr::read(path).is_ok()
             }
-            Ok(Format::Png | Format::Jpeg) => eight_bit::follows(path, recipe),
+            Ok(Format::Png | Format::Jpeg) => eight_bit::has_recipe(path, recipe),
             Err(_) => false,
         }
 }

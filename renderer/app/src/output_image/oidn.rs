@@ -58,7 +58,7 @@ api! {
     release_filter = oidnReleaseFilter(Handle);
 }
 
-/// The pictures that tell detail from noise.
+/// The auxiliary images by which the denoiser tells detail from noise.
 pub(super) struct Guides {
     pub albedo: Vec<[f32; 3]>,
     pub normal: Vec<[f32; 3]>,
@@ -119,7 +119,8 @@ impl Denoiser {
         assert!(albedo.len() == color.len() && normal.len() == color.len());
         let api = &self.api;
         // SAFETY: each image is `width * height` tightly packed triples. They and `stop` outlive
-        // the filter, which writes only to the output. The library treats a null filter as an error, which `outcome` reports.
+        // the filter, which writes only to the output. The library treats a null filter as an
+        // error, which `outcome` reports.
         unsafe {
             let filter = (api.new_filter)(self.device, c"RT".as_ptr());
             let images =

@@ -7,11 +7,11 @@ use raytracer::Region;
 /// How a picture was made.
 #[derive(Clone, Debug)]
 pub struct Record {
-    /// Of Raymason.
+    /// The version of Raymason that wrote it.
     pub version: String,
-    /// The most that any pixel took.
+    /// The most samples that any pixel took.
     pub samples: u32,
-    pub share: Option<Share>,
+    pub render_info: Option<RenderInfo>,
     /// The stops for an 8-bit picture if none are given, where a model's lights would wash it out.
     pub exposure: Option<f32>,
     /// A hash of all that was asked for, once it is all done. `--resume` skips a frame by it.
@@ -23,7 +23,7 @@ impl Record {
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             samples,
-            share: None,
+            render_info: None,
             exposure: None,
             recipe: None,
         }
@@ -32,14 +32,14 @@ impl Record {
 
 /// Which render a picture belongs to, and which of that render's samples it stands for.
 #[derive(Clone, Debug)]
-pub struct Share {
+pub struct RenderInfo {
     /// A hash of the scene and the files that it reads.
     pub scene: String,
     /// A hash of what all frames and parts of one job have in common. Release 0.1 wrote none.
     pub job: Option<String>,
     pub frame: u32,
     pub seed: u64,
-    /// Counted from 0.
+    /// The samples that it holds, counted from 0.
     pub range: Range<u32>,
     /// The samples a pixel of the whole render.
     pub total: u32,
@@ -47,7 +47,7 @@ pub struct Share {
     pub crop: Option<Region>,
 }
 
-impl Share {
+impl RenderInfo {
     /// Whether other samples of the same pixels are yet to be joined with it.
     pub fn is_partial(&self) -> bool {
         self.range != (0..self.total)

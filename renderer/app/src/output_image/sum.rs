@@ -5,11 +5,11 @@ use raytracer::{Composite, Layer, Region};
 use scene_core::__private::memory;
 use scene_core::Result;
 
-use super::{ALPHA, COLOR, Channel, OutputImage, Share, channel_names};
+use super::{ALPHA, COLOR, Channel, OutputImage, RenderInfo, channel_names};
 
 pub struct Sum {
     image: OutputImage<'static>,
-    /// Where sample ranges were joined, whose shadow catchers are still surfaces.
+    /// The regions that were split by samples, whose shadow catchers `finish` must composite.
     uncomposited: Vec<Region>,
 }
 
@@ -27,20 +27,20 @@ impl Sum {
         Ok(Self { image, uncomposited: Vec::new() })
     }
 
-    /// Where each row of a `part` of it starts.
+    /// For each row of `part`, its number there and the index of its first pixel here.
     fn rows(&self, part: Region) -> impl Iterator<Item = (usize, usize)> + use<> {
         let Region { x, y, width, .. } = self.image.region;
         let (left, top) = ((part.x - x) as usize, (part.y - y) as usize);
         (0..part.height as usize).map(move |row| (row, (top + row) * width as usize + left))
     }
 
-    pub fn add(&mut self, part: &OutputImage, share: &Share) {
-        let weight = share.range.len() as f32 / share.total as f32;
+    pub fn add(&mut self, part: &OutputImage, render_info: &RenderInfo) {
+        let weight = render_info.range.len() as f32 / render_info.total as f32;
         for (name, channel) in &part.channels {
             let weight = match part.layer_of(name) {
                 Some(layer) if layer.is_cryptomatte() => continue,
                 // These are the same in every sample range, so the first counts.
-                Some(layer) if !layer.is_averaged() => f32::from(share.range.start == 0),
+                Some(layer) if !layer.is_averaged() => f32::from(render_info.range.start == 0),
                 _ => weight,
             };
             for (y, start) in self.rows(part.region) {
@@ -70,7 +70,7 @@ impl Sum {
             let same = part.metadata.manifests.iter().filter(|(other, _)| other == layer);
             manifest.extend(same.flat_map(|(_, more)| more).cloned());
         }
-        if share.is_partial() && share.range.start == 0 {
+        if render_info.is_partial() && render_info.range.start == 0 {
             self.uncomposited.push(part.region);
         }
     }

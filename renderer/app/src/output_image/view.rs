@@ -1,7 +1,7 @@
 //! View transforms: how light that is brighter than a display can show is brought into its range.
 
-use scene_core::Vec3;
 use scene_core::glam::Mat3;
+use scene_core::{Color, Vec3};
 
 /// How light that is brighter than a display can show is brought into its range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,15 +33,11 @@ impl ViewTransform {
     /// The display signal for a linear colour that is finite and not negative.
     pub(super) fn signal(self, light: Vec3) -> Vec3 {
         match self {
-            Self::Neutral => neutral(light).map(srgb),
+            Self::Neutral => neutral(light).map(Color::encode_srgb),
             Self::Agx => agx(light),
-            Self::Srgb => light.map(srgb),
+            Self::Srgb => light.map(Color::encode_srgb),
         }
     }
-}
-
-fn srgb(light: f32) -> f32 {
-    if light <= 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// The Khronos PBR Neutral specification, 2024.

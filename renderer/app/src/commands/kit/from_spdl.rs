@@ -144,7 +144,8 @@ impl Field {
     }
 }
 
-/// `text` as one line of Markdown that is no more than text. As code, `cargo test` would run it.
+/// `text` as one line with its Markdown escaped. A title that read as a code block would be run as
+/// a doctest.
 fn doc_comment(text: &str) -> String {
     let is_bidirectional =
         |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

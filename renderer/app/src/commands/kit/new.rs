@@ -1,9 +1,11 @@
+//! `new`: writes a shader crate from a template or an SPDL file.
+
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use scene_core::{Error, ErrorKind, Registry, Result, Source};
 
-use super::swatch::{Part, scene_text};
+use super::swatch::{Slot, scene_text};
 use super::{from_spdl, package, spdl, vendor};
 use crate::console;
 
@@ -30,7 +32,7 @@ enum Kind {
 
 struct Template {
     code: &'static str,
-    part: Part,
+    slot: Slot,
     /// The body of its test at a point.
     point_test: &'static str,
     /// What its picture test expects.
@@ -40,10 +42,10 @@ struct Template {
 impl Kind {
     fn template(self) -> Template {
         macro_rules! template {
-            ($name:literal, $part:ident) => {
+            ($name:literal, $slot:ident) => {
                 Template {
                     code: include_str!(concat!("templates/", $name, ".rs")),
-                    part: Part::$part,
+                    slot: Slot::$slot,
                     point_test: include_str!(concat!("templates/", $name, "_point.txt")),
                     picture: include_bytes!(concat!("templates/", $name, ".png")),
                 }
@@ -88,12 +90,12 @@ impl Args {
                 .replace("\"my_block\"", &format!("\"{type_name}\""))
                 .replace("MyBlock", &struct_name)
         };
-        let (code, part) = match (&self.spdl, self.kind) {
+        let (code, slot) = match (&self.spdl, self.kind) {
             (Some(path), _) => {
                 let source = Source::read(path, MOST_SPDL_BYTES)?;
-                (from_spdl::code(&spdl::read(&source)?, &type_name, &struct_name)?, Part::Color)
+                (from_spdl::code(&spdl::read(&source)?, &type_name, &struct_name)?, Slot::Color)
             }
-            (None, kind) => (named(kind.template().code), kind.template().part),
+            (None, kind) => (named(kind.template().code), kind.template().slot),
         };
         // Read here, since clap would take the variable for a conflict with --update.
         let source = self.source.clone().or_else(|| std::env::var("RAYMASON_SOURCE").ok());
@@ -111,7 +113,7 @@ impl Args {
         }
         let own = [
             ("src/lib.rs", lib),
-            ("scene.toml", scene_text(&type_name, part).replace("= 192", "= 480")),
+            ("scene.toml", scene_text(&type_name, slot).replace("= 192", "= 480")),
             (".cargo/config.toml", package::settings()),
             (".gitignore", "/target\n/.cargo/config.toml\n".to_owned()),
         ];
@@ -132,8 +134,8 @@ fn write_crate(folder: &Path, files: &vendor::Files) -> Result<()> {
     if folder.symlink_metadata().is_ok() {
         return Err(unmade(std::io::ErrorKind::AlreadyExists.into()));
     }
-    let workshop = tempfile::Builder::new().prefix(".raymason-").tempdir_in(".").map_err(unmade)?;
-    let draft = workshop.path().join(folder);
+    let scratch = tempfile::Builder::new().prefix(".raymason-").tempdir_in(".").map_err(unmade)?;
+    let draft = scratch.path().join(folder);
     files.iter().try_for_each(|(file, text)| vendor::write_within(&draft, file, text))?;
     std::fs::rename(draft, folder).map_err(unmade)
 }

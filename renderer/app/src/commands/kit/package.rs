@@ -22,7 +22,8 @@ pub fn files(name: &str, source: Option<&str>) -> Result<Files> {
     Ok(files)
 }
 
-/// Cargo's settings, by which a picture test finds this program although it is not on the `PATH`.
+/// The `.cargo/config.toml` by which a picture test finds this program although it is not on the
+/// `PATH`.
 pub fn settings() -> String {
     let program = crate::commands::context::program().unwrap_or_default();
     let line = dependency("RAYMASON", &program.to_string_lossy());

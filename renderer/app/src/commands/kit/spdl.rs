@@ -1,4 +1,7 @@
 //! Reads the parameters of a Softimage SPDL file. Layout and logic are passed over.
+//!
+//! Only words, `;` and nested braces need to be told apart, and each statement must keep its place
+//! for errors, so the parser is written by hand.
 
 use std::ops::Range;
 

@@ -10,9 +10,9 @@ use crate::{Look, console};
 
 const STUDIO: &str = include_str!("templates/studio.toml");
 
-/// The part that the block plays in the scene.
+/// Where in the scene the block is connected.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Part {
+pub enum Slot {
     Color,
     Surface,
     Medium,
@@ -21,9 +21,9 @@ pub enum Part {
     Object,
 }
 
-impl Part {
+impl Slot {
     fn of(factory: &BlockFactory) -> Option<Self> {
-        let parts = [
+        let slots = [
             (factory.plays::<dyn Surface>(), Self::Surface),
             (factory.is_shader(), Self::Color),
             (factory.plays::<dyn Medium>(), Self::Medium),
@@ -31,38 +31,38 @@ impl Part {
             (factory.plays::<dyn Camera>(), Self::Camera),
             (factory.plays::<dyn scene_core::Object>(), Self::Object),
         ];
-        parts.into_iter().find_map(|(plays, part)| plays.then_some(part))
+        slots.into_iter().find_map(|(plays, slot)| plays.then_some(slot))
     }
 }
 
 /// A scene file with a block of this type, called `subject`, in a studio.
-pub fn scene_text(type_name: &str, part: Part) -> String {
-    let choose = |this: Part, subject: &'static str, otherwise: &'static str| {
-        if part == this { subject } else { otherwise }
+pub fn scene_text(type_name: &str, slot: Slot) -> String {
+    let choose = |this: Slot, subject: &'static str, otherwise: &'static str| {
+        if slot == this { subject } else { otherwise }
     };
-    let surface = match part {
-        Part::Color | Part::Surface | Part::Medium => "\"subject\"",
+    let surface = match slot {
+        Slot::Color | Slot::Surface | Slot::Medium => "\"subject\"",
         _ => "{ type = \"diffuse\" }",
     };
     // A pattern is plainest on facets that show their edges; a surface needs a true curve.
-    let ball = choose(Part::Color, "{ type = \"sphere\", segments = 24 }", "{ type = \"sphere\" }");
+    let ball = choose(Slot::Color, "{ type = \"sphere\", segments = 24 }", "{ type = \"sphere\" }");
     STUDIO
         .replace(
             "$CAMERA",
-            choose(Part::Camera, "\"subject\"", "{ type = \"perspective_camera\", fov = 30 }"),
+            choose(Slot::Camera, "\"subject\"", "{ type = \"perspective_camera\", fov = 30 }"),
         )
-        .replace("$OBJECT", choose(Part::Object, "\"subject\"", ball))
-        .replace("$PORT", choose(Part::Medium, "interior", "surface"))
+        .replace("$OBJECT", choose(Slot::Object, "\"subject\"", ball))
+        .replace("$PORT", choose(Slot::Medium, "interior", "surface"))
         .replace("$SURFACE", surface)
         .replace(
             "$LAMP",
             choose(
-                Part::Light,
+                Slot::Light,
                 "\"subject\"",
                 "{ type = \"disc_light\", radius = 1.2, power = 130 }",
             ),
         )
-        .replace("$SKY", choose(Part::Light, "0.02", "0.35"))
+        .replace("$SKY", choose(Slot::Light, "0.02", "0.35"))
         .replace("$TYPE", type_name)
 }
 
@@ -72,14 +72,14 @@ pub fn write(
     assignments: &[String],
     path: &Path,
 ) -> Result<()> {
-    let part = Part::of(registry.factory(type_name)?).ok_or_else(|| {
+    let slot = Slot::of(registry.factory(type_name)?).ok_or_else(|| {
         Error::new(
             ErrorKind::Unsupported,
             format!("a `{type_name}` has no look of its own for a swatch to show"),
         )
     })?;
     let (mut scene, _) =
-        Scene::parse(registry.clone(), &Source::new("swatch.toml", scene_text(type_name, part)))?;
+        Scene::parse(registry.clone(), &Source::new("swatch.toml", scene_text(type_name, slot)))?;
     assignments
         .iter()
         .try_for_each(|assignment| scene.set_text(&format!("subject.{assignment}")))?;

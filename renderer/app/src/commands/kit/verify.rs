@@ -1,3 +1,5 @@
+//! `verify`: runs the `verify` crate's checks on block types.
+
 use std::path::PathBuf;
 
 use scene_core::{Error, Registry, Result};
