@@ -1,4 +1,4 @@
-//! Which blocks stand in the scene, what holds each, and where that puts it.
+//! The scene's hierarchy: which blocks are placed, what holds each, and its transform.
 
 use std::collections::HashSet;
 
@@ -37,7 +37,7 @@ pub fn is_camera(scene: &Scene, id: BlockId) -> bool {
     plays::<dyn Camera>(scene, object_of(scene, id).unwrap_or(id))
 }
 
-/// By its own switch, whatever its parents say.
+/// Whether its own `visible` is off. Its parents are not looked at.
 pub fn is_hidden(scene: &Scene, id: BlockId) -> bool {
     scene.get(id, "visible").is_ok_and(|it| it == Value::Bool(false))
 }
@@ -57,11 +57,11 @@ pub fn subtree(scene: &Scene, id: BlockId) -> HashSet<BlockId> {
     top_down(id, |id| parts_of(scene, id)).into_iter().collect()
 }
 
-/// `top` and all that `below` leads to, each after every one that leads to it.
+/// `top` and all that `below` leads to, in topological order.
 pub fn top_down(top: BlockId, below: impl Fn(BlockId) -> Vec<BlockId>) -> Vec<BlockId> {
     let (mut order, mut seen, mut stack) = (Vec::new(), HashSet::new(), vec![(top, false)]);
-    while let Some((id, is_left)) = stack.pop() {
-        if is_left {
+    while let Some((id, is_finished)) = stack.pop() {
+        if is_finished {
             order.push(id);
         } else if seen.insert(id) {
             stack.push((id, true));
@@ -88,7 +88,7 @@ pub fn placer_of(scene: &Scene, id: BlockId) -> Option<BlockId> {
     }
 }
 
-/// The block of `scene` that a click on `holder` selects. What a model brings is the model's.
+/// The block of `scene` that a click on `holder` selects. A part of a model selects the model.
 pub fn owner_of(scene: &Scene, holder: Holder) -> Option<BlockId> {
     let own = holder.node().unwrap_or(holder.source()).id();
     if scene.contains(own) {

@@ -122,7 +122,7 @@ impl Default for Options {
             views: Vec::new(),
             load_denoiser: None,
             model_extensions: Vec::new(),
-            unsaved_folder: crate::keep::usual_folder(),
+            unsaved_folder: crate::autosave::usual_folder(),
         }
     }
 }
@@ -138,16 +138,8 @@ impl Options {
         Self { unsaved_folder: Some(folder.into()), ..self }
     }
 
-    /// Turns the linear light of the pixel at x, y into sRGB bytes, in place of clipping it.
-    pub fn with_display(
-        self,
-        display: impl Fn([f32; 3], u32, u32) -> [u8; 3] + Send + Sync + 'static,
-    ) -> Self {
-        Self { display: Arc::new(display), views: Vec::new(), ..self }
-    }
-
-    /// Adds a view transform for the page to choose, as for [`with_display`](Self::with_display).
-    /// The page starts with the first.
+    /// Adds a view transform for the page to choose, which turns the linear light of the pixel at
+    /// x, y into sRGB bytes. The page starts with the first. With none, light is clipped.
     pub fn with_view(
         mut self,
         name: &str,

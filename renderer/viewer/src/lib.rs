@@ -32,11 +32,12 @@
 //! # Ok::<(), scene_core::Error>(())
 //! ```
 
+mod app;
+mod autosave;
 mod document;
 mod hierarchy;
 mod host;
 mod inspect;
-mod keep;
 mod operations;
 mod paint;
 mod paths;
@@ -45,7 +46,6 @@ mod save;
 mod server;
 mod session;
 mod signal;
-mod studio;
 mod viewer;
 mod watch;
 

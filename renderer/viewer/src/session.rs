@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use scene_core::{Error, Registry, Result, Scene, Snapshot, Warning};
 
+use crate::autosave::Autosave;
 use crate::document::{Address, Addresses, Document, name_of};
 use crate::host::Opened;
-use crate::keep::Keeper;
 use crate::save::Files;
 
 pub struct Session {
@@ -14,7 +14,7 @@ pub struct Session {
     pub is_open: bool,
     pub document: Document,
     pub files: Files,
-    pub keeper: Keeper,
+    pub autosave: Autosave,
     /// Why the files on disk cannot be opened.
     pub failure: Option<Error>,
     pub warnings: Vec<Warning>,
@@ -26,12 +26,12 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(registry: &Registry, file: &Path, keeper: Keeper) -> Self {
+    pub fn new(registry: &Registry, file: &Path, autosave: Autosave) -> Self {
         Self {
             is_open: false,
             document: Document::new(Scene::new(registry.clone()), file.to_owned(), None),
             files: Files::awaiting(file),
-            keeper,
+            autosave,
             failure: None,
             warnings: Vec::new(),
             dropped: Vec::new(),
@@ -112,19 +112,19 @@ impl Session {
     /// Puts the unsaved edits where they outlast this program.
     pub fn keep(&mut self) {
         let file = self.files.main().unwrap_or(self.document.file());
-        self.keeper.keep(file, self.document.unsaved(), self.loads, || self.files.texts());
+        self.autosave.keep(file, self.document.unsaved(), self.loads, || self.files.texts());
     }
 
     /// Takes up the edits on offer, now or once the files open. Files that are gone are written first.
     pub fn restore(&mut self, offer: usize) -> Result<()> {
-        self.keeper.accept(offer, !self.is_open)?;
+        self.autosave.accept(offer, !self.is_open)?;
         self.take_accepted();
         Ok(())
     }
 
     fn take_accepted(&mut self) {
         if self.is_open {
-            self.dropped.extend(self.document.make_again(&self.keeper.take_accepted()));
+            self.dropped.extend(self.document.make_again(&self.autosave.take_accepted()));
         }
     }
 }

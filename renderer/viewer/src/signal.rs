@@ -24,7 +24,7 @@ impl<T: Clone> Signal<T> {
         state.0
     }
 
-    /// Changes the value in a way that nobody need hear of.
+    /// Changes the value without a new version, so that nobody is woken.
     pub fn amend<R>(&self, change: impl FnOnce(&mut T) -> R) -> R {
         change(&mut lock(&self.state).1)
     }
@@ -37,10 +37,10 @@ impl<T: Clone> Signal<T> {
         lock(&self.state).0
     }
 
-    /// The version and the value, once the version is not `seen` or `patience` has run out.
-    pub fn wait(&self, seen: u64, patience: Duration) -> (u64, T) {
+    /// The version and the value, once the version is not `seen` or `timeout` has run out.
+    pub fn wait(&self, seen: u64, timeout: Duration) -> (u64, T) {
         let state = lock(&self.state);
-        let waited = self.changed.wait_timeout_while(state, patience, |state| state.0 == seen);
+        let waited = self.changed.wait_timeout_while(state, timeout, |state| state.0 == seen);
         waited.unwrap_or_else(PoisonError::into_inner).0.clone()
     }
 }

@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use scene_core::{Error, ErrorKind, Registry, Result};
 
+use crate::app::App;
+use crate::autosave::Autosave;
 use crate::host::{Host, Options};
-use crate::keep::Keeper;
 use crate::server::Server;
 use crate::session::Session;
-use crate::studio::Studio;
 use crate::watch::Watch;
 
 const LOOK_INTERVAL: Duration = Duration::from_millis(150);
@@ -23,13 +23,13 @@ pub struct Viewer<H> {
     host: H,
     /// `None` from the change of a plugin until it has loaded.
     registry: Option<Registry>,
-    studio: Arc<Studio>,
+    app: Arc<App>,
     server: Server,
     watch: Watch,
-    /// The version of the studio's changes that the watched files were listed at.
+    /// The version of `App::changes` at which the watched files were listed.
     listed: u64,
-    /// When the files are next taken up although none is seen to change. What mends a broken scene
-    /// may be a file that nobody watches, such as one that is newly included.
+    /// When to try loading again although no watched file has changed. What mends a broken scene
+    /// may be a file that is not watched yet, such as a new include.
     retry: Option<Instant>,
     /// Whether something has changed that only opening the scene again can take up.
     is_stale: bool,
@@ -44,25 +44,28 @@ impl<H: Host> Viewer<H> {
         let mut watch = Watch::default();
         watch.follow(host.plugins().into_iter().chain([host.file().to_owned()]));
         let registry = host.registry()?;
-        let keeper = Keeper::new(options.unsaved_folder.clone(), host.file());
-        let mut session = Session::new(&registry, host.file(), keeper);
+        let autosave = Autosave::new(options.unsaved_folder.clone(), host.file());
+        let mut session = Session::new(&registry, host.file(), autosave);
         if let Err(failure) = host.open(&registry).and_then(|it| session.load(it, host.file())) {
-            if !host.file().is_file() && session.keeper.offer().is_none() {
+            if !host.file().is_file() && session.autosave.offer().is_none() {
                 return Err(failure);
             }
             session.failure = Some(failure);
         }
         let retry = session.failure.is_some().then(|| Instant::now() + SHORTEST_RETRY);
-        let studio = Studio::new(session, options);
-        studio.restart(&mut studio.session());
-        let server = Server::start(Arc::clone(&studio), studio.options.port)?;
-        let shared = Arc::clone(&studio);
-        thread::Builder::new().name("painter".into()).spawn(move || shared.easel.paint()).map_err(
-            |cause| Error::new(ErrorKind::Limit, format!("cannot start a thread: {cause}")),
-        )?;
+        let app = App::new(session, options);
+        app.restart(&mut app.session());
+        let server = Server::start(Arc::clone(&app), app.options.port)?;
+        let for_painter = Arc::clone(&app);
+        thread::Builder::new()
+            .name("painter".into())
+            .spawn(move || for_painter.preview.paint())
+            .map_err(|cause| {
+                Error::new(ErrorKind::Limit, format!("cannot start a thread: {cause}"))
+            })?;
         let registry = Some(registry);
         let mut viewer =
-            Self { host, registry, studio, server, watch, listed: 0, retry, is_stale: false };
+            Self { host, registry, app, server, watch, listed: 0, retry, is_stale: false };
         viewer.list_files();
         Ok(viewer)
     }
@@ -92,14 +95,14 @@ impl<H: Host> Viewer<H> {
         if !changed.is_empty() || self.retry.is_some_and(|retry| retry <= Instant::now()) {
             self.take_up(&changed);
         }
-        if self.listed != self.studio.changes.version() {
+        if self.listed != self.app.changes.version() {
             self.list_files();
         }
     }
 
     fn take_up(&mut self, changed: &HashSet<PathBuf>) {
-        let studio = Arc::clone(&self.studio);
-        let mut session = studio.session();
+        let app = Arc::clone(&self.app);
+        let mut session = app.session();
         if self.host.plugins().iter().any(|plugin| changed.contains(plugin)) {
             (self.registry, self.is_stale) = (None, true);
         }
@@ -113,7 +116,7 @@ impl<H: Host> Viewer<H> {
                 // A plugin is native code, which is not run again until it has changed.
                 let pause = SHORTEST_RETRY.max(start.elapsed() * 10);
                 self.retry = self.registry.is_some().then(|| Instant::now() + pause);
-                return studio.fail(&mut session, failure);
+                return app.fail(&mut session, failure);
             }
             self.is_stale = false;
         } else if session.failure.take().is_none()
@@ -121,7 +124,7 @@ impl<H: Host> Viewer<H> {
         {
             return;
         }
-        studio.restart(&mut session);
+        app.restart(&mut session);
     }
 
     fn open(&mut self, session: &mut Session) -> Result<()> {
@@ -134,8 +137,8 @@ impl<H: Host> Viewer<H> {
     }
 
     fn list_files(&mut self) {
-        let session = self.studio.session();
-        self.listed = self.studio.changes.version();
+        let session = self.app.session();
+        self.listed = self.app.changes.version();
         let files = [session.files.watched(), session.document.assets(), self.host.plugins()];
         // A scene file may have changed since it was read or written, before it was watched.
         if self.watch.follow(files.concat()) && session.failure.is_none() {
@@ -146,7 +149,7 @@ impl<H: Host> Viewer<H> {
 
 impl<H> Drop for Viewer<H> {
     fn drop(&mut self) {
-        self.studio.easel.reorder(|order| order.is_closed = true);
-        self.studio.session().keeper.close();
+        self.app.preview.reorder(|order| order.is_closed = true);
+        self.app.session().autosave.close();
     }
 }

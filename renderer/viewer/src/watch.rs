@@ -1,4 +1,4 @@
-//! Notices files that change, by looking at them, which works on network drives too.
+//! Notices files that change by polling, which unlike notifications works on network drives.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ impl Watch {
         self.files.keys().any(|path| !old.contains_key(path))
     }
 
-    /// The files that have changed. None is given while any is still being written.
+    /// The files that have changed. It is empty while any still differs from one poll to the next.
     pub fn changed(&mut self) -> HashSet<PathBuf> {
         let mut is_calm = true;
         for (path, (_, seen)) in &mut self.files {

@@ -68,12 +68,12 @@ impl Placed {
         self.grid.sample(self.to_voxels.point(point))
     }
 
-    fn most(&self, region: Bounds) -> f32 {
-        self.grid.most(region.transformed(&self.to_voxels))
+    fn max_in(&self, region: Bounds) -> f32 {
+        self.grid.max_in(region.transformed(&self.to_voxels))
     }
 }
 
-/// Stefan and Boltzmann's law, on the scale that Cycles has.
+/// The emission of a black body by the Stefan-Boltzmann law, scaled as in Cycles.
 fn black_body(kelvin: f32) -> Color {
     const STEP: f32 = 100.0;
     const STEPS: usize = 128;
@@ -107,7 +107,8 @@ impl GridMedium {
         }
         self.density = density;
         self.temperature = temperature.filter(|_| self.fire > 0.0).map(|placed| {
-            let usual = if placed.most(placed.bounds) > SURELY_KELVIN { 1.0 } else { USUAL_KELVIN };
+            let usual =
+                if placed.max_in(placed.bounds) > SURELY_KELVIN { 1.0 } else { USUAL_KELVIN };
             (placed, self.temperature_scale.unwrap_or(usual))
         });
         Ok(())
@@ -135,7 +136,7 @@ impl Medium for GridMedium {
     }
 
     fn majorant(&self, region: Bounds) -> Option<Coefficients> {
-        Some(self.of(|placed| placed.most(region)))
+        Some(self.of(|placed| placed.max_in(region)))
     }
 
     fn phase(&self, cosine: f32) -> Option<f32> {

@@ -1,3 +1,5 @@
+//! The phase function parameters that all media share.
+
 use scene_core::prelude::*;
 use scene_core::procedural::lerp;
 

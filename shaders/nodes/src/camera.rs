@@ -52,7 +52,7 @@ struct BlenderCamera {
 }
 
 impl BlenderCamera {
-    /// An even choice of a point on the lens. Halves give its middle.
+    /// A uniform point on the aperture. `random` of (0.5, 0.5) gives its centre.
     fn on_lens(&self, random: Vec2) -> Vec2 {
         // Each square about the middle becomes a circle or a polygon.
         let offset = 2.0 * random - 1.0;

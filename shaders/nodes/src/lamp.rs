@@ -2,7 +2,7 @@ use std::f32::consts::{PI, TAU};
 
 use scene_core::prelude::*;
 
-use crate::safe::ease;
+use crate::safe::smoothstep;
 
 /// Blender's point and spot lamps. A spot shines down -Z. From afar its intensity is `color * power / 4 pi`.
 #[derive(Configurable)]
@@ -33,22 +33,22 @@ struct Lamp {
 
 /// The directions in which a point sees a lamp.
 #[derive(Clone, Copy)]
-struct Outline {
+struct SubtendedCone {
     axis: Vec3,
     distance: f32,
-    /// One less the cosine of the angle to its edge.
-    height: f32,
+    /// Of the half angle.
+    one_minus_cos: f32,
 }
 
 impl Lamp {
     /// `None` if it is as good as a point from there.
-    fn outline(&self, query: &LightQuery) -> Option<Outline> {
+    fn cone(&self, query: &LightQuery) -> Option<SubtendedCone> {
         let (axis, distance) =
             (query.to_world().translation() - query.point().to_vec()).normalize_and_length();
         let ratio = (self.radius / distance).powi(2);
         let sine2 = if self.soft_falloff { ratio / (1.0 + ratio) } else { ratio };
-        let height = if sine2 > 1.0 { 2.0 } else { sine2 / (1.0 + (1.0 - sine2).sqrt()) };
-        (sine2 > 1e-9).then_some(Outline { axis, distance, height })
+        let one_minus_cos = if sine2 > 1.0 { 2.0 } else { sine2 / (1.0 + (1.0 - sine2).sqrt()) };
+        (sine2 > 1e-9).then_some(SubtendedCone { axis, distance, one_minus_cos })
     }
 
     /// The share of its light that leaves against this direction.
@@ -56,11 +56,17 @@ impl Lamp {
         let Some(size) = self.spot_size else { return 1.0 };
         let cosine = (query.to_world().linear().inverse() * direction).normalize_or_zero().z;
         let edge = (0.5 * size).to_radians().cos();
-        ease((cosine - edge) / ((1.0 - edge) * self.spot_blend).max(1e-9))
+        smoothstep((cosine - edge) / ((1.0 - edge) * self.spot_blend).max(1e-9))
     }
 
-    fn seen(&self, query: &LightQuery, outline: &Outline, direction: Vec3) -> Option<LightSample> {
-        let (Outline { axis, distance, height }, cosine) = (*outline, outline.axis.dot(direction));
+    fn seen(
+        &self,
+        query: &LightQuery,
+        cone: &SubtendedCone,
+        direction: Vec3,
+    ) -> Option<LightSample> {
+        let (SubtendedCone { axis, distance, one_minus_cos }, cosine) =
+            (*cone, cone.axis.dot(direction));
         let length = if self.soft_falloff {
             distance / cosine.max(1e-6)
         } else {
@@ -75,7 +81,7 @@ impl Lamp {
                 direction,
                 length.max(0.0),
                 self.color * radiance,
-                (TAU * height).recip(),
+                (TAU * one_minus_cos).recip(),
             )
         })
     }
@@ -104,7 +110,7 @@ impl Light for Lamp {
     }
 
     fn sample(&self, query: &LightQuery, random: Vec2) -> ShadeResult<Option<LightSample>> {
-        let Some(outline) = self.outline(query) else {
+        let Some(cone) = self.cone(query) else {
             let (direction, distance) =
                 (query.to_world().translation() - query.point().to_vec()).normalize_and_length();
             let irradiance =
@@ -113,19 +119,20 @@ impl Light for Lamp {
                 .is_normal()
                 .then(|| LightSample::delta(direction, distance, self.color * irradiance)));
         };
-        let ((x, y), drop) = (outline.axis.any_orthonormal_pair(), random.x * outline.height);
+        let ((x, y), drop) = (cone.axis.any_orthonormal_pair(), random.x * cone.one_minus_cos);
         let aside = Vec2::from_angle(TAU * random.y) * (drop * (2.0 - drop)).sqrt();
         Ok(self.seen(
             query,
-            &outline,
-            (outline.axis * (1.0 - drop) + x * aside.x + y * aside.y).normalize(),
+            &cone,
+            (cone.axis * (1.0 - drop) + x * aside.x + y * aside.y).normalize(),
         ))
     }
 
     fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
-        let outline =
-            self.outline(query).filter(|it| 0.5 * it.axis.distance_squared(direction) <= it.height);
-        Ok(outline.and_then(|outline| self.seen(query, &outline, direction)))
+        let cone = self
+            .cone(query)
+            .filter(|it| 0.5 * it.axis.distance_squared(direction) <= it.one_minus_cos);
+        Ok(cone.and_then(|cone| self.seen(query, &cone, direction)))
     }
 
     fn casts_shadows(&self) -> bool {

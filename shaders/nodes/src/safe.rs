@@ -93,7 +93,7 @@ pub fn within(a: f32, one: f32, other: f32) -> f32 {
 
 /// Rises from 0 to 1 between 0 and 1, and is level at both.
 #[inline]
-pub fn ease(a: f32) -> f32 {
+pub fn smoothstep(a: f32) -> f32 {
     let a = a.saturated();
     a * a * (3.0 - 2.0 * a)
 }

@@ -144,7 +144,8 @@ impl Keyframes {
             Outside::Repeat if end > start => start + (time - start).rem_euclid(end - start),
             _ => time,
         };
-        // Compared as floats, in which files store key times, so that a key on a frame counts there.
+        // Compared as `f32`, in which model files store key times, so that a key on a frame is not
+        // missed by rounding.
         let passed = self.times.partition_point(|&key| key as f32 <= time as f32);
         if (1..=last).contains(&passed) {
             return self.between(passed - 1, time.max(self.times[passed - 1]));

@@ -10,3 +10,4 @@ mod primitives;
 mod random;
 mod strands;
 mod surface;
+mod weld;

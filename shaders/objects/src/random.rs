@@ -21,7 +21,7 @@ impl Random {
     }
 
     /// From 0 up to 1, fine enough to choose among many millions.
-    pub fn fine_unit(&mut self) -> f64 {
+    pub fn unit_f64(&mut self) -> f64 {
         (self.bits() >> 11) as f64 / (1u64 << 53) as f64
     }
 

@@ -69,7 +69,7 @@ impl Anchor {
 pub struct Sampler {
     rest: Mesh,
     deformed: Option<Mesh>,
-    /// The area up to and with each triangle.
+    /// The cumulative area of the triangles.
     areas: Vec<f64>,
 }
 
@@ -101,7 +101,7 @@ impl Sampler {
 
     pub fn choose(&self, random: &mut Random) -> Anchor {
         let last = self.areas.len() - 1;
-        let area = random.fine_unit() * self.areas[last];
+        let area = random.unit_f64() * self.areas[last];
         let triangle =
             &self.rest.triangles()[self.areas[..last].partition_point(|&sum| sum <= area)];
         let (reach, side) = (random.unit().sqrt(), random.unit());

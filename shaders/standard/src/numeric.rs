@@ -25,9 +25,9 @@ pub fn atan2(y: f32, x: f32) -> f32 {
     (if x < 0.0 { PI - angle } else { angle }).copysign(y)
 }
 
-/// An even point in the unit disc, whose middle is the middle of the square.
+/// A uniform point in the unit disc, by Shirley and Chiu's concentric mapping.
 #[inline]
-pub fn disc(random: Vec2) -> Vec2 {
+pub fn sample_disc(random: Vec2) -> Vec2 {
     let Vec2 { x, y } = random * 2.0 - 1.0;
     if x.abs() > y.abs() {
         return Vec2::from_angle(FRAC_PI_4 * y / x) * x;
@@ -37,7 +37,7 @@ pub fn disc(random: Vec2) -> Vec2 {
 
 /// The direction that is `local` in a frame whose Z is `axis`.
 #[inline]
-pub fn about(axis: Vec3, local: Vec3) -> Vec3 {
+pub fn from_local(axis: Vec3, local: Vec3) -> Vec3 {
     let (x, y) = axis.any_orthonormal_pair();
     x * local.x + y * local.y + axis * local.z
 }

@@ -1,3 +1,5 @@
+//! The `channel` parameter, which picks a part of a colour with alpha.
+
 use scene_core::glam::Vec4;
 use scene_core::prelude::*;
 

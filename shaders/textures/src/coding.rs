@@ -1,4 +1,4 @@
-//! How the numbers of a picture of floats stand for colours.
+//! The primaries and premultiplied alpha of float pictures, and their conversion to Rec. 709.
 
 use scene_core::Vec3;
 use scene_core::glam::{Mat3, Vec2, Vec4};
@@ -9,10 +9,10 @@ pub type Primaries = [Vec2; 4];
 pub const REC_709: Primaries =
     [Vec2::new(0.64, 0.33), Vec2::new(0.3, 0.6), Vec2::new(0.15, 0.06), Vec2::new(0.3127, 0.329)];
 
-/// It is undone when a colour is read, since the same texels may be read as data.
+/// Applied at each lookup and not on loading, since the same texels may also be read as data.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Coding {
-    /// Unless the picture has those primaries already.
+    /// `None` if the picture is in Rec. 709 already.
     pub to_rec_709: Option<Mat3>,
     pub is_premultiplied: bool,
 }

@@ -45,7 +45,7 @@ impl Depth for u8 {
 
     #[inline]
     fn encode(linear: f32, is_srgb: bool) -> Self {
-        // By the square root, in which sRGB is nearly straight.
+        // The table is indexed by the square root, against which the sRGB curve is nearly straight.
         const TOP: f32 = 4095.0;
         static SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
             let encoded = |root| Color::encode_srgb((root as f32 / TOP).powi(2));
@@ -76,7 +76,8 @@ impl Depth for u16 {
 impl Depth for f16 {
     const OPAQUE: Self = Self::ONE;
 
-    /// Without a branch, since a picture holds no NaN or infinity once it is loaded.
+    /// Widens by shifting the bits and rescaling the exponent. That is wrong for NaN and infinity,
+    /// which loading has removed.
     #[inline(always)]
     fn decode(texel: [Self; 4], is_srgb: bool) -> Vec4 {
         let bits = texel.map(|it| (i32::from(it.to_bits() as i16) << 13) as u32 & 0x8fff_ffff);

@@ -158,7 +158,8 @@ impl Image {
         self.first().map(Content::size)
     }
 
-    /// Whether [`Self::at`] is all there is to it when there is no footprint.
+    /// Whether it is one file on the first UV set, so that [`Self::at`] can read it without a
+    /// state.
     pub fn is_plain(&self) -> bool {
         self.map.is_first_set() && matches!(self.pictures, Some(Pictures::One(_)))
     }
@@ -181,7 +182,7 @@ impl Image {
         Ok(())
     }
 
-    /// Has `fetch` read linear RGBA, and makes the result of that.
+    /// Reads a texel with `fetch`, and applies the colour space, channel, factor and offset.
     #[inline(always)]
     fn read(
         &self,
@@ -224,7 +225,8 @@ impl Image {
             Pictures::One(picture) => return Some((picture, uv)),
             Pictures::Udim(set) => set,
         };
-        // A bump steps by a 256th of the footprint.
+        // A bump's finite difference steps a 256th of the footprint or more, and may cross a tile's
+        // edge.
         let step = |state| self.map.derivatives(state).map(Vec2::length).into_iter().sum::<f32>();
         let found = set.locate(uv, || state.map_or(0.0, step) / 128.0 + ROUNDING);
         if found.is_none() && !state.is_some_and(State::is_guess) {
@@ -268,8 +270,8 @@ impl Image {
         self.sharp(content, uv, purpose)
     }
 
-    /// Whether the mean of some texels looks as they do. That of data does not, and a footprint
-    /// knows nothing of what a lens, a curved mirror or a lamp magnifies.
+    /// Whether a mipmap may be used. Not for data, which shading is not linear in, and only for
+    /// camera rays, since other footprints ignore what a lens or a curved mirror magnifies.
     fn may_average(&self, state: &State) -> bool {
         let is_color = !state.wants_data()
             && self.color_space != ColorSpace::Linear

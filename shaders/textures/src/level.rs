@@ -64,8 +64,8 @@ impl Level {
             && position.cmpge(Vec2::ZERO).all()
             && position.cmplt(size - 1.0).all()
             && let corner = position.as_ivec2()
-            && let past = position - corner.as_vec2()
-            && let Some(rgba) = raster.bilerp_at(corner.as_uvec2(), past, lookup.is_srgb)
+            && let fraction = position - corner.as_vec2()
+            && let Some(rgba) = raster.bilerp_at(corner.as_uvec2(), fraction, lookup.is_srgb)
         {
             return Ok(rgba);
         }
@@ -77,14 +77,15 @@ impl Level {
     pub fn cubic(&self, uv: Vec2, lookup: Lookup) -> Result<Vec4> {
         let size = self.size.as_vec2();
         let position = uv * size - 0.5;
-        let (texel, past) = (position.floor() + 0.5, position - position.floor());
-        // The share of the two texels on one side, and how far beyond the nearer of them to look.
+        let (texel, fraction) = (position.floor() + 0.5, position - position.floor());
+        // The B-spline weight of the two texels on one side, and the offset from the nearer one at
+        // which a bilinear lookup blends them in that ratio.
         let side = |distance: Vec2| {
             let far = (1.0 - distance).powf(3.0) / 6.0;
-            let share = far + 2.0 / 3.0 - distance * distance * (1.0 - 0.5 * distance);
-            (share, far / share)
+            let weight = far + 2.0 / 3.0 - distance * distance * (1.0 - 0.5 * distance);
+            (weight, far / weight)
         };
-        let ((before, back), (after, on)) = (side(past), side(1.0 - past));
+        let ((before, back), (after, on)) = (side(fraction), side(1.0 - fraction));
         let taps = [(before, texel - back), (after, texel + 1.0 + on)];
         let mut sum = Vec4::ZERO;
         for (column, row) in [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| (taps[x], taps[y])) {

@@ -11,7 +11,7 @@ use crate::cache::Permit;
 use crate::coding::Coding;
 use crate::formats::{self, Admission, MOST_BYTES};
 use crate::level::{Level, Lookup};
-use crate::pyramid::{THINNING, halved, thinned};
+use crate::pyramid::{SUBSAMPLING, halved, subsampled};
 use crate::raster::{Raster, area};
 use crate::source::{Origin, Source};
 use crate::{tiled, warnings};
@@ -19,7 +19,8 @@ use crate::{tiled, warnings};
 /// A picture within both limits is read at once, so that its faults are found before any ray.
 const SMALL_FILE: u64 = 64 << 10;
 const SMALL_TEXELS: u64 = 512 * 512;
-/// A level that is smaller along its longer side saves no reading, and mixes what lies far apart.
+/// No level with a shorter long side is used. It would save no reading, and would blend distant
+/// parts of the picture.
 const LEAST_SIDE: u32 = 64;
 
 /// A file, shared by every block that reads it.
@@ -37,14 +38,14 @@ pub struct Content {
     pub is_float: bool,
     smaller: Smaller,
     /// How many values were NaN or infinite.
-    mended: usize,
+    non_finite: usize,
 }
 
 enum Smaller {
-    /// The file's own, which are means.
+    /// The file's own mipmap.
     Given(Vec<Level>),
     Made {
-        thinned: Vec<Level>,
+        subsampled: Vec<Level>,
         /// For linear and for sRGB reading, each made when it is first needed.
         means: Box<[OnceLock<Result<Vec<Level>>>; 2]>,
     },
@@ -77,7 +78,7 @@ impl TextureFile {
     /// What is amiss with a small picture.
     pub(crate) fn warning(&self) -> Option<Warning> {
         let content = self.content.get()?.as_ref().ok().filter(|_| self.is_small)?;
-        (content.mended > 0).then(|| self.source.warning_of_mended(content.mended))
+        (content.non_finite > 0).then(|| self.source.non_finite_warning(content.non_finite))
     }
 
     #[inline(always)]
@@ -92,8 +93,8 @@ impl TextureFile {
     fn load_once(&self) -> Result<&Content> {
         let load = || {
             self.load(&mut Admission::up_to(u64::MAX)).inspect(|content| {
-                if content.mended > 0 {
-                    warnings::warn(self.source.warning_of_mended(content.mended));
+                if content.non_finite > 0 {
+                    warnings::warn(self.source.non_finite_warning(content.non_finite));
                 }
             })
         };
@@ -108,7 +109,7 @@ impl TextureFile {
             }
             let mut smaller = tiled::levels(&mipmap, &self.source);
             let (base, coding, is_float) = (smaller.remove(0), mipmap.coding, mipmap.is_float);
-            Ok(Content { base, coding, is_float, smaller: Smaller::Given(smaller), mended: 0 })
+            Ok(Content { base, coding, is_float, smaller: Smaller::Given(smaller), non_finite: 0 })
         })
     }
 
@@ -119,11 +120,11 @@ impl TextureFile {
             Origin::File { .. } => formats::decode(&self.read_file(admission)?, admission),
         }
         .map_err(source.undecodable())?;
-        let (mended, is_float) = (raster.mend(), raster.is_float());
-        let smaller = Vec::from_iter(std::iter::successors(thinned(&raster), thinned));
+        let (non_finite, is_float) = (raster.make_finite(), raster.is_float());
+        let smaller = Vec::from_iter(std::iter::successors(subsampled(&raster), subsampled));
         let base = Level::keep(raster, source)?;
-        let smaller = Smaller::Made { thinned: self.keep(smaller)?, means: Box::default() };
-        Ok(Content { base, coding, is_float, smaller, mended })
+        let smaller = Smaller::Made { subsampled: self.keep(smaller)?, means: Box::default() };
+        Ok(Content { base, coding, is_float, smaller, non_finite })
     }
 
     fn read_file(&self, admission: &mut Admission) -> Result<Vec<u8>> {
@@ -146,7 +147,7 @@ impl TextureFile {
 
     /// A hash of its file, which is not read again for this if it has been opened.
     ///
-    /// That of a file that has changed or gone is the hash of no file.
+    /// A file that has changed or gone gives a hash of the error, which matches no file.
     pub fn digest(&self) -> u128 {
         let source = &self.source;
         let read = || {
@@ -191,9 +192,13 @@ impl TextureFile {
                 .map_err(Clone::clone)?,
         };
         let depth = width.log2().min(means.len() as f32);
-        let (finer, past) = (depth as usize, depth.fract());
+        let (finer, fraction) = (depth as usize, depth.fract());
         let read = |depth| content.level(means, depth).bilinear(uv, lookup);
-        if past == 0.0 { read(finer) } else { Ok(read(finer)?.lerp(read(finer + 1)?, past)) }
+        if fraction == 0.0 {
+            read(finer)
+        } else {
+            Ok(read(finer)?.lerp(read(finer + 1)?, fraction))
+        }
     }
 
     #[cold]
@@ -221,7 +226,8 @@ impl Content {
         }
     }
 
-    /// Linear RGBA near `uv`, for a ray that could as well have landed `width` texels away.
+    /// Linear RGBA near `uv` from a smaller level, for a ray after a rough bounce, whose footprint
+    /// is `width` texels.
     #[inline]
     pub fn coarse(&self, uv: Vec2, width: f32, lookup: Lookup) -> Result<Vec4> {
         let halvings = (width as u32).max(1).ilog2();
@@ -230,9 +236,9 @@ impl Content {
                 let depth = halvings.min(deepest(self.base.size));
                 self.level(means, depth as usize).bilinear(uv, lookup)
             }
-            Smaller::Made { thinned, .. } => match (halvings / THINNING.ilog2()) as usize {
-                depth @ 1.. if !thinned.is_empty() => {
-                    self.level(thinned, depth).nearest(uv, lookup)
+            Smaller::Made { subsampled, .. } => match (halvings / SUBSAMPLING.ilog2()) as usize {
+                depth @ 1.. if !subsampled.is_empty() => {
+                    self.level(subsampled, depth).nearest(uv, lookup)
                 }
                 _ => self.base.bilinear(uv, lookup),
             },

@@ -6,30 +6,31 @@ use scene_core::procedural::hash_cell;
 use crate::depth::{Depth, Rgbe};
 use crate::raster::{Raster, Texels};
 
-/// Each thinned copy has one texel for so many of the last, each way.
-pub const THINNING: u32 = 4;
-/// Along the longer side. So many samples give a picture's mean to half a percent.
-const LEAST_THINNED_SIDE: u32 = 128;
+/// Each subsampled copy is this many times smaller than the last, along each side.
+pub const SUBSAMPLING: u32 = 4;
+/// The least length of a copy's longer side. That many texels give a picture's mean to half a
+/// percent.
+const LEAST_SUBSAMPLED_SIDE: u32 = 128;
 
 /// One texel at random out of each small square, unless too few would be left.
 ///
 /// A mean would flatten a normal map, and change whatever a ramp or a cut-off makes of a colour.
 /// Samples keep the share of each value, and pictures of one size keep the same texels.
-pub fn thinned(raster: &Raster) -> Option<Raster> {
-    let size = raster.size.map(|side| side.div_ceil(THINNING));
-    if size.max_element() < LEAST_THINNED_SIDE {
+pub fn subsampled(raster: &Raster) -> Option<Raster> {
+    let size = raster.size.map(|side| side.div_ceil(SUBSAMPLING));
+    if size.max_element() < LEAST_SUBSAMPLED_SIDE {
         return None;
     }
-    let (mut thinned, each) = (raster.blank(size), raster.bytes_a_texel());
+    let (mut subsampled, each) = (raster.blank(size), raster.bytes_a_texel());
     let places = (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y)));
     let (bytes, scale) = (raster.bytes(), raster.size.as_dvec2() / size.as_dvec2());
-    for (texel, at) in thinned.bytes_mut().chunks_exact_mut(each).zip(places) {
+    for (texel, at) in subsampled.bytes_mut().chunks_exact_mut(each).zip(places) {
         let random = hash_cell(at.extend(0).as_ivec3(), size.x);
         let within = (UVec2::new(random & 0xffff, random >> 16).as_dvec2() + 0.5) / 65536.0;
         let picked = ((at.as_dvec2() + within) * scale).as_uvec2();
         texel.copy_from_slice(&bytes[raster.index(picked) * each..][..each]);
     }
-    Some(thinned)
+    Some(subsampled)
 }
 
 /// The next level of a mipmap, averaged in linear light, unless this is a single texel.
@@ -84,15 +85,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn thinning_keeps_the_share_of_each_value_whatever_the_period_of_the_stripes() {
+    fn subsampling_keeps_the_share_of_each_value_whatever_the_period_of_the_stripes() {
         for (width, period) in [(1024, 2), (1024, 4), (1024, 16), (1023, 3), (514, 257)] {
             let size = UVec2::new(width, 600);
             let texels =
                 (0..width * size.y).map(|at| u8::from((at % width).is_multiple_of(period)));
             let stripes = Raster { size, channels: 1, texels: Texels::Bytes(texels.collect()) };
-            let thinned = thinned(&stripes).unwrap();
-            let marked = thinned.bytes().iter().filter(|&&value| value == 1).count();
-            let share = marked as f32 / thinned.bytes().len() as f32;
+            let subsampled = subsampled(&stripes).unwrap();
+            let marked = subsampled.bytes().iter().filter(|&&value| value == 1).count();
+            let share = marked as f32 / subsampled.bytes().len() as f32;
             assert!((share - 1.0 / period as f32).abs() < 0.01, "{period}: {share}");
         }
     }

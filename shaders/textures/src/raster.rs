@@ -80,7 +80,7 @@ impl Raster {
         at.y as usize * self.size.x as usize + at.x as usize
     }
 
-    /// Copies the texels of `other` at `from` and on to `to` and on, as far as both rasters reach.
+    /// Copies the rectangle of `other` that starts at `from` to `to`, clipped to both rasters.
     pub fn paste(&mut self, to: UVec2, other: &Self, from: UVec2) {
         let (size, each) = ((self.size - to).min(other.size - from), self.bytes_a_texel());
         for down in (0..size.y).map(|row| UVec2::new(0, row)) {
@@ -127,7 +127,7 @@ impl Raster {
     /// What [`bilerp`] makes of the texel at `corner` and the three after it, in few instructions.
     /// `None` unless this is a colour picture of a usual form.
     #[inline(always)]
-    pub fn bilerp_at(&self, corner: UVec2, past: Vec2, is_srgb: bool) -> Option<Vec4> {
+    pub fn bilerp_at(&self, corner: UVec2, fraction: Vec2, is_srgb: bool) -> Option<Vec4> {
         let (start, width) = (self.index(corner), self.size.x as usize);
         let rows = [start, start + width];
         let [[a, b], [c, d]] = match &self.texels {
@@ -140,7 +140,7 @@ impl Raster {
             }
             _ => return None,
         };
-        Some(bilerp([a, b, c, d], past))
+        Some(bilerp([a, b, c, d], fraction))
     }
 
     #[inline(always)]
@@ -161,7 +161,7 @@ impl Raster {
         Some([pair(upper)?, pair(lower)?])
     }
 
-    /// Has the processor fetch the texels around each of `uvs`. In so short a loop the waits overlap.
+    /// Touches the texels around each of `uvs`. In a loop this short their cache misses overlap.
     pub fn prefetch(&self, uvs: &[Vec2]) {
         let (bytes, each, size) = (self.bytes(), self.bytes_a_texel(), self.size.as_vec2());
         let row = self.size.x as usize * each;
@@ -174,23 +174,23 @@ impl Raster {
     }
 
     /// Makes each value finite, and tells how many were not.
-    pub fn mend(&mut self) -> usize {
+    pub fn make_finite(&mut self) -> usize {
         match &mut self.texels {
-            Texels::Halves(values) => mend(values),
-            Texels::Floats(values) => mend(values),
+            Texels::Halves(values) => make_finite(values),
+            Texels::Floats(values) => make_finite(values),
             _ => 0,
         }
     }
 }
 
-/// The blend of two rows of two texels, at a place so far `past` the first. Every lookup ends in
-/// this, so its bits are the same wherever the texels were kept.
+/// Bilinear interpolation of two rows of two texels. Every lookup ends in this, so its bits are the
+/// same wherever the texels were kept.
 #[inline(always)]
-pub fn bilerp([a, b, c, d]: [Vec4; 4], past: Vec2) -> Vec4 {
-    a.lerp(b, past.x).lerp(c.lerp(d, past.x), past.y)
+pub fn bilerp([a, b, c, d]: [Vec4; 4], fraction: Vec2) -> Vec4 {
+    a.lerp(b, fraction.x).lerp(c.lerp(d, fraction.x), fraction.y)
 }
 
-fn mend<T: Depth>(values: &mut [T]) -> usize {
+fn make_finite<T: Depth>(values: &mut [T]) -> usize {
     /// The largest half float, which is where an overflow usually began.
     const BRIGHTEST: f32 = 65504.0;
     let read = T::decoder(false);

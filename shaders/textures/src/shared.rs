@@ -13,7 +13,7 @@ use crate::source::{Origin, Source, Stamp};
 #[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Key {
     File(PathBuf, Stamp),
-    /// The picture holds the data, so that nothing else comes to have its address.
+    /// The picture keeps the data alive, so the address cannot be reused.
     Data {
         address: usize,
         length: usize,

@@ -86,12 +86,12 @@ impl Source {
         Err(Error::new(ErrorKind::Io, format!("{} changed during the render", self.name)))
     }
 
-    /// Whether nobody has been told yet that it has values that are not finite. Now they are.
+    /// True only the first time, so that non-finite values are reported once.
     pub fn should_warn(&self) -> bool {
         !self.has_warned.swap(true, Relaxed)
     }
 
-    pub fn warning_of_mended(&self, count: impl std::fmt::Display) -> Warning {
+    pub fn non_finite_warning(&self, count: impl std::fmt::Display) -> Warning {
         Warning::new(format!("{count} values in {} are NaN or infinite", self.name))
             .with_help("infinity is read as 65504, and the rest as 0")
     }

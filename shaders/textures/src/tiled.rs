@@ -64,15 +64,16 @@ pub fn summary(mipmap: &Mipmap, source: &Source) -> Result<Option<u128>> {
 
 /// An open file that no thread is reading.
 struct Idle {
-    /// The address of its [`FileLevel`], which takes it away before it goes itself.
+    /// The address of its [`FileLevel`], whose `drop` removes this entry.
     owner: usize,
-    /// A process that was forked would share its position in the file.
+    /// The process that opened it. A forked child must not use it, since they would share the
+    /// file's position.
     process: u32,
     reader: Box<dyn TileReader>,
     held: Held,
 }
 
-/// With the latest last.
+/// The pool of open readers, least recently used first.
 static IDLE: Mutex<VecDeque<Idle>> = Mutex::new(VecDeque::new());
 
 struct FileLevel {
@@ -129,8 +130,8 @@ impl Backing for FileLevel {
             self.put_back(reader);
             Ok(raster)
         })?;
-        if raster.mend() > 0 && source.should_warn() {
-            warnings::warn(source.warning_of_mended("some"));
+        if raster.make_finite() > 0 && source.should_warn() {
+            warnings::warn(source.non_finite_warning("some"));
         }
         Ok(raster)
     }

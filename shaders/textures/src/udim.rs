@@ -20,8 +20,8 @@ pub struct UdimSet {
     pattern: Pattern,
     /// From the first tile to the last that there is.
     tiles: Vec<Option<Arc<TextureFile>>>,
-    /// A bit for each tile that has been named as missing, and one more for what is outside them all.
-    named: Box<[AtomicU64]>,
+    /// A bit for each tile that has been reported missing, and one more for UVs outside all tiles.
+    reported: Box<[AtomicU64]>,
 }
 
 /// A folder is listed once for all the blocks of a snapshot.
@@ -51,8 +51,8 @@ impl UdimSet {
                 Error::new(ErrorKind::Io, message).with_io_kind(std::io::ErrorKind::NotFound)
             );
         }
-        let named = (0..=TILES / 64).map(|_| AtomicU64::new(0)).collect();
-        Ok(Self { pattern, tiles, named })
+        let reported = (0..=TILES / 64).map(|_| AtomicU64::new(0)).collect();
+        Ok(Self { pattern, tiles, reported })
     }
 
     pub fn pictures(&self) -> impl Iterator<Item = &Arc<TextureFile>> {
@@ -88,8 +88,8 @@ impl UdimSet {
     pub fn report_missing(&self, uv: Vec2) {
         let index = Self::place(uv).map(|(index, _)| index);
         let (word, bit) = (index.unwrap_or(TILES) / 64, 1 << (index.unwrap_or(TILES) % 64));
-        let named = &self.named[word];
-        if named.load(Relaxed) & bit != 0 || named.fetch_or(bit, Relaxed) & bit != 0 {
+        let reported = &self.reported[word];
+        if reported.load(Relaxed) & bit != 0 || reported.fetch_or(bit, Relaxed) & bit != 0 {
             return;
         }
         let message = match index.map(|index| self.pattern.tile(udim::FIRST + index as u32)) {

@@ -1,3 +1,5 @@
+//! The UV parameters that flat patterns share, and UV derivatives.
+
 use scene_core::Tangents;
 use scene_core::glam::{Affine2, Mat2};
 use scene_core::prelude::*;

@@ -1,3 +1,5 @@
+//! Wrap modes: how coordinates outside a picture map to its texels.
+
 use scene_core::Configurable;
 use scene_core::procedural::floor_fract;
 

@@ -1,4 +1,4 @@
-//! Draws values from what a regist table declares.
+//! Generates random values for a parameter from its declared kind and range.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -7,7 +7,7 @@ use lobes::check::Random;
 use scene_core::prelude::*;
 use scene_core::{AnyArray, ElementKind, Kind, Param};
 
-use crate::props;
+use crate::fixtures;
 
 /// How many blocks deep a drawn connection goes.
 const DEEPEST: u32 = 2;
@@ -21,7 +21,7 @@ pub enum End {
     High,
 }
 
-pub struct Drawer {
+pub struct Generator {
     pub registry: Registry,
     pub files: Vec<PathBuf>,
     pub random: Random,
@@ -31,7 +31,7 @@ pub struct Drawer {
     pub end: Option<End>,
 }
 
-impl Drawer {
+impl Generator {
     pub fn below(&mut self, count: usize) -> usize {
         (self.random.number() * count as f32) as usize
     }
@@ -83,7 +83,7 @@ impl Drawer {
     fn leaf(&mut self, param: &Param, depth: u32) -> Option<Value> {
         match param.kind() {
             Kind::SurfacePort if self.end.is_some() || self.chance(0.8) => {
-                let name = if self.chance(0.5) { props::VEIL } else { props::MATTE };
+                let name = if self.chance(0.5) { fixtures::VEIL } else { fixtures::LAMBERTIAN };
                 self.registry.create(name).ok().map(Value::from)
             }
             Kind::Input(_) if self.chance(0.25) => self.pattern(param),
@@ -93,7 +93,7 @@ impl Drawer {
     }
 
     fn pattern(&mut self, param: &Param) -> Option<Value> {
-        let mut pattern = self.registry.create(props::PATTERN).ok()?;
+        let mut pattern = self.registry.create(fixtures::PATTERN).ok()?;
         for end in ["low", "high"] {
             let constant = match self.constant(param)? {
                 Value::Bool(switch) => f32::from(switch).into(),
@@ -117,12 +117,19 @@ impl Drawer {
             .filter(|factory| param.connects_to(factory))
             .map(|factory| factory.name())
             .collect();
-        let prop = [props::PATCH, props::PATTERN, props::PICTURE, props::VEIL, props::MATTE]
-            .into_iter()
-            .find(|prop| fitting.contains(prop) && self.chance(0.7));
-        let name = prop.or_else(|| self.one_of(&fitting).filter(|_| depth < DEEPEST))?;
+        let fixture = [
+            fixtures::PATCH,
+            fixtures::PATTERN,
+            fixtures::PICTURE,
+            fixtures::VEIL,
+            fixtures::LAMBERTIAN,
+        ]
+        .into_iter()
+        .find(|fixture| fitting.contains(fixture) && self.chance(0.7));
+        let name = fixture.or_else(|| self.one_of(&fitting).filter(|_| depth < DEEPEST))?;
         let mut block = registry.create_bare(name).ok()?;
-        // The rest stay at their defaults, so that a fault in that type is not laid on this one.
+        // Other parameters stay at their defaults, so that a fault in that type is not blamed on
+        // the type under test.
         for inner in registry.factory(name).ok()?.params().iter() {
             if inner.is_required()
                 || (matches!(inner.innermost().kind(), Kind::Array(_) | Kind::String)
@@ -161,7 +168,7 @@ impl Drawer {
         (least + f64::from(self.random.number()) * (most - least + 1.0)).floor().min(most) as i64
     }
 
-    /// An end with no declared bound goes to a few times the default.
+    /// Where the range has no declared bound, it reaches three times the default.
     fn float(&mut self, param: &Param) -> f32 {
         let reach = 3.0
             * param
@@ -193,9 +200,9 @@ impl Drawer {
     }
 
     fn array(&mut self, param: &Param, element: ElementKind) -> Option<AnyArray> {
-        let count = props::VERTICES;
+        let count = fixtures::VERTICES;
         let bytes = match element {
-            ElementKind::Byte => props::picture(),
+            ElementKind::Byte => fixtures::picture(),
             // As indices these fit the other arrays, and the first alone is a count of them all.
             ElementKind::Index => {
                 let indices = match self.below(3) {

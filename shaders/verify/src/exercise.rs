@@ -5,7 +5,7 @@ use scene_core::prelude::*;
 use scene_core::view::RenderView;
 use scene_core::{ErrorKind, Filter, Instance, OutputPort, ShaderOutput};
 
-use crate::site::Site;
+use crate::random_point::RandomPoint;
 
 const SITES: usize = 200;
 
@@ -72,7 +72,7 @@ impl Run<'_> {
     ) -> Result<Vec<Vec<f32>>> {
         let mut results = Vec::new();
         for _ in 0..SITES {
-            let (site, random) = (Site::new(&mut self.random), self.random.pair());
+            let (site, random) = (RandomPoint::new(&mut self.random), self.random.pair());
             let Some(numbers) = site.shade(self.block, |state| code(state, random))? else {
                 continue;
             };
@@ -162,7 +162,7 @@ impl Run<'_> {
 fn surface_numbers(surface: &Ref<dyn Surface>, state: &State) -> ShadeResult<Vec<f32>> {
     let mut lobes = Lobes::new();
     surface.scatter(state, &mut lobes)?;
-    // The sink keeps bad numbers out, and only says that there were some.
+    // `Lobes` drops values that are not finite, and only records that there were some.
     let is_finite = lobes.take_fault() != Some(scene_core::lobe::LobeFault::NotFinite);
     let colors = lobes.iter().map(Lobe::weight).chain([
         lobes.emitted(),

@@ -29,13 +29,13 @@
 
 mod draw;
 mod exercise;
+mod fixtures;
 mod light;
 mod medium;
 mod picture;
 mod point;
-mod props;
+mod random_point;
 mod search;
-mod site;
 mod surface;
 
 use std::fmt;
@@ -116,7 +116,7 @@ impl Verifier {
     }
 }
 
-/// A type with no role is of use only to those that take its very struct, or as plain data.
+/// Refuses a type with no role, unless a parameter refers to its struct or it has a category.
 fn check_role(factory: &BlockFactory, registry: &Registry) -> Result<()> {
     fn takes(param: &Param, factory: &BlockFactory) -> bool {
         let param = param.innermost();

@@ -6,7 +6,7 @@ use lobes::check::{Random, chi_square};
 use scene_core::prelude::*;
 use scene_core::{Instance, LightKind};
 
-use crate::site::Site;
+use crate::random_point::RandomPoint;
 
 const SITES: usize = 3;
 const SAMPLES: usize = 12_000;
@@ -17,7 +17,7 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
     let Some(light) = block.role::<dyn Light>() else { return Ok(()) };
     let mut random = Random::new(seed);
     for _ in 0..SITES {
-        let (site, to_world) = (Site::new(&mut random), crate::draw::placement(&mut random));
+        let (site, to_world) = (RandomPoint::new(&mut random), crate::draw::placement(&mut random));
         let flaw =
             site.shade(block, |state| Ok(flaw_at(&*light, &LightQuery::new(state, &to_world))))?;
         if let Some(flaw) = flaw.flatten() {

@@ -4,7 +4,7 @@ use lobes::check::Random;
 use scene_core::Instance;
 use scene_core::prelude::*;
 
-use crate::site::Site;
+use crate::random_point::RandomPoint;
 
 const SITES: usize = 400;
 const COSINES: usize = 200;
@@ -13,7 +13,7 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
     let Some(medium) = block.role::<dyn Medium>() else { return Ok(()) };
     let (mut random, mut first) = (Random::new(seed), None);
     for at in 0..SITES {
-        let mut site = Site::new(&mut random);
+        let mut site = RandomPoint::new(&mut random);
         let bounds = site
             .shade(block, |_| Ok(medium.bounds()))?
             .flatten()
@@ -36,7 +36,7 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
         }
     }
     let cosines = (0..=COSINES).map(|step| 2.0 * step as f32 / COSINES as f32 - 1.0);
-    let phases = Site::new(&mut random)
+    let phases = RandomPoint::new(&mut random)
         .shade(block, |_| Ok(Vec::from_iter(cosines.map(|it| medium.phase(it)))))?;
     let phases = phases.unwrap_or_default();
     let is_sound =

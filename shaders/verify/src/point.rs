@@ -61,9 +61,9 @@ impl ShadingPoint {
         let text = format!("format = 1\n[blocks.{SUBJECT}]\n{block}\n");
         let (mut scene, _) = Scene::parse(registry, &Source::new("block.toml", text))?;
         let snapshot = scene.snapshot()?.at(self.time.into())?;
-        let bench = Bench::new(self)?;
-        let evaluation = bench.evaluate(snapshot.get(scene.find(SUBJECT)?)?);
-        bench.fault.take().map_or(evaluation, Err)
+        let host = PointHost::new(self)?;
+        let evaluation = host.evaluate(snapshot.get(scene.find(SUBJECT)?)?);
+        host.fault.take().map_or(evaluation, Err)
     }
 }
 
@@ -107,14 +107,14 @@ impl Evaluation {
 }
 
 /// The renderer's part at the point.
-struct Bench {
+struct PointHost {
     at: ShadingPoint,
     random: RefCell<Random>,
     passes: RefCell<BTreeMap<String, Color>>,
     fault: RefCell<Option<Error>>,
 }
 
-impl Bench {
+impl PointHost {
     fn new(at: &ShadingPoint) -> Result<Self> {
         let unit = |name, direction: Vec3| {
             direction
@@ -150,14 +150,13 @@ impl Bench {
             found.outputs.insert(output.name().to_owned(), value.unwrap_or_default());
         }
         if let Some(port) = SurfacePort::connect(block).filter(|_| factory.plays::<dyn Surface>()) {
-            let (mut lobes, mut scattering) = (Lobes::new(), SurfaceBsdf::new());
+            let (mut lobes, mut bsdf) = (Lobes::new(), SurfaceBsdf::new());
             _ = port.scatter(&state, &mut lobes);
-            scattering.prepare(&lobes, self.at.view);
-            (found.scattered, found.albedo) =
-                (scattering.eval(self.at.light).value, scattering.albedo());
+            bsdf.prepare(&lobes, self.at.view);
+            (found.scattered, found.albedo) = (bsdf.eval(self.at.light).value, bsdf.albedo());
             (found.emitted, found.transparency) =
                 (lobes.emitted() + lobes.shown(), lobes.transparency());
-            if scattering.fault().is_some() {
+            if bsdf.fault().is_some() {
                 self.report(block, FaultKind::NotFinite, "its BSDF panicked, or gave a bad value");
             }
         }
@@ -185,7 +184,7 @@ fn irradiance(light: &dyn Light, state: &State) -> ShadeResult<Color> {
     Ok(sum / (SIDE * SIDE) as f32)
 }
 
-impl Host for Bench {
+impl Host for PointHost {
     fn view(&self, _: &Head) -> Vec3 {
         self.at.view
     }

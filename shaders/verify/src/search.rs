@@ -9,8 +9,8 @@ use lobes::check::Random;
 use scene_core::ErrorKind;
 use scene_core::prelude::*;
 
-use crate::draw::{Drawer, End};
-use crate::props;
+use crate::draw::{End, Generator};
+use crate::fixtures;
 
 /// The name of the block under test.
 pub const SUBJECT: &str = "subject";
@@ -18,7 +18,7 @@ pub const SUBJECT: &str = "subject";
 const MOST_FIRST_TRIES: usize = 2000;
 
 pub struct Search<'a> {
-    drawer: Drawer,
+    generator: Generator,
     accepted: Block,
     fixed: &'a [String],
     /// The rows that are free to change, and whether a drawn value for each has been accepted.
@@ -35,7 +35,7 @@ impl<'a> Search<'a> {
         folder: &Path,
     ) -> Result<Self> {
         let mut registry = registry.clone();
-        props::add_to(&mut registry)?;
+        fixtures::add_to(&mut registry)?;
         let accepted = registry.create_bare(type_name)?;
         let params = accepted.factory().params();
         let is_fixed = |row| {
@@ -46,14 +46,14 @@ impl<'a> Search<'a> {
         };
         let rows =
             (0..params.len()).filter(|&row| !is_fixed(row)).map(|row| (row, false)).collect();
-        let drawer = Drawer {
+        let generator = Generator {
             registry,
-            files: props::write_files(folder)?,
+            files: fixtures::write_files(folder)?,
             random: Random::new(seed),
             list_length: 1,
             end: None,
         };
-        let mut search = Self { drawer, accepted, fixed, rows };
+        let mut search = Self { generator, accepted, fixed, rows };
 
         let Some(refusal) = search.refusal_of(&search.accepted)? else { return Ok(search) };
         for _ in 0..MOST_FIRST_TRIES {
@@ -76,27 +76,28 @@ impl<'a> Search<'a> {
 
     /// Moves each parameter to one end of its range, where faults gather.
     pub fn go_to(&mut self, end: End) -> Result<()> {
-        self.drawer.end = Some(end);
+        self.generator.end = Some(end);
         let moved = (0..self.rows.len()).try_for_each(|index| self.step(&[index]).map(drop));
-        self.drawer.end = None;
+        self.generator.end = None;
         moved
     }
 
     fn step_some(&mut self) -> Result<bool> {
-        let share = 0.15 + 0.85 * self.drawer.random.number();
-        let some: Vec<_> = (0..self.rows.len()).filter(|_| self.drawer.chance(share)).collect();
+        let probability = 0.15 + 0.85 * self.generator.random.number();
+        let some: Vec<_> =
+            (0..self.rows.len()).filter(|_| self.generator.chance(probability)).collect();
         self.step(&some)
     }
 
     fn step(&mut self, indices: &[usize]) -> Result<bool> {
         let (mut block, mut drawn) = (self.accepted.clone(), Vec::new());
-        self.drawer.list_length = 1 + self.drawer.below(6);
+        self.generator.list_length = 1 + self.generator.below(6);
         for &index in indices {
             let param = &self.accepted.factory().params()[self.rows[index].0];
-            if self.drawer.end.is_none() && self.drawer.chance(0.2) {
+            if self.generator.end.is_none() && self.generator.chance(0.2) {
                 block.reset(param.name())?;
             } else if self
-                .drawer
+                .generator
                 .value(param, 0)
                 .is_some_and(|value| block.set(param.name(), value).is_ok())
             {
@@ -126,7 +127,7 @@ impl<'a> Search<'a> {
     }
 
     fn scene_with(&self, block: &Block) -> Result<Scene> {
-        let mut scene = Scene::new(self.drawer.registry.clone());
+        let mut scene = Scene::new(self.generator.registry.clone());
         scene.add(SUBJECT, block.clone())?;
         self.fixed
             .iter()

@@ -5,7 +5,7 @@ use lobes::check::{Random, check_scattering};
 use scene_core::prelude::*;
 use scene_core::{Head, Instance};
 
-use crate::site::Site;
+use crate::random_point::RandomPoint;
 
 const SITES: usize = 3;
 const SAMPLES: usize = 12_000;
@@ -14,9 +14,9 @@ const MOST_ENERGY_WITH_TRANSPARENCY: f32 = 1.05;
 
 pub fn check(block: &Instance, seed: u64) -> Result<()> {
     let Some(surface) = block.role::<dyn Surface>() else { return Ok(()) };
-    let (mut random, mut scattering) = (Random::new(seed), SurfaceBsdf::new());
+    let (mut random, mut bsdf) = (Random::new(seed), SurfaceBsdf::new());
     for _ in 0..SITES {
-        let (site, mut lobes) = (Site::new(&mut random), Lobes::new());
+        let (site, mut lobes) = (RandomPoint::new(&mut random), Lobes::new());
         let Some(traits) = site
             .shade(block, |state| surface.scatter(state, &mut lobes).map(|()| surface.traits()))?
         else {
@@ -44,12 +44,12 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
         if surface.plain_diffuse().is_some_and(|color| !is_plain(&lobes, color, &site)) {
             return Err(fail(&"it is not the one diffuse lobe that `plain_diffuse` says"));
         }
-        scattering.prepare(&lobes, site.view);
+        bsdf.prepare(&lobes, site.view);
         let is_uniform = surface.is_uniform() && block.dependencies().is_empty();
         if is_uniform && !is_as_at_the_origin(&*surface, &lobes, &site) {
             return Err(fail(&"it is not the same everywhere, as `is_uniform` says"));
         }
-        let albedo = check_scattering(&scattering, SAMPLES).map_err(|mismatch| fail(&mismatch))?;
+        let albedo = check_scattering(&bsdf, SAMPLES).map_err(|mismatch| fail(&mismatch))?;
         let energy = (albedo + lobes.transparency()).max_channel();
         if !lobes.transparency().is_black() && energy > MOST_ENERGY_WITH_TRANSPARENCY {
             return Err(fail(&format_args!(
@@ -60,7 +60,8 @@ pub fn check(block: &Instance, seed: u64) -> Result<()> {
     Ok(())
 }
 
-/// Such light would never be sampled, and so be all noise.
+/// Whether it emits a connected surface's light without declaring that in its traits. Light
+/// sampling would then miss it.
 fn drops_emission(block: &Instance, traits: SurfaceTraits, lobes: &Lobes) -> bool {
     let mut connected = block.dependencies().iter().filter_map(Instance::role::<dyn Surface>);
     traits.emission().is_black()
@@ -68,7 +69,7 @@ fn drops_emission(block: &Instance, traits: SurfaceTraits, lobes: &Lobes) -> boo
         && connected.any(|surface| !surface.traits().emission().is_black())
 }
 
-fn is_plain(lobes: &Lobes, color: Color, site: &Site) -> bool {
+fn is_plain(lobes: &Lobes, color: Color, site: &RandomPoint) -> bool {
     let (mut found, mut promised, mut plain) =
         (SurfaceBsdf::new(), SurfaceBsdf::new(), Lobes::new());
     plain.add(Lobe::diffuse(site.head.normal, color));
@@ -83,16 +84,16 @@ fn is_plain(lobes: &Lobes, color: Color, site: &Site) -> bool {
 }
 
 /// Whether the `lobes` at a site are those at the origin. Seen head on, their tangents do not matter.
-fn is_as_at_the_origin(surface: &dyn Surface, lobes: &Lobes, site: &Site) -> bool {
+fn is_as_at_the_origin(surface: &dyn Surface, lobes: &Lobes, site: &RandomPoint) -> bool {
     let (mut at_origin, head) = (Lobes::new(), Head::new(Point::ORIGIN, Vec3::Z, Vec2::ZERO));
     let has_failed = State::detached(head, |state| surface.scatter(state, &mut at_origin)).is_err();
     let [found, expected] =
         [(lobes, site.head.normal), (&at_origin, Vec3::Z)].map(|(lobes, normal)| {
-            let mut scattering = SurfaceBsdf::new();
-            scattering.prepare(lobes, normal);
+            let mut bsdf = SurfaceBsdf::new();
+            bsdf.prepare(lobes, normal);
             // Rounding moves the peak of a sharp lobe too much to compare it.
-            let peak = scattering.eval(normal).value.map(|value| value.min(10.0));
-            scattering.albedo() + peak + lobes.emitted() + lobes.transparency()
+            let peak = bsdf.eval(normal).value.map(|value| value.min(10.0));
+            bsdf.albedo() + peak + lobes.emitted() + lobes.transparency()
         });
     !has_failed
         && (found - expected).map(f32::abs).max_channel() <= 0.01 * expected.max_channel() + 1e-4

@@ -1,4 +1,4 @@
-//! Names a block or a value in a way that outlasts undoing and reloading, which handles do not.
+//! Addresses name a block or a value by its path. Unlike a `BlockId`, they survive undo and reload.
 
 use std::fmt;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use scene_core::{Block, BlockId, Error, ErrorKind, Param, Result, Scene, Value};
 use serde::{Deserialize, Serialize};
 
-/// A block's name, and the way from it through unnamed blocks and the parts of their parameters.
+/// A root block, and the path from it through unnamed blocks and the parts of their parameters.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Address {
     /// A name, or `@N` for the Nth unnamed block that nothing depends on.
@@ -15,8 +15,8 @@ pub struct Address {
     pub path: Vec<Key>,
 }
 
-/// A parameter, a field or a map's key as in a path, and an index if an element of that is meant.
-/// A list within a list has no name.
+/// One segment of a path: the name of a parameter, field or map entry, and an index if it means one
+/// element of that. The name is empty for a list within a list.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key(pub String, pub Option<usize>);
 
@@ -55,7 +55,7 @@ pub fn stored<'a>(block: &'a Block, param: &Param) -> Option<&'a Value> {
     block.values().find(|(set, _)| set.name() == param.name()).map(|(_, value)| value)
 }
 
-/// Each value of `block` that has no parts, with the way to it.
+/// Visits each leaf value of `block`, with the path to it.
 pub fn visit_leaves<'a>(block: &'a Block, mut visit: impl FnMut(Vec<Key>, &'a Param, &'a Value)) {
     for (row, value) in block.values() {
         row.visit_leaves(value, &mut |parts, param, leaf| {
@@ -102,7 +102,7 @@ impl Address {
         Self { root: name.to_owned(), path: Vec::new() }
     }
 
-    /// Whether it counts its way to a block, and so means another one once they have moved.
+    /// Whether it has an index in it, and so may mean another block once elements have moved.
     pub fn is_positional(&self) -> bool {
         self.is_stray() || self.path.iter().any(|key| key.1.is_some())
     }
@@ -130,7 +130,7 @@ impl Address {
         name_of(scene, target).map_or_else(|| self.along(keys), Self::named)
     }
 
-    /// The whole parameter that the first `count` keys lead to.
+    /// Its first `count` keys, without the index of the last: the list instead of its element.
     pub fn whole(&self, count: usize) -> Self {
         let mut whole = self.first(count);
         whole.path.last_mut().into_iter().for_each(|key| key.1 = None);

@@ -1,11 +1,14 @@
-//! What lay along an address, so that its block is found again in a file that has been rearranged.
+//! Finds an address's block again in a file that somebody has rearranged.
+//!
+//! An index means nothing once a list has changed, so each one is recorded with hashes of its
+//! element and of that element's neighbours.
 
 use scene_core::{Error, Result, Scene, Value};
 use serde::{Deserialize, Serialize};
 
 use super::address::{Address, Key, gone, strays};
 use super::hop::Hop;
-use super::likeness::{Likeness, Likenesses, combine};
+use super::value_hash::{ValueHash, ValueHasher, combine};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Bearings {
@@ -17,7 +20,7 @@ pub struct Bearings {
     beside: Vec<(String, Mark)>,
 }
 
-/// One element among the others of its list.
+/// What identifies one element of a list, or one unnamed root among the others.
 #[derive(Clone, Serialize, Deserialize)]
 struct Mark {
     index: usize,
@@ -27,19 +30,20 @@ struct Mark {
     /// How many elements are just like it, and which of those it is.
     twins: (usize, usize),
     is_alone_of_its_kind: bool,
+    /// A hash of all other elements.
     others: u64,
 }
 
-fn positions(list: &[Likeness], is_meant: impl Fn(&Likeness) -> bool) -> Vec<usize> {
+fn positions(list: &[ValueHash], is_meant: impl Fn(&ValueHash) -> bool) -> Vec<usize> {
     (0..list.len()).filter(|&index| is_meant(&list[index])).collect()
 }
 
-fn others(list: &[Likeness], index: usize) -> u64 {
+fn others(list: &[ValueHash], index: usize) -> u64 {
     combine(list.iter().enumerate().filter(|(at, _)| *at != index).map(|(_, it)| it.whole))
 }
 
 impl Mark {
-    fn of(list: &[Likeness], index: usize) -> Result<Self> {
+    fn of(list: &[ValueHash], index: usize) -> Result<Self> {
         let own = *list.get(index).ok_or_else(gone)?;
         let twins = positions(list, |it| *it == own);
         Ok(Self {
@@ -53,8 +57,8 @@ impl Mark {
         })
     }
 
-    /// Where it is now, unless that would be a guess.
-    fn find(&self, list: &[Likeness]) -> Result<usize> {
+    /// Its index in `list`. Fails if it has gone, or if several elements could be it.
+    fn find(&self, list: &[ValueHash]) -> Result<usize> {
         let twins = positions(list, |it| it.whole == self.whole);
         let kin = positions(list, |it| it.kind == self.kind);
         let has_stayed = list.len() == self.length
@@ -69,20 +73,20 @@ impl Mark {
     }
 }
 
-fn likenesses(scene: &Scene, values: &[Value]) -> Vec<Likeness> {
-    let mut likenesses = Likenesses::new(scene);
-    values.iter().map(|value| likenesses.of(value)).collect()
+fn hashes(scene: &Scene, values: &[Value]) -> Vec<ValueHash> {
+    let mut hasher = ValueHasher::new(scene);
+    values.iter().map(|value| hasher.of(value)).collect()
 }
 
-fn of_strays(scene: &Scene) -> Vec<Likeness> {
-    likenesses(scene, &strays(scene).map(Value::Link).collect::<Vec<_>>())
+fn of_strays(scene: &Scene) -> Vec<ValueHash> {
+    hashes(scene, &strays(scene).map(Value::Link).collect::<Vec<_>>())
 }
 
-fn of_elements(scene: &Scene, hop: &Hop) -> Vec<Likeness> {
-    likenesses(scene, hop.value(scene).elements())
+fn of_elements(scene: &Scene, hop: &Hop) -> Vec<ValueHash> {
+    hashes(scene, hop.value(scene).elements())
 }
 
-/// `None` for a name.
+/// `None` for a named root, which needs no mark.
 fn mark_of_root(scene: &Scene, root: &str) -> Result<Option<Mark>> {
     let number = root.strip_prefix('@').and_then(|number| number.parse().ok());
     number.map(|number| Mark::of(&of_strays(scene), number)).transpose()
@@ -107,7 +111,7 @@ impl Bearings {
             for (param, value) in scene.block(owner)?.values() {
                 let is_other = param.is_list() && param.name() != last.param.name();
                 if is_other && value.elements().len() == last.length {
-                    let mark = Mark::of(&likenesses(scene, value.elements()), index)?;
+                    let mark = Mark::of(&hashes(scene, value.elements()), index)?;
                     beside.push((param.name().to_owned(), mark));
                 }
             }
@@ -120,7 +124,7 @@ impl Bearings {
         root_in(other, root, mark_of_root(scene, root)?.as_ref())
     }
 
-    /// What `at`, which they were taken of, is in `scene`.
+    /// Translates `at`, which these bearings were taken of, into an address in `scene`.
     pub fn find(&self, scene: &Scene, at: &Address) -> Result<Address> {
         let mut found = Address::named(&root_in(scene, &at.root, self.stray.as_ref())?);
         for (Key(name, _), (owner_type, mark)) in at.path.iter().zip(&self.way) {

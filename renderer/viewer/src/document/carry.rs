@@ -1,16 +1,16 @@
-//! Carries the user's work from one opening of the files to the next.
+//! Replays unsaved edits on a scene that has just been loaded again.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use scene_core::{Result, Scene, Warning};
 
-use super::likeness::Likenesses;
+use super::value_hash::ValueHasher;
 use super::{Address, Change, Document, Edit};
 use crate::paths::folder_of;
 
 impl Document {
-    /// Takes on what `old` knows beyond its files. `plain` reads just what the files say now.
+    /// Takes over the unsaved edits of `old`. `plain` loads the files without the host's changes.
     pub fn take_over(&mut self, old: &Self, plain: impl FnOnce() -> Option<Scene>) -> Vec<Warning> {
         self.layout = old.layout + 1;
         self.covered = old.covered.after(old.steps());
@@ -26,10 +26,10 @@ impl Document {
         self.make_again(old.unsaved())
     }
 
-    /// A value that the user has saved no longer gives way to the host's.
+    /// Makes a value that the user has saved win over the host's, such as one from `--set`.
     fn prefer_file(&mut self, plain: &Scene, at: &Address) -> Result<()> {
-        let likeness = |scene| at.value(scene).map(|value| Likenesses::new(scene).of(&value));
-        if likeness(plain)? == likeness(&self.scene)? {
+        let hash = |scene| at.value(scene).map(|value| ValueHasher::new(scene).of(&value));
+        if hash(plain)? == hash(&self.scene)? {
             return Ok(());
         }
         Edit::copying(plain, at)?.apply(&mut self.scene, &mut self.reviver)
@@ -46,7 +46,7 @@ impl Document {
                     if change.label.is_some() { format!("\"{quote}\"") } else { quote.into() };
                 Warning::new(format!("the unsaved edit {quote} was dropped: {reason}"))
             });
-            // Of several edits of one value, only the last is missed.
+            // Of several dropped edits of one value, only the last gets a warning.
             if let [only] = &change.edits[..]
                 && !only.edit.action.is_of_block()
                 && let Some(earlier) = last_at.insert(&only.edit.at, dropped.len())
@@ -59,7 +59,8 @@ impl Document {
     }
 
     fn make_one_again(&mut self, change: &Change) -> Result<()> {
-        // The changes so far may have mended what kept the host from adding this one's block.
+        // The host adds its blocks only to a scene without errors. Earlier changes may have mended
+        // those, and this one may edit such a block.
         if change.edits.iter().any(|it| it.edit.at.root_id(&self.scene).is_err()) {
             self.finish()?;
         }

@@ -1,4 +1,6 @@
-//! An unsaved edit, with all that it takes to make it again on files that have changed meanwhile.
+//! Unsaved edits, with what is needed to replay them on files that have changed meanwhile.
+//!
+//! These types are stored in the journal, so the names of their fields are a file format.
 
 use std::path::Path;
 
@@ -9,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::address::Address;
 use super::bearings::Bearings;
 use super::edit::{Action, Edit, text_at};
-use super::likeness::Likenesses;
+use super::value_hash::ValueHasher;
 
 const MOST_QUOTED_BYTES: usize = 400;
 
@@ -21,12 +23,12 @@ pub struct Change {
     pub edits: Vec<Portable>,
 }
 
-/// An edit that can tell whether it fits another scene.
+/// An edit with hashes of its value before and after, which detect a conflict in another scene.
 #[derive(Serialize, Deserialize)]
 pub struct Portable {
     pub edit: Edit,
     start: Start,
-    end: Reading,
+    end: Digest,
     quote: String,
 }
 
@@ -34,18 +36,18 @@ pub struct Portable {
 #[derive(Serialize, Deserialize)]
 pub struct Start {
     bearings: Bearings,
-    value: Reading,
+    value: Digest,
 }
 
-/// Two hashes of a value. That of its text is the same however a path is spelt, and the other is the
-/// same however its blocks are shared.
+/// Two hashes of a value, of which either may match. `text` ignores how a path is spelt, and
+/// `likeness` ignores which unnamed blocks are shared.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Reading {
+struct Digest {
     text: Option<u64>,
     likeness: u64,
 }
 
-impl Reading {
+impl Digest {
     fn agrees_with(self, other: Self) -> bool {
         self.likeness == other.likeness || (self.text.is_some() && self.text == other.text)
     }
@@ -57,18 +59,18 @@ fn subject(edit: &Edit) -> Address {
 }
 
 /// The value that `edit` replaces, and the start of its text.
-fn read(scene: &Scene, edit: &Edit, folder: &Path) -> (Reading, Option<String>) {
+fn read(scene: &Scene, edit: &Edit, folder: &Path) -> (Digest, Option<String>) {
     if edit.action.is_of_block() {
-        let likeness = edit.at.block(scene).map(|id| Likenesses::new(scene).of_block(id));
-        // A new name suits a block whatever the file has made of its values.
+        let likeness = edit.at.block(scene).map(|id| ValueHasher::new(scene).of_block(id));
+        // A rename does not conflict with changes to the block's values, so only its type counts.
         let is_renamed = matches!(edit.action, Action::Rename(_));
         let likeness = likeness.map_or(0, |it| if is_renamed { it.kind } else { it.whole });
-        return (Reading { text: None, likeness }, None);
+        return (Digest { text: None, likeness }, None);
     }
     let at = subject(edit);
-    let likeness = at.value(scene).map_or(0, |value| Likenesses::new(scene).of(&value).whole);
+    let likeness = at.value(scene).map_or(0, |value| ValueHasher::new(scene).of(&value).whole);
     let mut text = text_at(scene, &at, folder);
-    let reading = Reading { text: text.as_ref().map(|text| xxh3_64(text.as_bytes())), likeness };
+    let reading = Digest { text: text.as_ref().map(|text| xxh3_64(text.as_bytes())), likeness };
     if let Some(text) = text.as_mut().filter(|text| text.len() > MOST_QUOTED_BYTES) {
         text.replace_range(text.floor_char_boundary(MOST_QUOTED_BYTES).., "…");
     }
@@ -102,8 +104,8 @@ impl Portable {
         Ok(Edit { at, action: self.edit.action.clone() })
     }
 
-    /// Whether `edit`, which is its own for `scene`, is still to be made there. It is refused if
-    /// somebody else has changed the same value.
+    /// Whether `edit`, from [`Self::edit_for`], has yet to be made in `scene`. Fails if somebody
+    /// else has changed the same value.
     pub fn is_needed(&self, scene: &Scene, edit: &Edit, folder: &Path) -> Result<bool> {
         match read(scene, edit, folder) {
             (now, _) if now.agrees_with(self.start.value) => Ok(true),

@@ -20,7 +20,8 @@ fn is_constant(draft: &Draft) -> bool {
 }
 
 impl Covered {
-    /// The constant under the connection at `at`, once `steps` have been made.
+    /// The constant that the connection at `at` replaced. Searches `steps` backwards, following
+    /// renames and removed elements.
     pub fn under<'a>(
         &'a self,
         steps: impl DoubleEndedIterator<Item = &'a Step>,
@@ -51,7 +52,8 @@ impl Covered {
         self.0.get(&at)
     }
 
-    /// Takes in what `steps` covered, for when they are forgotten. Elements may have moved by then.
+    /// Adds the constants that `steps` replaced, before a reload forgets those steps. Addresses
+    /// with an index are left out, since elements may move.
     pub fn after<'a>(&self, steps: impl Iterator<Item = &'a Step>) -> Self {
         let mut covered = self.0.clone();
         for step in steps.filter(|it| !it.edit.at.is_positional() && !it.edit.action.is_of_block())

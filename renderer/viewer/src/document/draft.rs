@@ -26,7 +26,8 @@ pub struct Unnamed {
     pub values: Vec<(String, Draft)>,
 }
 
-/// Makes drafts into values, and remembers what stands in for each block that was freed.
+/// Makes drafts into values. It remembers which new block replaced each freed one, so that a block
+/// that was shared is shared again after an undo.
 #[derive(Clone, Default)]
 pub struct Reviver {
     successors: HashMap<BlockId, BlockId>,
@@ -66,25 +67,25 @@ impl Draft {
         names
     }
 
-    /// The value itself: it shares any of its unnamed blocks that are still there when it is set.
+    /// A draft of `value`. Setting it reuses those of its unnamed blocks that still exist.
     pub fn of(scene: &Scene, value: &Value) -> Result<Self> {
-        Copier { scene, stand_ins: None, copies: HashMap::new() }.value(value, 0)
+        Copier { scene, replacements: None, copies: HashMap::new() }.value(value, 0)
     }
 
     /// What makes the block again once it has been deleted.
     pub fn of_block(scene: &Scene, id: BlockId) -> Result<Self> {
-        let block = Copier { scene, stand_ins: None, copies: HashMap::new() }.block(id, 0)?;
+        let block = Copier { scene, replacements: None, copies: HashMap::new() }.block(id, 0)?;
         Ok(Self::Unnamed(Arc::new(block)))
     }
 
-    /// Another block like this one, with unnamed blocks of its own, and with `stand_ins` in the place
-    /// of some named ones.
+    /// A deep copy of the block and its unnamed blocks. Links to the keys of `replacements` go to
+    /// the blocks with those names instead.
     pub fn duplicate(
         scene: &Scene,
         id: BlockId,
-        stand_ins: &HashMap<BlockId, String>,
+        replacements: &HashMap<BlockId, String>,
     ) -> Result<Self> {
-        let mut copier = Copier { scene, stand_ins: Some(stand_ins), copies: HashMap::new() };
+        let mut copier = Copier { scene, replacements: Some(replacements), copies: HashMap::new() };
         Ok(Self::Unnamed(Arc::new(copier.block(id, 0)?)))
     }
 }
@@ -92,7 +93,7 @@ impl Draft {
 struct Copier<'a> {
     scene: &'a Scene,
     /// `None` unless the copies are to be blocks of their own.
-    stand_ins: Option<&'a HashMap<BlockId, String>>,
+    replacements: Option<&'a HashMap<BlockId, String>>,
     copies: HashMap<BlockId, Draft>,
 }
 
@@ -112,8 +113,8 @@ impl Copier<'_> {
             constant => return Ok(Draft::Constant(constant.clone())),
         };
         if let Some(name) = self.scene.name(id)? {
-            let stand_in = self.stand_ins.and_then(|all| all.get(&id));
-            return Ok(Draft::Named(stand_in.map_or(name, String::as_str).to_owned()));
+            let replacement = self.replacements.and_then(|all| all.get(&id));
+            return Ok(Draft::Named(replacement.map_or(name, String::as_str).to_owned()));
         }
         if !self.copies.contains_key(&id) {
             let copy = Draft::Unnamed(Arc::new(self.block(id, depth)?));
@@ -128,7 +129,7 @@ impl Copier<'_> {
                 format!("unnamed blocks nested deeper than {MOST_DEPTH} cannot be edited here");
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        let (block, is_same) = (self.scene.block(id)?, self.stand_ins.is_none());
+        let (block, is_same) = (self.scene.block(id)?, self.replacements.is_none());
         let values = block
             .values()
             .map(|(param, value)| Ok((param.name().to_owned(), self.value(value, depth + 1)?)));

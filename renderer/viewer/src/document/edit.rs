@@ -87,7 +87,7 @@ impl Edit {
         Ok(Self { at: at.clone(), action })
     }
 
-    /// Whether an address that counts its way to a block may mean another one afterwards.
+    /// Whether a [positional](Address::is_positional) address may mean another block afterwards.
     pub fn shifts(&self) -> bool {
         matches!(self.action, Action::Remove | Action::Rename(_))
     }
@@ -118,7 +118,8 @@ impl Edit {
         Ok(Step { edit: self, inverse })
     }
 
-    /// Puts back the first thing on the way that is not there, since the edit makes all after it.
+    /// The inverse of this edit. Setting a value creates the missing blocks on its path, so this
+    /// restores the outermost parameter that was unset.
     fn restoring(&self, scene: &Scene) -> Result<Self> {
         let hops = self.at.hops(scene)?;
         let existing = hops.iter().position(|hop| !hop.is_filled).map_or(hops.len(), |at| at + 1);

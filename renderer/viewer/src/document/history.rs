@@ -1,4 +1,4 @@
-//! The commands since the scene was opened: those that stand, those undone, and the way from the files.
+//! The undo and redo stacks, and the list of changes since the last save.
 
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ impl History {
         self.done.push(command);
     }
 
-    /// A command that is passed twice in a row has been made and undone, which leaves nothing.
+    /// Adds to the unsaved changes. A command that is made and undone in a row cancels out.
     fn note(&mut self, command: &Arc<Command>, change: Change) {
         if self.unsaved_commands.pop_if(|last| Arc::ptr_eq(last, command)).is_some() {
             self.unsaved.pop();
@@ -66,7 +66,7 @@ impl History {
     }
 }
 
-/// A drag, or the like, whose latest command is the last that stands.
+/// A drag in progress. Each of its commands replaces the last, so that one Undo takes it all back.
 pub(super) struct Gesture {
     pub id: String,
     /// Of the scene before it began.

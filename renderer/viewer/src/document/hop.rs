@@ -1,4 +1,4 @@
-//! What an address leads through in one scene.
+//! Resolves an address in a scene, one key at a time.
 
 use scene_core::{BlockId, Error, Param, Result, Scene, Value};
 
@@ -17,7 +17,7 @@ pub struct Hop {
     pub length: usize,
     /// `None` for a parameter of the block itself.
     pub part: Option<Part>,
-    /// Whether what it leads to was set, and to something.
+    /// Whether the value was set, and is not `Value::None`.
     pub is_filled: bool,
     /// Of the parameter, within its owner.
     path: String,

@@ -7,7 +7,7 @@ use scene_core::{BlockId, Camera, Error, Result, Scene};
 use super::address::{is_root, name_of, spot_of, strays};
 use super::bearings::Bearings;
 use super::draft::Reviver;
-use super::likeness::Likenesses;
+use super::value_hash::ValueHasher;
 use super::{Action, Address, Addresses, Document, Draft, Edit, Hop, Rewrite};
 use crate::hierarchy::plays;
 use crate::paths::folder_of;
@@ -19,7 +19,7 @@ pub struct Mirror {
     pub rewrites: Vec<Rewrite>,
     /// The blocks that have been made, renamed or deleted, first to last.
     changed: Vec<BlockId>,
-    /// Those whose table cannot be kept, as when they have lost their name at some time.
+    /// The blocks whose TOML table must be written anew, such as those that lost their name.
     uprooted: HashSet<BlockId>,
 }
 
@@ -29,23 +29,24 @@ impl Mirror {
         let (rewrites, changed, uprooted) = Default::default();
         let opened = plain.scene.clone();
         let mut mirror = Self { document: plain, opened, rewrites, changed, uprooted };
-        // It goes through the steps beside the mirror, and lends what the files lack for each.
-        let (mut guide, mut reviver) = (shown.scene.clone(), shown.reviver.clone());
-        shown.steps().rev().try_for_each(|step| step.inverse.apply(&mut guide, &mut reviver))?;
+        // The shown scene is rewound and then replayed in step with the mirror. Where a step needs
+        // a block that only the host made, the mirror copies it from there.
+        let (mut replay, mut reviver) = (shown.scene.clone(), shown.reviver.clone());
+        shown.steps().rev().try_for_each(|step| step.inverse.apply(&mut replay, &mut reviver))?;
         let mut edited = HashSet::new();
         for step in shown.steps() {
-            let at = mirror.prepare(&guide, &step.edit)?;
-            let roots = step.edit.at.root_id(&guide).ok().zip(at.root_id(mirror.scene()).ok());
+            let at = mirror.prepare(&replay, &step.edit)?;
+            let roots = step.edit.at.root_id(&replay).ok().zip(at.root_id(mirror.scene()).ok());
             edited.extend(roots);
             mirror.make(Edit { at, action: step.edit.action.clone() }).map_err(needs_flags)?;
-            step.edit.apply(&mut guide, &mut reviver)?;
+            step.edit.apply(&mut replay, &mut reviver)?;
         }
         mirror.clear_included_settings();
         mirror.document.finish()?;
         if shown.steps().any(|step| matches!(step.edit.action, Action::Create(_))) {
-            mirror.keep_camera(&guide)?;
+            mirror.keep_camera(&replay)?;
         }
-        mirror.check(&guide, &edited).map(|()| mirror)
+        mirror.check(&replay, &edited).map(|()| mirror)
     }
 
     pub fn scene(&self) -> &Scene {
@@ -78,19 +79,19 @@ impl Mirror {
         self.changed.iter().copied().filter(move |&id| seen.insert(id))
     }
 
-    /// Takes from `guide` all that an edit needs and the files lack. Gives the edit's address here.
-    fn prepare(&mut self, guide: &Scene, edit: &Edit) -> Result<Address> {
-        self.borrow_for(guide, &edit.action)?;
+    /// Takes from `replay` all that an edit needs and the files lack. Gives the edit's address here.
+    fn prepare(&mut self, replay: &Scene, edit: &Edit) -> Result<Address> {
+        self.borrow_for(replay, &edit.action)?;
         let mut own = edit.at.clone();
         if own.is_stray() {
-            own.root = self.own_stray(guide, &edit.at)?;
-        } else if guide.has_name(&own.root) {
-            self.borrow(guide, &own.root)?;
+            own.root = self.own_stray(replay, &edit.at)?;
+        } else if replay.has_name(&own.root) {
+            self.borrow(replay, &own.root)?;
         }
-        if let Some(at) = self.lacking(guide, edit, &own)? {
+        if let Some(at) = self.lacking(replay, edit, &own)? {
             let source = Address { root: edit.at.root.clone(), path: at.path.clone() };
-            let Edit { action, .. } = Edit::copying(guide, &source)?;
-            self.borrow_for(guide, &action)?;
+            let Edit { action, .. } = Edit::copying(replay, &source)?;
+            self.borrow_for(replay, &action)?;
             self.make(Edit { at, action })?;
         }
         Ok(own)
@@ -168,51 +169,53 @@ impl Mirror {
         addresses.of_uses(id).into_iter().map(whole).collect()
     }
 
-    fn borrow_for(&mut self, guide: &Scene, action: &Action) -> Result<()> {
+    fn borrow_for(&mut self, replay: &Scene, action: &Action) -> Result<()> {
         let (Action::Set(draft) | Action::Push(draft) | Action::Create(draft)) = action else {
             return Ok(());
         };
-        draft.names().into_iter().try_for_each(|name| self.borrow(guide, name))
+        draft.names().into_iter().try_for_each(|name| self.borrow(replay, name))
     }
 
     /// Copies the block of this name unless it is there, with all that it needs.
-    fn borrow(&mut self, guide: &Scene, name: &str) -> Result<()> {
+    fn borrow(&mut self, replay: &Scene, name: &str) -> Result<()> {
         if self.scene().has_name(name) {
             return Ok(());
         }
-        let action = Action::Create(Draft::of_block(guide, guide.find(name)?)?);
-        self.borrow_for(guide, &action)?;
+        let action = Action::Create(Draft::of_block(replay, replay.find(name)?)?);
+        self.borrow_for(replay, &action)?;
         self.make(Edit { at: Address::named(name), action })
     }
 
-    /// A file with no camera is framed anew as it opens, which would not show what was built.
-    fn keep_camera(&mut self, guide: &Scene) -> Result<()> {
+    /// Saves the host's camera too. Without one the file would be framed anew on opening, and might
+    /// not show what the user has built.
+    fn keep_camera(&mut self, replay: &Scene) -> Result<()> {
         let camera = |scene: &Scene| scene.blocks().find(|&id| plays::<dyn Camera>(scene, id));
-        let lent = camera(guide).filter(|_| camera(self.scene()).is_none());
-        match lent.and_then(|id| Addresses::new(guide).of(id)) {
-            Some(at) if !at.is_stray() => self.borrow(guide, &at.root),
+        let lent = camera(replay).filter(|_| camera(self.scene()).is_none());
+        match lent.and_then(|id| Addresses::new(replay).of(id)) {
+            Some(at) if !at.is_stray() => self.borrow(replay, &at.root),
             _ => Ok(()),
         }
     }
 
-    /// What the unnamed block that `at` starts at in `guide` is called here.
-    fn own_stray(&self, guide: &Scene, at: &Address) -> Result<String> {
-        let (own, spot) = (self.scene(), spot_of(guide, at.root_id(guide)?));
+    /// What the unnamed block that `at` starts at in `replay` is called here.
+    fn own_stray(&self, replay: &Scene, at: &Address) -> Result<String> {
+        let (own, spot) = (self.scene(), spot_of(replay, at.root_id(replay)?));
         match strays(own).position(|id| spot.is_some() && spot_of(own, id) == spot) {
             Some(number) => Ok(format!("@{number}")),
-            None => Bearings::find_root(guide, &at.root, own).map_err(|_| {
+            None => Bearings::find_root(replay, &at.root, own).map_err(|_| {
                 Error::invalid("the block is not in the file").with_param(&at.to_string())
             }),
         }
     }
 
-    /// The start of `at` that the host has put something else in, so that `edit` cannot be made.
-    fn lacking(&self, guide: &Scene, edit: &Edit, at: &Address) -> Result<Option<Address>> {
+    /// The prefix of `at` whose value the host has replaced, if any. It must be copied from
+    /// `replay` before `edit` can be made.
+    fn lacking(&self, replay: &Scene, edit: &Edit, at: &Address) -> Result<Option<Address>> {
         if at.path.is_empty() {
             return Ok(None);
         }
         let resizes = matches!(edit.action, Action::Push(_) | Action::Remove);
-        for (count, shown) in (1..).zip(edit.at.hops(guide)?) {
+        for (count, shown) in (1..).zip(edit.at.hops(replay)?) {
             let own = at.whole(count).last_hop(self.scene()).ok();
             let Some(own) = own.filter(|own| own.owner_type == shown.owner_type) else {
                 return Ok(Some(at.first((count - 1).max(1))));
@@ -223,16 +226,17 @@ impl Mirror {
             }
         }
         let kind =
-            |scene, at: &Address| Some(Likenesses::new(scene).of(&at.value(scene).ok()?).kind);
-        let is_other = edit.action.is_of_block() && kind(guide, &edit.at) != kind(self.scene(), at);
+            |scene, at: &Address| Some(ValueHasher::new(scene).of(&at.value(scene).ok()?).kind);
+        let is_other =
+            edit.action.is_of_block() && kind(replay, &edit.at) != kind(self.scene(), at);
         Ok(is_other.then(|| at.clone()))
     }
 
     /// An edit may make sense only with one of the host's changes, which the files will not have.
-    fn check(&mut self, guide: &Scene, edited: &HashSet<(BlockId, BlockId)>) -> Result<()> {
-        let [mut theirs, mut ours] = [guide, self.scene()].map(Likenesses::new);
-        let mut blocks = edited.iter().filter(|(shown, _)| *shown != guide.settings());
-        // Checking reads every texture once more, which is spared where nothing can be amiss.
+    fn check(&mut self, replay: &Scene, edited: &HashSet<(BlockId, BlockId)>) -> Result<()> {
+        let [mut theirs, mut ours] = [replay, self.scene()].map(ValueHasher::new);
+        let mut blocks = edited.iter().filter(|(shown, _)| *shown != replay.settings());
+        // The check is slow, and is not needed if the edited blocks are the same in both scenes.
         if blocks.all(|&(shown, own)| theirs.of_block(shown) == ours.of_block(own)) {
             return Ok(());
         }

@@ -11,10 +11,10 @@ mod edit;
 mod flat;
 mod history;
 mod hop;
-mod likeness;
 mod mirror;
 mod rewrite;
 mod transaction;
+mod value_hash;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -55,7 +55,7 @@ pub struct Document {
     history: History,
     gesture: Option<Gesture>,
     reviver: Reviver,
-    /// The last snapshot that every block in use agreed to.
+    /// The last snapshot in which no block in use had an error.
     snapshot: Option<Snapshot>,
     /// An edit that a block's `init` refuses is kept, since it may be the first of two that belong
     /// together, such as a new image and then its path.
@@ -64,7 +64,8 @@ pub struct Document {
     is_stuck: bool,
     /// What the host has yet to do, once the scene has no error.
     finish: Option<Finish>,
-    /// Goes up whenever unnamed blocks may have moved.
+    /// Goes up whenever positional addresses may have changed their meaning. The page sends it back
+    /// with each edit, so that a stale one is refused.
     layout: u64,
     covered: Covered,
     /// The parameters that the user has saved since the files were opened, and before that.
@@ -111,12 +112,12 @@ impl Document {
         self.layout
     }
 
-    /// The steps that stand, first to last.
+    /// The steps that have not been undone, first to last.
     pub fn steps(&self) -> impl DoubleEndedIterator<Item = &Step> {
         self.history.done.iter().flat_map(|command| &command.steps)
     }
 
-    /// What Undo and Redo would be of.
+    /// The titles of the commands that Undo and Redo would act on.
     pub fn titles(&self) -> [Option<String>; 2] {
         [&self.history.done, &self.history.undone].map(|all| all.last().map(|it| it.title()))
     }

@@ -38,7 +38,7 @@ pub fn additions(registry: &Registry) -> Json {
 pub fn candidates(scene: &Scene, address: &Address) -> Result<Json> {
     let hops = address.hops(scene)?;
     let param = hops[hops.len() - 1].end();
-    let above = Above::of(scene, hops.iter().rev().find_map(|hop| hop.owner))?;
+    let dependants_of_owner = Dependants::of(scene, hops.iter().rev().find_map(|hop| hop.owner))?;
     let fits = |id: Option<BlockId>, factory: &BlockFactory| {
         param.connects_to(factory) && suits_core_block(scene, &hops, id, factory)
     };
@@ -57,14 +57,17 @@ pub fn candidates(scene: &Scene, address: &Address) -> Result<Json> {
             json["doc"] = output.doc().into();
             all.extend((!scene.has_name(&name)).then_some(json));
         }
-        all[first..].iter_mut().for_each(|json| json["obstacle"] = json!(above.cycle(id)));
+        all[first..]
+            .iter_mut()
+            .for_each(|json| json["obstacle"] = json!(dependants_of_owner.cycle(id)));
     }
     let types =
         scene.registry().factories().filter(|it| !it.plays::<NamedOutput>() && fits(None, it));
     Ok(all.into_iter().chain(types.map(|factory| describe(None, factory))).collect())
 }
 
-/// Three parameters of the core take any block, and check it later. `id` is `None` for a new one.
+/// A node's children, the settings' `camera` and a named output's `of` accept any block and check
+/// it later, so their rules are repeated here. `id` is `None` for a new block.
 fn suits_core_block(
     scene: &Scene,
     hops: &[Hop],
@@ -90,13 +93,13 @@ fn suits_core_block(
     }
 }
 
-/// The blocks that depend on one, each with the next on its way there.
-struct Above<'a> {
+/// All blocks that depend on one block, each with the next on its shortest path there.
+struct Dependants<'a> {
     scene: &'a Scene,
     next: HashMap<BlockId, Option<BlockId>>,
 }
 
-impl<'a> Above<'a> {
+impl<'a> Dependants<'a> {
     fn of(scene: &'a Scene, owner: Option<BlockId>) -> Result<Self> {
         let mut next: HashMap<_, _> = owner.iter().map(|&id| (id, None)).collect();
         let mut unvisited = VecDeque::from_iter(owner);

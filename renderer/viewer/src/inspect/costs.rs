@@ -10,7 +10,7 @@ use crate::document::Addresses;
 
 const MOST_BLOCKS: usize = 500;
 
-/// The dearest blocks first. One within a model has no address.
+/// The slowest blocks first. One within a model has no address.
 pub fn costs(scene: &Scene, profile: Option<&Profile>) -> Json {
     let Some(profile) = profile else { return json!({ "blocks": [], "renderer": null }) };
     let (blocks, mut addresses) = (profile.blocks(), Addresses::new(scene));

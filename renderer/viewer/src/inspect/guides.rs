@@ -10,40 +10,40 @@ use serde_json::{Value as Json, json};
 use super::summary;
 use crate::document::{Address, Addresses};
 use crate::hierarchy::{Pose, first_duplicator, owner_of, placer_of, subtree};
-use crate::paint::{Sight, passes_of};
+use crate::paint::{Viewport, passes_of};
 
 const MOST_MARKERS: usize = 200;
 
 /// The object and the material that a click selects.
-pub fn picked(scene: &Scene, sight: &Sight, pick: Option<Pick>) -> Json {
-    let holder = pick.map(|pick| sight.stage().view().holder(pick.holder()));
+pub fn picked(scene: &Scene, viewport: &Viewport, pick: Option<Pick>) -> Json {
+    let holder = pick.map(|pick| viewport.stage().view().holder(pick.holder()));
     let mut addresses = Addresses::new(scene);
     let object = holder.and_then(|holder| addresses.of(owner_of(scene, holder)?));
     let material = holder.and_then(|holder| addresses.of(holder.material()?.instance().id()));
     json!({ "object": object, "material": material })
 }
 
-pub fn guides(scene: &Scene, sight: &Sight, selected: &Address) -> Json {
-    let view = sight.stage().view();
+pub fn guides(scene: &Scene, viewport: &Viewport, selected: &Address) -> Json {
+    let view = viewport.stage().view();
     let (mut addresses, mut seen) = (Addresses::new(scene), HashSet::new());
     let markers = view.cameras().chain(view.lights()).filter_map(|holder| {
         let owner = owner_of(scene, holder).filter(|&id| seen.insert(id))?;
         let mut marker = summary(scene, owner, &addresses.of(owner)?).ok()?;
-        let Figure { at, rays, corners } = Figure::of(holder, sight.aspect());
+        let Figure { at, rays, corners } = Figure::of(holder, viewport.aspect());
         marker["category"] = if holder.camera().is_some() { "camera" } else { "light" }.into();
         (marker["at"], marker["rays"]) =
             (json!(at.map(|it| it.to_vec().to_array())), vectors(rays));
         marker["corners"] = json!(corners.map(points));
-        marker["isInUse"] = (holder.index() == sight.camera().index()).into();
+        marker["isInUse"] = (holder.index() == viewport.camera().index()).into();
         Some(marker)
     });
     let markers: Json = markers.take(MOST_MARKERS).collect();
     let selected = selected.block(scene).ok().and_then(|id| placer_of(scene, id));
     json!({
         "markers": markers,
-        "handles": selected.and_then(|id| handles(scene, sight, id)),
+        "handles": selected.and_then(|id| handles(scene, viewport, id)),
         "shapes": view.shapes().len(),
-        "lights": sight.stage().stats().lights,
+        "lights": viewport.stage().stats().lights,
         "passes": Json::from_iter(passes_of(view).iter().map(Layer::name)),
     })
 }
@@ -93,10 +93,10 @@ impl Figure {
 }
 
 /// `None` if the block cannot be moved, as when a duplicator places it.
-fn handles(scene: &Scene, sight: &Sight, id: BlockId) -> Option<Json> {
-    let view = sight.stage().view();
+fn handles(scene: &Scene, viewport: &Viewport, id: BlockId) -> Option<Json> {
+    let view = viewport.stage().view();
     let world = Pose::of(scene, view.snapshot(), id, view.shutter().open()).ok()?.world();
-    let bounds = bounds_within(view, &subtree(scene, id), &world.inverse()?, sight.aspect());
+    let bounds = bounds_within(view, &subtree(scene, id), &world.inverse()?, viewport.aspect());
     // A mesh may lie far from its node's origin, which is then no place for handles.
     let margin = bounds.size().max_element() / 2.0;
     let is_near = (bounds.center().to_vec().abs() - bounds.size() / 2.0).max_element() <= margin;

@@ -11,7 +11,7 @@ use crate::hierarchy::{is_camera, placer_of};
 use crate::paths::folder_of;
 
 const MOST_DEPTH: usize = 3;
-/// Of one answer. Blocks past it are links to their own pages.
+/// The most pages in one answer. Further blocks are only links to their own pages.
 const MOST_PAGES: usize = 40;
 const MOST_ELEMENTS: usize = 200;
 
@@ -20,7 +20,7 @@ struct Pages<'a> {
     pages_left: usize,
 }
 
-/// Where some rows are.
+/// The context of the rows that are being described.
 #[derive(Clone, Copy)]
 struct Rows<'a> {
     /// The block, or the value within one, that has them.

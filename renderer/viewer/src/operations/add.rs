@@ -70,7 +70,7 @@ impl Sort {
     }
 }
 
-/// Each type that can be added. A shape or a material that needs more to be seen is left out.
+/// The types that the Add menu offers. One that shows nothing with its default values is left out.
 pub fn menu(registry: &Registry) -> Vec<(Sort, &BlockFactory)> {
     let mut bench = Bench::new(registry);
     let pairs =
@@ -131,22 +131,23 @@ impl Editor<'_, '_> {
     }
 
     fn add_material(&mut self, surface: Draft, to: Option<BlockId>) -> Result<BlockId> {
-        let wearer = to.and_then(|id| self.wearer(id));
-        let owner = wearer.and_then(|id| crate::document::name_of(self.scene(), id));
+        let material_node = to.and_then(|id| self.material_node(id));
+        let owner = material_node.and_then(|id| crate::document::name_of(self.scene(), id));
         let stem = owner.map_or("material".into(), |owner| format!("{owner}_material"));
         let material = self.create(&stem, holding("material", "surface", surface))?;
         self.describe("Add", material);
-        wearer.map(|node| self.give(material, node)).transpose()?;
+        material_node.map(|node| self.give(material, node)).transpose()?;
         Ok(material)
     }
 
-    /// It takes over the picture, with the present lens if it is of that type.
+    /// Adds a camera at the present view, and looks through it. It copies the present camera if
+    /// that has the same type.
     fn add_camera(&mut self, factory: &BlockFactory, mut lens: Draft) -> Result<BlockId> {
         // A scene with no camera has no picture.
-        let Ok(sight) = self.sight.clone() else {
+        let Ok(viewport) = self.viewport.clone() else {
             return self.create("camera", holding("node", "object", lens));
         };
-        let present = sight.camera().source();
+        let present = viewport.camera().source();
         let is_copy =
             present.factory().name() == factory.name() && self.scene().contains(present.id());
         if is_copy {
@@ -154,28 +155,32 @@ impl Editor<'_, '_> {
         }
         let node = self.create("camera", holding("node", "object", lens))?;
         let left = match is_copy {
-            true => self
-                .scale_lens(self.param_at(node, &["object"])?.block(self.scene())?, sight.zoom())?,
+            true => self.scale_lens(
+                self.param_at(node, &["object"])?.block(self.scene())?,
+                viewport.zoom(),
+            )?,
             false => 1.0,
         };
-        let world = sight.to_world() * Transform::from_scale(Vec3::splat(left / sight.zoom()));
+        let world =
+            viewport.to_world() * Transform::from_scale(Vec3::splat(left / viewport.zoom()));
         self.place(node, Transform::IDENTITY, world, false)?;
         self.look_through(node).map(|()| node)
     }
 
-    /// Stands them on what is in the middle of the picture. A flat `primitive` lies down, as a floor.
+    /// Scales the new shapes to the view, and stands them on the surface in its middle. A flat
+    /// primitive lies down, as a floor.
     fn arrange_shapes(
         &mut self,
         node: BlockId,
         shown: &RenderView,
         is_primitive: bool,
     ) -> Result<()> {
-        let (sight, bounds) = (self.sight.clone()?, shown.bounds());
+        let (viewport, bounds) = (self.viewport.clone()?, shown.bounds());
         let size = bounds.size().max_element();
         if bounds.is_empty() || !size.is_normal() {
             return Ok(());
         }
-        let (target, up) = (sight.target()?, sight.up());
+        let (target, up) = (viewport.target()?, viewport.up());
         let is_flat = is_primitive && bounds.size().z < size * 1e-3;
         let turn = Quat::from_rotation_arc(if is_flat { Vec3::Z } else { Vec3::Y }, up);
         let share = size / target.height / if is_flat { 6.0 } else { 1.0 };
@@ -198,36 +203,37 @@ impl Editor<'_, '_> {
         Ok(())
     }
 
-    /// Hangs it before whatever is in its part of the picture, and aims it at the middle.
+    /// Places the new light in front of whatever is at its spot in the picture, aims it at the
+    /// middle, and scales its power to the distance.
     fn arrange_light(&mut self, node: BlockId, shown: &RenderView) -> Result<()> {
-        let sight = self.sight.clone()?;
+        let viewport = self.viewport.clone()?;
         let extent = shown.lights().find_map(|it| Some(it.light()?.extent(&Transform::IDENTITY)));
         let Some(extent) = extent.filter(|it| it.kind() != LightKind::Environment) else {
             return Ok(());
         };
         let (target, light) =
-            (sight.target()?, self.param_at(node, &["object"])?.block(self.scene())?);
-        let [x, y] = LAMP_SPOTS[sight.stage().view().lights().len() % LAMP_SPOTS.len()];
-        let behind = sight.pick(x, y)?.map_or(f32::INFINITY, |pick| pick.distance());
-        let ray = sight.ray(x, y)?;
+            (viewport.target()?, self.param_at(node, &["object"])?.block(self.scene())?);
+        let [x, y] = LAMP_SPOTS[viewport.stage().view().lights().len() % LAMP_SPOTS.len()];
+        let behind = viewport.pick(x, y)?.map_or(f32::INFINITY, |pick| pick.distance());
+        let ray = viewport.ray(x, y)?;
         let tidy = |point: Vec3| point.map(|it| rounded(it, target.height * 1e-2));
         let position =
             tidy(ray.origin.to_vec() + ray.direction * 0.7 * target.distance.min(behind));
         self.set(node, &["transform", "translate"], position)?;
         self.set(node, &["transform", "look_at"], Point::from(tidy(target.point.to_vec())))?;
-        if sight.up() != Vec3::Y {
-            self.set(node, &["transform", "up"], sight.up())?;
+        if viewport.up() != Vec3::Y {
+            self.set(node, &["transform", "up"], viewport.up())?;
         }
         let reach = position.distance(target.point.to_vec());
-        self.scale_measures(light, "m", round_number(reach / 6.0))?;
-        let gain = (-sight.exposure()).exp2();
-        self.scale_measures(light, "W/m^2", gain)?;
+        self.scale_params(light, "m", round_number(reach / 6.0))?;
+        let gain = (-viewport.exposure()).exp2();
+        self.scale_params(light, "W/m^2", gain)?;
         let needed = IRRADIANCE * gain * reach * reach * solid_angle(&extent);
-        self.scale_measures(light, "W", needed / extent.strength().luminance())
+        self.scale_params(light, "W", needed / extent.strength().luminance())
     }
 
-    fn scale_measures(&mut self, id: BlockId, unit: &str, factor: f32) -> Result<()> {
-        for (param, value) in self.measures(id, unit)? {
+    fn scale_params(&mut self, id: BlockId, unit: &str, factor: f32) -> Result<()> {
+        for (param, value) in self.params_with_unit(id, unit)? {
             let scaled = rounded(value * factor, (value * factor).abs() / 10.0);
             if scaled != value && scaled.is_normal() {
                 self.set(id, &[param.name()], scaled)?;

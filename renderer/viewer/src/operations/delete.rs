@@ -10,7 +10,7 @@ use crate::document::{Action, Address, Draft, is_root, links, name_of};
 use crate::hierarchy::{holder_of, parts_of, plays, stands, top_down};
 
 impl Editor<'_, '_> {
-    /// Gives a block that had it, to select next.
+    /// Returns the block to select next: its parent, or else the settings.
     pub fn delete(&mut self, id: BlockId) -> Result<Option<BlockId>> {
         let scene = self.scene();
         if id == scene.settings() {
@@ -48,7 +48,8 @@ impl Editor<'_, '_> {
     fn unlink(&mut self, names: &HashSet<String>, doomed: &HashSet<BlockId>) -> Result<()> {
         for (node, key) in linkings(self.scene(), names).into_iter().rev() {
             let is_last = self.scene().get(node, &key.0)?.elements().len() == 1;
-            // A list that includes nothing stands for all nodes, so it keeps the lamp's own.
+            // An empty `include` list means all nodes, so the last name is replaced by the lamp's
+            // own.
             let action = match key.0.ends_with("include") && is_last && !doomed.contains(&node) {
                 true => Action::Set(Draft::constant(self.ensure_name(node)?)),
                 false => Action::Remove,

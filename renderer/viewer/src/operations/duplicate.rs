@@ -33,10 +33,10 @@ impl Editor<'_, '_> {
 
         self.describe("Duplicate", top);
         meshes.into_iter().try_for_each(|mesh| self.ensure_name(mesh).map(drop))?;
-        let (mut stand_ins, mut copy) = (HashMap::new(), top);
+        let (mut replacements, mut copy) = (HashMap::new(), top);
         for (id, stem) in named.into_iter().chain([(top, stem)]) {
-            copy = self.create(&stem, Draft::duplicate(self.scene(), id, &stand_ins)?)?;
-            stand_ins.insert(id, title(self.scene(), copy));
+            copy = self.create(&stem, Draft::duplicate(self.scene(), id, &replacements)?)?;
+            replacements.insert(id, title(self.scene(), copy));
         }
         list.map_or(Ok(()), |list| self.push(list, &["items"], copy)).map(|()| copy)
     }

@@ -1,15 +1,16 @@
-//! Makes edits by handle, since the addresses change as blocks get names and parents.
+//! What operations edit with. It takes `BlockId`s, since addresses change as blocks get names and
+//! parents.
 
 use scene_core::{BlockId, Error, Kind, Param, Result, Scene, Value};
 
 use super::outcome::Outcome;
 use crate::document::{Action, Address, Addresses, Draft, Edit, Key, Transaction, gone, title};
 use crate::hierarchy::{Pose, linked, placer_of};
-use crate::paint::Sight;
+use crate::paint::Viewport;
 
 pub struct Editor<'a, 'd> {
     pub transaction: &'a mut Transaction<'d>,
-    pub sight: Result<Sight>,
+    pub viewport: Result<Viewport>,
     pub seconds: f64,
     pub outcome: Outcome,
 }
@@ -19,7 +20,7 @@ impl Editor<'_, '_> {
         self.transaction.scene()
     }
 
-    /// Says what the history calls it, unless an operation that this is part of has.
+    /// Labels the command for Undo, unless an enclosing operation already has.
     pub fn describe(&mut self, verb: &str, id: BlockId) {
         let label = format!("{verb} {}", title(self.scene(), id));
         self.transaction.label.get_or_insert(label);
@@ -87,19 +88,19 @@ impl Editor<'_, '_> {
         Pose::of(self.scene(), self.transaction.snapshot()?, id, self.seconds)
     }
 
-    /// The numbers of a block that have this unit and an effect, with their values.
-    pub fn measures(&self, id: BlockId, unit: &str) -> Result<Vec<(Param, f32)>> {
+    /// The block's float parameters that have this unit, apply and are not zero, with their values.
+    pub fn params_with_unit(&self, id: BlockId, unit: &str) -> Result<Vec<(Param, f32)>> {
         let block = self.scene().block(id)?;
         let params = block.factory().params();
         let value_of =
             |param| crate::document::stored(block, param).unwrap_or(param.default_value());
-        let measures = params.iter().filter(|param| {
+        let params_with_unit = params.iter().filter(|param| {
             param.unit() == Some(unit)
                 && *param.kind().constant() == Kind::Float
                 && param.condition().is_none_or(|it| it.holds(params, value_of))
         });
         let numbers =
-            measures.filter_map(|it| Some((it.clone(), value_of(it).as_number()? as f32)));
+            params_with_unit.filter_map(|it| Some((it.clone(), value_of(it).as_number()? as f32)));
         Ok(numbers.filter(|(_, number)| *number != 0.0).collect())
     }
 }

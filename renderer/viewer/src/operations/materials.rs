@@ -1,4 +1,4 @@
-//! Gives materials to objects, and parts those that are shared.
+//! Assigns materials to objects, and unshares blocks.
 
 use std::collections::HashMap;
 
@@ -10,23 +10,24 @@ use crate::hierarchy::{object_of, placer_of, plays};
 
 impl Editor<'_, '_> {
     /// The node of a block, if a material would show on it.
-    pub fn wearer(&self, id: BlockId) -> Option<BlockId> {
+    pub fn material_node(&self, id: BlockId) -> Option<BlockId> {
         let scene = self.scene();
         let node = placer_of(scene, id).filter(|&id| plays::<Node>(scene, id))?;
         let has_no_surface = |id| plays::<dyn Light>(scene, id) || plays::<dyn Camera>(scene, id);
         (!object_of(scene, node).is_some_and(has_no_surface)).then_some(node)
     }
 
-    /// Gives the node, which then has this material all over.
+    /// Assigns `material` to all faces of `to`, and returns its node.
     pub fn give(&mut self, material: BlockId, to: BlockId) -> Result<BlockId> {
         let (scene, [own, other]) =
             (self.scene(), [material, to].map(|id| title(self.scene(), id)));
         if !plays::<Material>(scene, material) {
             return Err(Error::invalid(format!("`{own}` is no material")));
         }
-        let node = self.wearer(to);
+        let node = self.material_node(to);
         let node = node.ok_or_else(|| Error::invalid(format!("`{other}` has no surface")))?;
-        // A model keeps its own materials under a node's, and has a parameter that goes over them.
+        // A model's own materials win over its node's, so the model's override parameter is set
+        // instead.
         let kind = scene.param(node, "material")?.kind().clone();
         let overriding = object_of(scene, node).and_then(|object| {
             let mut params = scene.block(object).ok()?.factory().params().iter();

@@ -22,7 +22,7 @@ use transform::Movement;
 use wires::Source;
 
 use crate::document::{Address, Addresses, Transaction, title};
-use crate::paint::Sight;
+use crate::paint::Viewport;
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "camelCase", deny_unknown_fields)]
@@ -97,14 +97,14 @@ impl Operation {
         }
     }
 
-    /// `sight` is the picture on show, of the scene at `seconds`.
+    /// `viewport` is the picture on show, of the scene at `seconds`.
     pub fn apply(
         self,
         transaction: &mut Transaction,
-        sight: Result<Sight>,
+        viewport: Result<Viewport>,
         seconds: f64,
     ) -> Result<Outcome> {
-        let mut editor = Editor { transaction, sight, seconds, outcome: Outcome::default() };
+        let mut editor = Editor { transaction, viewport, seconds, outcome: Outcome::default() };
         let selected = self.make(&mut editor)?;
         let selected = selected.and_then(|id| Addresses::new(editor.scene()).of(id));
         Ok(Outcome { selected, ..editor.outcome })

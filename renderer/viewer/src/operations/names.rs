@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use scene_core::{BlockId, Error, Material, Node, Result, Scene};
+use scene_core::{BlockId, Error, Material, NamedOutput, Node, Result, Scene};
 
 use super::Editor;
 use crate::document::{Action, Draft, Key, name_of, visit_leaves};
 use crate::hierarchy::{object_of, plays, top_down};
 
-/// The parameters of a node that hold the names of others, start so.
+/// The prefixes of a node's parameters that hold the names of other nodes.
 const LINKINGS: [&str; 2] = ["light_linking.", "shadow_linking."];
 
 impl Editor<'_, '_> {
@@ -39,8 +39,8 @@ impl Editor<'_, '_> {
         self.give_any_name(id)
     }
 
-    /// Names the unnamed blocks within this one that are shared. A file knows those by a label, which
-    /// no table that is written anew or taken out could go on sharing.
+    /// Names the shared unnamed blocks within this one. A file refers to those by `@N` labels,
+    /// which would break when this block's table is rewritten or removed.
     pub fn name_shared_parts(&mut self, id: BlockId) -> Result<()> {
         let scene = self.scene();
         let unnamed = |id| {
@@ -80,11 +80,10 @@ impl Editor<'_, '_> {
 
 /// Whether a file would take `name` for `BLOCK.OUTPUT`.
 fn is_output(scene: &Scene, name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(block, output)| {
-        let block = scene.has_name(block).then(|| scene.block(scene.find(block).ok()?).ok());
-        block
-            .flatten()
-            .is_some_and(|it| it.factory().outputs().iter().any(|it| it.name() == output))
+    let find =
+        |name: &str| scene.has_name(name).then(|| scene.block(scene.find(name).ok()?).ok())?;
+    NamedOutput::split(name, find).is_some_and(|(block, output)| {
+        block.factory().outputs().iter().any(|it| it.name() == output)
     })
 }
 

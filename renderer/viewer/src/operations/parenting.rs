@@ -80,7 +80,7 @@ impl Editor<'_, '_> {
         }
         let scene = self.scene();
         let chosen = linked(scene, scene.settings(), "camera");
-        let camera = chosen.or_else(|| Some(self.sight.as_ref().ok()?.camera().source().id()));
+        let camera = chosen.or_else(|| Some(self.viewport.as_ref().ok()?.camera().source().id()));
         if camera.is_some_and(|camera| subtree(scene, id).contains(&camera)) {
             return Err(Error::invalid("the camera that the picture is of cannot be hidden"));
         }

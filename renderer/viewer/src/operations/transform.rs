@@ -26,7 +26,8 @@ pub fn inverse(transform: Transform) -> Result<Transform> {
     transform.inverse().ok_or_else(|| Error::invalid("a scale of 0 has flattened it"))
 }
 
-/// `new` with the numbers of `old` that it hardly differs from, and the rest cut short.
+/// Rounds `new` to few digits, so that the file stays readable. A component that differs from `old`
+/// only by rounding keeps its old value.
 fn tidied(new: Vec3, old: Vec3) -> Vec3 {
     let size = new.abs().max(old.abs()).max_element();
     let tolerance = (size * NOISE).max(new.distance(old) * 1e-5);
@@ -56,7 +57,7 @@ fn is_same_turn(one: Quat, other: Quat) -> bool {
 fn euler_angles(rotation: Quat, old: Vec3) -> Vec3 {
     let (rotation, old) = (rotation.as_dquat().normalize(), old.as_dvec3());
     let (z, y, _) = rotation.to_euler(EulerRot::ZYX);
-    // Straight up or down, X and Z turn about one axis, and X takes it all.
+    // In gimbal lock X and Z turn about one axis. Z keeps its value, and X takes the whole change.
     let z = if y.cos() < 1e-5 { old.z.to_radians() } else { z };
     let rest = (DQuat::from_rotation_z(z) * DQuat::from_rotation_y(y)).inverse() * rotation;
     let first = DVec3::new(2.0 * rest.x.atan2(rest.w), y, z).map(f64::to_degrees);
@@ -176,7 +177,8 @@ impl Editor<'_, '_> {
         Ok(node)
     }
 
-    /// Gives the node, which has come `from` one place `to` another, this `turn` by its `look_at`.
+    /// Sets `look_at`, and `up` if need be, so that the node has the rotation `turn` after it has
+    /// moved `from` one place `to` another.
     fn aim(&mut self, node: BlockId, from: Vec3, to: Vec3, turn: Quat) -> Result<()> {
         let old = self.vector(node, "transform.look_at").unwrap_or_default();
         let target = tidied(to + turn * Vec3::NEG_Z * old.distance(from), old);

@@ -14,15 +14,15 @@ pub struct Source {
     output: Option<String>,
 }
 
-/// An input, in a form that outlasts the naming of blocks.
-struct Input {
+/// An input, held by its owner's id, since naming a block changes addresses.
+struct Port {
     owner: BlockId,
     keys: Vec<Key>,
     /// The block that is wired to it.
     source: Option<BlockId>,
 }
 
-impl Input {
+impl Port {
     fn of(scene: &Scene, at: &Address) -> Result<Self> {
         let hops = at.hops(scene)?;
         let first = hops.iter().rposition(|hop| hop.part.is_none()).unwrap_or_default();
@@ -52,7 +52,7 @@ impl Editor<'_, '_> {
         if let Some(output) = &from.output {
             scene.block(source)?.factory().outputs().named(output)?;
         }
-        let [to, off] = [to, off].map(|at| at.map(|at| Input::of(scene, &at)).transpose());
+        let [to, off] = [to, off].map(|at| at.map(|at| Port::of(scene, &at)).transpose());
         let (to, off) = (to?, off?);
         self.describe(if to.is_some() { "Connect" } else { "Disconnect" }, source);
         let name = self.ensure_name(source)?;

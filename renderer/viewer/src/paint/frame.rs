@@ -8,14 +8,15 @@ use serde_json::json;
 use super::pass::Colors;
 use crate::host::Display;
 
-/// More than a first sketch has, so that those are all shown during a drag.
+/// How often `encode` asks whether to give up. It is more than a first sketch has, so that each of
+/// those is shown during a drag.
 const PIXELS_AT_A_TIME: u32 = 8192;
 
 #[derive(Clone, Default)]
 pub struct Frame {
     /// The number of the order that it shows.
     pub order: u64,
-    /// The order's own.
+    /// The order's [`revision`](super::Order::revision).
     pub revision: u64,
     pub pass: Option<Layer>,
     pub size: (u32, u32),
@@ -23,7 +24,7 @@ pub struct Frame {
     /// The last whole picture, which stays around a region.
     pub backdrop: Option<Arc<Picture>>,
     /// From coarse to fine. Each shows through where the next has no samples yet.
-    pub layers: Vec<Arc<Picture>>,
+    pub pictures: Vec<Arc<Picture>>,
     pub samples: u32,
     pub most_samples: u32,
     pub seconds: f32,
@@ -51,13 +52,13 @@ impl Frame {
         display: &Display,
         is_unwanted: impl Fn() -> bool,
     ) -> Option<Vec<u8>> {
-        let pictures = || self.backdrop.iter().chain(&self.layers);
+        let pictures = || self.backdrop.iter().chain(&self.pictures);
         let describe = |picture: &Arc<Picture>| json!({ "size": picture.size(), "region": numbers(picture.region()) });
         let header = json!({
             "version": version,
             "order": self.order,
             "revision": self.revision,
-            "toPicture": self.layers.first().and_then(|it| it.metadata().world_to_ndc).map(|it| it.to_cols_array()),
+            "toPicture": self.pictures.first().and_then(|it| it.metadata().world_to_ndc).map(|it| it.to_cols_array()),
             "size": self.size,
             "region": self.region.map(numbers),
             "hasBackdrop": self.backdrop.is_some(),

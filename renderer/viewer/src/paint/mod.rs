@@ -5,7 +5,7 @@ mod orbit;
 mod order;
 mod painter;
 mod pass;
-mod sight;
+mod viewport;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,21 +13,21 @@ use std::time::Duration;
 
 pub use frame::Frame;
 pub use orbit::{Motion, Orbit};
-pub use order::{Order, Room};
+pub use order::{Order, PageSize};
 pub use pass::passes_of;
 use raytracer::Stage;
 use scene_core::{Error, Result};
-pub use sight::Sight;
+pub use viewport::Viewport;
 
 use crate::host::Display;
 use crate::signal::{Signal, lock};
 
 /// How long a call waits for the picture that is to replace an outdated one.
-const SUCCESSOR_PATIENCE: Duration = Duration::from_millis(250);
+const NEXT_FRAME_TIMEOUT: Duration = Duration::from_millis(250);
 
 /// What the painting thread shares with the others.
 #[derive(Default)]
-pub struct Easel {
+pub struct Preview {
     order: Signal<Order>,
     interrupt: AtomicBool,
     stage: Mutex<Option<Stage>>,
@@ -36,7 +36,7 @@ pub struct Easel {
     pub news: Signal<()>,
 }
 
-impl Easel {
+impl Preview {
     /// Starts the picture again.
     pub fn reorder(&self, change: impl FnOnce(&mut Order)) {
         self.order.update(change);
@@ -53,7 +53,7 @@ impl Easel {
     }
 
     /// Notes the `room` that a page has, or that it has closed. Only a new size restarts the picture.
-    pub fn note_page(&self, page: String, room: Option<Room>) {
+    pub fn note_page(&self, page: String, room: Option<PageSize>) {
         let is_resized = self.order.amend(|order| {
             let size = order.size();
             order.note_page(page, room);
@@ -71,30 +71,31 @@ impl Easel {
 
     /// The bytes of the present frame.
     pub fn encode_frame(&self, stops: f32, display: &Display) -> Vec<u8> {
-        // An outdated picture would hold up the next one. Only one is given up, in case none follows.
+        // Encoding an outdated frame would delay the next, so it is abandoned. That is done only
+        // once, in case no newer frame comes.
         let (version, frame) = self.frame.wait(u64::MAX, Duration::ZERO);
         let is_outdated = || self.order_number() != frame.order;
         frame.encode(version, stops, display, is_outdated).unwrap_or_else(|| {
-            let (version, frame) = self.frame.wait(version, SUCCESSOR_PATIENCE);
+            let (version, frame) = self.frame.wait(version, NEXT_FRAME_TIMEOUT);
             frame.encode(version, stops, display, || false).unwrap_or_default()
         })
     }
 
-    pub fn sight(&self) -> Result<Sight> {
+    pub fn viewport(&self) -> Result<Viewport> {
         let stage =
             lock(&self.stage).clone().ok_or_else(|| Error::invalid("there is no picture yet"))?;
         let order = self.order();
         let options = order.options(&stage);
-        Sight::new(stage, options, order.orbit)
+        Viewport::new(stage, options, order.orbit)
     }
 
     pub fn move_camera(&self, motion: Motion) -> Result<()> {
-        let sight = self.sight()?;
+        let viewport = self.viewport()?;
         let orbit = match self.order().orbit {
             Some(orbit) => orbit,
-            None => Orbit::around(sight.to_world(), sight.target()?.distance),
+            None => Orbit::around(viewport.to_world(), viewport.target()?.distance),
         };
-        let moved = orbit.moved(motion, sight.lens()?);
+        let moved = orbit.moved(motion, viewport.frustum()?);
         let moved = moved.ok_or_else(|| Error::invalid("the camera cannot go that far"))?;
         self.reorder(|order| order.orbit = Some(moved));
         Ok(())

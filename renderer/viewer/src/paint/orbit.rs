@@ -20,12 +20,12 @@ pub struct Motion {
 
 /// How high the picture is in the camera's space: `height`, and `spread` more for each unit ahead.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Frustum {
     height: f32,
     spread: f32,
 }
 
-impl Lens {
+impl Frustum {
     /// Measures any camera, by two rays near the middle of the picture.
     pub fn of(camera: &dyn Camera, aspect: f32) -> Option<Self> {
         const APART: f32 = 0.02;
@@ -78,14 +78,14 @@ impl Orbit {
     }
 
     /// `None` if its numbers would overflow or vanish.
-    pub fn moved(self, Motion { orbit, pan, zoom }: Motion, lens: Lens) -> Option<Self> {
+    pub fn moved(self, Motion { orbit, pan, zoom }: Motion, frustum: Frustum) -> Option<Self> {
         let [right, top, back] =
             Vec3::AXES.map(|axis| self.camera.vector(axis).normalize_or_zero());
         let pivot = self.camera.translation() - back * self.distance;
         let factor = (-zoom).exp2();
         // Parallel rays see the same from any distance, and would lose what came behind them.
-        let distance = if lens.is_parallel() { self.distance } else { self.distance * factor };
-        let height = lens.height_at(self.camera, self.distance);
+        let distance = if frustum.is_parallel() { self.distance } else { self.distance * factor };
+        let height = frustum.height_at(self.camera, self.distance);
         let shift = (top * pan[1] - right * pan[0]) * height + back * (distance - self.distance);
         // It stops straight above and below, unless it started past there.
         let elevation = back.dot(self.up).atan2(top.dot(self.up));

@@ -10,10 +10,10 @@ use crate::host::Denoise;
 
 const MOST_SIDE: u32 = 4096;
 /// A page says its size more often than this, even in a hidden tab, whose timers are slowed.
-const ROOM_LIFE: Duration = Duration::from_secs(150);
+const PAGE_TIMEOUT: Duration = Duration::from_secs(150);
 
 /// The pixels that one page has for the picture. `None` for as many as the scene asks.
-pub type Room = Option<(u32, u32)>;
+pub type PageSize = Option<(u32, u32)>;
 
 #[derive(Clone, Default)]
 pub struct Order {
@@ -25,7 +25,7 @@ pub struct Order {
     /// Left, top, right and bottom, as fractions of the picture.
     pub region: Option<[f32; 4]>,
     /// Each open page, with when it was last heard of. The picture fits the largest.
-    rooms: Vec<(String, Room, Instant)>,
+    pages: Vec<(String, PageSize, Instant)>,
     /// `None` for the first frame.
     pub frame: Option<i32>,
     /// In place of the picture's colours.
@@ -46,15 +46,15 @@ impl Order {
     }
 
     /// With no `room`, the page has closed.
-    pub(super) fn note_page(&mut self, page: String, room: Option<Room>) {
-        // The last to close keeps its size, as it may only be loading again.
-        if room.is_none() && self.rooms.len() == 1 && self.rooms[0].0 == page {
-            return self.rooms[0].0.clear();
+    pub(super) fn note_page(&mut self, page: String, room: Option<PageSize>) {
+        // The last page to close may only be reloading, so its size is kept under an empty name.
+        if room.is_none() && self.pages.len() == 1 && self.pages[0].0 == page {
+            return self.pages[0].0.clear();
         }
-        self.rooms.retain(|(own, _, heard)| {
-            *own != page && !own.is_empty() && heard.elapsed() < ROOM_LIFE
+        self.pages.retain(|(own, _, heard)| {
+            *own != page && !own.is_empty() && heard.elapsed() < PAGE_TIMEOUT
         });
-        self.rooms.extend(room.map(|room| (page, room, Instant::now())));
+        self.pages.extend(room.map(|room| (page, room, Instant::now())));
     }
 
     pub(super) fn size(&self) -> Option<(u32, u32)> {
@@ -63,12 +63,12 @@ impl Order {
     }
 
     fn fitted(&self, (width, height): (u32, u32)) -> (u32, u32) {
-        let scale_for = |room: Room| {
+        let scale_for = |room: PageSize| {
             let (room_x, room_y) = room.unwrap_or((width, height));
             let share = |room: u32, side: u32| f64::from(room.min(MOST_SIDE)) / f64::from(side);
             share(room_x, width).min(share(room_y, height))
         };
-        let scale = self.rooms.iter().map(|it| scale_for(it.1)).reduce(f64::max);
+        let scale = self.pages.iter().map(|it| scale_for(it.1)).reduce(f64::max);
         let scale = scale.unwrap_or_else(|| scale_for(None));
         [width, height].map(|side| ((f64::from(side) * scale).round() as u32).max(1)).into()
     }

@@ -9,13 +9,14 @@ use raytracer::{Layer, Options, Picture, Render, Stage, Status};
 use scene_core::{Error, Result, Snapshot, Transform};
 
 use super::pass::request_for;
-use super::{Easel, Frame, Order};
+use super::{Frame, Order, Preview};
 use crate::host::Denoise;
 use crate::signal::lock;
 
 /// The most pixels in each sketch. The first is quick enough to follow a slider.
 const SKETCH_PIXELS: [f32; 2] = [4_000.0, 60_000.0];
-/// An edit is prepared as for so many samples, since it should show at once.
+/// The number of samples that the stage is told to expect. It is low, so that an edit gets a quick
+/// build.
 const PROMPT_SAMPLES: u64 = 200_000;
 /// The cores are left free so long after the first sketch, for the browser to fetch and draw it.
 const DELIVERY: Duration = Duration::from_millis(40);
@@ -23,10 +24,10 @@ const STEP: Duration = Duration::from_millis(100);
 /// Pictures are shown less often if they are large, and as they change less.
 const PAUSE_FOR_A_PIXEL: Duration = Duration::from_nanos(600);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
-/// Rendering gets so many times as long as denoising takes.
+/// Rendering gets this many times as long as denoising takes.
 const RENDERING_FOR_A_DENOISING: u32 = 3;
 
-/// All that a picture around a region must have in common with it.
+/// What a backdrop must have in common with the region that is rendered over it.
 #[derive(Clone, PartialEq)]
 struct Viewpoint {
     size: (u32, u32),
@@ -43,7 +44,7 @@ struct Backdrop {
 }
 
 struct Job<'a> {
-    easel: &'a Easel,
+    preview: &'a Preview,
     order: &'a Order,
     stage: Stage,
     options: Options,
@@ -52,7 +53,7 @@ struct Job<'a> {
     backdrop: &'a mut Option<Backdrop>,
 }
 
-impl Easel {
+impl Preview {
     /// Renders orders until one says to close.
     pub fn paint(&self) {
         let (mut seen, mut backdrop) = (0, None);
@@ -108,7 +109,7 @@ impl Easel {
             warnings: stage.warnings().iter().map(ToString::to_string).collect(),
             ..Frame::default()
         };
-        Ok(Job { easel: self, order, stage, options, viewpoint, frame, backdrop })
+        Ok(Job { preview: self, order, stage, options, viewpoint, frame, backdrop })
     }
 }
 
@@ -124,7 +125,9 @@ impl Job<'_> {
         for (index, pixels) in SKETCH_PIXELS.into_iter().enumerate() {
             let scale = (pixels / covered as f32).sqrt().min(1.0);
             if scale > 0.7
-                && !(needs_backdrop && self.frame.region.is_some() && self.frame.layers.is_empty())
+                && !(needs_backdrop
+                    && self.frame.region.is_some()
+                    && self.frame.pictures.is_empty())
             {
                 break;
             }
@@ -140,10 +143,10 @@ impl Job<'_> {
                     return Ok(());
                 }
             }
-            self.frame.layers = vec![Arc::new(render.picture())];
+            self.frame.pictures = vec![Arc::new(render.picture())];
             self.show();
             if index == 0 {
-                self.easel.order.wait(self.frame.order, DELIVERY);
+                self.preview.order.wait(self.frame.order, DELIVERY);
             }
             if self.is_outdated() {
                 return Ok(());
@@ -162,12 +165,12 @@ impl Job<'_> {
         if self.order.is_profiled {
             render.start_profile();
         }
-        let (sketch, warnings) = (self.frame.layers.pop(), self.frame.warnings.len());
+        let (sketch, warnings) = (self.frame.pictures.pop(), self.frame.warnings.len());
         let region = render.options().region();
         let least_pause = PAUSE_FOR_A_PIXEL * (region.width * region.height);
         let (mut shown_at, mut next_denoising) = (Instant::now(), Instant::now());
         while !self.frame.is_finished {
-            let is_first = self.frame.layers.is_empty() && sketch.is_none();
+            let is_first = self.frame.pictures.is_empty() && sketch.is_none();
             self.frame.is_finished = self.step(&mut render, !is_first)?;
             if !is_first && self.is_outdated() {
                 break;
@@ -182,11 +185,11 @@ impl Job<'_> {
                 progress.samples > 0 && (self.frame.is_finished || start >= next_denoising);
             if let Some(denoise) = denoiser.filter(|_| is_due) {
                 let Some(clean) = self.denoised(denoise, &render)? else { break };
-                (self.frame.layers, self.frame.is_denoised) = (vec![Arc::new(clean)], true);
+                (self.frame.pictures, self.frame.is_denoised) = (vec![Arc::new(clean)], true);
                 next_denoising = Instant::now() + start.elapsed() * RENDERING_FOR_A_DENOISING;
             } else if !self.frame.is_denoised {
                 let beneath = sketch.clone().filter(|_| progress.samples == 0);
-                self.frame.layers =
+                self.frame.pictures =
                     beneath.into_iter().chain([Arc::new(render.picture())]).collect();
             }
             (self.frame.samples, self.frame.seconds) =
@@ -204,11 +207,11 @@ impl Job<'_> {
     fn denoised(&self, denoise: &Denoise, render: &Render) -> Result<Option<Picture>> {
         loop {
             // The flag may have been raised for this very order.
-            self.easel.interrupt.store(false, Ordering::Relaxed);
+            self.preview.interrupt.store(false, Ordering::Relaxed);
             if self.is_outdated() {
                 return Ok(None);
             }
-            if let Some(clean) = denoise(&render.picture(), &self.easel.interrupt)? {
+            if let Some(clean) = denoise(&render.picture(), &self.preview.interrupt)? {
                 return Ok(Some(clean));
             }
         }
@@ -224,28 +227,28 @@ impl Job<'_> {
 
     /// Whether the render is finished.
     fn step(&self, render: &mut Render, is_interruptible: bool) -> Result<bool> {
-        self.easel.interrupt.store(false, Ordering::Relaxed);
+        self.preview.interrupt.store(false, Ordering::Relaxed);
         if is_interruptible && self.is_outdated() {
             return Ok(false);
         }
         let never = AtomicBool::new(false);
-        Ok(render.step(if is_interruptible { &self.easel.interrupt } else { &never })?
+        Ok(render.step(if is_interruptible { &self.preview.interrupt } else { &never })?
             == Status::Finished)
     }
 
     fn is_outdated(&self) -> bool {
-        self.easel.order_number() != self.frame.order
+        self.preview.order_number() != self.frame.order
     }
 
     fn show(&mut self) {
         let is_whole = |picture: &&Arc<Picture>| {
             (picture.region().width, picture.region().height) == picture.size()
         };
-        if let Some(picture) = self.frame.layers.first().filter(is_whole).cloned() {
+        if let Some(picture) = self.frame.pictures.first().filter(is_whole).cloned() {
             *self.backdrop = Some(Backdrop { viewpoint: self.viewpoint.clone(), picture });
         }
         self.frame.backdrop =
             self.frame.region.and(self.backdrop.as_ref()).map(|backdrop| backdrop.picture.clone());
-        self.easel.publish(|frame| frame.clone_from(&self.frame));
+        self.preview.publish(|frame| frame.clone_from(&self.frame));
     }
 }

@@ -1,20 +1,20 @@
 //! Finds a parameter in the text of a scene file, however its author chose to write it.
 
-use super::syntax::{Form, Node};
+use super::syntax::{Form, SyntaxNode};
 use crate::document::{Hop, Part};
 
 /// A node, or the place where one would go.
 #[derive(Clone)]
-pub struct Spot<'a> {
-    pub node: Option<&'a Node>,
+pub struct Location<'a> {
+    pub node: Option<&'a SyntaxNode>,
     /// The nearest table around it that has a header or braces.
-    pub table: &'a Node,
+    pub table: &'a SyntaxNode,
     /// The dotted key from `table` to it.
     pub keys: Vec<String>,
 }
 
-impl<'a> Spot<'a> {
-    pub fn root(document: &'a Node) -> Self {
+impl<'a> Location<'a> {
+    pub fn root(document: &'a SyntaxNode) -> Self {
         Self { node: Some(document), table: document, keys: Vec::new() }
     }
 
@@ -40,11 +40,14 @@ impl<'a> Spot<'a> {
             Some(Part::Element) => return self.clone(),
             Some(Part::Field) | None => {}
         }
-        let nested = |name: &str| name.split('.').fold(self.clone(), |spot, key| spot.key(key));
+        let nested =
+            |name: &str| name.split('.').fold(self.clone(), |location, key| location.key(key));
         let names =
             std::iter::once(hop.param.name()).chain(hop.param.aliases().iter().map(String::as_str));
         let mut spellings = names.flat_map(|name| [nested(name), self.key(name)]);
-        spellings.find(|spot| spot.node.is_some()).unwrap_or_else(|| nested(hop.param.name()))
+        spellings
+            .find(|location| location.node.is_some())
+            .unwrap_or_else(|| nested(hop.param.name()))
     }
 
     /// The element `index` of this list, if it is as long as it was in the scene.
@@ -55,35 +58,35 @@ impl<'a> Spot<'a> {
 
     /// The whole parameter that `hops` lead to from this block. `None` where the text is not as the
     /// scene was.
-    pub fn follow(&self, document: &'a Node, hops: &[Hop]) -> Option<Self> {
-        let mut spot = self.param(hops.first()?);
+    pub fn follow(&self, document: &'a SyntaxNode, hops: &[Hop]) -> Option<Self> {
+        let mut location = self.param(hops.first()?);
         for (hop, next) in hops.iter().zip(&hops[1..]) {
             if let Some(index) = hop.index {
-                spot = spot.element(hop, index)?;
+                location = location.element(hop, index)?;
             }
             if let Some(part) = &next.part {
                 // One that is not written may have a default, which a single key would replace.
                 let is_written =
-                    |node: &&Node| matches!(part, Part::Element) || node.form().is_some();
-                spot = spot.node.filter(is_written).map(|_| spot.param(next))?;
+                    |node: &&SyntaxNode| matches!(part, Part::Element) || node.form().is_some();
+                location = location.node.filter(is_written).map(|_| location.param(next))?;
                 continue;
             }
             if let Some(label) =
-                spot.node.and_then(Node::as_str).filter(|name| name.starts_with('@'))
+                location.node.and_then(SyntaxNode::as_str).filter(|name| name.starts_with('@'))
             {
-                spot = Self::root(document).key("blocks").key(label);
+                location = Self::root(document).key("blocks").key(label);
             }
-            let written_type = spot.node.and_then(|node| node.get("type")?.as_str());
+            let written_type = location.node.and_then(|node| node.get("type")?.as_str());
             if written_type.or(hop.end().creates())? != next.owner_type {
                 return None;
             }
-            match spot.node {
+            match location.node {
                 // A block that is nothing but a list is written as that list.
                 Some(node) if node.elements().is_some() => {}
                 Some(node) if node.form().is_none() => return None,
-                _ => spot = spot.param(next),
+                _ => location = location.param(next),
             }
         }
-        Some(spot)
+        Some(location)
     }
 }

@@ -1,7 +1,7 @@
 //! Saving that changes only the values that were edited, and never what somebody else wrote.
 //!
-//! Each save starts from the texts as they were opened and makes the steps that stand. So an edit
-//! that was undone leaves no trace, even if it had been saved.
+//! Each save starts from the texts as they were opened, and replays the steps that have not been
+//! undone. So an undone edit leaves no trace, even if it had been saved.
 
 mod keys;
 mod locate;
@@ -55,7 +55,7 @@ impl Files {
         Self { others: vec![file.to_owned()], ..Self::default() }
     }
 
-    /// Those of `document`, for which the host has also read `others`.
+    /// The files of a newly opened `document`, for which the host has also read `others`.
     pub fn succeeded_by(
         &self,
         document: &Document,
@@ -104,7 +104,7 @@ impl Files {
         self.known().map(|text| text.path().to_owned()).chain(self.others.clone()).collect()
     }
 
-    /// Whether one of `changed` calls for that whatever the scene files hold.
+    /// Whether one of `changed` forces a reload, even if the scene files' texts are as they were.
     pub fn is_outdated_by(&self, changed: &HashSet<PathBuf>) -> bool {
         let mut uncertain = self.scene_files.iter().filter(|file| !file.is_certain);
         uncertain.any(|file| changed.contains(file.known.path()))

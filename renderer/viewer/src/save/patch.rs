@@ -5,9 +5,9 @@ use std::path::Path;
 
 use scene_core::{BlockId, Kind, Result, Value};
 
-use super::locate::Spot;
+use super::locate::Location;
 use super::splice::{self, Splice};
-use super::syntax::{Form, Node, Shape, syntax_error};
+use super::syntax::{Form, Shape, SyntaxNode, syntax_error};
 use crate::document::{Action, Address, Document, Hop, Key, Rewrite, stored};
 use crate::paths::folder_of;
 
@@ -30,7 +30,8 @@ impl<'a> Patch<'a> {
         self.step_or_rewrite(step, key).map_err(|error| error.with_param(&step.edit.at.to_string()))
     }
 
-    /// Makes a step by the texts that it has. `false` if those do not suffice.
+    /// Makes a step from the texts that it recorded. `false` if the file is not laid out as those
+    /// need.
     pub fn step_in_place(&mut self, step: &Rewrite, key: &str) -> Result<bool> {
         match &step.outer {
             _ if self.try_step(step, key)? => Ok(true),
@@ -56,23 +57,25 @@ impl<'a> Patch<'a> {
     /// Makes the smallest change that will do. `false` if the text is not as the scene was.
     fn try_step(&mut self, step: &Rewrite, key: &str) -> Result<bool> {
         let hop = &step.hops[step.hops.len() - 1];
-        let is_list = |spot: &Spot| matches!(spot.node, Some(Node { shape: Shape::List(elements), .. }) if elements.len() == hop.length);
+        let is_list = |location: &Location| matches!(location.node, Some(SyntaxNode { shape: Shape::List(elements), .. }) if elements.len() == hop.length);
         let done = match (&step.edit.action, hop.index, step.text.as_deref()) {
             (Action::Reset, ..) => return self.reset(key, &step.hops),
             (Action::Set(_), None, Some(new)) => return self.put(key, &step.hops, new),
             (Action::Set(_), Some(index), Some(new)) => {
-                self.change(key, &step.hops, |text, spot| {
-                    let element = spot.element(hop, index).filter(|_| is_list(&spot))?.node?;
+                self.change(key, &step.hops, |text, location| {
+                    let element =
+                        location.element(hop, index).filter(|_| is_list(&location))?.node?;
                     splice::replace(text, element, new, is_exact(hop))
                 })
             }
-            (Action::Push(_), _, Some(new)) => self.change(key, &step.hops, |text, spot| {
-                Some(splice::push(text, spot.node.filter(|_| is_list(&spot))?, new))
+            (Action::Push(_), _, Some(new)) => self.change(key, &step.hops, |text, location| {
+                Some(splice::push(text, location.node.filter(|_| is_list(&location))?, new))
             }),
-            (Action::Remove, Some(index), _) => self.change(key, &step.hops, |text, spot| {
-                let element = spot.element(hop, index).filter(|_| is_list(&spot))?.node?;
-                // Three bare numbers are refused for a list of colours.
-                let greys = spot.node?.children().filter(|node| {
+            (Action::Remove, Some(index), _) => self.change(key, &step.hops, |text, location| {
+                let element = location.element(hop, index).filter(|_| is_list(&location))?.node?;
+                // A list of three bare numbers could be one colour or three greys, and would not
+                // load.
+                let greys = location.node?.children().filter(|node| {
                     matches!(node.shape, Shape::Other) && node.start != element.start
                 });
                 let is_ambiguous = *hop.end().kind().constant() == Kind::Color
@@ -93,13 +96,13 @@ impl<'a> Patch<'a> {
         &mut self,
         key: &str,
         hops: &[Hop],
-        plan: impl FnOnce(&str, Spot) -> Option<Vec<Splice>>,
+        plan: impl FnOnce(&str, Location) -> Option<Vec<Splice>>,
     ) -> Result<bool> {
-        let syntax = Node::parse(&self.text)?;
-        let root = Spot::root(&syntax);
+        let syntax = SyntaxNode::parse(&self.text)?;
+        let root = Location::root(&syntax);
         let block = if key == "settings" { root.key(key) } else { root.key("blocks").key(key) };
-        let spot = if hops.is_empty() { Some(block) } else { block.follow(&syntax, hops) };
-        let splices = spot.and_then(|spot| plan(&self.text, spot));
+        let location = if hops.is_empty() { Some(block) } else { block.follow(&syntax, hops) };
+        let splices = location.and_then(|location| plan(&self.text, location));
         Ok(splices.map(|splices| splice::apply(&mut self.text, splices)).is_some())
     }
 
@@ -109,8 +112,8 @@ impl<'a> Patch<'a> {
     }
 
     fn clear(&mut self, key: &str, hops: &[Hop]) -> Result<bool> {
-        while self.change(key, hops, |text, spot| {
-            Some(splice::remove(text, splice::last_piece(spot.node?)?))
+        while self.change(key, hops, |text, location| {
+            Some(splice::remove(text, splice::last_piece(location.node?)?))
         })? {}
         self.change(key, hops, |_, _| Some(Vec::new()))
     }
@@ -118,8 +121,9 @@ impl<'a> Patch<'a> {
     /// Clears a parameter, and keeps its block even if only that dotted key implied it.
     fn reset(&mut self, key: &str, hops: &[Hop]) -> Result<bool> {
         let (hop, outer) = (&hops[hops.len() - 1], &hops[..hops.len() - 1]);
-        let is_written =
-            |patch: &mut Self| patch.change(key, outer, |_, spot| spot.node.map(|_| Vec::new()));
+        let is_written = |patch: &mut Self| {
+            patch.change(key, outer, |_, location| location.node.map(|_| Vec::new()))
+        };
         let was_written = !outer.is_empty() && is_written(self)?;
         let done = self.clear(key, hops)?;
         if was_written && !is_written(self)? {
@@ -130,19 +134,19 @@ impl<'a> Patch<'a> {
     }
 
     fn put(&mut self, key: &str, hops: &[Hop], new: &str) -> Result<bool> {
-        let in_place = |text: &str, spot: Spot| {
-            let node = spot.node.filter(|node| node.is_value())?;
+        let in_place = |text: &str, location: Location| {
+            let node = location.node.filter(|node| node.is_value())?;
             splice::replace(text, node, new, hops.last().is_some_and(is_exact))
         };
         if self.change(key, hops, in_place)? {
             return Ok(true);
         }
-        if key == "settings" && Node::parse(&self.text)?.get(key).is_none() {
+        if key == "settings" && SyntaxNode::parse(&self.text)?.get(key).is_none() {
             self.append("[settings]\n");
         }
         self.clear(key, hops)?;
-        self.change(key, hops, |text, spot| {
-            Some(splice::insert(text, spot.table, &format!("{} = {new}", spot.dotted())))
+        self.change(key, hops, |text, location| {
+            Some(splice::insert(text, location.table, &format!("{} = {new}", location.dotted())))
         })
     }
 
@@ -172,7 +176,8 @@ impl<'a> Patch<'a> {
         for (param, value) in set {
             let at = at.then(Key(param.name().to_owned(), None));
             // The text of a big array only says where it is, which no migration changes.
-            let is_stored = |_: &str, spot: Spot| spot.node?.get("file").map(|_| Vec::new());
+            let is_stored =
+                |_: &str, location: Location| location.node?.get("file").map(|_| Vec::new());
             if !(matches!(value, Value::Array(_))
                 && self.change(key, &at.hops(scene)?, is_stored)?)
             {
@@ -199,7 +204,9 @@ impl<'a> Patch<'a> {
     /// Adds blocks that no file has. The text's labels go up to `labels_taken`.
     pub fn add(&mut self, blocks: &[BlockId], labels_taken: usize) -> Result<()> {
         let tables = self.document.scene().appendix(blocks, self.path, labels_taken)?;
-        if Node::parse(&self.text)?.get("blocks").and_then(Node::form) != Some(Form::Inline) {
+        if SyntaxNode::parse(&self.text)?.get("blocks").and_then(SyntaxNode::form)
+            != Some(Form::Inline)
+        {
             self.append(tables.trim_start());
             return Ok(());
         }
@@ -208,18 +215,19 @@ impl<'a> Patch<'a> {
         for (key, table) in parsed["blocks"].as_table().into_iter().flatten() {
             let value = table.clone().into_value().map(|it| it.decorated("", "").to_string());
             let pair = format!("{} = {}", toml_edit::Key::new(key), value.unwrap_or_default());
-            let syntax = Node::parse(&self.text)?;
+            let syntax = SyntaxNode::parse(&self.text)?;
             let splices = syntax.get("blocks").map(|all| splice::insert(&self.text, all, &pair));
             splice::apply(&mut self.text, splices.unwrap_or_default());
         }
         Ok(())
     }
 
-    /// An unnamed block goes with its last dependant. Left in the file, it would stand by itself.
+    /// Removes the labelled blocks that nothing refers to any more. Left in the file, they would
+    /// load as top-level blocks.
     pub fn drop_unused(&mut self, labels: &HashSet<String>) -> Result<()> {
         let mut left = labels.clone();
         while let Some(unused) =
-            left.difference(&labels_in_use(&Node::parse(&self.text)?)).next().cloned()
+            left.difference(&labels_in_use(&SyntaxNode::parse(&self.text)?)).next().cloned()
         {
             self.delete(&unused)?;
             left.remove(&unused);
@@ -233,7 +241,7 @@ fn is_exact(hop: &Hop) -> bool {
     matches!(hop.param.innermost().kind().constant(), Kind::Int | Kind::Double)
 }
 
-pub fn labels_in_use(node: &Node) -> HashSet<String> {
+pub fn labels_in_use(node: &SyntaxNode) -> HashSet<String> {
     let own = node.as_str().filter(|text| text.starts_with('@')).map(str::to_owned);
     node.children().flat_map(labels_in_use).chain(own).collect()
 }

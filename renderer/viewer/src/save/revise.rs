@@ -1,7 +1,7 @@
 //! Makes a document's steps in the text of one scene file.
 //!
-//! A step has its text parsed again. So a block that stands by itself in the file is cut out and
-//! patched alone, and saving takes no longer for each edit in a long file than in a short one.
+//! Each step parses its text again. To keep that cheap in a long file, a block whose lines are
+//! contiguous is cut out and patched alone. The others are patched in the whole text.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
@@ -12,7 +12,7 @@ use scene_core::{BlockId, Error, Result, Scene};
 use super::keys::rename_blocks;
 use super::patch::{Patch, labels_in_use};
 use super::splice::{assemble, line_start, next_line};
-use super::syntax::{Form, Node};
+use super::syntax::{Form, SyntaxNode};
 use super::upgrade::{Upgrade, refusal};
 use crate::document::{Action, Key, Mirror, Rewrite, name_of, spot_of};
 
@@ -53,14 +53,14 @@ impl<'a> Work<'a> {
 /// The `original` text of the file at `path`, with all that `mirror` has changed of it.
 pub fn revise(mirror: &Mirror, path: &Path, original: &str) -> Result<String> {
     let Some(work) = Work::of(mirror, path) else { return Ok(original.to_owned()) };
-    let (document, syntax) = (&mirror.document, Node::parse(original)?);
+    let (document, syntax) = (&mirror.document, SyntaxNode::parse(original)?);
     let blocks = Blocks::of(&syntax, &mirror.opened);
     let mut by_root: HashMap<BlockId, Vec<&Rewrite>> = HashMap::new();
     work.steps.iter().for_each(|step| by_root.entry(step.root).or_default().push(step));
 
     let Upgrade { rewrites, mut splices } = Upgrade::of(mirror, path, original)?;
     rewrites.keys().chain(&work.removed).for_each(|&root| _ = by_root.entry(root).or_default());
-    // A block that goes may have been the way to a labelled one that stays.
+    // A removed block's steps are still made, since they may edit a labelled block that stays.
     let make =
         |patch: &mut Patch, step: &Rewrite, key: &str| match work.removed.contains(&step.root) {
             true => patch.step_in_place(step, key).map(drop),
@@ -108,7 +108,7 @@ pub fn revise(mirror: &Mirror, path: &Path, original: &str) -> Result<String> {
     if !work.added.is_empty() {
         patch.add(&work.added, blocks.last_label())?;
     }
-    Node::parse(&patch.text).map(|_| patch.text)
+    SyntaxNode::parse(&patch.text).map(|_| patch.text)
 }
 
 /// Leaves out the steps whose value a later one replaces, which would only disturb its layout.
@@ -132,16 +132,16 @@ fn lasting(mut steps: Vec<&Rewrite>) -> Vec<&Rewrite> {
 }
 
 struct Blocks<'a> {
-    syntax: &'a Node,
+    syntax: &'a SyntaxNode,
     /// What the text says.
     scene: &'a Scene,
-    by_key: HashMap<&'a str, &'a Node>,
+    by_key: HashMap<&'a str, &'a SyntaxNode>,
     keys_by_start: HashMap<usize, &'a str>,
 }
 
 impl<'a> Blocks<'a> {
-    fn of(syntax: &'a Node, scene: &'a Scene) -> Self {
-        let all = || syntax.get("blocks").into_iter().flat_map(Node::entries);
+    fn of(syntax: &'a SyntaxNode, scene: &'a Scene) -> Self {
+        let all = || syntax.get("blocks").into_iter().flat_map(SyntaxNode::entries);
         Self {
             syntax,
             scene,
@@ -151,7 +151,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// The key of a block, which for an unnamed one is its label, and its text if any.
-    fn find(&self, id: BlockId) -> Result<(&'a str, Option<&'a Node>)> {
+    fn find(&self, id: BlockId) -> Result<(&'a str, Option<&'a SyntaxNode>)> {
         let label = || self.keys_by_start.get(&spot_of(self.scene, id)?.1).copied();
         let key = name_of(self.scene, id).or_else(label);
         let key = key.ok_or_else(|| Error::invalid("the block is not in the file"))?;
@@ -166,16 +166,17 @@ impl<'a> Blocks<'a> {
     }
 
     /// The lines that hold all of a block and nothing else, and what makes them a file by themselves.
-    fn excerpt(&self, text: &str, block: &Node) -> Option<(Range<usize>, &'static str)> {
-        let is_in_braces = self.syntax.get("blocks").and_then(Node::form) == Some(Form::Inline);
+    fn excerpt(&self, text: &str, block: &SyntaxNode) -> Option<(Range<usize>, &'static str)> {
+        let is_in_braces =
+            self.syntax.get("blocks").and_then(SyntaxNode::form) == Some(Form::Inline);
         if is_in_braces || block.form()? == Form::Implied || !labels_in_use(block).is_empty() {
             return None;
         }
         let extent = block.extent()?;
         let bytes = line_start(text, extent.start)..next_line(text, extent.end);
         let is_alone = |heading: &&str| {
-            let syntax = Node::parse(&[heading, &text[bytes.clone()]].concat());
-            match syntax.as_ref().map(Node::entries) {
+            let syntax = SyntaxNode::parse(&[heading, &text[bytes.clone()]].concat());
+            match syntax.as_ref().map(SyntaxNode::entries) {
                 Ok([(key, blocks)]) if key == "blocks" => blocks.entries().len() == 1,
                 Ok([(key, _)]) => key == "settings",
                 _ => false,

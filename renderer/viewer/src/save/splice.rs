@@ -1,6 +1,7 @@
 //! Changes to a TOML text that leave every other byte alone.
 //!
-//! Printing an edited syntax tree would regroup dotted keys and change line ends.
+//! Printing an edited `toml_edit` document would not: it keeps neither the order of dotted keys nor
+//! the lack of a final newline.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -8,7 +9,7 @@ use std::ops::Range;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-use super::syntax::{Form, Node, Shape};
+use super::syntax::{Form, Shape, SyntaxNode};
 
 /// Bytes, and what is to stand in their place.
 pub type Splice = (Range<usize>, String);
@@ -51,9 +52,9 @@ fn rescue_comments(text: &str, (bytes, new): &Splice) -> Option<Splice> {
 
 /// Puts the value `new` in the place of `old`. Of a list, only the elements that differ change.
 /// Numbers are the same if they are as 32-bit floats, unless it `is_exact`.
-pub fn replace(text: &str, old: &Node, new: &str, is_exact: bool) -> Option<Vec<Splice>> {
+pub fn replace(text: &str, old: &SyntaxNode, new: &str, is_exact: bool) -> Option<Vec<Splice>> {
     let new = format!("value = {new}");
-    let syntax = Node::parse(&new).ok()?;
+    let syntax = SyntaxNode::parse(&new).ok()?;
     let number = |text: &str| {
         let text = text.replace('_', "");
         let wide = text.parse::<f64>().ok()?;
@@ -112,7 +113,7 @@ fn comma_after(text: &str, mut at: usize) -> Option<usize> {
 }
 
 /// Adds `pair`, which is `key = value`, to a table that has a header or braces.
-pub fn insert(text: &str, table: &Node, pair: &str) -> Vec<Splice> {
+pub fn insert(text: &str, table: &SyntaxNode, pair: &str) -> Vec<Splice> {
     let last = table.last_pair();
     if table.form() == Some(Form::Inline) {
         return match last {
@@ -126,7 +127,7 @@ pub fn insert(text: &str, table: &Node, pair: &str) -> Vec<Splice> {
 }
 
 /// Adds an element to a list in brackets.
-pub fn push(text: &str, list: &Node, element: &str) -> Vec<Splice> {
+pub fn push(text: &str, list: &SyntaxNode, element: &str) -> Vec<Splice> {
     match list.children().last() {
         Some(last) => append(text, last, element),
         None => vec![(list.span.start + 1..list.span.start + 1, element.to_owned())],
@@ -134,7 +135,7 @@ pub fn push(text: &str, list: &Node, element: &str) -> Vec<Splice> {
 }
 
 /// Puts `new` after `last` within brackets or braces, on a line of its own if `last` has one.
-fn append(text: &str, last: &Node, new: &str) -> Vec<Splice> {
+fn append(text: &str, last: &SyntaxNode, new: &str) -> Vec<Splice> {
     let (end, comma) = (last.span.end, comma_after(text, last.span.end));
     let rest = skip_blanks(text, comma.map_or(end, |comma| comma + 1));
     let ends_line = text[rest..].starts_with(['#', '\r', '\n']);
@@ -149,7 +150,7 @@ fn append(text: &str, last: &Node, new: &str) -> Vec<Splice> {
 }
 
 /// Takes out one pair, element or header. A comment beside it stays.
-pub fn remove(text: &str, node: &Node) -> Vec<Splice> {
+pub fn remove(text: &str, node: &SyntaxNode) -> Vec<Splice> {
     let is_header = !node.is_value();
     let (start, end) = (node.start, node.span.end);
     let comma = comma_after(text, end).filter(|_| !is_header);
@@ -173,7 +174,7 @@ pub fn remove(text: &str, node: &Node) -> Vec<Splice> {
 }
 
 /// The last piece of `node` that [`remove`] can take out.
-pub fn last_piece(node: &Node) -> Option<&Node> {
+pub fn last_piece(node: &SyntaxNode) -> Option<&SyntaxNode> {
     if node.is_value() {
         return Some(node);
     }

@@ -1,11 +1,14 @@
 //! Where each key and value of a TOML text stands.
+//!
+//! `toml_edit` does the parsing. This tree only gives its tables, inline tables and dotted keys one
+//! shape, with the byte ranges that [`splice`](super::splice) needs.
 
 use std::ops::Range;
 
 use scene_core::{Error, ErrorKind, Result};
 use toml_edit::{Document, Item, Table, TableLike, TomlError, Value};
 
-pub struct Node {
+pub struct SyntaxNode {
     /// Where its `key = value` starts, or itself if it has no key.
     pub start: usize,
     /// The value, or the header of a table that has one.
@@ -14,10 +17,10 @@ pub struct Node {
 }
 
 pub enum Shape {
-    Table(Form, Vec<(String, Node)>),
-    List(Vec<Node>),
+    Table(Form, Vec<(String, SyntaxNode)>),
+    List(Vec<SyntaxNode>),
     /// A list written as `[[tables]]`.
-    Tables(Vec<Node>),
+    Tables(Vec<SyntaxNode>),
     String(String),
     Other,
 }
@@ -34,7 +37,7 @@ pub fn syntax_error(error: TomlError) -> Error {
     Error::new(ErrorKind::Syntax, error.message())
 }
 
-impl Node {
+impl SyntaxNode {
     pub fn parse(text: &str) -> Result<Self> {
         let document = Document::parse(text).map_err(syntax_error)?;
         Ok(Self {
@@ -98,7 +101,7 @@ impl Node {
     }
 }
 
-fn entries(text: &str, table: &dyn TableLike) -> Vec<(String, Node)> {
+fn entries(text: &str, table: &dyn TableLike) -> Vec<(String, SyntaxNode)> {
     let entry = |(name, item): (&str, &Item)| {
         let node = match item {
             Item::Value(value) => {
@@ -106,12 +109,12 @@ fn entries(text: &str, table: &dyn TableLike) -> Vec<(String, Node)> {
                 let key = table.key(name)?.span()?.start;
                 let before = text[..key].rfind(['\n', '{', ',']).map_or(0, |at| at + 1);
                 let dotted = text[before..key].trim_start_matches('\u{feff}').trim_start();
-                Node { start: key - dotted.len(), ..value_node(text, value) }
+                SyntaxNode { start: key - dotted.len(), ..value_node(text, value) }
             }
             Item::Table(table) => table_node(text, table),
             Item::ArrayOfTables(tables) => {
                 let tables = tables.iter().map(|table| table_node(text, table)).collect();
-                Node { start: 0, span: 0..0, shape: Shape::Tables(tables) }
+                SyntaxNode { start: 0, span: 0..0, shape: Shape::Tables(tables) }
             }
             Item::None => return None,
         };
@@ -120,13 +123,13 @@ fn entries(text: &str, table: &dyn TableLike) -> Vec<(String, Node)> {
     table.iter().filter_map(entry).collect()
 }
 
-fn table_node(text: &str, table: &Table) -> Node {
+fn table_node(text: &str, table: &Table) -> SyntaxNode {
     let form = if table.is_dotted() || table.is_implicit() { Form::Implied } else { Form::Header };
     let span = table.span().unwrap_or_default();
-    Node { start: span.start, span, shape: Shape::Table(form, entries(text, table)) }
+    SyntaxNode { start: span.start, span, shape: Shape::Table(form, entries(text, table)) }
 }
 
-fn value_node(text: &str, value: &Value) -> Node {
+fn value_node(text: &str, value: &Value) -> SyntaxNode {
     let shape = match value {
         Value::String(string) => Shape::String(string.value().clone()),
         Value::Array(elements) => {
@@ -139,5 +142,5 @@ fn value_node(text: &str, value: &Value) -> Node {
         _ => Shape::Other,
     };
     let span = value.span().unwrap_or_default();
-    Node { start: span.start, span, shape }
+    SyntaxNode { start: span.start, span, shape }
 }

@@ -8,20 +8,21 @@ use serde_json::{Value as Json, json};
 
 use super::editing::{change, edit, operate};
 use super::input::Input;
+use crate::app::App;
 use crate::document::{Action, Address};
 use crate::inspect;
 use crate::operations::Operation;
-use crate::paint::{Motion, Order, Room, passes_of};
-use crate::studio::Studio;
+use crate::paint::{Motion, Order, PageSize, passes_of};
 
 /// How long a call waits for news before it answers that there is none.
-const PATIENCE: Duration = Duration::from_secs(20);
+const POLL_TIMEOUT: Duration = Duration::from_secs(20);
 
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "camelCase", deny_unknown_fields)]
 pub enum Call {
-    /// Waits until its version is another than `seen`, and gives those of the state and the frame.
-    /// No other call waits, since a browser has only a few connections for all its windows.
+    /// A long poll: waits until its version differs from `seen`, and gives those of the state and
+    /// the frame. No other call waits, since a browser has only a few connections for all its
+    /// windows.
     News {
         seen: Option<u64>,
     },
@@ -79,7 +80,9 @@ pub enum Call {
         at: Address,
         layout: Option<u64>,
     },
-    /// Goes back to the constant that was there, or else `to` this, or else to the default.
+    /// From a property page: goes back to the constant that was there, or else `to` this, or else
+    /// to the default. Unlike a wire's `Editor::disconnect`, it leaves it to the page to choose
+    /// what a list's element becomes.
     Disconnect {
         at: Address,
         to: Option<Input>,
@@ -115,7 +118,7 @@ pub enum Call {
     },
     Fit {
         page: String,
-        pixels: Room,
+        pixels: PageSize,
     },
     Leave {
         page: String,
@@ -140,121 +143,117 @@ pub enum Answer {
 }
 
 impl Call {
-    pub fn make(self, studio: &Studio) -> Result<Answer> {
-        let easel = &studio.easel;
+    pub fn make(self, app: &App) -> Result<Answer> {
+        let preview = &app.preview;
         let json = match self {
             Self::News { seen } => {
-                let (version, ()) = easel.news.wait(seen.unwrap_or(u64::MAX), PATIENCE);
-                json!({ "version": version, "state": studio.changes.version(), "frame": easel.frame.version() })
+                let (version, ()) = preview.news.wait(seen.unwrap_or(u64::MAX), POLL_TIMEOUT);
+                json!({ "version": version, "state": app.changes.version(), "frame": preview.frame.version() })
             }
-            Self::State => studio.state(),
+            Self::State => app.state(),
             Self::Frame { exposure, view } => {
-                let display = studio.options.display(view.as_deref());
+                let display = app.options.display(view.as_deref());
                 return Ok(Answer::Bytes(
-                    easel.encode_frame(exposure.clamp(-100.0, 100.0), display),
+                    preview.encode_frame(exposure.clamp(-100.0, 100.0), display),
                 ));
             }
-            Self::Outline { filter } => inspect::outline(&studio.session().document, &filter)?,
+            Self::Outline { filter } => inspect::outline(&app.session().document, &filter)?,
             Self::Properties { at } => {
-                let session = studio.session();
+                let session = app.session();
                 let mut page = inspect::properties(&session.document, &at)?;
-                page["version"] = studio.changes.version().into();
+                page["version"] = app.changes.version().into();
                 page
             }
-            Self::Tree { at } => inspect::tree(&studio.session().document, &at)?,
-            Self::Candidates { at } => inspect::candidates(studio.session().document.scene(), &at)?,
+            Self::Tree { at } => inspect::tree(&app.session().document, &at)?,
+            Self::Candidates { at } => inspect::candidates(app.session().document.scene(), &at)?,
             Self::Additions => {
-                let registry = studio.session().document.scene().registry().clone();
+                let registry = app.session().document.scene().registry().clone();
                 inspect::additions(&registry)
             }
             Self::Files { folder, at } => {
-                let extensions = at.is_none().then_some(&*studio.options.model_extensions);
+                let extensions = at.is_none().then_some(&*app.options.model_extensions);
                 let file = {
-                    let document = &studio.session().document;
+                    let document = &app.session().document;
                     at.map_or(document.file(), |at| document.file_of(&at)).to_owned()
                 };
                 inspect::files(&file, &folder, extensions.unwrap_or_default())?
             }
             Self::Guides { at } => {
-                inspect::guides(studio.session().document.scene(), &easel.sight()?, &at)
+                inspect::guides(app.session().document.scene(), &preview.viewport()?, &at)
             }
             Self::Costs => inspect::costs(
-                studio.session().document.scene(),
-                easel.frame.get().profile.as_deref(),
+                app.session().document.scene(),
+                preview.frame.get().profile.as_deref(),
             ),
             Self::Pick { x, y } => {
-                let sight = easel.sight()?;
-                inspect::picked(studio.session().document.scene(), &sight, sight.pick(x, y)?)
+                let viewport = preview.viewport()?;
+                inspect::picked(app.session().document.scene(), &viewport, viewport.pick(x, y)?)
             }
-            Self::Set { at, to, gesture, layout } => {
-                edit(studio, at, layout, gesture, |it, at| {
-                    to.into_draft(it, at, false).map(Action::Set)
-                })?
-            }
-            Self::Push { at, to, layout } => edit(studio, at, layout, None, |it, at| {
-                to.into_draft(it, at, true).map(Action::Push)
+            Self::Set { at, to, gesture, layout } => edit(app, at, layout, gesture, |it, at| {
+                to.into_draft(it, at, false).map(Action::Set)
             })?,
-            Self::Reset { at, layout } => edit(studio, at, layout, None, |_, _| Ok(Action::Reset))?,
-            Self::Remove { at, layout } => {
-                edit(studio, at, layout, None, |_, _| Ok(Action::Remove))?
+            Self::Push { at, to, layout } => {
+                edit(app, at, layout, None, |it, at| to.into_draft(it, at, true).map(Action::Push))?
             }
-            Self::Disconnect { at, to, layout } => edit(studio, at, layout, None, |it, at| {
+            Self::Reset { at, layout } => edit(app, at, layout, None, |_, _| Ok(Action::Reset))?,
+            Self::Remove { at, layout } => edit(app, at, layout, None, |_, _| Ok(Action::Remove))?,
+            Self::Disconnect { at, to, layout } => edit(app, at, layout, None, |it, at| {
                 let given = to.map(|to| to.into_draft(it, at, false)).transpose()?;
                 Ok(it.covered_at(at).cloned().or(given).map_or(Action::Reset, Action::Set))
             })?,
             Self::Operate { operation, gesture, layout } => {
-                operate(studio, operation, gesture, layout)?
+                operate(app, operation, gesture, layout)?
             }
             Self::Cancel { gesture } => {
-                change(studio, |session| session.document.command(Some(gesture), |_| Ok(())))?
+                change(app, |session| session.document.command(Some(gesture), |_| Ok(())))?
             }
-            Self::Undo => change(studio, |session| session.document.undo())?,
-            Self::Redo => change(studio, |session| session.document.redo())?,
-            Self::Save => save(studio)?,
-            Self::Restore { offer } => change(studio, |session| session.restore(offer))?,
+            Self::Undo => change(app, |session| session.document.undo())?,
+            Self::Redo => change(app, |session| session.document.redo())?,
+            Self::Save => save(app)?,
+            Self::Restore { offer } => change(app, |session| session.restore(offer))?,
             Self::Discard { offer } => {
-                studio.session().keeper.discard(offer)?;
-                studio.announce();
+                app.session().autosave.discard(offer)?;
+                app.announce();
                 json!({})
             }
             Self::Dismiss => {
-                studio.session().dropped.clear();
-                studio.announce();
+                app.session().dropped.clear();
+                app.announce();
                 json!({})
             }
             Self::Camera { motion: Some(motion) } => {
-                let was_orbiting = easel.order().orbit.is_some();
-                easel.move_camera(motion)?;
+                let was_orbiting = preview.order().orbit.is_some();
+                preview.move_camera(motion)?;
                 if !was_orbiting {
-                    studio.announce();
+                    app.announce();
                 }
-                started(studio)
+                started(app)
             }
-            Self::Camera { motion: None } => reorder(studio, |order| order.orbit = None),
-            Self::Region { region } => reorder(studio, |order| order.region = region),
+            Self::Camera { motion: None } => reorder(app, |order| order.orbit = None),
+            Self::Region { region } => reorder(app, |order| order.region = region),
             Self::Fit { page, pixels } => {
-                easel.note_page(page, Some(pixels));
-                started(studio)
+                preview.note_page(page, Some(pixels));
+                started(app)
             }
             Self::Leave { page } => {
-                easel.note_page(page, None);
-                started(studio)
+                preview.note_page(page, None);
+                started(app)
             }
-            Self::Pass { name: None } => reorder(studio, |order| order.pass = None),
+            Self::Pass { name: None } => reorder(app, |order| order.pass = None),
             Self::Pass { name: Some(name) } => {
-                let mut passes = passes_of(easel.sight()?.stage().view()).into_iter();
+                let mut passes = passes_of(preview.viewport()?.stage().view()).into_iter();
                 let pass = passes.find(|pass| pass.name() == name);
                 let pass =
                     pass.ok_or_else(|| Error::invalid(format!("there is no pass `{name}`")))?;
-                reorder(studio, |order| order.pass = Some(pass))
+                reorder(app, |order| order.pass = Some(pass))
             }
             Self::Denoise { on } => {
-                let load = studio.options.load_denoiser.as_ref().filter(|_| on);
+                let load = app.options.load_denoiser.as_ref().filter(|_| on);
                 let denoiser = load.map(|load| load()).transpose()?;
-                reorder(studio, |order| order.denoiser = denoiser)
+                reorder(app, |order| order.denoiser = denoiser)
             }
-            Self::Profile { on } => reorder(studio, |order| order.is_profiled = on),
-            Self::Time { frame } => reorder(studio, |order| {
+            Self::Profile { on } => reorder(app, |order| order.is_profiled = on),
+            Self::Time { frame } => reorder(app, |order| {
                 (order.frame, order.revision) = (Some(frame), order.revision + 1);
             }),
         };
@@ -263,18 +262,18 @@ impl Call {
 }
 
 /// The answer to a call that starts the picture again. Frames say which order they show.
-fn started(studio: &Studio) -> Json {
-    json!({ "order": studio.easel.order_number() })
+fn started(app: &App) -> Json {
+    json!({ "order": app.preview.order_number() })
 }
 
-fn reorder(studio: &Studio, change: impl FnOnce(&mut Order)) -> Json {
-    studio.easel.reorder(change);
-    studio.announce();
-    started(studio)
+fn reorder(app: &App, change: impl FnOnce(&mut Order)) -> Json {
+    app.preview.reorder(change);
+    app.announce();
+    started(app)
 }
 
-fn save(studio: &Studio) -> Result<Json> {
-    let written = studio.session().save();
-    studio.announce();
+fn save(app: &App) -> Result<Json> {
+    let written = app.session().save();
+    app.announce();
     Ok(json!({ "written": written?.iter().map(|path| path.to_string_lossy()).collect::<Json>() }))
 }

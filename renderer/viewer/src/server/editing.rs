@@ -3,21 +3,21 @@
 use scene_core::{Error, ErrorKind, Result};
 use serde_json::{Value as Json, json};
 
+use crate::app::App;
 use crate::document::{Action, Address, Document, Edit};
 use crate::operations::{Operation, ViewChange};
 use crate::session::Session;
-use crate::studio::Studio;
 
 /// Says which order and which state will show the change.
-fn made(studio: &Studio) -> Json {
-    json!({ "order": studio.easel.order_number(), "version": studio.changes.version() })
+fn made(app: &App) -> Json {
+    json!({ "order": app.preview.order_number(), "version": app.changes.version() })
 }
 
-pub fn change(studio: &Studio, change: impl FnOnce(&mut Session) -> Result<()>) -> Result<Json> {
-    let mut session = studio.session();
+pub fn change(app: &App, change: impl FnOnce(&mut Session) -> Result<()>) -> Result<Json> {
+    let mut session = app.session();
     change(&mut session)?;
-    studio.restart(&mut session);
-    Ok(made(studio))
+    app.restart(&mut session);
+    Ok(made(app))
 }
 
 /// Refuses an address that was taken at another `layout`, and may now mean another block.
@@ -30,13 +30,13 @@ fn check_layout(document: &Document, at: &Address, layout: Option<u64>) -> Resul
 }
 
 pub fn edit(
-    studio: &Studio,
+    app: &App,
     at: Address,
     layout: Option<u64>,
     gesture: Option<String>,
     action: impl FnOnce(&Document, &Address) -> Result<Action>,
 ) -> Result<Json> {
-    change(studio, |session| {
+    change(app, |session| {
         session.check_open()?;
         let document = &mut session.document;
         check_layout(document, &at, layout)?;
@@ -46,23 +46,23 @@ pub fn edit(
 }
 
 pub fn operate(
-    studio: &Studio,
+    app: &App,
     operation: Operation,
     gesture: Option<String>,
     layout: Option<u64>,
 ) -> Result<Json> {
-    let mut session = studio.session();
+    let mut session = app.session();
     session.check_open()?;
-    let sight = studio.easel.sight().map(|sight| sight.with_exposure(session.exposure));
-    let (seconds, document) = (studio.easel.order().seconds(), &mut session.document);
+    let viewport = app.preview.viewport().map(|viewport| viewport.with_exposure(session.exposure));
+    let (seconds, document) = (app.preview.order().seconds(), &mut session.document);
     operation.addresses().into_iter().try_for_each(|at| check_layout(document, at, layout))?;
-    let outcome = document.command(gesture, |it| operation.apply(it, sight, seconds))?;
-    studio.restart_with(&mut session, |order| match outcome.view {
+    let outcome = document.command(gesture, |it| operation.apply(it, viewport, seconds))?;
+    app.restart_with(&mut session, |order| match outcome.view {
         ViewChange::None => {}
         ViewChange::Home => order.orbit = None,
         ViewChange::Refocus(factor) => order.orbit = order.orbit.map(|it| it.scaled(factor)),
     });
-    let mut answer = made(studio);
+    let mut answer = made(app);
     (answer["selected"], answer["remark"]) = (json!(outcome.selected), json!(outcome.remark));
     Ok(answer)
 }

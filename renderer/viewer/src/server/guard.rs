@@ -63,7 +63,8 @@ impl Guard {
         let all_are = |name, expected: &str| {
             request.headers().get_all(name).iter().all(|value| value == expected)
         };
-        // Another host name that resolves to this machine would make its pages our origin.
+        // Against DNS rebinding: a page from another host name that resolves to this machine would
+        // pass as same-origin.
         if request.uri().authority().is_some_and(|host| *host != *self.host)
             || !request.headers().contains_key("host")
             || !all_are("host", &self.host)
@@ -90,7 +91,7 @@ impl Guard {
     }
 }
 
-/// Takes as long wherever the first difference is.
+/// Compares in constant time.
 fn is_same(given: &str, secret: &str) -> bool {
     let difference = given.bytes().zip(secret.bytes()).fold(0, |sum, (a, b)| sum | (a ^ b));
     given.len() == secret.len() && difference == 0

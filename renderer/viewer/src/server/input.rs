@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use scene_core::{Error, ErrorKind, Kind, Result, Value};
+use scene_core::{Error, ErrorKind, Kind, NamedOutput, Result, Value};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
@@ -48,12 +48,13 @@ impl Input {
                 (Kind::Struct(_) | Kind::Map(_), Value::None) if !is_pushed => Value::table([]),
                 (_, default) => default.clone(),
             }),
-            Self::Block(name) => match name.rsplit_once('.') {
-                Some((block, output)) if !document.scene().has_name(&name) => {
-                    Draft::output(block, output)
+            Self::Block(name) => {
+                let find = |name: &str| document.scene().has_name(name).then(|| name.to_owned());
+                match NamedOutput::split(&name, find) {
+                    Some((block, output)) => Draft::output(&block, output),
+                    None => Draft::Named(name),
                 }
-                _ => Draft::Named(name),
-            },
+            }
             Self::New(type_name) => Draft::new_block(type_name, Vec::new()),
         })
     }

@@ -22,10 +22,10 @@ use scene_core::{Error, ErrorKind, Result};
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::studio::Studio;
+use crate::app::App;
 
 /// A connection that sends no whole head in this time is closed, so that silent ones do not pile up.
-const HEAD_PATIENCE: Duration = Duration::from_secs(5);
+const HEADER_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Server {
     /// Taken when it is dropped.
@@ -36,21 +36,21 @@ pub struct Server {
 
 impl Server {
     /// Listens on `port`, or on any free one.
-    pub fn start(studio: Arc<Studio>, port: Option<u16>) -> Result<Self> {
-        Self::listen(studio, port.unwrap_or(0)).map_err(|cause| {
+    pub fn start(app: Arc<App>, port: Option<u16>) -> Result<Self> {
+        Self::listen(app, port.unwrap_or(0)).map_err(|cause| {
             let port = port.map(|port| format!(":{port}")).unwrap_or_default();
             Error::new(ErrorKind::Io, format!("cannot listen on 127.0.0.1{port}: {cause}"))
         })
     }
 
-    fn listen(studio: Arc<Studio>, port: u16) -> io::Result<Self> {
+    fn listen(app: Arc<App>, port: u16) -> io::Result<Self> {
         let listener = std::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         listener.set_nonblocking(true)?;
         let guard = Arc::new(Guard::new(listener.local_addr()?)?);
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let _context = runtime.enter();
         let address = guard.address();
-        runtime.spawn(accept(TcpListener::from_std(listener)?, Arc::clone(&guard), studio));
+        runtime.spawn(accept(TcpListener::from_std(listener)?, Arc::clone(&guard), app));
         Ok(Self { runtime: Some(runtime), address, guard })
     }
 
@@ -73,7 +73,7 @@ impl Drop for Server {
     }
 }
 
-async fn accept(listener: TcpListener, guard: Arc<Guard>, studio: Arc<Studio>) {
+async fn accept(listener: TcpListener, guard: Arc<Guard>, app: Arc<App>) {
     loop {
         let Ok((stream, peer)) = listener.accept().await else {
             // The program may be out of file handles for now.
@@ -82,15 +82,13 @@ async fn accept(listener: TcpListener, guard: Arc<Guard>, studio: Arc<Studio>) {
         };
         // Without it an answer can be held back for 40 ms. It fails only if the peer has gone.
         _ = stream.set_nodelay(true);
-        let (guard, studio) = (Arc::clone(&guard), Arc::clone(&studio));
+        let (guard, app) = (Arc::clone(&guard), Arc::clone(&app));
         let service = service_fn(move |request| {
-            let (guard, studio) = (Arc::clone(&guard), Arc::clone(&studio));
-            async move {
-                Ok::<_, Infallible>(routes::answer(&guard, studio, request, peer.port()).await)
-            }
+            let (guard, app) = (Arc::clone(&guard), Arc::clone(&app));
+            async move { Ok::<_, Infallible>(routes::answer(&guard, app, request, peer.port()).await) }
         });
         let mut http = http1::Builder::new();
-        http.timer(TokioTimer::new()).header_read_timeout(HEAD_PATIENCE);
+        http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT);
         tokio::spawn(http.serve_connection(TokioIo::new(stream), service));
     }
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 use super::assets;
 use super::calls::{Answer, Call};
 use super::guard::{Admission, Guard};
-use crate::studio::Studio;
+use crate::app::App;
 
 type Response = hyper::Response<Full<Bytes>>;
 
@@ -33,7 +33,7 @@ const HEADERS: [(&str, &str); 5] = [
 /// `peer` is the port that the request comes from.
 pub async fn answer(
     guard: &Guard,
-    studio: Arc<Studio>,
+    app: Arc<App>,
     request: Request<Incoming>,
     peer: u16,
 ) -> Response {
@@ -44,12 +44,12 @@ pub async fn answer(
     };
     match (request.method(), assets::find(path)) {
         (&Method::GET, Some((media_type, text))) => response(StatusCode::OK, media_type, text),
-        (&Method::POST, _) if path == "call" => call(studio, request.into_body()).await,
+        (&Method::POST, _) if path == "call" => call(app, request.into_body()).await,
         _ => refusal(StatusCode::NOT_FOUND, "there is no such page"),
     }
 }
 
-async fn call(studio: Arc<Studio>, body: Incoming) -> Response {
+async fn call(app: Arc<App>, body: Incoming) -> Response {
     if body.size_hint().exact().is_none_or(|length| length > MOST_BODY_BYTES) {
         let reason = "a call states its length, of at most 1 MiB";
         return refusal(StatusCode::PAYLOAD_TOO_LARGE, reason);
@@ -63,7 +63,7 @@ async fn call(studio: Arc<Studio>, body: Incoming) -> Response {
             return refusal(StatusCode::BAD_REQUEST, &format!("the call is malformed: {cause}"));
         }
     };
-    match tokio::task::spawn_blocking(move || call.make(&studio)).await {
+    match tokio::task::spawn_blocking(move || call.make(&app)).await {
         Ok(Ok(Answer::Json(answer))) => response(StatusCode::OK, JSON, answer.to_string()),
         Ok(Ok(Answer::Bytes(bytes))) => response(StatusCode::OK, "application/octet-stream", bytes),
         Ok(Err(error)) => {

@@ -1,4 +1,7 @@
-//! The first version of Blosc's chunks, with LZ4 or zlib inside.
+//! Blosc 1 chunks with LZ4 or zlib inside, as OpenVDB writes them.
+//!
+//! Only the framing and the byte shuffle are here, which spares linking the C library. `lz4_flex`
+//! and `flate2` do the decompression.
 
 use std::io::Read;
 
@@ -8,12 +11,13 @@ const BIT_SHUFFLED: u8 = 4;
 const UNSPLIT: u8 = 16;
 const HEADER: usize = 16;
 
-/// Fills `out`, and no less. `None` if the data is damaged.
+/// Fills all of `out` from a zlib stream. `None` if the data is damaged or too short.
 pub fn inflate(packed: &[u8], out: &mut [u8]) -> Option<()> {
     flate2::bufread::ZlibDecoder::new(packed).read_exact(out).ok()
 }
 
-/// As [`inflate`]. A chunk is blocks, and a block is a stream for each byte of its numbers.
+/// As [`inflate`], for a Blosc chunk. A chunk is a list of blocks, and a block may be split into
+/// one stream for each byte of its numbers.
 pub fn decompress(chunk: &[u8], out: &mut [u8]) -> Option<()> {
     let number = |at: usize| Some(u32::from_le_bytes(*chunk.get(at..)?.first_chunk()?) as usize);
     let (length, block_length) = (number(4)?, number(8)?);

@@ -4,7 +4,7 @@ use scene_core::__private::memory;
 use scene_core::glam::IVec3;
 use scene_core::{Bounds, Error, ErrorKind, Result, Transform};
 
-use super::sparse::{Brick, Grid, Slot, cell, cells, place};
+use super::sparse::{Brick, Grid, Slot, cell, cell_index, cells};
 
 /// The box around a grid's contents may hold so many nodes: a cube of 20,000 voxels a side.
 const MOST_NODES: i64 = 1 << 22;
@@ -13,7 +13,7 @@ const FARTHEST: u32 = 1 << 23;
 
 pub struct GridBuilder {
     background: f32,
-    /// Each with its first voxel and the bits of its side.
+    /// The tiles and bricks so far, each with its first voxel and the log2 of its side.
     parts: Vec<(IVec3, i32, Slot)>,
     bricks: Vec<Brick>,
     low: IVec3,
@@ -40,7 +40,7 @@ impl GridBuilder {
         (self.low, self.high) = (self.low.min(low), self.high.max(high));
     }
 
-    /// A cube of one value, whose side has 3, 7 or 12 `bits`.
+    /// Adds a cube of one value. `bits` is the log2 of its side: 3, 7 or 12.
     pub fn add_tile(&mut self, first: IVec3, bits: i32, value: f32) {
         if value != self.background {
             self.include(first, first + ((1 << bits) - 1));
@@ -93,7 +93,7 @@ impl GridBuilder {
         grid.nodes = vec![Slot::constant(background); grid.size.element_product() as usize];
         for (first, bits, slot) in parts {
             for node in cells(first >> 7, (first + ((1 << bits) - 1)) >> 7) {
-                let Some(node) = grid.node_place(node).map(|at| &mut grid.nodes[at]) else {
+                let Some(node) = grid.node_index(node).map(|at| &mut grid.nodes[at]) else {
                     continue;
                 };
                 if bits > 3 {
@@ -110,7 +110,7 @@ impl GridBuilder {
                     grid.slots.push([*node; 4096]);
                     node.child = grid.slots.len() as u32 - 1;
                 }
-                grid.slots[node.child as usize][place(first >> 3, 4)] = slot;
+                grid.slots[node.child as usize][cell_index(first >> 3, 4)] = slot;
                 node.value = node.value.max(slot.value);
             }
         }

@@ -1,4 +1,5 @@
-//! A table of nodes, each of 16 cubed bricks, each of 8 cubed voxels. Any of them may be one number.
+//! A sparse grid: a dense table of nodes, each of 16³ bricks, each of 8³ voxels. A node or a brick
+//! that is all one value is stored as that value.
 
 use scene_core::glam::IVec3;
 use scene_core::procedural::lerp;
@@ -10,7 +11,7 @@ pub type Brick = [f32; 512];
 /// A node or a brick.
 #[derive(Clone, Copy)]
 pub struct Slot {
-    /// The most within it.
+    /// The greatest value within it.
     pub value: f32,
     /// Where its contents are, or [`Slot::CONSTANT`].
     pub child: u32,
@@ -39,19 +40,19 @@ pub struct Grid {
     pub(super) bricks: Vec<Brick>,
 }
 
-/// The place of a cell among so many `bits` of cells along each axis.
+/// The index of a cell in a cube whose side is `1 << bits`, with Z fastest.
 #[inline(always)]
-pub fn place(cell: IVec3, bits: i32) -> usize {
+pub fn cell_index(cell: IVec3, bits: i32) -> usize {
     let cell = cell & ((1 << bits) - 1);
     (cell.x << (2 * bits) | cell.y << bits | cell.z) as usize
 }
 
-/// The inverse of [`place`].
-pub fn cell(place: usize, bits: i32) -> IVec3 {
-    IVec3::new(place as i32 >> (2 * bits), place as i32 >> bits, place as i32) & ((1 << bits) - 1)
+/// The inverse of [`cell_index`].
+pub fn cell(index: usize, bits: i32) -> IVec3 {
+    IVec3::new(index as i32 >> (2 * bits), index as i32 >> bits, index as i32) & ((1 << bits) - 1)
 }
 
-/// From `low` to `high`, with both.
+/// All cells from `low` to `high`, inclusive.
 pub fn cells(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
     let plane = move |x| {
         (low.y..=high.y).flat_map(move |y| (low.z..=high.z).map(move |z| IVec3::new(x, y, z)))
@@ -61,26 +62,26 @@ pub fn cells(low: IVec3, high: IVec3) -> impl Iterator<Item = IVec3> {
 
 impl Grid {
     #[inline(always)]
-    pub(super) fn node_place(&self, node: IVec3) -> Option<usize> {
+    pub(super) fn node_index(&self, node: IVec3) -> Option<usize> {
         let (at, size) = ((node - self.first).as_uvec3(), self.size.as_uvec3());
         at.cmplt(size).all().then(|| ((at.x * size.y + at.y) * size.z + at.z) as usize)
     }
 
     #[inline(always)]
     fn node(&self, node: IVec3) -> Slot {
-        self.node_place(node).map_or(Slot::constant(self.background), |at| self.nodes[at])
+        self.node_index(node).map_or(Slot::constant(self.background), |at| self.nodes[at])
     }
 
     #[inline(always)]
     fn brick(&self, brick: IVec3) -> Slot {
         let node = self.node(brick >> 4);
-        self.slots.get(node.child as usize).map_or(node, |slots| slots[place(brick, 4)])
+        self.slots.get(node.child as usize).map_or(node, |slots| slots[cell_index(brick, 4)])
     }
 
     #[inline(always)]
     fn voxel(&self, voxel: IVec3) -> f32 {
         let slot = self.brick(voxel >> 3);
-        self.bricks.get(slot.child as usize).map_or(slot.value, |brick| brick[place(voxel, 3)])
+        self.bricks.get(slot.child as usize).map_or(slot.value, |brick| brick[cell_index(voxel, 3)])
     }
 
     /// Trilinear, at a point in voxels.
@@ -90,23 +91,28 @@ impl Grid {
         if !(at.cmpge(min.to_vec()) & at.cmple(max.to_vec())).all() {
             return 0.0;
         }
-        // `floor` is a call on the oldest processors.
+        // `floor` would be a library call on x86 without SSE4.1.
         let whole = at.as_ivec3();
         let low = IVec3::select(whole.as_vec3().cmpgt(at), whole - 1, whole);
         let corners: [f32; 8] = if (low & 7i32).cmplt(IVec3::splat(7)).all() {
-            let (slot, first) = (self.brick(low >> 3), place(low, 3));
+            let (slot, first) = (self.brick(low >> 3), cell_index(low, 3));
             let Some(brick) = self.bricks.get(slot.child as usize) else { return slot.value };
             [0, 1, 8, 9, 64, 65, 72, 73].map(|offset| brick[(first + offset) & 511])
         } else {
             std::array::from_fn(|corner| self.voxel(low + cell(corner, 1)))
         };
-        let share = at - low.as_vec3();
-        let along_z = |first: usize| lerp(corners[first], corners[first + 1], share.z);
-        lerp(lerp(along_z(0), along_z(2), share.y), lerp(along_z(4), along_z(6), share.y), share.x)
+        let fraction = at - low.as_vec3();
+        let along_z = |first: usize| lerp(corners[first], corners[first + 1], fraction.z);
+        lerp(
+            lerp(along_z(0), along_z(2), fraction.y),
+            lerp(along_z(4), along_z(6), fraction.y),
+            fraction.x,
+        )
     }
 
-    /// No less than any sample in a `region` of voxels. A large one is looked at more coarsely.
-    pub fn most(&self, region: Bounds) -> f32 {
+    /// An upper bound on the samples in a `region` of voxels. For a large region it uses the maxima
+    /// of bricks or nodes.
+    pub fn max_in(&self, region: Bounds) -> f32 {
         let low = region.min.to_vec().max(self.bounds.min.to_vec());
         let high = region.max.to_vec().min(self.bounds.max.to_vec());
         if !low.cmple(high).all() {

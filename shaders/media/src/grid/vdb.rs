@@ -1,4 +1,7 @@
-//! OpenVDB files: the list of grids, and each one's metadata and map.
+//! OpenVDB files: the list of grids, and each one's metadata and transform (its "map").
+//!
+//! The reader is our own because it must build without a C++ toolchain, check each count in a
+//! damaged file before allocating for it, and fill our sparse [`Grid`] without a second tree.
 
 use std::collections::HashMap;
 

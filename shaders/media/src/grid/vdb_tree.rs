@@ -89,7 +89,8 @@ impl Tree<'_> {
         self.reader.bytes(self.storage.width as u64).map(|bytes| number(&bytes))
     }
 
-    /// A node with so many `bits` of children along each axis, and of voxels along each child.
+    /// Reads an internal node. `bits` is the log2 of its children along an axis, and `child_bits`
+    /// that of the voxels along each child.
     fn node(
         &mut self,
         first: IVec3,

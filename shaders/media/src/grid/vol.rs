@@ -29,12 +29,12 @@ pub fn read(reader: &mut Reader, wanted: &Wanted) -> Result<Option<Grid>> {
     if !sides.iter().all(|side| (1..1 << 20).contains(side)) {
         return Err(reader.damaged(format_args!("its size is {sides:?}")));
     }
-    // Mitsuba leaves the file's own box aside.
+    // Skips the file's bounding box, which Mitsuba ignores too.
     reader.array::<24>()?;
     let [width, height, depth] = sides.map(|side| side as usize);
     let bytes = reader.bytes(4 * (width * height * depth) as u64)?;
     let (size, mut builder) = (IVec3::from(sides.map(|side| side as i32)), GridBuilder::new(0.0));
-    // The outermost voxels are repeated, since they hold up to the cube's faces.
+    // Pads by repeating the outermost voxels, so that interpolation is clamped at the cube's faces.
     let value = |voxel: IVec3| {
         let [x, y, z] = (voxel - 1).clamp(IVec3::ZERO, size - 1).to_array().map(|it| it as usize);
         density(f32::from_le_bytes(bytes.as_chunks().0[x + width * (y + height * z)]))

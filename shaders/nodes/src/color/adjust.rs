@@ -1,3 +1,5 @@
+//! The Hue/Saturation/Value, Brightness/Contrast, Gamma and Invert Color nodes.
+
 use scene_core::prelude::*;
 
 use super::ColorModel::Hsv;

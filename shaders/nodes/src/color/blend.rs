@@ -1,3 +1,5 @@
+//! The blend modes of the Mix node.
+
 use scene_core::prelude::*;
 
 use super::ColorModel::Hsv;

@@ -1,3 +1,5 @@
+//! The Mix node, for colours and numbers and for vectors.
+
 use scene_core::prelude::*;
 
 use super::blend::Blend;

@@ -1,3 +1,5 @@
+//! The nodes that adjust and mix colours.
+
 mod adjust;
 mod blend;
 mod mix;

@@ -1,3 +1,5 @@
+//! Conversion between RGB, HSV and HSL.
+
 use scene_core::prelude::*;
 
 use crate::safe::{Safe, divide, fraction};

@@ -1,3 +1,5 @@
+//! The nodes that separate and combine colours and vectors.
+
 use scene_core::prelude::*;
 
 use crate::color::ColorModel;

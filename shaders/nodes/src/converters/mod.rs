@@ -1,3 +1,5 @@
+//! The nodes that compute on numbers and vectors, or turn them into colours.
+
 mod components;
 mod math;
 mod range;

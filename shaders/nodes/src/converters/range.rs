@@ -1,6 +1,8 @@
+//! The Map Range and Clamp nodes.
+
 use scene_core::prelude::*;
 
-use crate::safe::{Safe, divide, ease, within};
+use crate::safe::{Safe, divide, smoothstep, within};
 
 /// How a value gets from one end of a range to the other.
 #[derive(Clone, Copy, PartialEq, Configurable)]
@@ -52,7 +54,7 @@ impl Shader<Color> for MapRange {
                 .zip(self.steps.eval(state)?.non_negative(), |share, steps| {
                     divide((share * (steps + 1.0)).floor(), steps)
                 }),
-            Interpolation::Smoothstep => share.map(ease),
+            Interpolation::Smoothstep => share.map(smoothstep),
             Interpolation::Smootherstep => {
                 share.saturated().map(|it| it.powi(3) * (it * (6.0 * it - 15.0) + 10.0))
             }

@@ -1,3 +1,5 @@
+//! The Blackbody and Wavelength nodes.
+
 use std::sync::LazyLock;
 
 use scene_core::__private::color_of;

@@ -1,3 +1,5 @@
+//! The Mapping, Vector Rotate and Vector Transform nodes.
+
 use scene_core::glam::Mat3;
 use scene_core::prelude::*;
 

@@ -136,7 +136,8 @@ impl Shader<Vec3> for VectorMath {
     }
 }
 
-/// A mean of three equal numbers can be off by a rounding, which `floor` would show.
+/// A scalar result is returned as it is. The mean of its three copies could be off by a rounding,
+/// which a `floor` downstream would show.
 impl Shader<f32> for VectorMath {
     fn eval(&self, state: &State) -> ShadeResult<f32> {
         let result: Vec3 = self.eval(state)?;

@@ -1,3 +1,5 @@
+//! The Fresnel and Layer Weight nodes.
+
 use scene_core::prelude::*;
 
 use super::Normal;

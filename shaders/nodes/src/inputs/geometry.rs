@@ -1,30 +1,8 @@
+//! The Geometry and Wireframe nodes.
+
 use scene_core::prelude::*;
 
 use super::spaces::{pixel_width, radial_tangent};
-
-/// The `normal` parameter.
-#[derive(Configurable)]
-pub struct Normal {
-    /// The normal in world space. Zero means the surface's own.
-    normal: Input<Vec3>,
-}
-
-impl Normal {
-    #[inline]
-    pub fn eval(&self, state: &State) -> ShadeResult<Vec3> {
-        Self::of(&self.normal, state)
-    }
-
-    #[inline]
-    pub fn of(input: &Input<Vec3>, state: &State) -> ShadeResult<Vec3> {
-        let given = input.eval(state)?;
-        Ok(if given == Vec3::ZERO { state.normal() } else { given.normalize_or(state.normal()) })
-    }
-
-    pub fn is_own(&self) -> bool {
-        self.normal.constant() == Some(Vec3::ZERO)
-    }
-}
 
 /// A fact about the surface. Vectors are in world space, and normals on the viewer's side.
 #[derive(Clone, Copy, PartialEq, Configurable)]

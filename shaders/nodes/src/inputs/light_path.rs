@@ -1,3 +1,5 @@
+//! The Light Path node. It is two blocks, since only some of its outputs need a path history.
+
 use scene_core::prelude::*;
 use scene_core::{RayKind, RayType, ReadsRayType};
 
@@ -27,7 +29,7 @@ struct LightPath {
 impl Shader<f32> for LightPath {
     fn eval(&self, state: &State) -> ShadeResult<f32> {
         Ok(match self.output {
-            // What a surface could be like is a question about all rays.
+            // A guess at the traits of a surface must see both sides of a mix that this drives.
             Fact::IsCameraRay | Fact::IsShadowRay if state.is_guess() => 0.5,
             Fact::IsCameraRay => (state.ray_kind() == RayKind::Camera).into(),
             Fact::IsShadowRay => (state.ray_kind() == RayKind::Shadow).into(),

@@ -4,9 +4,10 @@ mod coordinates;
 mod facing;
 mod geometry;
 mod light_path;
+mod normal;
 mod spaces;
 
-pub use geometry::Normal;
+pub use normal::Normal;
 pub use spaces::{
     generated, normal_to_object, normal_to_world, pixel_width, radial_tangent, world_to_camera,
 };

@@ -1,3 +1,5 @@
+//! Cycles' coordinate spaces, radial tangent and ray footprint, from a shading state.
+
 use scene_core::prelude::*;
 
 #[inline]
@@ -34,9 +36,10 @@ pub fn radial_tangent(state: &State, axis: usize) -> Vec3 {
     normal_to_world(state, round).reject_from_normalized(state.normal()).normalize_or_zero()
 }
 
-/// How wide a pixel's beam is here, across the ray.
+/// The width of a pixel's footprint here, across the ray.
 pub fn pixel_width(state: &State) -> f32 {
-    /// Of a pixel in a usual picture. Cycles' beams do not widen at a bounce, and a photon has none.
+    /// The angle of a pixel in a typical picture. It is used after a rough bounce, where Cycles'
+    /// ray differentials do not widen as ours do, and for photons, which have none.
     const USUAL_ANGLE: f32 = 1e-3;
     let view = state.view();
     let [right, down] =

@@ -1,3 +1,6 @@
+//! The roughness and anisotropy sockets of BSDF nodes, and the microfacet distributions that they
+//! give.
+
 use std::f32::consts::TAU;
 
 use scene_core::prelude::*;
@@ -43,7 +46,7 @@ impl Roughness {
     }
 
     #[inline]
-    pub fn even(&self, state: &State) -> ShadeResult<Microfacets> {
+    pub fn isotropic(&self, state: &State) -> ShadeResult<Microfacets> {
         Ok(self.distribution.facets(self.alpha(state)?))
     }
 }
@@ -59,7 +62,8 @@ pub struct Grain {
 }
 
 impl Grain {
-    /// Facets whose width is `alpha` times `stretch` along the tangent, and over it across.
+    /// A distribution whose alpha is `alpha * stretch` along the tangent, and `alpha / stretch`
+    /// across it.
     #[inline]
     pub fn facets(
         &self,

@@ -19,7 +19,7 @@ struct GlassBsdf {
     #[param(default = 1.0, min = 0.0, max = 1.0)]
     color: Input<Color>,
     #[param(flatten)]
-    finish: Roughness,
+    roughness: Roughness,
     /// The index of refraction.
     #[param(default = 1.5, min = 0.1, max = 10.0, soft_min = 1.0, soft_max = 3.0, label = "IOR")]
     ior: Input<f32>,
@@ -36,7 +36,7 @@ impl Surface for GlassBsdf {
         let ior = relative_ior(state, self.ior.eval(state)?);
         let fresnel = Fresnel::tinted_dielectric(ior, Color::WHITE, reflected);
         // Without reflection no light bounces between the facets.
-        let facets = self.finish.even(state)?;
+        let facets = self.roughness.isotropic(state)?;
         let facets = if self.reflects { facets } else { facets.with_multiple_scattering(false) };
         lobes.add(Lobe::glass(self.normal.eval(state)?, color * reflected, color, facets, fresnel));
         Ok(())

@@ -1,3 +1,5 @@
+//! The Glossy and Metallic BSDFs.
+
 use scene_core::prelude::*;
 
 use super::facets::{Distribution, Grain, Roughness, disney_stretch};
@@ -12,7 +14,7 @@ struct GlossyBsdf {
     #[param(default = 0.8, min = 0.0, max = 1.0)]
     color: Input<Color>,
     #[param(flatten)]
-    finish: Roughness,
+    roughness: Roughness,
     /// Smooths it along the tangent if positive, and across it if negative.
     #[param(min = -1.0, max = 1.0)]
     anisotropy: Input<f32>,
@@ -27,16 +29,12 @@ impl Surface for GlossyBsdf {
         let (normal, anisotropy) =
             (self.normal.eval(state)?, self.anisotropy.eval(state)?.clamp(-0.99, 0.99));
         let stretch = if anisotropy < 0.0 { (1.0 + anisotropy).recip() } else { 1.0 - anisotropy };
-        let facets = self.grain.facets(
-            state,
-            normal,
-            self.finish.distribution,
-            self.finish.alpha(state)?,
-            stretch,
-        )?;
+        let alpha = self.roughness.alpha(state)?;
+        let facets =
+            self.grain.facets(state, normal, self.roughness.distribution, alpha, stretch)?;
         let mut color = self.color.eval(state)?.saturated();
-        if self.finish.distribution == Distribution::MultiGgx {
-            color *= after_bounces(color, self.finish.alpha(state)?);
+        if self.roughness.distribution == Distribution::MultiGgx {
+            color *= multiple_scattering_tint(color, alpha);
         }
         lobes.add(Lobe::reflection(normal, color, facets, Fresnel::MIRROR));
         Ok(())
@@ -49,7 +47,7 @@ impl Surface for GlossyBsdf {
 
 /// The share of light that is left where each further bounce among the facets is tinted again, after
 /// Kulla and Conty, "Revisiting Physically Based Shading at Imageworks" (2017).
-fn after_bounces(color: Color, alpha: f32) -> Color {
+fn multiple_scattering_tint(color: Color, alpha: f32) -> Color {
     // A fit to what GGX loses in one bounce, in the mean over all views.
     let lost = alpha * (0.270 + alpha * (0.955 - 0.637 * alpha));
     color.map(|tint| 1.0 - lost + lost * tint * (1.0 - lost) / (1.0 - tint * lost))
@@ -83,7 +81,7 @@ struct MetallicBsdf {
     #[param(default = Color::new(3.867, 3.404, 3.009), min = 0.0, max = 100.0, condition = fresnel_type != "f82")]
     extinction: Input<Color>,
     #[param(flatten)]
-    finish: Roughness,
+    roughness: Roughness,
     /// How much rougher it is along the tangent.
     #[param(min = 0.0, max = 1.0)]
     anisotropy: Input<f32>,
@@ -106,13 +104,9 @@ impl Surface for MetallicBsdf {
         };
         let (normal, stretch) =
             (self.normal.eval(state)?, disney_stretch(self.anisotropy.eval(state)?));
-        let facets = self.grain.facets(
-            state,
-            normal,
-            self.finish.distribution,
-            self.finish.alpha(state)?,
-            stretch,
-        )?;
+        let alpha = self.roughness.alpha(state)?;
+        let facets =
+            self.grain.facets(state, normal, self.roughness.distribution, alpha, stretch)?;
         lobes.add(Lobe::reflection(normal, Color::WHITE, facets, fresnel));
         Ok(())
     }

@@ -10,13 +10,13 @@ use crate::safe::Safe;
 
 /// A cosine lobe, squeezed and sheared along X, which is towards the viewer.
 #[derive(Clone, Copy)]
-struct Fibres {
+struct SheenLtc {
     squeeze: f32,
     shear: f32,
     albedo: f32,
 }
 
-impl Fibres {
+impl SheenLtc {
     fn new(cosine: f32, roughness: f32) -> Self {
         let (c, r) = (cosine, roughness);
         let width = r * (0.020_660_7 + 1.58491 * r) / (0.037_942_4 + r * (1.32227 + r));
@@ -35,7 +35,7 @@ impl Fibres {
     }
 }
 
-impl Bsdf for Fibres {
+impl Bsdf for SheenLtc {
     fn eval(&self, view: Vec3, light: Vec3) -> Color {
         Color::grey(self.albedo * self.pdf(view, light))
     }
@@ -62,8 +62,8 @@ impl Bsdf for Fibres {
 
 pub fn sheen(state: &State, normal: Vec3, color: Color, roughness: f32) -> Lobe {
     let cosine = normal.dot(state.view());
-    let fibres = Fibres::new(cosine.saturated(), roughness.clamp(0.01, 1.0));
-    Lobe::custom(normal, state.view() - normal * cosine, fibres).scaled(color)
+    let ltc = SheenLtc::new(cosine.saturated(), roughness.clamp(0.01, 1.0));
+    Lobe::custom(normal, state.view() - normal * cosine, ltc).scaled(color)
 }
 
 /// The glow at the edge of cloth or dust.

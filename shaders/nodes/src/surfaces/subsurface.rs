@@ -19,15 +19,16 @@ impl Method {
     pub fn lobe(self, normal: Vec3, color: Color, radius: Color) -> Lobe {
         let free_path = match self {
             Self::RandomWalk => radius / (4.0 * PI),
-            Self::RandomWalkSkin => radius * color.map(fading),
+            Self::RandomWalkSkin => radius * color.map(effective_extinction),
         };
         Lobe::subsurface(normal, color, free_path.non_negative())
     }
 }
 
-/// The rate at which light fades in each free path of skin with this `albedo`, by the dipole of Jensen
-/// et al., "A Practical Model for Subsurface Light Transport" (2001).
-fn fading(albedo: f32) -> f32 {
+/// The effective extinction per mean free path of skin with this `albedo`. It inverts, by
+/// bisection, the dipole of Jensen et al., "A Practical Model for Subsurface Light Transport"
+/// (2001).
+fn effective_extinction(albedo: f32) -> f32 {
     /// Four thirds of their `A`, for an index of 1.4.
     const BOUNDARY: f32 = 4.334;
     let reflectance = |rate: f32| {

@@ -38,8 +38,8 @@ struct Cone {
     component: Component,
     size: f32,
     smooth: f32,
-    /// One less the cosine at which it ends.
-    height: f32,
+    /// Of the angle at which it ends.
+    one_minus_cos: f32,
 }
 
 impl Cone {
@@ -60,7 +60,7 @@ impl Bsdf for Cone {
     }
 
     fn sample(&self, view: Vec3, random: Vec3) -> Option<Vec3> {
-        let drop = random.x * self.height;
+        let drop = random.x * self.one_minus_cos;
         let local =
             (Vec2::from_angle(TAU * random.y) * (drop * (2.0 - drop)).sqrt()).extend(1.0 - drop);
         Some(Quat::from_rotation_arc(Vec3::Z, self.axis(view)) * local)
@@ -69,12 +69,12 @@ impl Bsdf for Cone {
 
     fn pdf(&self, view: Vec3, light: Vec3) -> f32 {
         let is_within =
-            light.z > 0.0 && 0.5 * self.axis(view).distance_squared(light) < self.height;
-        if is_within { (TAU * self.height).recip() } else { 0.0 }
+            light.z > 0.0 && 0.5 * self.axis(view).distance_squared(light) < self.one_minus_cos;
+        if is_within { (TAU * self.one_minus_cos).recip() } else { 0.0 }
     }
 
     fn roughness(&self) -> f32 {
-        self.height.sqrt()
+        self.one_minus_cos.sqrt()
     }
 }
 
@@ -82,8 +82,8 @@ impl Surface for ToonBsdf {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let size = self.size.eval(state)?.clamp(0.01, 1.0) * FRAC_PI_2;
         let smooth = self.smooth.eval(state)?.saturated() * FRAC_PI_2;
-        let height = 2.0 * (0.5 * (size + smooth).min(FRAC_PI_2)).sin().powi(2);
-        let cone = Cone { component: self.component, size, smooth, height };
+        let one_minus_cos = 2.0 * (0.5 * (size + smooth).min(FRAC_PI_2)).sin().powi(2);
+        let cone = Cone { component: self.component, size, smooth, one_minus_cos };
         lobes.add(
             Lobe::custom(self.normal.eval(state)?, Vec3::ZERO, cone)
                 .scaled(self.color.eval(state)?.saturated()),

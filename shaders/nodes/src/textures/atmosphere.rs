@@ -57,7 +57,7 @@ impl Atmosphere {
             return None;
         }
         // The steps grow as the air thins.
-        let length = way_out(point, self.sun);
+        let length = distance_to_top(point, self.sun);
         let shares = (0..STEPS).map(|step| (f64::from(step) + 0.5) / f64::from(STEPS));
         let sum: DVec3 =
             shares.map(|it| self.densities(point + self.sun * (length * it * it)) * it).sum();
@@ -70,7 +70,7 @@ impl Atmosphere {
         let air_phase = 3.0 / (16.0 * PI) * (1.0 + cosine * cosine);
         let dust_phase = 2.0 * air_phase * (1.0 - g * g)
             / ((2.0 + g * g) * (1.0 + g * g - 2.0 * g * cosine).powf(1.5));
-        let stride = way_out(self.eye, direction) / f64::from(STEPS);
+        let stride = distance_to_top(self.eye, direction) / f64::from(STEPS);
         let (mut passed, mut spectrum) = (DVec3::ZERO, [0.0; BANDS]);
         for step in 0..STEPS {
             let point = self.eye + direction * (stride * (f64::from(step) + 0.5));
@@ -78,9 +78,9 @@ impl Atmosphere {
             passed += here;
             let Some(above) = self.towards_sun(point) else { continue };
             for (sum, (irradiance, extinction)) in spectrum.iter_mut().zip(self.bands) {
-                let turned =
+                let scattered =
                     here.x * extinction.x * air_phase + here.y * DUST_SCATTERING * dust_phase;
-                *sum += irradiance * turned * (-extinction.dot(passed + above)).exp();
+                *sum += irradiance * scattered * (-extinction.dot(passed + above)).exp();
             }
         }
         color(spectrum)
@@ -97,7 +97,7 @@ impl Atmosphere {
     }
 }
 
-fn way_out(point: DVec3, direction: DVec3) -> f64 {
+fn distance_to_top(point: DVec3, direction: DVec3) -> f64 {
     let ahead = point.dot(direction);
     (ahead * ahead + TOP * TOP - point.length_squared()).sqrt() - ahead
 }
@@ -107,8 +107,8 @@ fn color(spectrum: [f64; BANDS]) -> Color {
     const LUMINANCE_WIDTH: f32 = 106.857;
     let at = |wavelength: f64| {
         let place = ((wavelength - 380.0) / 20.0).clamp(0.0, BANDS as f64 - 1.001);
-        let (band, share) = (place as usize, place.fract());
-        spectrum[band] * (1.0 - share) + spectrum[band + 1] * share
+        let (band, fraction) = (place as usize, place.fract());
+        spectrum[band] * (1.0 - fraction) + spectrum[band + 1] * fraction
     };
     color_of(at) * LUMINANCE_WIDTH
 }

@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 
-use super::{Coordinates, Output};
-use crate::safe::{Safe, ease};
+use super::sockets::{Coordinates, Output};
+use crate::safe::{Safe, smoothstep};
 
 /// Rows of bricks in the XY plane.
 #[derive(Configurable)]
@@ -75,7 +75,7 @@ impl Shader<Color> for BrickTexture {
         let mortar = match self.mortar_smooth.eval(state)? {
             _ if gap >= joint => 0.0,
             0.0 => 1.0,
-            smooth => ease((1.0 - gap / joint) / smooth).finite(),
+            smooth => smoothstep((1.0 - gap / joint) / smooth).finite(),
         };
         if self.output == Output::Fac {
             return Ok(Color::grey(mortar));

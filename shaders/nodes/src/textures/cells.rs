@@ -9,7 +9,7 @@ use scene_core::prelude::*;
 use scene_core::procedural::lerp;
 
 use super::hash::{random_triple, randoms};
-use crate::safe::ease;
+use crate::safe::smoothstep;
 
 /// How distance is measured.
 #[derive(Clone, Copy, PartialEq, Configurable)]
@@ -46,7 +46,7 @@ const MOST_CELLS: usize = 96;
 struct Neighbours<const D: usize> {
     cell: [f32; D],
     offsets: [[f32; MOST_CELLS]; D],
-    /// In the order of the distances.
+    /// Sort keys, which grow with the distance.
     keys: [f32; MOST_CELLS],
 }
 
@@ -64,7 +64,7 @@ impl<const D: usize> Neighbours<D> {
                 offsets[axis] -= place[axis] - new.cell[axis];
                 offsets[axis].store_slice(&mut new.offsets[axis][first..][..width]);
             }
-            let is_real = numbers(simd, first).simd_lt(Self::COUNT as f32);
+            let is_real = lane_indices(simd, first).simd_lt(Self::COUNT as f32);
             let keys =
                 is_real.select(lattice.keys::<S, D>(offsets), S::f32s::splat(simd, f32::MAX));
             keys.store_slice(&mut new.keys[first..][..width]);
@@ -85,7 +85,7 @@ impl<const D: usize> Neighbours<D> {
             let keys = S::f32s::from_slice(simd, &self.keys[first..][..S::f32s::LEN]);
             let is_less = keys.simd_lt(least);
             (least, indices) =
-                (is_less.select(keys, least), is_less.select(numbers(simd, first), indices));
+                (is_less.select(keys, least), is_less.select(lane_indices(simd, first), indices));
         }
         let last = S::f32s::splat(simd, (Self::COUNT - 1) as f32);
         let index = least.simd_eq(least.reduce_min()).select(indices, last).reduce_min() as usize;
@@ -109,7 +109,8 @@ impl<const D: usize> Neighbours<D> {
                 squares += apart * apart;
                 heights += apart * (others + offsets[nearest]);
             }
-            let counts = squares.simd_gt(1e-4) & numbers(simd, first).simd_lt(Self::COUNT as f32);
+            let counts =
+                squares.simd_gt(1e-4) & lane_indices(simd, first).simd_lt(Self::COUNT as f32);
             least = counts.select(least.min(heights * 0.5 / squares.sqrt()), least);
         }
         least.reduce_min()
@@ -125,7 +126,7 @@ fn floor<const D: usize>(mut place: [f32; D]) -> [f32; D] {
 }
 
 #[inline(always)]
-fn numbers<S: Simd>(simd: S, first: usize) -> S::f32s {
+fn lane_indices<S: Simd>(simd: S, first: usize) -> S::f32s {
     const LANES: [f32; 16] = [0., 1., 2., 3., 4., 5., 6., 7., 8., 9., 10., 11., 12., 13., 14., 15.];
     S::f32s::from_slice(simd, &LANES[..S::f32s::LEN]) + first as f32
 }
@@ -139,7 +140,7 @@ fn points<S: Simd, const D: usize>(
     first: usize,
     randomness: f32,
 ) -> [S::f32s; D] {
-    let mut rest = numbers(simd, first);
+    let mut rest = lane_indices(simd, first);
     let (mut steps, mut keys) = ([rest; D], [rest; 4]);
     for axis in 0..D {
         let next = ((rest + 0.5) * (side as f32).recip()).floor();
@@ -256,13 +257,14 @@ impl Lattice {
             }
             let keys = self.keys::<S, D>(offsets);
             let distances = if self.metric == Metric::Euclidean { keys.sqrt() } else { keys };
-            let is_real = numbers(simd, first).simd_lt(count as f32);
+            let is_real = lane_indices(simd, first).simd_lt(count as f32);
             let mut lanes = (is_real & distances.simd_lt(blend.distance + smoothness)).to_bitmask();
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize;
                 lanes &= lanes - 1;
-                let share =
-                    ease(0.5 + 0.5 * ((blend.distance - distances[lane]) / smoothness).min(1.0));
+                let share = smoothstep(
+                    0.5 + 0.5 * ((blend.distance - distances[lane]) / smoothness).min(1.0),
+                );
                 if share > 0.0 {
                     let dip = smoothness * share * (1.0 - share);
                     let less = dip / (1.0 + 3.0 * smoothness);

@@ -5,8 +5,8 @@ use std::f32::consts::{PI, SQRT_2, TAU};
 
 use scene_core::prelude::*;
 
-use super::Coordinates;
 use super::hash::{random, random_triple};
+use super::sockets::Coordinates;
 use crate::safe::Safe;
 
 const IMPULSES_A_CELL: u32 = 8;

@@ -38,9 +38,9 @@ impl Word for u32 {
 }
 
 #[derive(Clone, Copy)]
-struct Lanes<S: Simd>(S::u32s);
+struct SimdWord<S: Simd>(S::u32s);
 
-impl<S: Simd> Word for Lanes<S> {
+impl<S: Simd> Word for SimdWord<S> {
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
         Self(self.0 + other.0)
@@ -80,18 +80,19 @@ fn hash<W: Word>(key: &[W]) -> W {
         }
         state[0] = state[0].plus(fourth);
     }
-    let state = settle(settle(settle(state, 14), 11), 25);
-    settle(settle(settle(settle(state, 16), 4), 14), 24)[1]
+    let state = final_mix(final_mix(final_mix(state, 14), 11), 25);
+    final_mix(final_mix(final_mix(final_mix(state, 16), 4), 14), 24)[1]
 }
 
-/// Each of these steps leaves the three words turned by one place, ready for the next.
+/// One line of lookup3's `mix`. Like `final_mix`, it returns the three words rotated by one place,
+/// ready for the next line.
 #[inline(always)]
 fn mix<W: Word>([a, b, c]: [W; 3], bits: u32) -> [W; 3] {
     [b, c.plus(b), a.minus(c).xor(c.rotated(bits))]
 }
 
 #[inline(always)]
-fn settle<W: Word>([a, b, c]: [W; 3], bits: u32) -> [W; 3] {
+fn final_mix<W: Word>([a, b, c]: [W; 3], bits: u32) -> [W; 3] {
     [b, c.xor(b).minus(b.rotated(bits)), a]
 }
 
@@ -106,9 +107,9 @@ pub fn random<const N: usize>(key: [f32; N]) -> f32 {
 /// The hash of each lane.
 #[inline(always)]
 pub fn hashes<S: Simd, const N: usize>(key: [S::u32s; N]) -> S::u32s {
-    let mut words = [Lanes::<S>(key[0]); N];
+    let mut words = [SimdWord::<S>(key[0]); N];
     for at in 0..N {
-        words[at] = Lanes(key[at]);
+        words[at] = SimdWord(key[at]);
     }
     hash(&words).0
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use scene_core::prelude::*;
 
-use super::Coordinates;
+use super::sockets::Coordinates;
 use crate::inputs::normal_to_object;
 use crate::safe::Safe;
 
@@ -69,9 +69,9 @@ impl ImageTexture {
         }
     }
 
-    /// The share of each side of the box. One side has all within its own part of the triangle of
-    /// normals, two blend along the edges of those parts, and all three in the middle.
-    fn shares(&self, normal: Vec3) -> Vec3 {
+    /// The weight of each axis in a box projection, as in Cycles: one axis alone where the normal
+    /// is near it, two near an edge of the box, and three near a corner.
+    fn box_weights(&self, normal: Vec3) -> Vec3 {
         let (normal, blend) = (normal.abs() / normal.abs().element_sum(), self.projection_blend);
         let limit = 0.5 * (1.0 + blend);
         let (most, least) = (normal.max_position(), normal.min_position());
@@ -107,9 +107,11 @@ impl Shader<Color> for ImageTexture {
                     flipped(normal.y > 0.0, point.x, point.z),
                     flipped(normal.z > 0.0, point.y, point.x),
                 ];
-                let shown =
-                    sides.into_iter().zip(self.shares(normal).to_array()).filter(|it| it.1 > 0.0);
-                return shown.map(|(uv, share)| Ok(self.at(state, uv)? * share)).sum();
+                let shown = sides
+                    .into_iter()
+                    .zip(self.box_weights(normal).to_array())
+                    .filter(|it| it.1 > 0.0);
+                return shown.map(|(uv, weight)| Ok(self.at(state, uv)? * weight)).sum();
             }
         };
         self.at(state, uv)

@@ -5,7 +5,7 @@ use scene_core::prelude::*;
 
 use super::hash::random;
 use super::octaves::{Fractal, Octaves};
-use super::{Domain, Output, at_point};
+use super::sockets::{Domain, Output, at_point};
 use crate::safe::Safe;
 
 /// Fractal Perlin noise.

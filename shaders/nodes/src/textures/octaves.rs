@@ -9,7 +9,7 @@ use super::perlin::perlin;
 use crate::safe::Safe;
 
 pub const MOST_DETAIL: f32 = 15.0;
-/// Of the three channels of a colour. It is a whole number of the widest vectors.
+/// 16 octaves for each of three channels, which is a multiple of the widest SIMD vector.
 const MOST_LAYERS: usize = 48;
 
 /// How layers of noise are put together.
@@ -51,7 +51,8 @@ impl Octaves {
         normalize: false,
     };
 
-    /// All layers of all the points are the lanes of one job.
+    /// The fractal noise at each point. All octaves of all points are evaluated together, in SIMD
+    /// lanes.
     pub fn at<const D: usize, const N: usize>(&self, points: [[f32; D]; N]) -> [f32; N] {
         let detail = self.detail.clamp(0.0, MOST_DETAIL);
         let whole = detail as usize + 1;
@@ -126,7 +127,7 @@ impl Octaves {
     }
 }
 
-/// The noise at the first `count` places takes the place of their first coordinate.
+/// Overwrites the first coordinate of the first `count` places with the noise there.
 #[inline(always)]
 fn turn_into_noise<S: Simd, const D: usize>(
     simd: S,

@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 use scene_core::glam::{DVec3, UVec2};
 use scene_core::prelude::*;
 
-use super::Coordinates;
 use super::atmosphere::Atmosphere;
+use super::sockets::Coordinates;
 use crate::safe::Safe;
 
 /// The bearings from the sun's to the opposite one, and the heights, which crowd towards the horizon.

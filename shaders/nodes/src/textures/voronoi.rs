@@ -5,7 +5,7 @@ use scene_core::procedural::lerp;
 
 use super::cells::{Found, Lattice, Metric};
 use super::octaves::MOST_DETAIL;
-use super::{Domain, at_point};
+use super::sockets::{Domain, at_point};
 use crate::safe::{Safe, divide};
 
 /// What is measured.

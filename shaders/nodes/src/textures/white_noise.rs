@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 
 use super::hash::{random, random_triple};
-use super::{Domain, Output, at_point};
+use super::sockets::{Domain, Output, at_point};
 
 /// Another random value for each coordinate, however near.
 #[derive(Configurable)]

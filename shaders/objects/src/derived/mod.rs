@@ -1,7 +1,7 @@
 //! Meshes that are made from other meshes.
 //!
-//! Each block computes its shape when it is first asked, and keeps it. So a snapshot at a time
-//! that no renderer looks at costs no vertex.
+//! Each block computes its shape on first use and caches it, so a snapshot that is never rendered
+//! costs no mesh work.
 
 mod dicing;
 mod morph;

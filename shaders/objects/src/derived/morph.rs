@@ -1,3 +1,5 @@
+//! Blend shapes: `morph` and its `morph_target`s.
+
 use std::ops::{AddAssign, Mul};
 use std::sync::OnceLock;
 

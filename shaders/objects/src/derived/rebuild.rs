@@ -1,3 +1,5 @@
+//! Copies a mesh without the data that a deformer replaces.
+
 use scene_core::prelude::*;
 
 /// The positions, texture coordinates, polygons and materials of `mesh`, joined by `indices`. The rest

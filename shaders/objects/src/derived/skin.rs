@@ -135,8 +135,8 @@ impl Skin {
     }
 }
 
-/// Winds the triangles that their joints mirror the other way, or their fronts would face inwards.
-/// Normals and tangents are left for the caller to give.
+/// Reverses the winding of triangles that their joints mirror, which would otherwise face inwards.
+/// The caller sets normals and tangents.
 fn keeping_fronts(rest: &Mesh, is_mirrored: &[bool]) -> Result<Mesh> {
     if !is_mirrored.contains(&true) {
         return Ok(rest.clone());

@@ -87,8 +87,8 @@ impl Instances {
     }
 }
 
-/// Turns at a steady speed, and blends what else there is.
-fn blend(from: Transform, to: Transform, share: f32) -> Transform {
+/// Interpolates the rotation by slerp, and the remaining stretch and the translation linearly.
+fn blend(from: Transform, to: Transform, fraction: f32) -> Transform {
     let turn = |it: Transform| {
         Affine3A::from_mat3(it.linear()).to_scale_rotation_translation().1.normalize()
     };
@@ -96,22 +96,23 @@ fn blend(from: Transform, to: Transform, share: f32) -> Transform {
         [from, to].map(|it| Some(turn(it)).filter(|it| it.is_finite()).unwrap_or_default());
     let [start, end] = [(first, from), (last, to)]
         .map(|(turn, it)| (Transform::from_rotation(turn.inverse()) * it).linear());
-    let turned = Transform::from_rotation(first.slerp(last, share)).linear()
-        * (start + (end - start) * share);
-    Transform::new(turned, from.translation().lerp(to.translation(), share))
+    let turned = Transform::from_rotation(first.slerp(last, fraction)).linear()
+        * (start + (end - start) * fraction);
+    Transform::new(turned, from.translation().lerp(to.translation(), fraction))
 }
 
 impl Duplicator for Instances {
     fn generate(&self, out: &mut Duplicates) -> Result<()> {
         out.reserve(self.object.instance(), self.count as u64)?;
         let rotations = self.rotations.as_chunks().0;
-        let (pose, share) = if self.times.len() > 1 { self.locate(out.time()) } else { (0, 0.0) };
+        let (pose, fraction) =
+            if self.times.len() > 1 { self.locate(out.time()) } else { (0, 0.0) };
         for copy in 0..self.count {
             let matrix =
                 |pose: usize| self.poses.get(pose * self.count + copy).copied().unwrap_or_default();
-            let is_between = share > 0.0 && matrix(pose) != matrix(pose + 1);
+            let is_between = fraction > 0.0 && matrix(pose) != matrix(pose + 1);
             let matrix = if is_between {
-                blend(matrix(pose), matrix(pose + 1), share)
+                blend(matrix(pose), matrix(pose + 1), fraction)
             } else {
                 matrix(pose)
             };

@@ -4,6 +4,7 @@ use scene_core::AnyRole;
 use scene_core::prelude::*;
 
 use crate::surface::mesh_of;
+use crate::weld;
 
 /// Places an object on each vertex of a mesh. Vertices in one place, as on a seam, get one copy.
 #[derive(Configurable)]
@@ -29,7 +30,7 @@ impl Duplicator for OnVertices {
         }
         let mut taken = HashSet::with_capacity(mesh.positions().len());
         let mut vertices: Vec<_> = mesh.positions().iter().enumerate().collect();
-        vertices.retain(|(_, point)| taken.insert(point.to_array().map(|x| (x + 0.0).to_bits())));
+        vertices.retain(|(_, point)| taken.insert(weld::key(point.to_array())));
         out.reserve(self.object.instance(), vertices.len() as u64)?;
         let normals = mesh.normals().filter(|_| self.align);
         for (vertex, point) in vertices {

@@ -1,3 +1,5 @@
+//! The axis along which a camera's field of view or size is measured.
+
 use scene_core::prelude::*;
 
 /// The way across the picture along which a view is measured.

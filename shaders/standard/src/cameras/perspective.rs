@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 
 use super::axis::Axis;
-use crate::numeric::disc;
+use crate::numeric::sample_disc;
 
 /// A camera with a pinhole or, for depth of field, a thin lens.
 #[derive(Configurable)]
@@ -50,7 +50,7 @@ impl Camera for PerspectiveCamera {
         let mut slope = (query.film() + 2.0 * self.shift) * frame;
         let mut lens = Vec2::ZERO;
         if self.aperture > 0.0 {
-            lens = disc(query.lens()) * self.aperture;
+            lens = sample_disc(query.lens()) * self.aperture;
             slope -= lens / self.focus_distance;
         }
         let origin = (lens + slope * self.near).extend(-self.near);

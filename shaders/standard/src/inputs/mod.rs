@@ -5,6 +5,6 @@ mod read;
 mod space;
 
 pub use normal::{ShadingNormal, normal_or_own, tangent_frame};
-pub use read::{Share, blend, typical};
+pub use read::{EvalClamped, blend, estimate_mean};
 pub use space::{Placement, Space};
 pub use textures::{Channel, UvMap, read_uv, uv_step};

@@ -1,3 +1,5 @@
+//! The `normal` parameter, and the tangent frame around a normal.
+
 use scene_core::prelude::*;
 
 /// The `normal` parameter.

@@ -1,22 +1,24 @@
+//! Ways of evaluating an input: clamped, blended, or averaged over a surface.
+
 use scene_core::Head;
 use scene_core::prelude::*;
 
-/// An input that stands for a share of something.
-pub trait Share<T> {
-    /// Its value, held between 0 and 1. A declared range binds only constants.
-    fn share(&self, state: &State) -> ShadeResult<T>;
+/// An input that is a weight or a reflectance.
+pub trait EvalClamped<T> {
+    /// Its value, clamped to 0 to 1. A declared range limits only constants, not connected shaders.
+    fn eval_clamped(&self, state: &State) -> ShadeResult<T>;
 }
 
-impl Share<f32> for Input<f32> {
+impl EvalClamped<f32> for Input<f32> {
     #[inline]
-    fn share(&self, state: &State) -> ShadeResult<f32> {
+    fn eval_clamped(&self, state: &State) -> ShadeResult<f32> {
         Ok(self.eval(state)?.clamp(0.0, 1.0))
     }
 }
 
-impl Share<Color> for Input<Color> {
+impl EvalClamped<Color> for Input<Color> {
     #[inline]
-    fn share(&self, state: &State) -> ShadeResult<Color> {
+    fn eval_clamped(&self, state: &State) -> ShadeResult<Color> {
         Ok(self.eval(state)?.map(|channel| channel.clamp(0.0, 1.0)))
     }
 }
@@ -37,7 +39,7 @@ pub fn blend(
 }
 
 /// A guess at the mean of `value` over a surface. It is never black, as the guess may miss a spot.
-pub fn typical(value: impl Fn(&State) -> ShadeResult<Color>) -> Color {
+pub fn estimate_mean(value: impl Fn(&State) -> ShadeResult<Color>) -> Color {
     const SIDE: u32 = 16;
     let at = |index: u32| {
         let uv = (Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5) / SIDE as f32;

@@ -1,3 +1,5 @@
+//! The coordinate spaces of solid patterns.
+
 use scene_core::prelude::*;
 
 /// The coordinates that a pattern is laid out in.

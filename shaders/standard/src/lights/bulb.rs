@@ -1,3 +1,5 @@
+//! The point source that `point_light` and `spot_light` share.
+
 use std::f32::consts::PI;
 
 use scene_core::prelude::*;

@@ -4,7 +4,7 @@ use scene_core::prelude::*;
 
 use super::panel::Panel;
 use super::softbox::Softbox;
-use crate::numeric::disc;
+use crate::numeric::sample_disc;
 
 /// A round light in the XY plane of its node, which shines down -Z.
 #[derive(Configurable)]
@@ -33,7 +33,7 @@ impl Light for DiscLight {
         if let Some(beam) = self.softbox.narrow_beam(&panel, from) {
             return self.hit(query, beam.sample(random));
         }
-        Ok(self.softbox.shaped(query, &panel, panel.light(from, disc(random), None)))
+        Ok(self.softbox.shaped(query, &panel, panel.light(from, sample_disc(random), None)))
     }
 
     fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {

@@ -1,4 +1,5 @@
-//! Choosing directions in proportion to a brightness that is known all round.
+//! Importance sampling of an environment: a piecewise-constant distribution over a
+//! latitude-longitude grid.
 
 use std::f32::consts::{FRAC_1_PI, PI, TAU};
 
@@ -6,7 +7,7 @@ use scene_core::glam::Mat3;
 use scene_core::procedural::lerp;
 use scene_core::{Color, Transform, Vec2, Vec3};
 
-use super::cumulative::Cumulative;
+use super::cdf::Cdf;
 use crate::numeric::atan2;
 
 /// Where `direction` is on a latitude-longitude picture whose centre is at -Z and top at +Y.
@@ -17,20 +18,20 @@ pub fn uv_of(direction: Vec3) -> Vec2 {
     angles * FRAC_1_PI + 0.5
 }
 
-/// The way that `to_world` turns, without its scale.
+/// The rotation of `to_world`, without its scale.
 #[inline]
-pub fn turn_of(to_world: &Transform) -> Mat3 {
+pub fn rotation_of(to_world: &Transform) -> Mat3 {
     let [x, y, z] = Vec3::AXES.map(|axis| to_world.vector(axis).normalize_or(axis));
     Mat3::from_cols(x, y, z)
 }
 
-/// A latitude-longitude grid, in each cell of which directions are chosen evenly.
+/// A latitude-longitude grid. Within a cell, directions are uniform in solid angle.
 #[derive(Default)]
 pub struct Dome {
     width: usize,
     height: usize,
-    rows: Cumulative,
-    cells: Cumulative,
+    rows: Cdf,
+    cells: Cdf,
     /// The Y of each row's lower edge, and then 1.
     edges: Vec<f32>,
     /// The mean over all directions.
@@ -68,20 +69,20 @@ impl Dome {
         }
         // What the grid missed must still be found, so every cell gets a little.
         let floor = (2e-3 * mean.average() * (detail * detail) as f32).max(1e-20);
-        let weights = bled(&weights, width, floor);
+        let weights = blurred(&weights, width, floor);
         let row_weight = |(row, cells): (usize, &[f32])| {
             cells.iter().sum::<f32>() * (edges[row + 1] - edges[row])
         };
         let rows: Vec<f32> = weights.chunks(width).enumerate().map(row_weight).collect();
-        let (rows, cells) = (Cumulative::new(&rows, height), Cumulative::new(&weights, width));
+        let (rows, cells) = (Cdf::new(&rows, height), Cdf::new(&weights, width));
         Ok(Self { width, height, rows, cells, edges, mean })
     }
 
     /// A direction, its UV and its density.
     #[inline]
     pub fn sample(&self, random: Vec2) -> (Vec3, Vec2, f32) {
-        let (row, up, row_chance) = self.rows.sample(0, random.y);
-        let (column, across, chance) = self.cells.sample(row, random.x);
+        let (row, up, row_pmf) = self.rows.sample(0, random.y);
+        let (column, across, pmf) = self.cells.sample(row, random.x);
         // Staying off the edges lets `pdf` find the same cell again.
         let [up, across] = [up, across].map(|share| lerp(1e-3, 1.0 - 1e-3, share));
         let y = lerp(self.edges[row], self.edges[row + 1], up);
@@ -89,7 +90,7 @@ impl Dome {
         let u = (column as f32 + across) / self.width as f32;
         let longitude = Vec2::from_angle((u - 0.5) * TAU) * level;
         let uv = Vec2::new(u, atan2(y, level) * FRAC_1_PI + 0.5);
-        (Vec3::new(longitude.y, y, -longitude.x), uv, self.density(row, row_chance * chance))
+        (Vec3::new(longitude.y, y, -longitude.x), uv, self.density(row, row_pmf * pmf))
     }
 
     /// The density of the direction at `uv`.
@@ -98,17 +99,17 @@ impl Dome {
         let cell =
             |place: f32, count: usize| ((place * count as f32) as u32 as usize).min(count - 1);
         let (column, row) = (cell(uv.x, self.width), cell(uv.y, self.height));
-        self.density(row, self.rows.chance(0, row) * self.cells.chance(row, column))
+        self.density(row, self.rows.pmf(0, row) * self.cells.pmf(row, column))
     }
 
     #[inline]
-    fn density(&self, row: usize, chance: f32) -> f32 {
-        chance * self.width as f32 / (TAU * (self.edges[row + 1] - self.edges[row]))
+    fn density(&self, row: usize, pmf: f32) -> f32 {
+        pmf * self.width as f32 / (TAU * (self.edges[row + 1] - self.edges[row]))
     }
 }
 
 /// Spreads each cell as far as bilinear filtering spreads a texel, and adds `floor`.
-fn bled(weights: &[f32], width: usize, floor: f32) -> Vec<f32> {
+fn blurred(weights: &[f32], width: usize, floor: f32) -> Vec<f32> {
     let blend = |before: f32, centre: f32, after: f32| 0.75 * centre + 0.125 * (before + after);
     let last = weights.len() / width - 1;
     let row = |y: usize| &weights[y * width..][..width];

@@ -7,10 +7,10 @@ use scene_core::{ErrorKind, Head, Instance};
 use textures::Image;
 
 use super::cone::Cone;
-use super::dome::{Dome, turn_of, uv_of};
+use super::dome::{Dome, rotation_of, uv_of};
 use super::temperature::Temperature;
 
-const ALL_ROUND: Cone = Cone { axis: Vec3::Y, height: 2.0 };
+const ALL_ROUND: Cone = Cone { axis: Vec3::Y, one_minus_cos: 2.0 };
 
 /// Light from all round, infinitely far away.
 #[derive(Configurable)]
@@ -72,7 +72,7 @@ impl EnvironmentLight {
     fn placing(&self, query: &LightQuery) -> (Mat3, Color) {
         match query.wants_pattern() {
             true => (Mat3::IDENTITY, Color::WHITE),
-            false => (turn_of(query.to_world()) * self.spin, self.gain()),
+            false => (rotation_of(query.to_world()) * self.spin, self.gain()),
         }
     }
 
@@ -90,8 +90,8 @@ impl Light for EnvironmentLight {
     fn extent(&self, to_world: &Transform) -> LightExtent {
         let mean = self.dome.as_ref().map(|dome| dome.mean).or(self.color.constant());
         let extent = LightExtent::environment(non_negative(mean.unwrap_or_default()) * self.gain());
-        let turn = turn_of(to_world) * self.spin;
-        // A sheared node makes no mere turn of it.
+        let turn = rotation_of(to_world) * self.spin;
+        // Under a sheared node it is no rotation, and the extent cannot describe the pattern.
         let is_turn = (turn.transpose() * turn).abs_diff_eq(Mat3::IDENTITY, 1e-5);
         match self.color.block().filter(|_| is_turn) {
             Some(shader) => extent.with_pattern(shader.serial(), Transform::new(turn, Vec3::ZERO)),
@@ -125,7 +125,7 @@ impl Light for EnvironmentLight {
     }
 
     fn radiances(&self, query: &LightQuery, directions: &[Vec3], radiances: &mut [Color]) -> bool {
-        /// So many texels are waited for together.
+        /// This many lookups are prefetched together.
         const BATCH: usize = 32;
         if query.is_camera_ray() && self.background.is_some() {
             return false;
@@ -134,7 +134,7 @@ impl Light for EnvironmentLight {
             let color = self.color.constant().map(|color| non_negative(color) * self.gain());
             return color.inspect(|&color| radiances.fill(color)).is_some();
         };
-        let to_local = (turn_of(query.to_world()) * self.spin).transpose();
+        let to_local = (rotation_of(query.to_world()) * self.spin).transpose();
         for (directions, radiances) in directions.chunks(BATCH).zip(radiances.chunks_mut(BATCH)) {
             let mut uvs = [Vec2::ZERO; BATCH];
             for (uv, &direction) in uvs.iter_mut().zip(directions) {
@@ -154,7 +154,7 @@ impl Light for EnvironmentLight {
     }
 }
 
-/// A light that is only turned or dimmed shares the table of the light that it replaces.
+/// Caches the distribution by shader, so that rotating or dimming the light does not rebuild it.
 fn dome_of(shader: &Instance, make: impl FnOnce() -> Result<Dome>) -> Result<Arc<Dome>> {
     static DOMES: Mutex<BTreeMap<u64, Weak<Dome>>> = Mutex::new(BTreeMap::new());
     let domes = || DOMES.lock().unwrap_or_else(PoisonError::into_inner);

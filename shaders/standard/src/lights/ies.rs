@@ -1,6 +1,8 @@
 //! Photometric files of ANSI/IES LM-63, from the edition of 1986 on.
 //!
-//! After free text comes a `TILT=` line, and then only numbers, whose line breaks mean nothing.
+//! After free text comes a `TILT=` line, and then only numbers, whose line breaks mean nothing. The
+//! parser is our own because it must take files however they were saved (UTF-16, commas, a DOS end
+//! mark), and name the line and column of a fault.
 
 use std::f32::consts::TAU;
 use std::path::Path;
@@ -96,7 +98,7 @@ impl Profile {
         numbers.skip(7, "the luminaire's size, ballast and watts")?;
         let vertical = numbers.angles(columns, "a vertical angle", 180.0)?;
         let horizontal = numbers.angles(rows, "a horizontal angle", 360.0)?;
-        // Meters give a little less than zero in the dark.
+        // Photometers read a little below zero in the dark.
         let candelas = (0..rows * columns).map(|_| Ok(numbers.next("an intensity")?.max(0.0)));
         let mut candelas: Vec<f32> = candelas.collect::<Result<_>>()?;
         let peak = candelas.iter().copied().fold(f32::MIN_POSITIVE, f32::max);

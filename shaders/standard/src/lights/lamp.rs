@@ -1,10 +1,12 @@
+//! The parameters that all point and area lights share: colour, power and IES profile.
+
 use std::f32::consts::PI;
 use std::path::PathBuf;
 
 use scene_core::prelude::*;
 
 use super::cone::Cone;
-use super::dome::turn_of;
+use super::dome::rotation_of;
 use super::ies::Profile;
 use super::temperature::Temperature;
 
@@ -55,7 +57,7 @@ impl Lamp {
         self.profile.is_some()
     }
 
-    /// Its intensity along a unit vector in the profile's space, over that of an even light.
+    /// Its intensity along a unit vector in the profile's space, relative to an isotropic light.
     #[inline]
     pub fn pattern(&self, leaving: impl FnOnce() -> Vec3) -> f32 {
         self.profile.as_ref().map_or(1.0, |(profile, gain)| profile.intensity(leaving()) * gain)
@@ -65,7 +67,7 @@ impl Lamp {
 /// A direction of the world in the space of a light.
 #[inline]
 pub fn local(query: &LightQuery, direction: Vec3) -> Vec3 {
-    turn_of(query.to_world()).transpose() * direction
+    rotation_of(query.to_world()).transpose() * direction
 }
 
 /// Refuses a `direction` parameter that points nowhere.

@@ -1,8 +1,8 @@
 //! Lights. Their positions and directions are in the space of the node that holds them.
 
 mod bulb;
+mod cdf;
 mod cone;
-mod cumulative;
 mod daylight;
 mod disc;
 mod dome;
@@ -14,6 +14,7 @@ mod point;
 mod rectangle;
 mod softbox;
 mod sphere;
+mod spherical_rectangle;
 mod spot;
 mod sun;
 mod sun_sky;

@@ -1,3 +1,5 @@
+//! The geometry that `rectangle_light` and `disc_light` share.
+
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use scene_core::prelude::*;

@@ -1,4 +1,4 @@
-//! How a flat light shares its power out by direction.
+//! The directional emission of flat lights: their `spread` and IES profile.
 
 use std::f32::consts::PI;
 
@@ -8,7 +8,8 @@ use super::cone::Cone;
 use super::lamp::{Lamp, local};
 use super::panel::Panel;
 
-/// A profile is followed down to this cosine. Flatter than that, it would need endless radiance.
+/// A profile gives intensity, which is divided by the cosine to get radiance. The cosine is clamped
+/// to this.
 const LEAST_COSINE: f32 = 0.05;
 
 #[derive(Configurable)]
@@ -59,14 +60,15 @@ impl Softbox {
         extent.with_cone(extent.axis(), 0.0, (0.5 * self.spread).to_radians())
     }
 
-    /// The directions from which the beam can reach `from`, if those are fewer than the panel fills.
+    /// The cone of directions in which the beam can reach `from`, if that is a smaller solid angle
+    /// than the panel, and so the better one to sample.
     #[inline]
     pub fn narrow_beam(&self, panel: &Panel, from: Point) -> Option<Cone> {
         let beam = Cone { axis: -panel.normal, ..self.beam?.0 };
         (panel.area * beam.pdf() > (panel.centre - from).length_squared()).then_some(beam)
     }
 
-    /// What becomes of the `light` of a panel that shines evenly.
+    /// Applies the spread and the profile to a sample of a Lambertian panel.
     #[inline]
     pub fn shaped(
         &self,

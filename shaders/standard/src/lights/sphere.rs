@@ -37,7 +37,8 @@ impl SphereLight {
         if !(1e-20..1.0).contains(&sin2) {
             return None;
         }
-        let cone = Cone { axis: offset.normalize(), height: sin2 / (1.0 + (1.0 - sin2).sqrt()) };
+        let cone =
+            Cone { axis: offset.normalize(), one_minus_cos: sin2 / (1.0 + (1.0 - sin2).sqrt()) };
         let direction = choose(&cone)?;
         let depth = (radius * radius - offset.cross(direction).length_squared()).max(0.0).sqrt();
         let pattern = self.lamp.pattern(|| local(query, -direction));

@@ -47,13 +47,14 @@ struct SpotLight {
     falloff: Falloff,
     /// One less the cosine of each angle, which keeps its precision when the beam is narrow.
     #[param(skip)]
-    heights: [f32; 2],
+    one_minus_cosines: [f32; 2],
 }
 
 impl SpotLight {
     fn prepare(&mut self, _: &mut Init) -> Result<()> {
         let angles = [self.inner_angle.min(self.outer_angle), self.outer_angle];
-        self.heights = angles.map(|angle| Cone::across(self.direction, 2.0 * angle).height);
+        self.one_minus_cosines =
+            angles.map(|angle| Cone::across(self.direction, 2.0 * angle).one_minus_cos);
         check_direction(self.direction)
     }
 
@@ -63,11 +64,11 @@ impl SpotLight {
 
     /// The share of light in a unit direction that is `chord` away from the axis.
     fn beam(&self, chord: f32) -> f32 {
-        let ([inner, outer], height) = (self.heights, 0.5 * chord * chord);
+        let ([inner, outer], one_minus_cos) = (self.one_minus_cosines, 0.5 * chord * chord);
         match self.falloff {
-            _ if height >= outer => 0.0,
-            _ if height <= inner => 1.0,
-            Falloff::Smooth => ((outer - height) / (outer - inner)).powi(2),
+            _ if one_minus_cos >= outer => 0.0,
+            _ if one_minus_cos <= inner => 1.0,
+            Falloff::Smooth => ((outer - one_minus_cos) / (outer - inner)).powi(2),
             Falloff::Linear => {
                 let angle = 2.0 * (0.5 * chord).min(1.0).asin().to_degrees();
                 (self.outer_angle - angle) / (self.outer_angle - self.inner_angle)
@@ -78,7 +79,7 @@ impl SpotLight {
 
 impl Light for SpotLight {
     fn extent(&self, to_world: &Transform) -> LightExtent {
-        let share = 0.25 * (self.heights[0] + self.heights[1]);
+        let share = 0.25 * (self.one_minus_cosines[0] + self.one_minus_cosines[1]);
         let extent = self.bulb.extent(to_world, share);
         extent.with_cone(self.axis(to_world), self.outer_angle.to_radians(), 0.01)
     }

@@ -6,7 +6,7 @@ use scene_core::procedural::lerp;
 
 use super::cone::Cone;
 use super::daylight::Daylight;
-use super::dome::{Dome, turn_of, uv_of};
+use super::dome::{Dome, rotation_of, uv_of};
 
 /// A clear sky with the sun in it, over flat ground.
 #[derive(Configurable)]
@@ -107,15 +107,15 @@ impl Light for SunSky {
         } else {
             self.dome.sample(random.with_x((random.x - self.sun_share) / (1.0 - self.sun_share))).0
         };
-        Ok(Some(self.light(local, (turn_of(query.to_world()) * local).normalize())))
+        Ok(Some(self.light(local, (rotation_of(query.to_world()) * local).normalize())))
     }
 
     fn hit(&self, query: &LightQuery, direction: Vec3) -> ShadeResult<Option<LightSample>> {
-        Ok(Some(self.light(turn_of(query.to_world()).transpose() * direction, direction)))
+        Ok(Some(self.light(rotation_of(query.to_world()).transpose() * direction, direction)))
     }
 
     fn radiances(&self, query: &LightQuery, directions: &[Vec3], radiances: &mut [Color]) -> bool {
-        let to_local = turn_of(query.to_world()).transpose();
+        let to_local = rotation_of(query.to_world()).transpose();
         for (radiance, &direction) in radiances.iter_mut().zip(directions) {
             *radiance = self.radiance(to_local * direction);
         }

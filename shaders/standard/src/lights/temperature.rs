@@ -1,3 +1,5 @@
+//! The `temperature` parameter of lights.
+
 use scene_core::prelude::*;
 
 /// A light's colour temperature.

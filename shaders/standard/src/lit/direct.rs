@@ -1,3 +1,5 @@
+//! The sum over lights that `lambert` and `toon` share.
+
 use std::f32::consts::FRAC_1_PI;
 
 use scene_core::prelude::*;

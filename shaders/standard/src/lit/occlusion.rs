@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 
 use crate::inputs::{ShadingNormal, blend};
-use crate::numeric::{about, disc};
+use crate::numeric::{from_local, sample_disc};
 
 /// Ambient occlusion: darkens corners and creases by how much of the sky they cannot see.
 #[derive(Configurable)]
@@ -26,9 +26,9 @@ impl Shader<Color> for Occlusion {
     fn eval(&self, state: &State) -> ShadeResult<Color> {
         let (normal, distance) = (self.normal.eval(state)?, self.distance.eval(state)?);
         let openness = |_| {
-            let point = disc(state.random());
+            let point = sample_disc(state.random());
             let local = point.extend((1.0 - point.length_squared()).max(0.0).sqrt());
-            state.visibility(about(normal, local), distance).average()
+            state.visibility(from_local(normal, local), distance).average()
         };
         let open = (0..self.samples).map(openness).sum::<f32>() / self.samples as f32;
         blend(&self.occluded_color, &self.color, open, state)

@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 use scene_core::procedural::{Octaves, smoothstep};
 
-use crate::inputs::{Placement, Share, blend};
+use crate::inputs::{EvalClamped, Placement, blend};
 
 /// Soft clouds on a clear ground.
 #[derive(Configurable)]
@@ -31,7 +31,7 @@ impl Shader<Color> for Clouds {
         let point = self.placement.point(state);
         let density =
             Octaves::halving(self.octaves).mean(point, self.placement.seed, |noise| noise);
-        let bias = (self.cover.share(state)? - 0.5) * (1.0 + self.softness);
+        let bias = (self.cover.eval_clamped(state)? - 0.5) * (1.0 + self.softness);
         blend(
             &self.color0,
             &self.color1,

@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 
 use super::roughness::Distribution;
-use crate::inputs::{ShadingNormal, Share};
+use crate::inputs::{EvalClamped, ShadingNormal};
 
 /// Plastic, paint or varnished wood: a matte base under a clear coat.
 #[derive(Configurable)]
@@ -35,11 +35,11 @@ struct CoatedDiffuse {
 impl Surface for CoatedDiffuse {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let (normal, ior) = (self.normal.eval(state)?, self.ior.eval(state)?.clamp(1.0, 4.0));
-        let facets = self.distribution.facets(self.roughness.share(state)?);
+        let facets = self.distribution.facets(self.roughness.eval_clamped(state)?);
         let facets = facets.with_multiple_scattering(self.multiple_scattering);
         lobes.add(Lobe::reflection(
             normal,
-            self.specular.share(state)?,
+            self.specular.eval_clamped(state)?,
             facets,
             Fresnel::dielectric(ior),
         ));

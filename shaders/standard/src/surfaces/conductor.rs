@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 
 use super::roughness::Roughness;
-use crate::inputs::{ShadingNormal, Share};
+use crate::inputs::{EvalClamped, ShadingNormal};
 
 /// A metal or a mirror.
 #[derive(Configurable)]
@@ -41,7 +41,7 @@ impl Conductor {
 
 impl Surface for Conductor {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
-        let color = self.color.share(state)?;
+        let color = self.color.eval_clamped(state)?;
         let (tint, fresnel) = match self.eta.zip(self.k) {
             Some((eta, k)) => (color, Fresnel::conductor(eta, k)),
             None if self.fresnel => (Color::WHITE, Fresnel::metal(color, Color::WHITE)),

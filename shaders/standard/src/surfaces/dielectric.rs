@@ -2,7 +2,7 @@ use scene_core::prelude::*;
 
 use super::interior::Interior;
 use super::roughness::Roughness;
-use crate::inputs::{ShadingNormal, Share};
+use crate::inputs::{EvalClamped, ShadingNormal};
 
 /// The surface of a closed body of glass, water or crystal.
 #[derive(Configurable)]
@@ -31,7 +31,7 @@ impl Surface for Dielectric {
         let ior = if state.is_front() { ior } else { ior.recip() };
         let (normal, facets) = (self.normal.eval(state)?, self.roughness.eval(state)?);
         let (reflection, transmission) =
-            (self.reflection.share(state)?, self.transmission.share(state)?);
+            (self.reflection.eval_clamped(state)?, self.transmission.eval_clamped(state)?);
         lobes.add(Lobe::glass(normal, reflection, transmission, facets, Fresnel::dielectric(ior)));
         self.interior.add_to(state, lobes)
     }

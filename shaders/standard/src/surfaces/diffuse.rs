@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
 
-use crate::inputs::{ShadingNormal, Share};
+use crate::inputs::{EvalClamped, ShadingNormal};
 
 /// A matte surface.
 #[derive(Configurable)]
@@ -18,7 +18,7 @@ struct Diffuse {
 
 impl Surface for Diffuse {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
-        let (normal, color) = (self.normal.eval(state)?, self.color.share(state)?);
+        let (normal, color) = (self.normal.eval(state)?, self.color.eval_clamped(state)?);
         // Two calls, so that the commonest lobe of all is stored without its unused fields.
         match self.roughness.eval(state)? {
             ..=0.0 => lobes.add(Lobe::diffuse(normal, color)),

@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
 
-use crate::inputs::typical;
+use crate::inputs::estimate_mean;
 
 /// Makes geometry a light.
 #[derive(Configurable)]
@@ -27,7 +27,7 @@ impl Surface for Emission {
     }
 
     fn traits(&self) -> SurfaceTraits {
-        let own = glow_traits(&self.color, &self.strength).with_emission_behind(self.two_sided);
+        let own = emission_traits(&self.color, &self.strength).with_emission_behind(self.two_sided);
         match self.base.as_ref().map(SurfacePort::traits) {
             Some(base) if !base.emission().is_black() => own.union(base),
             base => own.with_transparency(base.is_some_and(|base| base.is_transparent())),
@@ -36,13 +36,14 @@ impl Surface for Emission {
 }
 
 /// The traits of a surface that gives off `color * strength`.
-pub fn glow_traits(color: &Input<Color>, strength: &Input<f32>) -> SurfaceTraits {
+pub fn emission_traits(color: &Input<Color>, strength: &Input<f32>) -> SurfaceTraits {
     let traits = SurfaceTraits::new();
     match (color.constant(), strength.constant()) {
         (Some(Color::BLACK), _) | (_, Some(0.0)) => traits,
         (Some(color), Some(strength)) => {
             traits.with_constant_emission((color * strength).map(|channel| channel.max(0.0)))
         }
-        _ => traits.with_emission(typical(|state| Ok(color.eval(state)? * strength.eval(state)?))),
+        _ => traits
+            .with_emission(estimate_mean(|state| Ok(color.eval(state)? * strength.eval(state)?))),
     }
 }

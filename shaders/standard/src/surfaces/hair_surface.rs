@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
 
-use crate::inputs::Share;
+use crate::inputs::EvalClamped;
 
 /// The absorption of each pigment, as Cycles has it.
 const EUMELANIN: Color = Color::new(0.506, 0.841, 1.653);
@@ -47,17 +47,21 @@ impl HairSurface {
             // The paper's equation 9.
             let fit = [0.245, 5.574, -10.73, 2.532, -0.215, 5.969];
             let depth = fit.into_iter().fold(0.0, |sum, factor| sum * around + factor);
-            return Ok(color.share(state)?.map(|channel| (channel.max(1e-6).ln() / depth).powi(2)));
+            return Ok(color
+                .eval_clamped(state)?
+                .map(|channel| (channel.max(1e-6).ln() / depth).powi(2)));
         }
-        let amount = -(1.0 - self.melanin.share(state)?).max(1e-4).ln();
-        Ok(EUMELANIN.lerp(PHEOMELANIN, self.redness.share(state)?) * amount)
+        let amount = -(1.0 - self.melanin.eval_clamped(state)?).max(1e-4).ln();
+        Ok(EUMELANIN.lerp(PHEOMELANIN, self.redness.eval_clamped(state)?) * amount)
     }
 }
 
 impl Surface for HairSurface {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
-        let roughness =
-            Vec2::new(self.roughness.share(state)?, self.radial_roughness.share(state)?);
+        let roughness = Vec2::new(
+            self.roughness.eval_clamped(state)?,
+            self.radial_roughness.eval_clamped(state)?,
+        );
         let (absorption, given) = (self.absorption(state, roughness.y)?, self.tangent.eval(state)?);
         let tangent = if given == Vec3::ZERO { state.tangents("").dpdu } else { given };
         let tilt = self.tilt.to_radians();

@@ -1,6 +1,8 @@
+//! The absorption and dispersion parameters of glass.
+
 use scene_core::prelude::*;
 
-use crate::inputs::Share;
+use crate::inputs::EvalClamped;
 
 /// How the inside of a clear body dims and splits light.
 #[derive(Configurable)]
@@ -21,7 +23,7 @@ impl Interior {
         let rate = |left: f32| {
             if left < 1.0 { -left.max(1e-30).ln() / self.absorption_distance } else { 0.0 }
         };
-        lobes.interior(self.absorption_color.share(state)?.map(rate), self.dispersion);
+        lobes.interior(self.absorption_color.eval_clamped(state)?.map(rate), self.dispersion);
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 use scene_core::RayKind;
 use scene_core::prelude::*;
 
-use super::opacity::Holes;
+use super::opacity::Cutout;
 
 /// Cuts holes in a surface, or fades it.
 #[derive(Configurable)]
@@ -22,8 +22,8 @@ struct Mask {
 }
 
 impl Mask {
-    fn holes(&self) -> Holes<'_> {
-        Holes { opacity: &self.opacity, cutoff: self.cutoff, cull_back: self.cull_back }
+    fn cutout(&self) -> Cutout<'_> {
+        Cutout { opacity: &self.opacity, cutoff: self.cutoff, cull_back: self.cull_back }
     }
 }
 
@@ -35,13 +35,13 @@ impl Surface for Mask {
         }
         let is_opaque = !self.surface.traits().is_transparent();
         let solid = |lobes: &mut Lobes| self.surface.scatter(state, lobes);
-        self.holes().scatter(is_opaque, state, lobes, solid)
+        self.cutout().scatter(is_opaque, state, lobes, solid)
     }
 
     fn traits(&self) -> SurfaceTraits {
         if self.camera_only {
             return SurfaceTraits::new().with_transparency(true);
         }
-        self.holes().traits(self.surface.traits())
+        self.cutout().traits(self.surface.traits())
     }
 }

@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
 
-use crate::inputs::Share;
+use crate::inputs::EvalClamped;
 
 /// Blends two surfaces.
 #[derive(Configurable)]
@@ -17,7 +17,7 @@ struct MixSurface {
 
 impl Surface for MixSurface {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
-        let amount = self.amount.share(state)?;
+        let amount = self.amount.eval_clamped(state)?;
         for (surface, share) in [(&self.a, 1.0 - amount), (&self.b, amount)] {
             if share > 0.0 {
                 lobes.scaled(share, |lobes| surface.scatter(state, lobes))?;

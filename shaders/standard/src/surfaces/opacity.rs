@@ -3,15 +3,15 @@
 use scene_core::RayKind;
 use scene_core::prelude::*;
 
-/// Where a surface is not there.
+/// The opacity parameters that `mask` and `principled` share.
 #[derive(Clone, Copy)]
-pub struct Holes<'a> {
+pub struct Cutout<'a> {
     pub opacity: &'a Input<f32>,
     pub cutoff: Option<f32>,
     pub cull_back: bool,
 }
 
-impl Holes<'_> {
+impl Cutout<'_> {
     /// `opacity`, made all or nothing if there is a cutoff.
     #[inline]
     fn coverage(self, opacity: f32) -> f32 {
@@ -21,7 +21,8 @@ impl Holes<'_> {
     #[inline]
     fn opacity(self, state: &State) -> ShadeResult<f32> {
         match self.cutoff {
-            // A cutoff of a mean is not the mean of the cutoffs, so nothing is averaged beforehand.
+            // Thresholding a filtered texture would move the edges of the holes, so the footprint
+            // is zeroed.
             Some(_) => {
                 let point = state.with_point_derivatives([Vec3::ZERO; 2]);
                 self.opacity.eval(&point.with_uv_derivatives([Vec2::ZERO; 2]))

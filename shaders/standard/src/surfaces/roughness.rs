@@ -1,6 +1,8 @@
+//! The roughness parameters of surfaces, and the microfacet distributions that they give.
+
 use scene_core::prelude::*;
 
-use crate::inputs::{Share, tangent_frame};
+use crate::inputs::{EvalClamped, tangent_frame};
 
 /// How the slopes of a rough surface are spread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Configurable)]
@@ -46,11 +48,11 @@ pub struct Roughness {
 impl Roughness {
     #[inline]
     pub fn eval(&self, state: &State) -> ShadeResult<Microfacets> {
-        let along = self.roughness.share(state)?;
+        let along = self.roughness.eval_clamped(state)?;
         let facets = match &self.roughness_v {
             None => self.distribution.facets(along),
             Some(across) => {
-                let facets = self.distribution.facets(across.share(state)?);
+                let facets = self.distribution.facets(across.eval_clamped(state)?);
                 facets.with_anisotropy(tangent_frame(state, "").0, along * along)
             }
         };

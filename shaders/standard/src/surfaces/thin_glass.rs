@@ -1,7 +1,7 @@
 use scene_core::prelude::*;
 
 use super::roughness::may_be_polished;
-use crate::inputs::{ShadingNormal, Share};
+use crate::inputs::{EvalClamped, ShadingNormal};
 
 /// A pane or a bubble: one surface that stands for both faces. If it is polished, lights shine
 /// through it without noise.
@@ -28,8 +28,8 @@ impl Surface for ThinGlass {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let (normal, ior) = (self.normal.eval(state)?, self.ior.eval(state)?);
         let (reflection, transmission) =
-            (self.reflection.share(state)?, self.transmission.share(state)?);
-        let roughness = self.roughness.share(state)?;
+            (self.reflection.eval_clamped(state)?, self.transmission.eval_clamped(state)?);
+        let roughness = self.roughness.eval_clamped(state)?;
         let facets = Microfacets::ggx(roughness * roughness).with_multiple_scattering(true);
         let fresnel = Fresnel::dielectric(ior);
         lobes.add(Lobe::thin_glass(normal, reflection, transmission, facets, fresnel));

@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
 
-use crate::inputs::{ShadingNormal, Share};
+use crate::inputs::{EvalClamped, ShadingNormal};
 
 /// A thin sheet that glows with the light behind it. Mix it with `diffuse` for paper or a leaf.
 #[derive(Configurable)]
@@ -15,7 +15,7 @@ struct Translucent {
 
 impl Surface for Translucent {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
-        lobes.add(Lobe::translucent(self.normal.eval(state)?, self.color.share(state)?));
+        lobes.add(Lobe::translucent(self.normal.eval(state)?, self.color.eval_clamped(state)?));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 use scene_core::prelude::*;
 
-use crate::inputs::Share;
+use crate::inputs::EvalClamped;
 
 /// Lets light straight through, as a coloured gel does.
 #[derive(Configurable)]
@@ -13,7 +13,7 @@ struct Transparent {
 
 impl Surface for Transparent {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
-        lobes.transparent(self.color.share(state)?);
+        lobes.transparent(self.color.eval_clamped(state)?);
         Ok(())
     }
 

@@ -5,8 +5,8 @@ use scene_core::prelude::*;
 
 use crate::inputs::ShadingNormal;
 
-/// How often each axis is looked along: the normal, and then two across it.
-const CHANCES: Vec3 = Vec3::new(0.5, 0.25, 0.25);
+/// The probability of probing along each axis: the normal, and then two across it.
+const AXIS_PROBABILITIES: Vec3 = Vec3::new(0.5, 0.25, 0.25);
 const MOST_HITS_A_RAY: usize = 4;
 
 /// A normal that rounds the sharp edges of an object, for the `normal` of a surface.
@@ -75,6 +75,6 @@ impl Ball {
             hit.geometric_normal.dot(axis).abs() / offset.cross(axis).length().max(1e-4)
         });
         let distance = offset.length().max(1e-4);
-        (1.0 - distance).max(0.0) / distance / CHANCES.dot(densities.into()).max(1e-4)
+        (1.0 - distance).max(0.0) / distance / AXIS_PROBABILITIES.dot(densities.into()).max(1e-4)
     }
 }

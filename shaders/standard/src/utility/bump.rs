@@ -36,7 +36,8 @@ impl Shader<Vec3> for Bump {
         let slope = |direction: Vec3| -> ShadeResult<f32> {
             let uv_rate = uv_step(&tangents, direction);
             let for_texture = in_texture / uv_rate.length();
-            // One step serves for both if it can. If not, the chain rule adds up two.
+            // One finite difference moves the point and the UVs together if their steps are of like
+            // size. Otherwise each is moved alone, and the slopes are added.
             let is_shared = (0.125..8.0).contains(&(for_texture / in_space));
             let moved =
                 point + direction * if is_shared { in_space.max(for_texture) } else { in_space };

@@ -10,7 +10,7 @@ use scene_core::__private::memory::usage;
 use crate::lock;
 use crate::raster::Raster;
 
-/// Where the system does not say how much it has.
+/// The default budget if the system does not report its free memory.
 const USUAL_MEMORY: u64 = 4_000_000_000;
 /// A tile that is larger than its shard is never kept.
 const LEAST_SHARD: u64 = 8 << 20;
@@ -90,12 +90,13 @@ impl Drop for Held {
     }
 }
 
-/// The room of a level that stays whole in memory.
+/// The claim on the budget of a level that stays whole in memory.
 pub struct Resident(Held);
 
 impl Resident {
     pub fn claim(bytes: u64) -> Option<Self> {
-        // Once memory is short, it does more good to the tiles that rays really ask for.
+        // Once anything has been spilled, only small levels stay whole. The memory is better spent
+        // on the tiles that rays ask for.
         let largest = memory() / if SPILLED.load(Relaxed) > 0 { 256 } else { 4 };
         let mut resident = lock(&RESIDENT);
         if bytes > largest || *resident + bytes > memory() / 2 {
@@ -117,7 +118,7 @@ impl Drop for Resident {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TileKey {
-    /// No two levels ever have the same.
+    /// The id of the level, which is never reused.
     pub level: u64,
     pub tile: u32,
 }

@@ -1,11 +1,12 @@
-//! A plain picture is whole in memory while it is decoded, so only so many are decoded at once.
+//! Limits how many untiled pictures are decoded at once, since each is whole in memory meanwhile.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::budget::memory;
 use crate::lock;
 
-/// A small bound allows twice itself, up to this, or threads would mostly wait for one another.
+/// Decoding may take twice a small budget, up to this many bytes. Otherwise threads would mostly
+/// wait for one another.
 const AMPLE: u64 = 256_000_000;
 
 struct Load {
@@ -17,7 +18,7 @@ struct Load {
 static LOAD: Mutex<Load> = Mutex::new(Load { bytes: 0, running: 0 });
 static HAS_FALLEN: Condvar = Condvar::new();
 
-/// Leave to use some memory for a moment.
+/// A claim on memory for decoding, which is released on drop.
 #[derive(Default)]
 pub struct Permit {
     bytes: Option<u64>,

@@ -5,7 +5,7 @@
 
 mod budget;
 mod decoding;
-mod front;
+mod per_thread;
 mod spill;
 mod tiles;
 

@@ -21,7 +21,7 @@ use crate::source::Source;
 /// Levels share a file up to this length, since a process may open only so many.
 const FULL: u64 = 1 << 30;
 
-/// Nothing in it is ever overwritten, and it goes with the last of its levels.
+/// An append-only file, which is deleted with the last of its levels.
 struct SpillFile {
     file: RandomAccessFile,
     length: AtomicU64,
@@ -82,7 +82,7 @@ fn append(
 pub struct Spilled {
     file: Arc<SpillFile>,
     start: u64,
-    /// One with no texels, for their form.
+    /// An empty raster, which records the channels and the bit depth.
     form: Raster,
     source: Arc<Source>,
 }

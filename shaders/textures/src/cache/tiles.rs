@@ -1,4 +1,4 @@
-//! A level whose tiles come and go.
+//! A level whose tiles are read on demand through the cache.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -7,10 +7,10 @@ use scene_core::Result;
 use scene_core::glam::{UVec2, Vec4};
 
 use super::budget::{Tile, TileKey, tile_cache};
-use super::front::with_tile;
+use super::per_thread::with_tile;
 use crate::raster::Raster;
 
-/// Where a level's tiles can be had again and again.
+/// Where a level's tiles are read from on a cache miss.
 pub trait Backing: Send + Sync {
     /// The tile with this number, counted along the rows. It has at least `size` texels.
     fn read(&self, tile: u32, size: UVec2) -> Result<Raster>;
@@ -67,13 +67,13 @@ impl Tiles {
         })
     }
 
-    /// A tile, after the place of its first texel.
+    /// The position of the first texel of a tile, and the tile.
     fn read(&self, tile: u32) -> Result<(UVec2, Raster)> {
         let corner = UVec2::new(tile % self.count.x, tile / self.count.x) * self.tile_size;
         Ok((corner, self.backing.read(tile, self.tile_size.min(self.size - corner))?))
     }
 
-    /// Shows `visit` each tile and its place, past the cache.
+    /// Visits each tile with its position, bypassing the cache.
     pub fn read_each(&self, mut visit: impl FnMut(UVec2, &Raster)) -> Result<()> {
         (0..self.count.element_product())
             .try_for_each(|tile| self.read(tile).map(|(corner, raster)| visit(corner, &raster)))

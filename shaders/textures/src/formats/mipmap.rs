@@ -22,7 +22,7 @@ pub type OpenLevel = fn(BufReader<Stream>, u64) -> Result<Box<dyn TileReader>>;
 pub struct StoredLevel {
     pub size: UVec2,
     pub tile_size: UVec2,
-    /// What its format finds it by.
+    /// The level's number in an EXR, or the offset of its directory in a TIFF.
     pub key: u64,
 }
 
@@ -33,6 +33,7 @@ pub struct Mipmap {
     pub coding: Coding,
     pub is_float: bool,
     pub open: OpenLevel,
-    /// Where the finest tiles lie, and the file's description, if the tiles' lengths follow their content.
+    /// The finest level's table of tiles, and a TIFF's description, for a cheap hash of the file.
+    /// `None` if the tiles' lengths do not depend on their content.
     pub index: Option<Vec<u8>>,
 }

@@ -1,5 +1,6 @@
 //! From the bytes of a file to texels. The format is told by the content, not the name.
 
+mod admission;
 mod limits;
 mod mipmap;
 mod openexr;
@@ -20,7 +21,8 @@ use crate::depth::Rgbe;
 use crate::raster::{Raster, Texels};
 use crate::source::Stream;
 
-pub use limits::{Admission, MOST_BYTES};
+pub use admission::Admission;
+pub use limits::MOST_BYTES;
 pub use mipmap::{Mipmap, OpenLevel, StoredLevel, TileReader};
 
 /// The levels of a file of this `length` that can be read a tile at a time. Its start is in the buffer.

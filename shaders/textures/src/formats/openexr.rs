@@ -11,7 +11,8 @@ use exr::prelude::{SampleType, Vec2, f16};
 use scene_core::glam::{self, Mat3, UVec2};
 use scene_core::{Error, ErrorKind, Result};
 
-use super::limits::{Admission, check_size};
+use super::admission::Admission;
+use super::limits::check_size;
 use super::openexr_layers::{self, ExrLayer, Model};
 use crate::coding::{Coding, Primaries, REC_709, rgb_to_xyz, xyz_to_rec_709};
 use crate::depth::Depth;

@@ -1,4 +1,7 @@
 //! Tiled OpenEXR with a mipmap.
+//!
+//! The `exr` crate parses the header and decompresses each tile. The table of offsets is read here,
+//! so that a cache miss is one seek and an open level holds only its own offsets.
 
 use std::io::{BufReader, Read, Seek, SeekFrom};
 

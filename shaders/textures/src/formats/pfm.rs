@@ -1,8 +1,9 @@
-//! Portable float maps: four words, and then rows of floats from the bottom up.
+//! Portable float maps, which the `image` crate does not read: a header of four words, and then
+//! rows of floats from the bottom up.
 
 use scene_core::{Error, ErrorKind, Result};
 
-use super::limits::Admission;
+use super::admission::Admission;
 use crate::raster::{Raster, Texels};
 
 pub fn has_signature(bytes: &[u8]) -> bool {

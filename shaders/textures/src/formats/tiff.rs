@@ -9,7 +9,8 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 use tiff::{ColorType, TiffError};
 
-use super::limits::{Admission, MOST_BYTES};
+use super::admission::Admission;
+use super::limits::MOST_BYTES;
 use crate::coding::Coding;
 use crate::depth::Depth;
 use crate::raster::{Raster, Texels};
@@ -160,7 +161,8 @@ fn relabel_as_grey(bytes: &mut [u8], directory: usize) -> Option<()> {
     Some(())
 }
 
-/// Whole numbers were multiplied in their encoded form, so this cannot wait until they are read.
+/// Integer samples are premultiplied in their sRGB form, so they must be divided before a lookup
+/// linearises them.
 fn divide_by_alpha<T: Depth>(values: &mut [T], channels: usize) {
     let read = T::decoder(false);
     for texel in values.chunks_exact_mut(channels) {

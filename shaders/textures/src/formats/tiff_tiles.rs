@@ -1,4 +1,7 @@
 //! Tiled TIFF whose further pages are its smaller levels, as in a `.tx` file.
+//!
+//! The `tiff` crate decodes each tile. This finds the levels, and opens one without reading the
+//! rest.
 
 use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 

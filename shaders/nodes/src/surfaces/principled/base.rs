@@ -1,3 +1,5 @@
+//! The bottom layer of the Principled BSDF: a blend of metal, glass and glossy diffuse.
+
 use scene_core::prelude::*;
 
 use crate::safe::Safe;
@@ -15,7 +17,7 @@ pub struct Base {
     #[param(min = 0.0, max = 1.0)]
     metallic: Input<f32>,
     #[param(flatten)]
-    finish: Roughness,
+    roughness: Roughness,
     /// The index of refraction of what is not metal.
     #[param(default = 1.5, min = 0.25, max = 50.0, soft_min = 1.0, soft_max = 4.0, label = "IOR")]
     ior: Input<f32>,
@@ -77,8 +79,9 @@ impl Base {
             self.specular_tint.eval(state)?.non_negative(),
         );
         let (alpha, stretch) =
-            (self.finish.alpha(state)?, disney_stretch(self.anisotropic.eval(state)?));
-        let facets = self.grain.facets(state, normal, self.finish.distribution, alpha, stretch)?;
+            (self.roughness.alpha(state)?, disney_stretch(self.anisotropic.eval(state)?));
+        let facets =
+            self.grain.facets(state, normal, self.roughness.distribution, alpha, stretch)?;
         let metal = self.metallic.eval(state)?.saturated();
         if metal > 0.0 {
             lobes.add(Lobe::reflection(
@@ -109,12 +112,12 @@ impl Base {
                 relative_ior(state, ior),
                 if state.is_front() { film_ior } else { film_ior / ior },
             );
-            // Light crosses a body's surface twice.
+            // Light crosses a body's surface twice, so each crossing takes the root of the colour.
             let glass = Lobe::glass(
                 normal,
                 Color::WHITE,
                 color.map(f32::sqrt),
-                self.finish.distribution.facets(alpha),
+                self.roughness.distribution.facets(alpha),
                 fresnel,
             );
             lobes.add(glass.scaled((1.0 - metal) * clear));
@@ -122,7 +125,7 @@ impl Base {
         if clear == 1.0 {
             return Ok(());
         }
-        let ior = levelled(ior, self.specular_ior_level.eval(state)?);
+        let ior = ior_for_level(ior, self.specular_ior_level.eval(state)?);
         let gloss = Lobe::reflection(
             normal,
             Color::grey((ior != 1.0 || thickness > 0.1).into()),
@@ -156,7 +159,7 @@ impl Base {
 
 /// The index that reflects twice `level` as much as `ior` does, head on.
 #[inline]
-fn levelled(ior: f32, level: f32) -> f32 {
+fn ior_for_level(ior: f32, level: f32) -> f32 {
     if level == 0.5 {
         return ior;
     }

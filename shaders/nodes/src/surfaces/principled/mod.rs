@@ -55,7 +55,7 @@ struct PrincipledBsdf {
 
 impl PrincipledBsdf {
     #[inline]
-    fn glow(&self, state: &State) -> ShadeResult<Color> {
+    fn emission(&self, state: &State) -> ShadeResult<Color> {
         match self.emission_strength.eval(state)? {
             0.0 => Ok(Color::BLACK),
             strength => Ok((self.emission_color.eval(state)? * strength).non_negative()),
@@ -63,9 +63,9 @@ impl PrincipledBsdf {
     }
 
     fn scatter_coated(&self, state: &State, normal: Vec3, lobes: &mut Lobes) -> ShadeResult<()> {
-        let (weight, glow) = (self.coat_weight.eval(state)?.saturated(), self.glow(state)?);
+        let (weight, emission) = (self.coat_weight.eval(state)?.saturated(), self.emission(state)?);
         if weight == 0.0 {
-            lobes.emit(glow);
+            lobes.emit(emission);
             return self.base.scatter(state, normal, lobes);
         }
         let (top, ior) =
@@ -74,7 +74,7 @@ impl PrincipledBsdf {
         let depth = (1.0 - (1.0 - cosine * cosine) / (ior * ior)).sqrt().recip();
         let tint = Color::WHITE
             .lerp(self.coat_tint.eval(state)?.saturated().map(|it| it.powf(depth)), weight);
-        lobes.emit(glow * tint * (1.0 - weight * Fresnel::dielectric_reflectance(cosine, ior)));
+        lobes.emit(emission * tint * (1.0 - weight * Fresnel::dielectric_reflectance(cosine, ior)));
         let facets = Microfacets::ggx(self.coat_roughness.eval(state)?.saturated().powi(2))
             .with_multiple_scattering(true);
         let coat = Lobe::reflection(top, Color::grey(weight), facets, Fresnel::dielectric(ior));
@@ -93,12 +93,13 @@ impl PrincipledBsdf {
         lobes.layered(top, |lobes| self.scatter_coated(state, normal, lobes))
     }
 
-    fn glow_traits(&self) -> SurfaceTraits {
+    fn emission_traits(&self) -> SurfaceTraits {
         let (color, strength) = (self.emission_color.constant(), self.emission_strength.constant());
         if color == Some(Color::BLACK) || strength == Some(0.0) {
             return SurfaceTraits::new();
         }
-        let guess = State::detached(Head::default().with_guessing(true), |state| self.glow(state));
+        let guess =
+            State::detached(Head::default().with_guessing(true), |state| self.emission(state));
         let (traits, guess) =
             (SurfaceTraits::new().with_emission_behind(true), guess.unwrap_or(Color::WHITE));
         let is_bare =
@@ -125,7 +126,7 @@ impl Surface for PrincipledBsdf {
     }
 
     fn traits(&self) -> SurfaceTraits {
-        self.glow_traits()
+        self.emission_traits()
             .with_transparency(self.alpha.constant() != Some(1.0))
             .with_refraction(self.base.refracts())
     }

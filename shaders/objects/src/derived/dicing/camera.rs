@@ -1,3 +1,5 @@
+//! Decides which edges are too long for the dicing camera.
+
 use scene_core::prelude::*;
 
 /// What decides how finely a mesh is cut.
@@ -21,14 +23,14 @@ pub struct DicingCamera {
 }
 
 /// Says which edges are too long. Both faces at an edge must get one answer, so it sees only the ends.
-pub struct Ruler<'a> {
+pub struct EdgeTest<'a> {
     camera: &'a DicingCamera,
     to_camera: Transform,
     shortest: f32,
 }
 
 impl DicingCamera {
-    pub fn ruler(&self, to_world: &Transform, cage: &Mesh) -> Ruler<'_> {
+    pub fn edge_test(&self, to_world: &Transform, cage: &Mesh) -> EdgeTest<'_> {
         let to_camera = self.to_camera * *to_world;
         let sides = cage
             .triangles()
@@ -36,7 +38,7 @@ impl DicingCamera {
             .map(|it| cage.corners(it))
             .flat_map(|[a, b, c]| [b - a, c - b, a - c]);
         let longest = sides.map(|side| to_camera.vector(side).length()).fold(0.0, f32::max);
-        Ruler {
+        EdgeTest {
             camera: self,
             to_camera,
             shortest: 1.01 * longest / (1 << self.max_subdivisions) as f32,
@@ -56,7 +58,7 @@ impl DicingCamera {
     }
 }
 
-impl Ruler<'_> {
+impl EdgeTest<'_> {
     /// Its length, if it is too long.
     pub fn excess(&self, from: Vec3, to: Vec3) -> Option<f32> {
         /// Halving leaves edges between this and its half, diagonals included. That makes as many

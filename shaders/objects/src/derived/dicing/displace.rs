@@ -1,10 +1,12 @@
+//! Runs displacement shaders at the vertices of a diced mesh.
+
 use std::cell::RefCell;
 
 use rayon::prelude::*;
 use scene_core::prelude::*;
 use scene_core::{FaultKind, Head, Host, Instance, Memo, Tangents};
 
-use super::vertices::{ALONG_U, ALONG_V, Face, NORMAL, UV, Vertices};
+use super::vertices::{DPDU, DPDV, Face, NORMAL, UV, Vertices};
 
 /// How the faces of one material move.
 #[derive(Configurable)]
@@ -25,10 +27,10 @@ struct VertexHost<'a> {
 
 impl Host for VertexHost<'_> {
     fn tangents(&self, _: &str) -> Option<Tangents> {
-        let way = |start| {
+        let tangent = |start| {
             self.transforms[0].vector(Vec3::from_slice(&self.vertices.row(self.vertex)[start..]))
         };
-        let (dpdu, dpdv) = (way(ALONG_U).try_normalize()?, way(ALONG_V).try_normalize()?);
+        let (dpdu, dpdv) = (tangent(DPDU).try_normalize()?, tangent(DPDV).try_normalize()?);
         Some(Tangents { dpdu, dpdv, tangent: dpdu, bitangent: dpdv })
     }
 
@@ -53,7 +55,8 @@ impl Host for VertexHost<'_> {
     }
 }
 
-/// Moves each place as the first face there says. It gives the old positions, if a bump needs them.
+/// Displaces each welded vertex by the shader of the first face that has it. Returns the old
+/// positions, if a bump needs them.
 pub fn displace(
     vertices: &mut Vertices,
     faces: &[Face],

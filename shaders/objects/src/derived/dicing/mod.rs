@@ -43,8 +43,8 @@ impl DicedMesh {
         let mut faces: Vec<_> =
             cage.triangles().iter().enumerate().map(|(at, &it)| (it, material(at))).collect();
         if let Some(camera) = &self.camera {
-            let ruler = camera.ruler(&self.to_world, &cage);
-            faces = Dicer::new(&mut vertices, ruler, self.smooth).dice(&faces)?;
+            let edge_test = camera.edge_test(&self.to_world, &cage);
+            faces = Dicer::new(&mut vertices, edge_test, self.smooth).dice(&faces)?;
         }
         let undisplaced = displace(&mut vertices, &faces, &self.displacements, &self.to_world)?;
         let mut mesh = vertices.mesh(&cage, &faces)?;

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use scene_core::prelude::*;
 
-use super::camera::Ruler;
+use super::camera::EdgeTest;
 use super::vertices::{Face, Vertices};
 use crate::limit::check_primitives;
 
 pub struct Dicer<'a> {
     vertices: &'a mut Vertices,
-    ruler: Ruler<'a>,
+    edge_test: EdgeTest<'a>,
     is_smooth: bool,
     /// The middles of the edges that only one face has halved so far, by their vertices and by their places.
     open_vertices: HashMap<[u32; 2], u32>,
@@ -22,10 +22,10 @@ fn edge([a, b]: [u32; 2]) -> [u32; 2] {
 }
 
 impl<'a> Dicer<'a> {
-    pub fn new(vertices: &'a mut Vertices, ruler: Ruler<'a>, is_smooth: bool) -> Self {
+    pub fn new(vertices: &'a mut Vertices, edge_test: EdgeTest<'a>, is_smooth: bool) -> Self {
         Self {
             vertices,
-            ruler,
+            edge_test,
             is_smooth,
             open_vertices: HashMap::new(),
             open_places: HashMap::new(),
@@ -41,7 +41,7 @@ impl<'a> Dicer<'a> {
             while let Some(([a, b, c], depth)) = pending.pop() {
                 let excess = |turned: [u32; 3]| {
                     let [from, to] = [turned[0], turned[1]].map(|it| self.vertices.point(it));
-                    Some((self.ruler.excess(from, to)?, turned))
+                    Some((self.edge_test.excess(from, to)?, turned))
                 };
                 let too_long = [[a, b, c], [b, c, a], [c, a, b]].into_iter().filter_map(excess);
                 if let Some((_, [from, to, apex])) =
@@ -80,7 +80,8 @@ impl<'a> Dicer<'a> {
         places.len() as u32 - 1
     }
 
-    /// If it is smooth, on the cubic edge of Vlachos et al., "Curved PN Triangles" (2001).
+    /// Adds the midpoint of an edge. When smoothing, it lies on the cubic edge of Vlachos et al.,
+    /// "Curved PN Triangles" (2001).
     fn add_place(&mut self, ends: [u32; 2]) -> u32 {
         /// An edge that leaves the surface more steeply than this sine ends at a crease, and stays straight.
         const STEEPEST: f32 = 0.4;

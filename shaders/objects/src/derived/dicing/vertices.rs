@@ -1,18 +1,20 @@
 //! The vertices of a mesh that is being diced.
 //!
-//! A mesh repeats a vertex along each seam. Those share one place, which alone has a position.
+//! A mesh repeats a vertex along each seam. The copies are welded into one "place", which holds
+//! their position, so that displacement cannot tear the seam.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use scene_core::prelude::*;
 use scene_core::{AnyArray, ElementKind};
 
+use crate::weld;
+
 /// Where the values that every vertex has begin in its row. Its attributes follow.
 pub const UV: usize = 0;
 pub const NORMAL: usize = 2;
-pub const ALONG_U: usize = 5;
-pub const ALONG_V: usize = 8;
+pub const DPDU: usize = 5;
+pub const DPDV: usize = 8;
 const ATTRIBUTES: usize = 11;
 
 pub struct Vertices {
@@ -26,20 +28,9 @@ pub struct Vertices {
     attributes: Vec<(String, ElementKind, Range<usize>)>,
 }
 
-/// A number for each key, in the order in which they first come.
-fn numbered<const N: usize>(keys: impl Iterator<Item = [f32; N]>) -> Vec<u32> {
-    let mut numbers = HashMap::new();
-    let number = |key: [f32; N]| {
-        let next = numbers.len() as u32;
-        // Adding zero makes -0 and +0 the same.
-        *numbers.entry(key.map(|it| (it + 0.0).to_bits())).or_insert(next)
-    };
-    keys.map(number).collect()
-}
-
 impl Vertices {
     pub fn of(cage: &Mesh) -> Self {
-        let places = numbered(cage.positions().iter().map(|it| it.to_array()));
+        let places = weld::indices(cage.positions().iter().map(|it| it.to_array()));
         let mut points = vec![Vec3::ZERO; places.iter().max().map_or(0, |&last| last as usize + 1)];
         for (&place, position) in places.iter().zip(cage.positions().iter()) {
             points[place as usize] = position.to_vec();
@@ -54,8 +45,7 @@ impl Vertices {
             }
         }
         columns.extend(cage.uvs().map(|uvs| (UV..NORMAL, bytemuck::cast_slice(uvs))));
-        columns
-            .extend(cage.normals().map(|normals| (NORMAL..ALONG_U, bytemuck::cast_slice(normals))));
+        columns.extend(cage.normals().map(|normals| (NORMAL..DPDU, bytemuck::cast_slice(normals))));
         let mut rows = vec![0.0; width * places.len()];
         for (range, floats) in columns {
             for (row, value) in rows.chunks_mut(width).zip(floats.chunks(range.len())) {
@@ -81,7 +71,8 @@ impl Vertices {
         Channels::new(&self.row(vertex)[range.clone()])
     }
 
-    /// The angle at each corner, by which a face counts there however it is cut up.
+    /// The angle at each corner. Weighting by it makes a vertex's normal independent of how its
+    /// faces are triangulated.
     fn angles(&self, triangle: [u32; 3]) -> [f32; 3] {
         let [a, b, c] = triangle.map(|vertex| self.point(vertex));
         let [ab, bc, ca] = [b - a, c - b, a - c].map(Vec3::normalize_or_zero);
@@ -101,10 +92,10 @@ impl Vertices {
         sums.into_iter().map(|sum| sum.normalize_or(Vec3::Z)).collect()
     }
 
-    /// The mean ways along u and v, over the faces that share a place and texture coordinates.
+    /// Averages dp/du and dp/dv over the faces that share a place and texture coordinates.
     fn add_tangents(&mut self, cage: &Mesh) {
         let Some(uvs) = cage.uvs() else { return };
-        let groups = numbered(
+        let groups = weld::indices(
             cage.positions().iter().zip(uvs.iter()).map(|(at, uv)| [at.x, at.y, at.z, uv.x, uv.y]),
         );
         let mut sums = vec![[Vec3::ZERO; 2]; groups.len()];
@@ -112,17 +103,18 @@ impl Vertices {
             let ([a, b, c], [uv_a, uv_b, uv_c]) =
                 (cage.corners(&triangle), triangle.map(|it| uvs[it as usize]));
             let (first, second) = (uv_b - uv_a, uv_c - uv_a);
-            let ways =
+            let tangents =
                 [(b - a) * second.y - (c - a) * first.y, (c - a) * first.x - (b - a) * second.x];
-            let ways = ways.map(|way| way.normalize_or_zero() * first.perp_dot(second).signum());
+            let tangents = tangents
+                .map(|tangent| tangent.normalize_or_zero() * first.perp_dot(second).signum());
             for (vertex, angle) in triangle.into_iter().zip(self.angles(triangle)) {
                 let sum = &mut sums[groups[vertex as usize] as usize];
-                *sum = [sum[0] + ways[0] * angle, sum[1] + ways[1] * angle];
+                *sum = [sum[0] + tangents[0] * angle, sum[1] + tangents[1] * angle];
             }
         }
         for (row, group) in self.rows.chunks_mut(self.width).zip(groups) {
-            let ways = sums[group as usize].map(Vec3::normalize_or_zero);
-            row[ALONG_U..ATTRIBUTES].copy_from_slice(bytemuck::cast_slice(&ways));
+            let tangents = sums[group as usize].map(Vec3::normalize_or_zero);
+            row[DPDU..ATTRIBUTES].copy_from_slice(bytemuck::cast_slice(&tangents));
         }
     }
 
@@ -133,7 +125,7 @@ impl Vertices {
             .ok_or_else(|| Error::invalid("an attribute cannot be diced"))
     }
 
-    /// With those of its values that `cage` has.
+    /// The finished mesh, with UVs and normals only if `cage` has them.
     pub fn mesh(&self, cage: &Mesh, faces: &[Face]) -> Result<Mesh> {
         let positions = self.places.iter().map(|&place| Point::from(self.points[place as usize]));
         let mut mesh = Mesh::new(

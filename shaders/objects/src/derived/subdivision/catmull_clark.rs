@@ -19,7 +19,8 @@ struct Ring {
 }
 
 impl Ring {
-    /// `interior` gets the valence. On a boundary the vertex weighs `own` against 1 for each neighbour.
+    /// The new position of a vertex. `interior` gives it from the valence. On a boundary the vertex
+    /// has the weight `own`, and each of its two neighbours 1.
     fn place(&self, vertex: Vec3, own: f32, interior: impl Fn(f32) -> Vec3) -> Vec3 {
         match self.sharp_edges {
             0 if self.faces > 0 => interior(self.edges as f32),

@@ -3,14 +3,13 @@
 //! A mesh repeats a vertex along each seam in its normals or texture coordinates. So the same faces
 //! are kept twice: welded, for positions, and with their seams, for all else.
 
-use std::collections::HashMap;
-
 use scene_core::geometry::Mesh;
 use scene_core::{AnyArray, Array, Error, Point, Result, Vec3};
 
 use super::cage::{Cage, Edges};
 use super::catmull_clark;
 use crate::limit::check_primitives;
+use crate::weld;
 
 pub struct Refined {
     welded: Cage,
@@ -40,15 +39,13 @@ impl Refined {
     }
 
     fn weld(mesh: &Mesh) -> Self {
-        let (mut numbers, mut points) = (HashMap::new(), Vec::new());
-        let number = |position: &Point| {
-            // Adding zero makes -0 and +0 the same place.
-            *numbers.entry(position.to_array().map(|x| (x + 0.0).to_bits())).or_insert_with(|| {
+        let merged = weld::indices(mesh.positions().iter().map(|it| it.to_array()));
+        let mut points = Vec::new();
+        for (&index, position) in merged.iter().zip(mesh.positions().iter()) {
+            if index as usize == points.len() {
                 points.push(position.to_vec());
-                points.len() as u32 - 1
-            })
-        };
-        let merged: Vec<u32> = mesh.positions().iter().map(number).collect();
+            }
+        }
         let seamed = Cage::of_mesh(mesh);
         let attributes = mesh.attributes().map(|(name, values)| (name.to_owned(), values.clone()));
         // A polygon has the material of its first triangle.

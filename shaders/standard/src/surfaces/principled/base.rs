@@ -3,7 +3,7 @@
 use scene_core::prelude::*;
 use scene_core::procedural::lerp;
 
-use crate::inputs::{Share, tangent_frame};
+use crate::inputs::{EvalClamped, tangent_frame};
 use crate::surfaces::interior::Interior;
 use crate::surfaces::roughness::may_be_polished;
 
@@ -78,7 +78,7 @@ pub struct Base {
 
 /// How much of a point is of each material. They add up to 1.
 #[derive(Clone, Copy)]
-pub struct Shares {
+pub struct Weights {
     metal: f32,
     glass: f32,
     paint: f32,
@@ -96,35 +96,35 @@ impl Base {
     }
 
     #[inline]
-    pub fn shares(&self, state: &State) -> ShadeResult<Shares> {
-        let metal = self.metallic.share(state)?;
-        let clear = if metal < 1.0 { self.transmission.share(state)? } else { 0.0 };
+    pub fn weights(&self, state: &State) -> ShadeResult<Weights> {
+        let metal = self.metallic.eval_clamped(state)?;
+        let clear = if metal < 1.0 { self.transmission.eval_clamped(state)? } else { 0.0 };
         let (glass, paint) = ((1.0 - metal) * clear, (1.0 - metal) * (1.0 - clear));
         let is_inside = glass > 0.0 && !self.thin_walled && !state.is_front();
-        Ok(Shares { metal, glass, paint, is_inside })
+        Ok(Weights { metal, glass, paint, is_inside })
     }
 
     pub fn scatter(
         &self,
         state: &State,
         normal: Vec3,
-        shares: Shares,
+        weights: Weights,
         lobes: &mut Lobes,
     ) -> ShadeResult<()> {
-        let (color, facets) = (self.base_color.share(state)?, self.facets(state)?);
-        let (film, thickness, film_ior) = match self.film.share(state)? {
+        let (color, facets) = (self.base_color.eval_clamped(state)?, self.facets(state)?);
+        let (film, thickness, film_ior) = match self.film.eval_clamped(state)? {
             0.0 => (0.0, 0.0, 1.0),
             film => (film, self.film_thickness.eval(state)?, self.film_ior.eval(state)?),
         };
-        if shares.metal > 0.0 {
+        if weights.metal > 0.0 {
             let fresnel = Fresnel::metal(color, self.edge_tint.eval(state)?);
             let fresnel = fresnel.with_film(film, thickness, film_ior);
-            lobes.add(Lobe::reflection(normal, Color::grey(shares.metal), facets, fresnel));
+            lobes.add(Lobe::reflection(normal, Color::grey(weights.metal), facets, fresnel));
         }
-        if shares.metal == 1.0 {
+        if weights.metal == 1.0 {
             return Ok(());
         }
-        let (ior, specular) = (self.ior.eval(state)?.max(1.0), self.specular.share(state)?);
+        let (ior, specular) = (self.ior.eval(state)?.max(1.0), self.specular.eval_clamped(state)?);
         let tint = self.specular_color.eval(state)?;
         let fresnel = |ior: f32, medium: f32| {
             Fresnel::tinted_dielectric(ior / medium, tint, specular).with_film(
@@ -133,18 +133,19 @@ impl Base {
                 film_ior / medium,
             )
         };
-        if shares.glass > 0.0 {
-            let fresnel = if shares.is_inside { fresnel(1.0, ior) } else { fresnel(ior, 1.0) };
+        if weights.glass > 0.0 {
+            let fresnel = if weights.is_inside { fresnel(1.0, ior) } else { fresnel(ior, 1.0) };
             let glass = if self.thin_walled {
                 Lobe::thin_glass(normal, Color::WHITE, color, facets, fresnel)
             } else {
                 self.interior.add_to(state, lobes)?;
-                // Light crosses a body's surface twice.
+                // Light crosses a body's surface twice, so each crossing takes the root of the
+                // colour.
                 Lobe::glass(normal, Color::WHITE, color.map(f32::sqrt), facets, fresnel)
             };
-            lobes.add(glass.scaled(shares.glass));
+            lobes.add(glass.scaled(weights.glass));
         }
-        if shares.paint == 0.0 {
+        if weights.paint == 0.0 {
             return Ok(());
         }
         let gloss = Lobe::reflection(
@@ -153,7 +154,7 @@ impl Base {
             facets,
             fresnel(ior, 1.0),
         );
-        lobes.scaled(shares.paint, |lobes| {
+        lobes.scaled(weights.paint, |lobes| {
             lobes.layered(gloss, |lobes| self.scatter_paint(state, normal, color, lobes))
         })
     }
@@ -165,9 +166,9 @@ impl Base {
         color: Color,
         lobes: &mut Lobes,
     ) -> ShadeResult<()> {
-        let through = self.diffuse_transmission.share(state)?;
+        let through = self.diffuse_transmission.eval_clamped(state)?;
         let roughness = self.diffuse_roughness.eval(state)?;
-        let under = self.subsurface.share(state)?;
+        let under = self.subsurface.eval_clamped(state)?;
         lobes.add(
             Lobe::rough_diffuse(normal, color, roughness).scaled((1.0 - through) * (1.0 - under)),
         );
@@ -178,7 +179,7 @@ impl Base {
         if through > 0.0 {
             lobes.add(Lobe::translucent(
                 normal,
-                self.diffuse_transmission_color.share(state)? * through,
+                self.diffuse_transmission_color.eval_clamped(state)? * through,
             ));
         }
         Ok(())
@@ -195,13 +196,13 @@ impl Base {
     }
 
     fn facets(&self, state: &State) -> ShadeResult<Microfacets> {
-        let alpha = self.roughness.share(state)?.powi(2);
+        let alpha = self.roughness.eval_clamped(state)?.powi(2);
         let facets = Microfacets::ggx(alpha).with_multiple_scattering(true);
-        let anisotropy = self.anisotropy.share(state)?;
+        let anisotropy = self.anisotropy.eval_clamped(state)?;
         if anisotropy == 0.0 {
             return Ok(facets);
         }
-        let map = self.anisotropy_map.share(state)?;
+        let map = self.anisotropy_map.eval_clamped(state)?;
         let turn = Vec2::from_angle(self.anisotropy_rotation.eval(state)?.to_radians());
         let direction = turn.rotate(Vec2::new(map.r, map.g) * 2.0 - 1.0);
         let (tangent, bitangent) = tangent_frame(state, "");

@@ -2,7 +2,7 @@
 
 use scene_core::prelude::*;
 
-use crate::inputs::{Share, normal_or_own};
+use crate::inputs::{EvalClamped, normal_or_own};
 
 /// The fibres of cloth, or dust.
 #[derive(Configurable)]
@@ -24,7 +24,7 @@ impl Sheen {
         lobes: &mut Lobes,
         beneath: impl FnOnce(&mut Lobes) -> ShadeResult<()>,
     ) -> ShadeResult<()> {
-        let color = self.sheen_color.share(state)?;
+        let color = self.sheen_color.eval_clamped(state)?;
         if color.is_black() {
             return beneath(lobes);
         }
@@ -57,28 +57,28 @@ impl Coat {
         self.coat.constant() == Some(0.0)
     }
 
-    /// Adds the coat, what lies `beneath` it, and as much of `glow` as gets through it.
+    /// Adds the coat, what lies `beneath` it, and as much of `emitted` as gets through it.
     #[inline]
     pub fn over(
         &self,
         state: &State,
-        glow: Color,
+        emitted: Color,
         lobes: &mut Lobes,
         beneath: impl FnOnce(&mut Lobes) -> ShadeResult<()>,
     ) -> ShadeResult<()> {
-        let amount = self.coat.share(state)?;
+        let amount = self.coat.eval_clamped(state)?;
         if amount == 0.0 {
-            lobes.emit(glow);
+            lobes.emit(emitted);
             return beneath(lobes);
         }
         let (normal, ior) =
             (normal_or_own(&self.coat_normal, state)?, self.coat_ior.eval(state)?.max(1.0));
-        let tint = Color::WHITE.lerp(self.coat_color.share(state)?, amount);
-        if !glow.is_black() {
+        let tint = Color::WHITE.lerp(self.coat_color.eval_clamped(state)?, amount);
+        if !emitted.is_black() {
             let reflected = Fresnel::dielectric_reflectance(normal.dot(state.view()).abs(), ior);
-            lobes.emit(glow * tint * (1.0 - amount * reflected));
+            lobes.emit(emitted * tint * (1.0 - amount * reflected));
         }
-        let facets = Microfacets::ggx(self.coat_roughness.share(state)?.powi(2))
+        let facets = Microfacets::ggx(self.coat_roughness.eval_clamped(state)?.powi(2))
             .with_multiple_scattering(true);
         let gloss = Lobe::reflection(normal, Color::grey(amount), facets, Fresnel::dielectric(ior));
         lobes.layered(gloss, |lobes| lobes.scaled(tint, beneath))

@@ -8,8 +8,8 @@ use scene_core::prelude::*;
 
 use self::base::Base;
 use self::layers::{Coat, Sheen};
-use super::emission::glow_traits;
-use super::opacity::Holes;
+use super::emission::emission_traits;
+use super::opacity::Cutout;
 use crate::inputs::ShadingNormal;
 
 /// One surface for most real materials: metal, plastic, glass, cloth and car paint.
@@ -45,24 +45,25 @@ struct Principled {
 }
 
 impl Principled {
-    fn holes(&self) -> Holes<'_> {
-        Holes { opacity: &self.opacity, cutoff: self.alpha_cutoff, cull_back: self.cull_back }
+    fn cutout(&self) -> Cutout<'_> {
+        Cutout { opacity: &self.opacity, cutoff: self.alpha_cutoff, cull_back: self.cull_back }
     }
 
     fn scatter_solid(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let normal = self.normal.eval(state)?;
-        let shares = self.base.shares(state)?;
-        let mut glow = Color::BLACK;
+        let weights = self.base.weights(state)?;
+        let mut emitted = Color::BLACK;
         if self.emission_two_sided || state.is_front() {
-            glow = self.emission_color.eval(state)? * self.emission_strength.eval(state)?;
+            emitted = self.emission_color.eval(state)? * self.emission_strength.eval(state)?;
         }
-        if shares.is_inside {
-            lobes.emit(glow);
-            return self.base.scatter(state, normal, shares, lobes);
+        if weights.is_inside {
+            lobes.emit(emitted);
+            return self.base.scatter(state, normal, weights, lobes);
         }
-        self.coat.over(state, glow, lobes, |lobes| {
-            self.sheen
-                .over(state, normal, lobes, |lobes| self.base.scatter(state, normal, shares, lobes))
+        self.coat.over(state, emitted, lobes, |lobes| {
+            self.sheen.over(state, normal, lobes, |lobes| {
+                self.base.scatter(state, normal, weights, lobes)
+            })
         })
     }
 }
@@ -70,16 +71,16 @@ impl Principled {
 impl Surface for Principled {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         let solid = |lobes: &mut Lobes| self.scatter_solid(state, lobes);
-        self.holes().scatter(!self.base.may_be_clear_pane(), state, lobes, solid)
+        self.cutout().scatter(!self.base.may_be_clear_pane(), state, lobes, solid)
     }
 
     fn traits(&self) -> SurfaceTraits {
-        let mut traits = glow_traits(&self.emission_color, &self.emission_strength);
+        let mut traits = emission_traits(&self.emission_color, &self.emission_strength);
         if !self.coat.is_absent() {
             traits = traits.with_emission(traits.emission());
         }
         let traits = self.base.traits(traits.with_emission_behind(self.emission_two_sided));
-        self.holes().traits(traits.with_transparency(self.base.may_be_clear_pane()))
+        self.cutout().traits(traits.with_transparency(self.base.may_be_clear_pane()))
     }
 
     fn is_uniform(&self) -> bool {

@@ -1,4 +1,4 @@
-//! What the server's threads share: the document, its files and its picture.
+//! The state that all threads share: the session and its preview.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -7,25 +7,25 @@ use scene_core::{Error, Warning};
 use serde_json::{Value as Json, json};
 
 use crate::host::Options;
-use crate::paint::{Easel, Order};
+use crate::paint::{Order, Preview};
 use crate::session::Session;
 use crate::signal::{Signal, lock};
 
 const MOST_MESSAGES: usize = 100;
 
-pub struct Studio {
+pub struct App {
     session: Mutex<Session>,
     pub changes: Signal<()>,
-    pub easel: Easel,
+    pub preview: Preview,
     pub options: Options,
 }
 
-impl Studio {
+impl App {
     pub fn new(session: Session, options: Options) -> Arc<Self> {
         Arc::new(Self {
             session: Mutex::new(session),
             changes: Signal::default(),
-            easel: Easel::default(),
+            preview: Preview::default(),
             options,
         })
     }
@@ -34,8 +34,8 @@ impl Studio {
         lock(&self.session)
     }
 
-    /// Starts the picture of the session's scene, unless a block refuses, keeps the unsaved edits,
-    /// and tells the page.
+    /// Call after each change of the scene. Restarts the render unless a block has an error,
+    /// autosaves, and tells the page.
     pub fn restart(&self, session: &mut Session) {
         self.restart_with(session, |_| ());
     }
@@ -43,7 +43,7 @@ impl Studio {
     /// As [`restart`](Self::restart), with a `change` that goes with the new scene.
     pub fn restart_with(&self, session: &mut Session, change: impl FnOnce(&mut Order)) {
         if let Some(snapshot) = session.settle() {
-            self.easel.reorder(|order| {
+            self.preview.reorder(|order| {
                 (order.snapshot, order.revision) = (Some(snapshot.clone()), order.revision + 1);
                 change(order);
             });
@@ -62,13 +62,13 @@ impl Studio {
 
     pub fn announce(&self) {
         self.changes.update(|()| ());
-        self.easel.news.update(|()| ());
+        self.preview.news.update(|()| ());
     }
 
     /// What the page shows around the blocks and the picture.
     pub fn state(&self) -> Json {
         let session = self.session();
-        let (document, order) = (&session.document, self.easel.order());
+        let (document, order) = (&session.document, self.preview.order());
         let faults = session.faults();
         let failures = session.failure.iter().flat_map(|failure| failure.clone().into_each());
         let failures = failures.take(MOST_MESSAGES).map(|error| error.to_string());
@@ -78,7 +78,7 @@ impl Studio {
         let [undo, redo] = document.titles();
         json!({
             "version": self.changes.version(),
-            "order": self.easel.order_number(),
+            "order": self.preview.order_number(),
             "loads": session.loads,
             "file": session.file().file_name().map(|name| name.to_string_lossy()),
             "isImported": session.is_open && session.files.main().is_none(),
@@ -86,8 +86,8 @@ impl Studio {
             "isSaved": document.unsaved().is_empty(),
             "isMissing": session.failure.is_some() && session.files.has_missing(),
             "hasPicture": document.snapshot().is_some(),
-            "offer": session.keeper.offer(),
-            "notKept": session.keeper.trouble().map(Error::to_string),
+            "offer": session.autosave.offer(),
+            "notKept": session.autosave.trouble().map(Error::to_string),
             "culprit": faults.iter().find_map(|(_, address)| address.as_ref()),
             "undo": undo,
             "redo": redo,

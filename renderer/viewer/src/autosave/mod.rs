@@ -19,15 +19,16 @@ use crate::save::Text;
 const MOST_QUOTES: usize = 20;
 
 #[derive(Default)]
-pub struct Keeper {
+pub struct Autosave {
     folder: Option<PathBuf>,
-    /// This viewer's own, and the load of the files whose texts it holds.
+    /// This viewer's journal, and the number of the load whose scene texts it holds.
     own: Option<(Journal, u64)>,
     /// Those that other viewers have left, the latest last. Each is offered in turn.
     left: Vec<Journal>,
     /// Those that the user has asked for, until the files have opened.
     accepted: Vec<Journal>,
-    /// Those whose changes have been made again, until its own holds them.
+    /// Those that have been replayed. They are removed once this viewer's journal has their
+    /// changes.
     spent: Vec<Journal>,
     trouble: Option<Error>,
 }
@@ -48,7 +49,7 @@ fn prefix_of(file: &Path) -> String {
     format!("{:016x}-", xxh3_64(real.as_os_str().as_encoded_bytes()))
 }
 
-impl Keeper {
+impl Autosave {
     /// Looks in `folder` for what has been left of `file`.
     pub fn new(folder: Option<PathBuf>, file: &Path) -> Self {
         let prefix = prefix_of(file);
@@ -149,7 +150,7 @@ impl Keeper {
         changes
     }
 
-    /// Leaves all that it has to the next viewer.
+    /// Unlocks its journals without removing them, so that the next viewer offers them.
     pub fn close(&mut self) {
         *self = Self::default();
     }

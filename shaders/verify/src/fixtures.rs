@@ -7,7 +7,7 @@ use scene_core::prelude::*;
 use scene_core::{BlockFactory, Texel};
 
 pub const PATTERN: &str = "verify_pattern";
-pub const MATTE: &str = "verify_matte";
+pub const LAMBERTIAN: &str = "verify_matte";
 pub const VEIL: &str = "verify_veil";
 pub const PICTURE: &str = "verify_picture";
 pub const PATCH: &str = "verify_patch";
@@ -24,7 +24,9 @@ pub fn add_to(registry: &mut Registry) -> Result<()> {
             .build(),
     )?;
     registry.add_factory(
-        BlockFactory::builder::<Matte>(MATTE).with_role::<dyn Surface>(|block| block).build(),
+        BlockFactory::builder::<Lambertian>(LAMBERTIAN)
+            .with_role::<dyn Surface>(|block| block)
+            .build(),
     )?;
     registry.add_factory(
         BlockFactory::builder::<Veil>(VEIL).with_role::<dyn Surface>(|block| block).build(),
@@ -59,18 +61,18 @@ impl Outputs<Texel> for Pattern {
     }
 }
 
-/// Loses no light, so that any gain shows.
+/// White, so that any gain of energy in the type under test shows.
 #[derive(Configurable)]
-struct Matte;
+struct Lambertian;
 
-impl Surface for Matte {
+impl Surface for Lambertian {
     fn scatter(&self, state: &State, lobes: &mut Lobes) -> ShadeResult<()> {
         lobes.add(Lobe::diffuse(state.normal(), Color::WHITE));
         Ok(())
     }
 }
 
-/// Glows and is half a hole, so that it shows whether its traits are passed on.
+/// Emissive and half transparent, which shows whether the type under test passes on its traits.
 #[derive(Configurable)]
 struct Veil;
 

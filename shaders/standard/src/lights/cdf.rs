@@ -1,10 +1,11 @@
-//! Rows of weights that can each be sampled in constant time, keeping the samples' order.
+//! Rows of discrete distributions that are sampled by inverting their CDFs, which unlike an alias
+//! table keeps samples stratified.
 //!
-//! Chen and Asau 1974, "On Generating Random Variates from an Empirical Distribution": a guide
-//! table says where to start looking.
+//! A guide table makes the search take constant time on average: Chen and Asau 1974, "On Generating
+//! Random Variates from an Empirical Distribution".
 
 #[derive(Default)]
-pub struct Cumulative {
+pub struct Cdf {
     width: usize,
     /// For each row, `width + 1` running sums from 0 to 1.
     sums: Vec<f32>,
@@ -12,7 +13,7 @@ pub struct Cumulative {
     guide: Vec<u16>,
 }
 
-impl Cumulative {
+impl Cdf {
     /// `weights` holds rows of `width` cells, and each row has some weight.
     pub fn new(weights: &[f32], width: usize) -> Self {
         let (mut sums, mut guide) = (Vec::new(), Vec::new());
@@ -35,7 +36,8 @@ impl Cumulative {
         Self { width, sums, guide }
     }
 
-    /// The cell of `row` that `random` falls in, how far through it, and the cell's chance.
+    /// The cell of `row` that `random` falls in, `random` remapped to 0 to 1 within it, and the
+    /// cell's probability.
     #[inline]
     pub fn sample(&self, row: usize, random: f32) -> (usize, f32, f32) {
         let (start, random) = (row * (self.width + 1), random.min(1.0 - f32::EPSILON / 2.0));
@@ -43,13 +45,13 @@ impl Cumulative {
         let (first, last) = (usize::from(self.guide[step]), usize::from(self.guide[step + 1]));
         let sums = &self.sums[start..];
         let cell = first + sums[first + 1..last + 1].partition_point(|&sum| sum <= random);
-        let chance = sums[cell + 1] - sums[cell];
-        (cell, (random - sums[cell]) / chance, chance)
+        let pmf = sums[cell + 1] - sums[cell];
+        (cell, (random - sums[cell]) / pmf, pmf)
     }
 
-    /// The chance of a cell, exactly as it is sampled.
+    /// The probability of a cell, exactly as it is sampled.
     #[inline]
-    pub fn chance(&self, row: usize, cell: usize) -> f32 {
+    pub fn pmf(&self, row: usize, cell: usize) -> f32 {
         let index = row * (self.width + 1) + cell;
         self.sums[index + 1] - self.sums[index]
     }

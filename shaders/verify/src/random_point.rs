@@ -1,4 +1,4 @@
-//! Random shading points, with a stand-in for the renderer.
+//! Random shading points, each of which is its own mock of the renderer.
 
 use std::cell::RefCell;
 
@@ -6,7 +6,7 @@ use lobes::check::Random;
 use scene_core::prelude::*;
 use scene_core::{FaultKind, Head, Host, Illumination, Instance, ProbeHit, RayKind, Tangents};
 
-pub struct Site {
+pub struct RandomPoint {
     pub head: Head,
     pub view: Vec3,
     pub is_front: bool,
@@ -18,7 +18,7 @@ pub struct Site {
     passes: RefCell<Vec<String>>,
 }
 
-impl Site {
+impl RandomPoint {
     /// Now and then the view is head-on or grazing, the point at the origin, or the triangle flat.
     pub fn new(random: &mut Random) -> Self {
         let is_special = random.number() < 0.15;
@@ -72,7 +72,7 @@ fn declares(block: &Instance, pass: &str) -> bool {
         || block.dependencies().iter().any(|below| declares(below, pass))
 }
 
-impl Host for Site {
+impl Host for RandomPoint {
     fn view(&self, _: &Head) -> Vec3 {
         self.view
     }

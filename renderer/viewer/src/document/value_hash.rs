@@ -1,4 +1,4 @@
-//! Hashes of values that agree between scenes and between runs, which handles do not.
+//! Hashes of values by content. Unlike a `BlockId`, they can be compared between scenes and runs.
 
 use std::collections::HashMap;
 
@@ -8,11 +8,11 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::address::name_of;
 
 const MOST_DEPTH: usize = 256;
-/// The start of an array tells it from its neighbours, and the whole would slow every edit.
+/// Only the start of an array is hashed, since hashing a whole mesh would slow every edit.
 const MOST_ARRAY_BYTES: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Likeness {
+pub struct ValueHash {
     /// Of an unnamed block's type, or of a named one's name. All constants are of one kind.
     pub kind: u64,
     /// Of that and all the values, through unnamed blocks.
@@ -23,31 +23,31 @@ pub fn combine(hashes: impl IntoIterator<Item = u64>) -> u64 {
     hashes.into_iter().fold(0, |sum, hash| xxh3_64_with_seed(&hash.to_le_bytes(), sum))
 }
 
-pub struct Likenesses<'a> {
+pub struct ValueHasher<'a> {
     scene: &'a Scene,
-    known: HashMap<BlockId, Likeness>,
+    known: HashMap<BlockId, ValueHash>,
 }
 
-impl<'a> Likenesses<'a> {
+impl<'a> ValueHasher<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         Self { scene, known: HashMap::new() }
     }
 
-    pub fn of(&mut self, value: &Value) -> Likeness {
+    pub fn of(&mut self, value: &Value) -> ValueHash {
         self.value(value, 0)
     }
 
     /// Of a block's own values, even if it has a name.
-    pub fn of_block(&mut self, id: BlockId) -> Likeness {
+    pub fn of_block(&mut self, id: BlockId) -> ValueHash {
         self.block(id, 0)
     }
 
-    fn value(&mut self, value: &Value, depth: usize) -> Likeness {
+    fn value(&mut self, value: &Value, depth: usize) -> ValueHash {
         let whole = match value {
             &Value::Link(id) => {
                 let Some(name) = name_of(self.scene, id) else { return self.block(id, depth) };
                 let hash = xxh3_64_with_seed(name.as_bytes(), 1);
-                return Likeness { kind: hash, whole: hash };
+                return ValueHash { kind: hash, whole: hash };
             }
             Value::List(elements) => combine(elements.iter().map(|it| self.value(it, depth).whole)),
             Value::Table(entries) => {
@@ -61,20 +61,20 @@ impl<'a> Likenesses<'a> {
             }
             constant => xxh3_64(format!("{constant:?}").as_bytes()),
         };
-        Likeness { kind: 0, whole }
+        ValueHash { kind: 0, whole }
     }
 
-    fn block(&mut self, id: BlockId, depth: usize) -> Likeness {
+    fn block(&mut self, id: BlockId, depth: usize) -> ValueHash {
         if let Some(&known) = self.known.get(&id) {
             return known;
         }
-        let Ok(block) = self.scene.block(id) else { return Likeness { kind: 0, whole: 0 } };
+        let Ok(block) = self.scene.block(id) else { return ValueHash { kind: 0, whole: 0 } };
         let kind = xxh3_64(block.factory().name().as_bytes());
         let values = block.values().filter(|_| depth < MOST_DEPTH).map(|(param, value)| {
             xxh3_64_with_seed(param.name().as_bytes(), self.value(value, depth + 1).whole)
         });
-        let likeness = Likeness { kind, whole: combine(values.chain([kind])) };
-        self.known.insert(id, likeness);
-        likeness
+        let hash = ValueHash { kind, whole: combine(values.chain([kind])) };
+        self.known.insert(id, hash);
+        hash
     }
 }

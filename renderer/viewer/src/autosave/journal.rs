@@ -108,7 +108,8 @@ impl Journal {
 }
 
 impl Drop for Journal {
-    /// A process that is just being started shares the lock, so closing it might not let go.
+    /// A child process inherits the lock between fork and exec, so closing the file might not
+    /// release it.
     fn drop(&mut self) {
         self.lock.iter().for_each(|lock| _ = lock.unlock());
     }

@@ -1,4 +1,5 @@
-//! The tiles that each thread used last. It reads them again with no lock and no count.
+//! A small cache of tiles for each thread, in front of the shared one. A hit takes no lock and
+//! touches no reference count.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -11,25 +12,25 @@ use crate::raster::Raster;
 
 const SLOTS: usize = 256;
 
-static FRONTS: AtomicU64 = AtomicU64::new(0);
+static THREADS: AtomicU64 = AtomicU64::new(0);
 
 thread_local! {
-    static FRONT: RefCell<Front> = RefCell::new(Front::new());
+    static CACHE: RefCell<ThreadCache> = RefCell::new(ThreadCache::new());
 }
 
 type Slot = Option<(TileKey, Arc<Tile>)>;
 
-/// Each tile has one slot that it can be in.
-struct Front {
+/// Direct-mapped: the hash of a key gives its only slot.
+struct ThreadCache {
     slots: Box<[Slot; SLOTS]>,
     bytes: u64,
     /// The slot that was last emptied to make room.
     hand: usize,
 }
 
-impl Front {
+impl ThreadCache {
     fn new() -> Self {
-        FRONTS.fetch_add(1, Relaxed);
+        THREADS.fetch_add(1, Relaxed);
         Self { slots: Box::new([const { None }; SLOTS]), bytes: 0, hand: 0 }
     }
 
@@ -39,8 +40,8 @@ impl Front {
 
     fn put(&mut self, slot: usize, key: TileKey, tile: Arc<Tile>) {
         self.empty(slot);
-        // A whole share is left over for the tiles that are on their way in.
-        let room = (for_threads() / (FRONTS.load(Relaxed) + 1)).saturating_sub(tile.held.bytes());
+        // Dividing by one thread more leaves room for the tiles that are being read.
+        let room = (for_threads() / (THREADS.load(Relaxed) + 1)).saturating_sub(tile.held.bytes());
         while self.bytes > room {
             self.hand = (self.hand + 1) % SLOTS;
             self.empty(self.hand);
@@ -50,9 +51,9 @@ impl Front {
     }
 }
 
-impl Drop for Front {
+impl Drop for ThreadCache {
     fn drop(&mut self) {
-        FRONTS.fetch_sub(1, Relaxed);
+        THREADS.fetch_sub(1, Relaxed);
     }
 }
 
@@ -65,12 +66,12 @@ pub fn with_tile<R>(
 ) -> Result<R> {
     let mixed = (key.level << 32 | u64::from(key.tile)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let slot = (mixed >> (u64::BITS - SLOTS.ilog2())) as usize;
-    FRONT.with_borrow_mut(|front| match &front.slots[slot] {
+    CACHE.with_borrow_mut(|cache| match &cache.slots[slot] {
         Some((known, tile)) if *known == key => Ok(read(&tile.raster)),
         _ => {
             let tile = fetch()?;
             let result = read(&tile.raster);
-            front.put(slot, key, tile);
+            cache.put(slot, key, tile);
             Ok(result)
         }
     })

@@ -1,13 +1,13 @@
-//! The picture on show, as something to point at.
+//! The view on show: its camera, and picking and rays through its pixels.
 
 use raytracer::{Options, Pick, Stage};
 use scene_core::view::Holder;
 use scene_core::{CameraQuery, Error, Point, Ray, Result, Transform, Vec2, Vec3};
 
-use super::orbit::{Lens, Orbit, up_of};
+use super::orbit::{Frustum, Orbit, up_of};
 
 #[derive(Clone)]
-pub struct Sight {
+pub struct Viewport {
     stage: Stage,
     options: Options,
     orbit: Option<Orbit>,
@@ -32,7 +32,7 @@ fn blind() -> Error {
     Error::invalid("the camera sees nothing there")
 }
 
-impl Sight {
+impl Viewport {
     pub(super) fn new(stage: Stage, options: Options, orbit: Option<Orbit>) -> Result<Self> {
         let to_world = stage.camera_transform(&options)?;
         let camera = stage.view().camera().ok_or_else(blind)?.index();
@@ -74,12 +74,12 @@ impl Sight {
         width as f32 / height as f32
     }
 
-    pub(super) fn lens(&self) -> Result<Lens> {
-        self.camera().camera().and_then(|it| Lens::of(&**it, self.aspect())).ok_or_else(blind)
+    pub(super) fn frustum(&self) -> Result<Frustum> {
+        self.camera().camera().and_then(|it| Frustum::of(&**it, self.aspect())).ok_or_else(blind)
     }
 
     pub fn is_parallel(&self) -> bool {
-        self.lens().is_ok_and(Lens::is_parallel)
+        self.frustum().is_ok_and(Frustum::is_parallel)
     }
 
     /// The object at a point given in fractions of the picture.
@@ -97,7 +97,8 @@ impl Sight {
         Ok(Ray::new(self.to_world.point(ray.origin), direction))
     }
 
-    /// Where it shows nothing, that is at the depth of the pivot, or else of the scene's middle.
+    /// What is in the middle of the picture. If nothing is, a point at the depth of the orbit's
+    /// pivot, or else of the scene's centre.
     pub fn target(&self) -> Result<Target> {
         let (ray, pick, bounds) = (self.ray(0.5, 0.5)?, self.pick(0.5, 0.5)?, self.stage.bounds());
         let middle = if bounds.is_empty() { Point::default() } else { bounds.center() };
@@ -109,7 +110,7 @@ impl Sight {
             point: pick.as_ref().map_or(ray.origin + ray.direction * distance, Pick::point),
             normal: pick.map(|pick| facing(pick.normal())),
             distance,
-            height: self.lens()?.height_at(self.to_world, distance),
+            height: self.frustum()?.height_at(self.to_world, distance),
         })
     }
 }
