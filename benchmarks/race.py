@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import measures
+import numpy as np
 
 FOLDER = Path(__file__).parent
 # A short render tells how many samples a peer can take in the time.
@@ -83,7 +84,8 @@ def race(scene: Path, options: argparse.Namespace) -> float:
     for renderer in ["raymason", "mitsuba"] + (["cycles"] if options.cycles else []):
         with tempfile.TemporaryDirectory() as folder:
             heat = Heat(scene, options.seconds, seeds, Path(folder))
-            seconds[renderer] = min(run(renderer, heat, options.raymason))
+            times = run(renderer, heat, options.raymason)
+            seconds[renderer] = statistics.mean(times) if renderer == "raymason" else min(times)
             pictures[renderer] = [measures.load(heat.folder / f"{seed}.exr") for seed in seeds]
         if seconds[renderer] <= 0:
             sys.exit(f"{scene} renders too quickly to time: ask for more --seconds")
@@ -94,7 +96,15 @@ def race(scene: Path, options: argparse.Namespace) -> float:
     else:
         reference = measures.stand_in_reference(pictures["raymason"] + pictures["mitsuba"])
         truth = sum(pictures["mitsuba"][1:], pictures["mitsuba"][0]) / len(seeds)
+    # Mitsuba leaves a rare NaN in media.
+    pictures["mitsuba"] = [np.where(np.isfinite(it), it, reference) for it in pictures["mitsuba"]]
     noise = {name: measures.relative_variance(drawn, reference) for name, drawn in pictures.items()}
+    if converged.exists():
+        # The reference's own noise looks like bias in both, so only the excess counts.
+        bias = {
+            name: measures.squared_bias(it[0], it[1], reference) for name, it in pictures.items()
+        }
+        noise["raymason"] += max(0, bias["raymason"] - bias["mitsuba"])
     cost = {name: seconds[name] * noise[name] for name in noise}
     if not cost["raymason"]:
         sys.exit(f"{scene} has no noise to compare")
