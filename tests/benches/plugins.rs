@@ -1,4 +1,4 @@
-//! The time to render the demo with shaders from plugins, over that with the same shaders linked.
+//! The time to render an example with shaders from plugins, over that with the same shaders linked.
 
 use std::time::Instant;
 
@@ -8,7 +8,7 @@ use scene_core::{Result, Scene, Source};
 const ROUNDS: usize = 15;
 
 fn main() -> Result<()> {
-    let demo = Source::new("demo.toml", include_str!("../../renderer/app/demo.toml"));
+    let demo = Source::new("shaders.toml", include_str!("../../examples/scenes/shaders.toml"));
     let cases: [(&str, &[&str]); 3] = [
         ("linked", &[]),
         ("show_edges in a plugin", &["edges"]),

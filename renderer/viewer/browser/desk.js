@@ -15,13 +15,13 @@ export const run = promisify(execFile);
 export const projectFile = (path) => readFile(new URL(`../../../${path}`, import.meta.url));
 
 /**
- * A page on a copy of the demo.
+ * A page on a copy of the example of shaders.
  * @param {import("node:test").TestContext} context
  * @param {import("playwright-core").Browser} browser
- * @param {string} [scene] Another scene than the demo, from the top of the project.
+ * @param {string} [scene] Another scene than that, from the top of the project.
  * @param {string[]} flags
  */
-export async function openDemo(context, browser, scene = "renderer/app/demo.toml", ...flags) {
+export async function openDemo(context, browser, scene = "examples/scenes/shaders.toml", ...flags) {
   const original = String(await projectFile(scene));
   const desk = await open(context, browser, { "demo.toml": original }, [
     "demo.toml",

@@ -9,7 +9,7 @@ import { startBrowser } from "./viewer.js";
 const browser = await startBrowser();
 after(() => browser.close());
 
-const DEMO = "renderer/app/demo.toml";
+const DEMO = "examples/scenes/shaders.toml";
 
 /** @param {import("playwright-core").Page} page */
 const widthOf = (page) => page.locator("#picture").evaluate((canvas) => canvas.width);

@@ -10,7 +10,7 @@ fn with_every_kind(flags: &[&str]) -> Registry {
 
 #[test]
 fn show_edges_gives_the_linked_picture_with_the_header_of_any_release() {
-    let demo = read("renderer/app/demo.toml");
+    let demo = read("examples/scenes/shaders.toml");
     let (linked, _) = render(&tests::registry(), &demo).unwrap();
     for (source, headers) in [
         ("examples/c/show_edges.c", "renderer/c-api/include"),

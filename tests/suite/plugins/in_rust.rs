@@ -21,7 +21,7 @@ fn assert_same_from(plugins: &[&str], text: &str) {
 #[test]
 fn shaders_connect_in_both_directions_and_between_plugins() {
     for plugins in [&["edges"][..], &["library"], &["edges", "library"]] {
-        assert_same_from(plugins, &read("renderer/app/demo.toml"));
+        assert_same_from(plugins, &read("examples/scenes/shaders.toml"));
     }
 }
 
