@@ -203,7 +203,7 @@ typedef struct RmRenderOptions {
     bool (*progress)(float fraction, void *user);
     // Passed to `progress` and `channel`.
     void *user;
-    // The passes to record, as `raymason render --pass` takes them: "depth,light_groups".
+    // The names of the passes or shaders to record, such as "depth,light_groups".
     const char *passes;
     // Gets each channel of each pass when the render ends, such as "R" of "light_key". `values`
     // has one for each pixel, in rows from the top, and lasts until it returns.

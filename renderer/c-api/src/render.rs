@@ -33,7 +33,7 @@ pub struct RmRenderOptions {
     pub progress: Option<unsafe extern "C" fn(fraction: f32, user: *mut c_void) -> bool>,
     /// Passed to `progress` and `channel`.
     pub user: *mut c_void,
-    /// The passes to record, as `raymason render --pass` takes them: "depth,light_groups".
+    /// The names of the passes or shaders to record, such as "depth,light_groups".
     pub passes: *const c_char,
     /// Gets each channel of each pass when the render ends, such as "R" of "light_key". `values`
     /// has one for each pixel, in rows from the top, and lasts until it returns.

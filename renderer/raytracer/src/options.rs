@@ -23,9 +23,9 @@ pub struct Region {
     pub height: u32,
 }
 
-/// Russian roulette ends all but one in 40,000 of the paths that nothing else would end by this
-/// depth.
-pub(crate) const DEFAULT_MAX_DEPTH: u32 = 256;
+/// Roulette ends paths over surfaces long before this. In a thick white cloud it ends none, and a
+/// limit of a few hundred would darken that.
+pub(crate) const DEFAULT_MAX_DEPTH: u32 = 16_384;
 
 /// How paths are followed. Both give the same picture in the end, but for the caustics that only photons find.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -124,7 +124,7 @@ impl Options {
         Self { seed, ..self }
     }
 
-    /// The most segments in a path: 1 shows only what shines, and 2 adds direct light. `None` is 256.
+    /// The most segments in a path: 1 shows only what shines, and 2 adds direct light. `None` is 16,384.
     pub fn with_max_depth(self, max_depth: Option<u32>) -> Self {
         Self { max_depth, ..self }
     }
@@ -215,7 +215,7 @@ impl Options {
         self.seed
     }
 
-    /// The most segments in a path, if there is a limit.
+    /// The most segments in a path, if that was set.
     pub fn max_depth(&self) -> Option<u32> {
         self.max_depth
     }

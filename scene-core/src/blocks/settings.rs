@@ -17,7 +17,7 @@ pub struct Settings {
     samples: u32,
     /// Another seed gives other noise.
     seed: u32,
-    /// The most segments in a path: 1 shows only what glows, and 2 is direct light. 256 if left out.
+    /// The most segments in a path: 1 shows only what glows, and 2 is direct light. 16,384 if left out.
     max_depth: Option<u32>,
     /// The camera, or the node that holds it. The first camera by name if left out.
     camera: Option<Ref<AnyRole>>,

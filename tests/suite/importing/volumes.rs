@@ -126,7 +126,9 @@ fn mitsubas_curves_are_parted_by_empty_lines() {
     for (kind, counts, first) in
         [("linearcurve", [4, 4], [0.0; 3]), ("bsplinecurve", [5, 5], [1.0, 5.0, 0.0])]
     {
-        let view = view(&mut folder.open("a.xml", text(kind)), 0.0);
+        let mut opened = folder.open("a.xml", text(kind));
+        assert!(opened.files.iter().any(|file| file.ends_with("a.txt")));
+        let view = view(&mut opened, 0.0);
         let Some(Shape::Curves(curves)) = view.curves().next().unwrap().shape() else {
             panic!("no curves")
         };

@@ -147,6 +147,27 @@ fn a_shaded_medium_is_as_dense_as_its_shader() {
 }
 
 #[test]
+fn a_sheet_thinner_than_the_spacing_of_the_probes_is_found() {
+    let height = "{ type = 'channel', channel = 'blue', input = { type = 'coordinates', kind = 'position' } }";
+    let offset = format!("{{ type = 'math', operation = 'subtract', a = {height}, b = 0.015 }}");
+    let distance = format!("{{ type = 'math', operation = 'absolute', a = {offset} }}");
+    let density = format!("{{ type = 'math', operation = 'less', a = {distance}, b = 0.005 }}");
+    let material = format!(
+        "material.interior = {{ type = 'shaded_medium', density = {density}, scattering = 0, absorption = 100 }}"
+    );
+    let cube = with(&node("a", "'cube', size = [2, 2, 2]", "", ""), &material);
+    assert_seen(&[BEAM, SKY, &cube], beer([1.0; 3]), 0.04);
+}
+
+#[test]
+fn a_thick_white_cloud_loses_no_light() {
+    // A limit of 256 rays takes 7% of it.
+    let cloud = ball("a", 1.0, &haze("scattering = 50"));
+    let [picture, _] = pictures("", &[BEAM, SKY, &cloud], 48, &[]);
+    assert_near(mean(&picture), 1.0, 0.035, "the cloud");
+}
+
+#[test]
 fn white_media_vanish_in_a_furnace() {
     let shaded = format!(
         "interior = {{ type = 'shaded_medium', density = {CLOUDS}, scattering = [2, 4, 8] }}"

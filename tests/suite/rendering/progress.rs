@@ -96,6 +96,17 @@ fn a_render_that_is_never_extended_has_the_same_bits() {
 }
 
 #[test]
+fn a_render_whose_first_photons_land_nowhere_resumes() {
+    let ball = node("ball", "'sphere'", "{ type = 'dielectric' }", "");
+    let stage =
+        stage(&[FLAT_CAMERA, &ball, "lamp = { type = 'point_light', position = [0, 3, 0] }"]);
+    let saved = finished(&stage, awkward(2)).save();
+    let mut render = Render::resume(&stage, awkward(4), &saved).unwrap();
+    render.finish().unwrap();
+    assert!(render.picture() == picture(&stage, awkward(4)));
+}
+
+#[test]
 fn a_finished_render_can_be_made_longer() {
     let stage = stage(&[ROOM]);
     let mut render =

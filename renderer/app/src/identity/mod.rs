@@ -37,8 +37,10 @@ impl Identity {
         let passes: Vec<_> = options.layers().iter().map(|layer| layer.name()).collect();
         let learning = match (options.integrator(), options.is_learning()) {
             (Integrator::Reference, _) => "off, with the reference integrator",
-            (_, true) => "on",
-            (_, false) => "off",
+            (_, true) if options.has_photons() => "on",
+            (_, false) if options.has_photons() => "off",
+            (_, true) => "on, with no photons",
+            (_, false) => "off, with no photons",
         };
         let settings = [
             ("size", format!("{width}x{height}")),

@@ -31,6 +31,9 @@ impl Job<'_> {
     pub fn new(loaded: &LoadedScene, sampling: Sampling, output: Output) -> Result<Self> {
         let inputs = loaded.snapshot.named_files();
         output.check_inputs_spared(&inputs)?;
+        if loaded.snapshot.settings().is_transparent() {
+            output.check_holds_alpha()?;
+        }
         Ok(Self {
             snapshot: loaded.snapshot.clone(),
             files: loaded.snapshot.files(),

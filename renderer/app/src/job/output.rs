@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use scene_core::__private::{Destination, NamedFiles, vacant_path};
-use scene_core::Result;
+use scene_core::{Error, Result};
 
 use crate::frames::Frames;
 use crate::output_image::{self, Denoiser, Encoding, Format, Look, OutputImage, Pace};
@@ -54,6 +54,15 @@ impl Output {
 
     pub fn with_encoding(self, encoding: Encoding) -> Self {
         Self { encoding, ..self }
+    }
+
+    /// A JPEG file has no alpha, so a background that is left out would be black.
+    pub(super) fn check_holds_alpha(&self) -> Result<()> {
+        if Format::of(&self.pattern)? == Format::Jpeg {
+            let error = Error::invalid("`settings.transparent` needs a .png or .exr output");
+            return Err(error.with_help("for a JPEG file, give --set settings.transparent=false"));
+        }
+        Ok(())
     }
 
     pub(super) fn is_linear(&self) -> bool {

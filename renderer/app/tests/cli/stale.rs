@@ -114,3 +114,10 @@ fn a_project_that_has_moved_resumes() {
         sandbox.run("render there/scene.toml -o there/a.exr --resume").stderr.contains("resuming")
     );
 }
+
+#[test]
+fn a_picture_without_photons_is_not_taken_for_one_with_them() {
+    let sandbox = Sandbox::new();
+    sandbox.run("render room.toml -o a.exr --no-photons");
+    assert!(sandbox.run("render room.toml -o a.exr --resume").stderr.contains("starting again"));
+}

@@ -12,7 +12,7 @@ use crate::options::Options;
 #[derive(Configurable)]
 #[block(name = "model", version = 1, role = Duplicator, init = Self::load)]
 pub(super) struct Model {
-    /// A glTF, OBJ, PLY, Mitsuba or scene file.
+    /// A glTF, OBJ, PLY, OpenVDB, Mitsuba or scene file.
     path: PathBuf,
     /// The names of the file's materials that are to be replaced.
     replace: Vec<String>,

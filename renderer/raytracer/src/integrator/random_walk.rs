@@ -13,11 +13,12 @@ use super::path::{Caustic, PathState};
 use super::result::Recorder;
 use super::tracking::survives;
 use super::transit::Collision;
-use crate::options::DEFAULT_MAX_DEPTH;
 use crate::sampling::Random;
 use crate::world::RaySegment;
 
-/// With no limit on depth, a walk ends after so many steps. A white half-space then keeps 97% of its light.
+/// Under a lower `max_depth`, each step of a walk counts as one of the path's rays.
+const GENEROUS_DEPTH: u32 = 256;
+/// Otherwise a walk ends after so many steps. A white half-space then keeps 97% of its light.
 const MOST_STEPS: u32 = 4096;
 /// In mean free paths.
 const LAST_STEP_REACH: f32 = 6.0;
@@ -37,7 +38,7 @@ impl<'a> Context<'a> {
         (path, random): (&mut PathState, &mut Random),
         out: &mut Recorder,
     ) -> (Color, Color) {
-        let is_limited = self.setup.max_depth < DEFAULT_MAX_DEPTH;
+        let is_limited = self.setup.max_depth < GENEROUS_DEPTH;
         let budget = match path.history.rays_left() {
             _ if !is_limited => MOST_STEPS,
             Some(left) => left.into(),

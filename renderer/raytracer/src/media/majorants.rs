@@ -4,6 +4,8 @@ use rayon::prelude::*;
 use scene_core::glam::IVec3;
 use scene_core::{Bounds, Coefficients, Point, Vec3};
 
+use crate::sampling::Random;
+
 /// A ray looks at a glowing medium at least so often on its way across, however thin that is.
 const GLOW_STEPS: f32 = 24.0;
 /// An estimate is this much over the densest probe nearby, and at least this share of the densest of all.
@@ -65,7 +67,12 @@ impl MajorantGrid {
     ) -> Self {
         let size = divided(bounds, most_cells);
         let lattice = 2 * size + 1;
-        let at = |knot: IVec3| bounds.min + bounds.size() * knot.as_vec3() / (2 * size).as_vec3();
+        // Jittered, since a thin sheet could lie between two planes of a regular lattice.
+        let at = |knot: IVec3| {
+            let mut random = Random::new(0, place(knot, lattice) as u64);
+            let jittered = knot.as_vec3() + random.pair().extend(random.number()) - 0.5;
+            bounds.min + bounds.size() * (jittered / (2 * size).as_vec3()).saturate()
+        };
         let probes: Vec<_> = cells(lattice).map(|knot| rate(&probe(at(knot)), span)).collect();
         // Even where no probe found anything, rays look now and then.
         let least = probes.iter().fold(2.0 / span, |least, &it| least.max(FLOOR * it));

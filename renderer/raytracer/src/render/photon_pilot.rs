@@ -116,7 +116,11 @@ impl PhotonPass<'_> {
         guide.set_count(count);
         guide.keep_as_first_guess();
         let sparseness = FIRST_CROWDING * trial as f32 / (crowding(&mut guesses) * count as f32);
-        let widened = (MOST_WIDENED * sparseness.sqrt()).clamp(1.0, MOST_WIDENED);
+        // If no photon has landed, the sparseness is not finite.
+        let widened = match (0.0..1.0).contains(&sparseness) {
+            true => (MOST_WIDENED * sparseness.sqrt()).max(1.0),
+            false => MOST_WIDENED,
+        };
         Some((is_needed || may_pay).then(|| PhotonBudget::new(guide, is_needed, widened)))
     }
 
