@@ -41,6 +41,8 @@ def test_the_zip_installs_renders_and_loads_plugins(tmp_path):
         "import bpy",
         "bpy.ops.wm.read_userpref()",
         "bpy.context.scene.render.resolution_percentage = 5",
+        (ROOT / "tests/release/0.2/python/in_blender.py").read_text(),
+        "import os; os.remove('cube.png')",
         script,
         "import raymason",
         "print(raymason.__file__, bpy.types.Node.bl_rna_get_subclass_py('RaymasonNode_stack'))",

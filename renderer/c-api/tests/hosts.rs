@@ -6,7 +6,7 @@ use std::process::Command;
 
 const RELEASED: &str = "../../tests/release/0.1/c";
 /// The current headers, and those of each release, which programs were built with.
-const HEADERS: [&str; 2] = ["include", RELEASED];
+const HEADERS: [&str; 3] = ["include", RELEASED, "../../tests/release/0.2/c"];
 
 #[track_caller]
 fn run(command: &mut Command) -> String {

@@ -11,6 +11,8 @@ from conftest import COMMAND, ROOT, SAIL, assert_as_the_command, run, same
 import raymason as rm
 from raymason import blocks
 
+RELEASED = ROOT / "tests/release/0.2/python"
+
 
 def test_a_picture_has_the_commands_bits(room):
     room["key"].power = 300
@@ -117,8 +119,20 @@ def test_the_manuals_code_runs():
     assert Path("a.png").exists()
 
 
-def test_the_example_makes_a_data_set():
-    run(sys.executable, ROOT / "examples/python/data_set.py", "set", "--count", "3")
+def test_the_code_in_the_manual_of_release_0_2_runs():
+    run(sys.executable, "-W", "error", RELEASED / "manual.py")
+    assert Path("a.png").exists()
+
+
+def test_a_scene_that_release_0_2_pickled_opens_whole():
+    scene = pickle.loads((RELEASED / "scene.pickle").read_bytes())
+    assert scene["key"].power == 500 and scene["sheet"].object.positions.shape == (3, 3)
+    assert rm.render(scene, size=(16, 12), samples=1, passes="object_id").mask("sheet").any()
+
+
+@pytest.mark.parametrize("folder", [ROOT / "examples/python", RELEASED])
+def test_the_example_makes_a_data_set(folder):
+    run(sys.executable, folder / "data_set.py", "set", "--count", "3")
     for number in range(3):
         record = np.load(f"set/{number:05}.npz")
         masks = [record[name] for name in record if name.startswith("mask_")]

@@ -1,10 +1,10 @@
-//! The release's block types, parameters, commands and flags are among today's.
+//! Each release's block types, parameters, commands and flags are among today's.
 
 use std::process::Command;
 
 use serde_json::Value as Json;
 
-use crate::{LINKED, frozen, run};
+use crate::{LINKED, RELEASES, frozen, run};
 
 fn list(json: &Json) -> &[Json] {
     json.as_array().map_or(&[], Vec::as_slice)
@@ -62,22 +62,23 @@ fn type_losses(then: &Json, today: &[Json]) -> Vec<String> {
     losses
 }
 
-fn released_types() -> Json {
-    serde_json::from_slice(&std::fs::read(frozen("types.json")).unwrap()).unwrap()
+fn released_types(release: &str) -> Json {
+    serde_json::from_slice(&std::fs::read(frozen(release, "types.json")).unwrap()).unwrap()
 }
 
 #[test]
 fn every_type_and_parameter_is_still_there() {
     let today: Json =
         serde_json::from_str(&run(Command::new(LINKED).args(["info", "--json"]))).unwrap();
-    let released = released_types();
-    let losses = list(&released).iter().flat_map(|then| type_losses(then, list(&today["types"])));
+    let released = RELEASES.map(released_types);
+    let losses =
+        released.iter().flat_map(list).flat_map(|then| type_losses(then, list(&today["types"])));
     assert_eq!(Vec::from_iter(losses), [""; 0]);
 }
 
 #[test]
 fn a_loss_would_be_noticed() {
-    let released = released_types();
+    let released = released_types("0.1");
     let then = list(&released).iter().find(|then| then["name"] == "show_edges").unwrap();
     for (pointer, value, loss) in [
         ("/name", Json::from("edges"), "show_edges is gone"),
@@ -116,7 +117,8 @@ fn flags_in(help: &str) -> Vec<String> {
 
 #[test]
 fn every_command_and_flag_is_still_there() {
-    for line in std::fs::read_to_string(frozen("flags.txt")).unwrap().lines() {
+    let released = RELEASES.map(|it| std::fs::read_to_string(frozen(it, "flags.txt")).unwrap());
+    for line in released.iter().flat_map(|flags| flags.lines()) {
         let (command, flags) = line.split_once(": ").unwrap();
         let today =
             flags_in(&run(Command::new(LINKED).args(command.split(' ').skip(1)).arg("--help")));

@@ -1,4 +1,4 @@
-//! What release 0.1 documented still works. The README beside this folder has the rules.
+//! What each release documented still works. The README beside this folder has the rules.
 
 mod catalogue;
 mod programs;
@@ -6,11 +6,13 @@ mod programs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// The `raymason` command with the release's block types linked in.
+/// The `raymason` command with the block types of 0.1 linked in.
 const LINKED: &str = env!("CARGO_BIN_EXE_released-linked");
 
-fn frozen(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("0.1").join(name)
+const RELEASES: [&str; 2] = ["0.1", "0.2"];
+
+fn frozen(release: &str, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(release).join(name)
 }
 
 /// What a program prints. It must succeed with no warning.

@@ -6,7 +6,7 @@ use scene_core::view::RenderView;
 use scene_core::{Registry, Result, Scene};
 use stripes as _;
 
-use crate::{LINKED, frozen, run};
+use crate::{LINKED, RELEASES, frozen, run};
 
 #[path = "../0.1/named.rs"]
 mod named;
@@ -28,7 +28,7 @@ fn the_snippets_on_configuration_run() -> Result<()> {
 #[test]
 fn the_snippet_on_the_render_view_runs() -> Result<()> {
     let snapshot =
-        Scene::load(Registry::linked()?, frozen("scenes/motion-blur.toml"))?.0.snapshot()?;
+        Scene::load(Registry::linked()?, frozen("0.1", "scenes/motion-blur.toml"))?.0.snapshot()?;
     let mut drawn = 0;
     let build_tree = |shape: Option<&scene_core::geometry::Shape>| shape.is_some();
     let mut draw = |tree: &bool, _, _: Option<&_>| drawn += usize::from(*tree);
@@ -56,7 +56,7 @@ fn the_block_types_pass_verification() {
 #[test]
 fn the_scenes_render_in_a_program_that_links_its_own_types() {
     let folder = tempfile::tempdir().unwrap();
-    for scene in frozen("scenes").read_dir().unwrap() {
+    for scene in RELEASES.into_iter().flat_map(|it| frozen(it, "scenes").read_dir().unwrap()) {
         let mut render = Command::new(LINKED);
         render.arg("render").arg(scene.unwrap().path()).current_dir(&folder);
         assert_eq!(run(render.args("--size 16x12 --samples 1 -o a.png".split(' '))), "a.png\n");
@@ -73,6 +73,6 @@ fn the_example_programs_print_what_they_did() {
     assert!(table.contains("port = Int(8443)  # The port to listen on. Default: 8080"), "{table}");
 
     let mut wireframe = Command::new(env!("CARGO_BIN_EXE_released-wireframe-svg"));
-    let svg = run(wireframe.arg(frozen("scenes/scene-file.toml")).arg("12"));
+    let svg = run(wireframe.arg(frozen("0.1", "scenes/scene-file.toml")).arg("12"));
     assert!(svg.contains("<path d='M") && svg.contains("<title>ball</title>"), "{svg}");
 }

@@ -163,8 +163,9 @@ fn a_sheet_thinner_than_the_spacing_of_the_probes_is_found() {
 fn a_thick_white_cloud_loses_no_light() {
     // A limit of 256 rays takes 7% of it.
     let cloud = ball("a", 1.0, &haze("scattering = 50"));
-    let [picture, _] = pictures("", &[BEAM, SKY, &cloud], 48, &[]);
-    assert_near(mean(&picture), 1.0, 0.035, "the cloud");
+    for picture in pictures("", &[BEAM, SKY, &cloud], 768, &[]) {
+        assert_near(mean(&picture), 1.0, 0.035, "the cloud");
+    }
 }
 
 #[test]

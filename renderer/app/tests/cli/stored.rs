@@ -70,3 +70,20 @@ fn a_version_1_checkpoint_under_dimmed_lights_finishes_as_bright_as_it_began() {
         assert!((render("--samples 4").1.at("G", 4, 4) / lit - 1.0).abs() < 0.05);
     }
 }
+
+/// Its scene has a medium, a named output and a caustic, so the checkpoint has a guide and photons.
+#[test]
+fn a_checkpoint_of_release_0_2_keeps_its_samples_and_takes_more() {
+    let sandbox = with_version_1();
+    let (then, render) =
+        (sandbox.exr("learned.exr"), "render learned.toml --pass depth,cryptomatte");
+    std::fs::remove_file(sandbox.path("learned.exr")).unwrap();
+    sandbox.run(&format!("{render} --samples 5 --resume --keep-checkpoint -o learned.exr"));
+    sandbox.exr("learned.exr").assert_close(&then);
+
+    let ran = sandbox.run(&format!("{render} --samples 64 --resume -o learned.exr"));
+    assert!(ran.stderr.contains("at 5 samples"), "{}", ran.stderr);
+    sandbox.run(&format!("{render} --samples 128 --seed 1 -o other.exr"));
+    let other = sandbox.exr("other.exr");
+    assert!(sandbox.exr("learned.exr").error_against(&other) < 0.6 * then.error_against(&other));
+}

@@ -133,3 +133,21 @@ fn what_is_kept_is_private_and_so_is_a_private_file_that_comes_back() {
     desk.save();
     assert_eq!(mode(&desk.path("scene.toml")), 0o640);
 }
+
+/// They set a number, add a light, connect a new block and rename one.
+#[test]
+fn edits_that_release_0_2_kept_are_restored() {
+    let desk = edited();
+    let journal = kept(&desk).pop().unwrap();
+    let frozen = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/unsaved-0.2");
+    for file in fs::read_dir(frozen).unwrap().map(Result::unwrap) {
+        fs::copy(file.path(), journal.join(file.file_name())).unwrap();
+    }
+    let desk = desk.restart();
+    desk.restore();
+    assert_eq!(desk.value("edges.thickness"), 0.25);
+    let saved = desk.save();
+    for part in ["point_light", "marble", "[blocks.hero]"] {
+        assert!(saved.contains(part), "{saved}");
+    }
+}
