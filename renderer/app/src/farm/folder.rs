@@ -92,6 +92,7 @@ pub fn write(plan: &Plan, scripts: &[Script], is_log: impl Fn(&str) -> bool) -> 
 }
 
 /// Makes `folder`, closed to whoever may not read `output`, since the parts hold the same pixels.
+#[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix has modes to copy"))]
 fn make_folder_like(folder: &Path, output: &Path) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
     #[cfg(unix)]
