@@ -4,7 +4,7 @@ It needs `bpy` and `raymason`. Each engine renders 8 by 8 pixels at one sample. 
 where the engine says that it starts on what follows: Cycles' "Updating", and our "Preparing".
 """
 
-import sys
+import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -72,5 +72,6 @@ def race(build: Callable[[], None]) -> tuple[str, float]:
 if __name__ == "__main__":
     raymason.blender.register()
     rows, ratios = zip(*map(race, (triangles, textured_triangles, instances)), strict=True)
-    print(*rows, sep="\n")
-    sys.exit(max(ratios) > MOST_RATIO)
+    print(*rows, sep="\n", flush=True)
+    # bpy does not exit while an engine is registered.
+    os._exit(max(ratios) > MOST_RATIO)
