@@ -3012,7 +3012,7 @@ class model(Block):
     """All that a model or scene file shows, with its animation but without its cameras.
 
     Args:
-        path (path; default ''): A glTF, OBJ, PLY, Mitsuba or scene file.
+        path (path; default ''): A glTF, OBJ, PLY, OpenVDB, Mitsuba or scene file.
         replace (list of string): The names of the file's materials that are to be replaced.
         with_ (list of ref<Material>): The material for each name in `replace`.
         others (ref<Material>): One material for all that `replace` does not name.
@@ -3663,7 +3663,7 @@ class rgb(Block):
 class scatter(Block):
     """Scatters copies of an object over a surface.
 
-    A copy keeps its spot when the count or the density changes, and rides on a surface that
+    A copy keeps its site when the count or the density changes, and rides on a surface that
     deforms.
 
     Args:
@@ -3671,7 +3671,7 @@ class scatter(Block):
         surface (ref<Geometry>; required): The ground, which is not itself shown.
         count (int; min 0; default 100): How many copies there are if the density is 1
             everywhere.
-        density (input<float>; min 0; max 1; default 1.0): The chance that a spot keeps its
+        density (input<float>; min 0; max 1; default 1.0): The chance that a site keeps its
             copy.
         align (bool; default True): Turns each copy's +Y to the surface's normal.
         spin (bool; default True): Turns each copy by a random angle about its Y axis.
@@ -3712,7 +3712,7 @@ class settings(Block):
         samples (int; min 1; max 1.67772e+07; default 64): How many samples each pixel gets.
         seed (int; min 0; default 0): Another seed gives other noise.
         max_depth (int; min 0): The most segments in a path: 1 shows only what glows, and 2
-            is direct light. Unlimited if left out.
+            is direct light. 16,384 if left out.
         camera (ref<Any>): The camera, or the node that holds it. The first camera by name
             if left out.
         medium (ref<Medium>): Fills the box around all shapes, lamps and cameras. Beyond

@@ -130,9 +130,9 @@ def test_a_scene_that_release_0_2_pickled_opens_whole():
     assert rm.render(scene, size=(16, 12), samples=1, passes="object_id").mask("sheet").any()
 
 
-@pytest.mark.parametrize("folder", [ROOT / "examples/python", RELEASED])
-def test_the_example_makes_a_data_set(folder):
-    run(sys.executable, folder / "data_set.py", "set", "--count", "3")
+@pytest.mark.parametrize("source", [ROOT / "examples/python", RELEASED])
+def test_the_example_makes_a_data_set(source):
+    run(sys.executable, source / "data_set.py", "set", "--count", "3")
     for number in range(3):
         record = np.load(f"set/{number:05}.npz")
         masks = [record[name] for name in record if name.startswith("mask_")]
