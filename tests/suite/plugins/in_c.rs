@@ -15,7 +15,7 @@ fn show_edges_gives_the_linked_picture_with_the_header_of_any_release() {
     for (source, headers) in [
         ("examples/c/show_edges.c", "renderer/c-api/include"),
         ("tests/release/0.1/c/show_edges.c", "tests/release/0.1/c"),
-        ("tests/release/0.1/c/show_edges.c", "tests/release/0.2/c"),
+        ("tests/release/0.2/c/show_edges.c", "tests/release/0.2/c"),
     ] {
         let (folder, mut registry) = (tempfile::tempdir().unwrap(), tests::registry());
         registry.load_plugin(compile(source, headers, &[], folder.path())).unwrap();
