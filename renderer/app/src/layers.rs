@@ -26,8 +26,10 @@ pub fn prefer_shaders(layers: &mut [Layer], scene: &Scene) -> Vec<Warning> {
     use Layer::*;
     let prefer = |layer: &mut Layer| {
         let name = layer.name().to_owned();
-        let yields_to_shader =
-            matches!(layer, Diffuse | Specular | Transmission | Volume | Position | Uv | Motion);
+        let yields_to_shader = matches!(
+            layer,
+            Diffuse | Specular | Transmission | Volume | Position | Uv | Motion | Holdout
+        );
         let block =
             (yields_to_shader && scene.has_name(&name)).then(|| scene.block(scene.find(&name)?))?;
         block.ok().filter(|block| block.factory().is_shader())?;

@@ -10,6 +10,9 @@ CAMERAS = {
     "level sensor": {"sensor_fit": "HORIZONTAL", "sensor_width": 50},
     "orthographic": {"type": "ORTHO", "ortho_scale": 5, "shift_y": 0.1},
     "near clip": {"clip_start": 3.8},
+    "far clip": {"clip_end": 4.0},
+    "orthographic far clip": {"type": "ORTHO", "clip_end": 4.0},
+    "round far clip": {"type": "PANO", "panorama_type": "FISHEYE_EQUISOLID", "clip_end": 4.0},
     "equirectangular": {
         "type": "PANO",
         "panorama_type": "EQUIRECTANGULAR",

@@ -32,9 +32,10 @@ def test_light_that_rays_pass_by(studio, ball, ray):
     studio.assert_same_light()
 
 
+@pytest.mark.parametrize("is_transparent", [False, True])
 @pytest.mark.parametrize("by", ["object", "node", "collection"])
-def test_holdout(studio, ball, by):
-    studio.scene.render.film_transparent = True
+def test_holdout(studio, ball, by, is_transparent):
+    studio.scene.render.film_transparent = is_transparent
     if by == "collection":
         in_collection(studio, ball).holdout = True
     elif by == "node":

@@ -56,14 +56,16 @@ impl RenderCamera {
         self.to_world.as_ref()
     }
 
-    /// The ray in its own space through `place`, which is in pixels from the top left.
+    /// The ray in its own space through `place`, which is in pixels from the top left, and its
+    /// [far clip](Camera::far_clip).
     #[inline(always)]
-    pub fn ray(&self, place: Vec2, lens: Vec2) -> Option<Ray> {
+    pub fn ray(&self, place: Vec2, lens: Vec2) -> Option<(Ray, f32)> {
         let query = CameraQuery::new(
             place * self.scale + Vec2::new(-1.0, 1.0),
             -self.scale.y / self.scale.x,
         );
-        self.block.ray(&query.with_lens(lens))
+        let ray = self.block.ray(&query.with_lens(lens))?;
+        Some((ray, self.block.far_clip(&ray).max(0.0)))
     }
 }
 

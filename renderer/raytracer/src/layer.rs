@@ -9,6 +9,8 @@
 pub enum Layer {
     /// How much of the pixel geometry covers.
     Alpha,
+    /// How much of the pixel holdouts cover.
+    Holdout,
     /// The colour of the first surface that is not a clear mirror or glass, tinted by those.
     Albedo,
     /// The shading normal in world space, of the surface that [`Depth`](Self::Depth) shows: the
@@ -70,7 +72,7 @@ impl Layer {
     /// The layer called `name`. A name that is not built in is taken for a shader block's.
     pub fn from_name(name: &str) -> Self {
         use Layer::*;
-        let of_data = [Alpha, Albedo, Normal, Depth, ObjectId, Position, Uv, Motion];
+        let of_data = [Alpha, Holdout, Albedo, Normal, Depth, ObjectId, Position, Uv, Motion];
         let others = [LightGroups, Cryptomatte, CryptoObject, CryptoMaterial, ShadowCatcher];
         (of_data.into_iter().chain(Self::BY_BOUNCE).chain(Self::BY_LOBE).chain(others))
             .find(|layer| layer.name() == name)
@@ -86,6 +88,7 @@ impl Layer {
     pub fn name(&self) -> &str {
         match self {
             Self::Alpha => "alpha",
+            Self::Holdout => "holdout",
             Self::Albedo => "albedo",
             Self::Normal => "normal",
             Self::Depth => "depth",
@@ -112,7 +115,7 @@ impl Layer {
     /// The names of its channels. One that only asks for other layers has none.
     pub fn channels(&self) -> &'static [&'static str] {
         match self {
-            Self::Alpha => &["A"],
+            Self::Alpha | Self::Holdout => &["A"],
             Self::Normal | Self::Position => &["X", "Y", "Z"],
             Self::Depth => &["Z"],
             Self::ObjectId => &["id"],

@@ -16,7 +16,7 @@ impl RenderCamera {
         // The render itself reports a panic.
         let ray = || {
             self.ray(place, Vec2::splat(0.5))
-                .map(|it| Ray::new(it.origin, it.direction.normalize()))
+                .map(|(it, _)| Ray::new(it.origin, it.direction.normalize()))
         };
         catch_unwind(AssertUnwindSafe(ray)).ok()?
     }

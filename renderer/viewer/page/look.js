@@ -3,7 +3,7 @@
 import { clamp, find, findAs } from "./dom.js";
 import { complain, say } from "./messages.js";
 import { numberField } from "./number-field.js";
-import { setLook } from "./picture.js";
+import { onFrame, setLook } from "./picture.js";
 import { send } from "./server.js";
 
 /** @import { State } from "./types.js" */
@@ -82,7 +82,6 @@ export function showControls(state) {
   find("#denoise").hidden = state.isDenoising === null;
   find("#denoise").ariaPressed = String(state.isDenoising);
   find("#profile").ariaPressed = String(state.isProfiled);
-  find("#time").hidden = !state.isAnimated;
   time.show(frame);
   showLook();
 }
@@ -90,6 +89,7 @@ export function showControls(state) {
 export function startControls() {
   find("#exposure").append(exposure.element);
   find("#time").append(time.element);
+  onFrame(({ isAnimated }) => (find("#time").hidden = !isAnimated));
   view.addEventListener("change", showLook);
   pass.addEventListener("change", () => send("pass", { name: pass.value || null }).catch(complain));
   resolution.addEventListener("change", fit);

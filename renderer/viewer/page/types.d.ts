@@ -199,7 +199,6 @@ export interface State {
   errors: string[];
   warnings: string[];
   dropped: string[];
-  isAnimated: boolean;
   frame: number;
   isOrbiting: boolean;
   /** The stops that the scene is shown at, until the user changes them. */
@@ -229,6 +228,7 @@ export interface Frame {
   seconds: number;
   isFinished: boolean;
   isDenoised: boolean;
+  isAnimated: boolean;
   error: string | null;
   warnings: string[];
 }

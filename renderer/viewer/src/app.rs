@@ -94,7 +94,6 @@ impl App {
             "errors": errors.collect::<Json>(),
             "warnings": warnings.take(MOST_MESSAGES).map(Warning::to_string).collect::<Json>(),
             "dropped": session.dropped.iter().map(Warning::to_string).collect::<Json>(),
-            "isAnimated": document.snapshot().is_some_and(|snapshot| snapshot.is_animated()),
             "frame": order.frame_number(),
             "isOrbiting": order.orbit.is_some(),
             "exposure": session.exposure,

@@ -24,6 +24,21 @@ pub struct Material {
 }
 
 impl Material {
+    /// Whether all its parameters have their defaults.
+    pub(super) fn is_blank(&self) -> bool {
+        matches!(
+            self,
+            Self {
+                surface: None,
+                interior: None,
+                priority: 0,
+                nested: true,
+                two_sided: true,
+                fit_normals: true
+            }
+        )
+    }
+
     /// What is on the surface port. With nothing there and no interior, a renderer uses its default.
     pub fn surface(&self) -> Option<&SurfacePort> {
         self.surface.as_ref()

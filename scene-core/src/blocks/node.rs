@@ -80,13 +80,7 @@ impl Node {
 
     /// Its material, unless it takes its parent's. One with nothing set counts as none.
     pub fn material(&self) -> Option<&Ref<Material>> {
-        let is_blank = |material: &Ref<Material>| {
-            material.surface().is_none()
-                && material.interior().is_none()
-                && material.is_two_sided()
-                && material.instance().name().is_none()
-        };
-        self.material.as_ref().filter(|material| !is_blank(material))
+        self.material.as_ref().filter(|it| !it.is_blank() || it.instance().name().is_some())
     }
 
     /// The material for each index that the faces of its meshes have.

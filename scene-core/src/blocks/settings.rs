@@ -1,3 +1,4 @@
+use super::lighting::RayType;
 use super::node::Node;
 use crate::prelude::*;
 use crate::{AnyRole, ErrorKind, Filter, Instance};
@@ -64,6 +65,18 @@ pub struct Settings {
     /// Roughens mirrors and glass behind a rough bounce, which blurs caustics and their noise.
     #[param(min = 0.0, soft_max = 10.0, group = "Bias")]
     blur_glossy: f32,
+    /// The most diffuse bounces of light on its way to a surface. At 0 there is only direct light.
+    #[param(max = 16384, soft_max = 32, group = "Bias")]
+    diffuse_bounces: Option<u32>,
+    /// The same for glossy and mirror reflections, and for all bounces on curves that are not diffuse.
+    #[param(max = 16384, soft_max = 32, group = "Bias")]
+    glossy_bounces: Option<u32>,
+    /// The same for passing through glass and other surfaces that bend or scatter light.
+    #[param(max = 16384, soft_max = 32, group = "Bias")]
+    transmission_bounces: Option<u32>,
+    /// The same for scattering in media.
+    #[param(max = 16384, soft_max = 32, group = "Bias")]
+    volume_bounces: Option<u32>,
 }
 
 impl Settings {
@@ -103,6 +116,17 @@ impl Settings {
     /// The most segments in a path, unless that is left to the renderer.
     pub fn max_depth(&self) -> Option<u32> {
         self.max_depth
+    }
+
+    /// The most bounces that send rays of this type, not counting the one that takes direct light.
+    pub fn most_bounces(&self, ray: RayType) -> Option<u32> {
+        match ray {
+            RayType::Diffuse => self.diffuse_bounces,
+            RayType::Glossy => self.glossy_bounces,
+            RayType::Transmission => self.transmission_bounces,
+            RayType::Volume => self.volume_bounces,
+            RayType::Camera | RayType::Shadow => None,
+        }
     }
 
     /// The chosen camera, or the node that holds it.

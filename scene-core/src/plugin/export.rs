@@ -255,6 +255,7 @@ block_table! {
     casts_shadows(block, out: Out<bool>) = fill(out, || Ok(played(&block.light)?.casts_shadows()));
     ray(block, query: &CameraQuery, out: Out<Maybe<Ray>>) =
         fill(out, || Ok(played(&block.camera)?.ray(query).into()));
+    far_clip(block, ray: &Ray, out: Out<f32>) = fill(out, || Ok(played(&block.camera)?.far_clip(ray)));
     radius(block, out: Out<f32>) = fill(out, || Ok(block.role::<dyn Filter>()?.radius()));
     weight(block, offset: &Vec2, out: Out<f32>) =
         fill(out, || Ok(block.role::<dyn Filter>()?.weight(*offset)));

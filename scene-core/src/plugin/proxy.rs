@@ -188,6 +188,10 @@ impl Camera for Proxy {
     fn ray(&self, query: &CameraQuery) -> Option<Ray> {
         infallible(fetch!(self.ray(query))).into_option()
     }
+
+    fn far_clip(&self, ray: &Ray) -> f32 {
+        infallible(fetch!(self.far_clip(ray)))
+    }
 }
 
 impl Filter for Proxy {

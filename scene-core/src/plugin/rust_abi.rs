@@ -176,6 +176,7 @@ pub struct BlockTable {
     ) -> Status,
     pub casts_shadows: unsafe extern "C" fn(Data, Out<bool>, Reply) -> Status,
     pub ray: unsafe extern "C" fn(Data, &CameraQuery, Out<Maybe<Ray>>, Reply) -> Status,
+    pub far_clip: unsafe extern "C" fn(Data, &Ray, Out<f32>, Reply) -> Status,
     pub radius: unsafe extern "C" fn(Data, Out<f32>, Reply) -> Status,
     pub weight: unsafe extern "C" fn(Data, &Vec2, Out<f32>, Reply) -> Status,
     pub coefficients:

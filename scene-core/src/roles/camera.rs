@@ -28,6 +28,13 @@ use crate::math::Ray;
 pub trait Camera: Send + Sync {
     /// The ray for a point of the picture, or `None` where the picture is empty.
     fn ray(&self, query: &CameraQuery) -> Option<Ray>;
+
+    /// The distance along one of its rays to the far clip, in lengths of the ray's direction. What
+    /// lies beyond is left out as if the ray met nothing more, but still casts shadows and shows in mirrors.
+    fn far_clip(&self, ray: &Ray) -> f32 {
+        let _ = ray;
+        f32::INFINITY
+    }
 }
 
 /// The point of the picture and of the lens that a [`Camera`] is asked about.

@@ -35,6 +35,9 @@ pub struct Head {
     pub(super) overrides: u64,
 }
 
+/// The value of `is_guess` after [`Head::with_random_inputs`].
+pub(super) const RANDOM_INPUTS: u32 = 2;
+
 const _: () = assert!(size_of::<Head>() == 128);
 
 impl Head {
@@ -68,6 +71,13 @@ impl Head {
     #[inline]
     pub const fn with_guessing(self, is_guess: bool) -> Self {
         Self { is_guess: is_guess as u32, ..self }
+    }
+
+    /// Guesses, and has each connected number and colour be 0, 1 or anything between, by chance. That
+    /// shows all that a surface can be, however small the patch where it is so.
+    #[inline]
+    pub const fn with_random_inputs(self) -> Self {
+        Self { is_guess: RANDOM_INPUTS, ..self }
     }
 
     /// See [`State::spread`](super::State::spread).

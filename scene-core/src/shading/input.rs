@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::conversion::{InputValue, ShaderOutput};
 use super::failure::{FaultKind, ShadeError, ShadeResult};
-use super::head::Head;
+use super::head::{Head, RANDOM_INPUTS};
 use super::memo::MemoKey;
 use super::shader::Shader;
 use super::state::State;
@@ -91,6 +91,9 @@ fn eval_once<S: ShaderOutput>(shader: &Ref<dyn Shader<S>>, state: &State) -> Sha
     else {
         return eval_guarded(shader, state);
     };
+    if state.head.is_guess == RANDOM_INPUTS && S::KIND != InputKind::Vector {
+        return Ok(S::from_vec3(Vec3::splat(3.0 * state.random().x - 1.0).saturate()));
+    }
     let key =
         MemoKey { serial: block.serial(), overrides: state.head.overrides, output: S::KIND as u32 };
     if let Some(remembered) = memo.recall(key) {

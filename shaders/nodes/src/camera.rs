@@ -34,6 +34,9 @@ struct BlenderCamera {
     /// Nothing nearer than this is seen.
     #[param(unit = "m")]
     near: f32,
+    /// Nothing farther than this is seen.
+    #[param(unit = "m")]
+    far: Option<f32>,
     /// The radius of the lens. At 0 everything is sharp.
     #[param(min = 0.0, soft_max = 0.2, unit = "m", group = "Depth of field")]
     aperture: f32,
@@ -107,5 +110,11 @@ impl Camera for BlenderCamera {
         };
         let ahead = ahead - lens / self.focus_distance;
         Some(Ray::new((start + lens + ahead * self.near).into(), ahead.try_normalize()?))
+    }
+
+    fn far_clip(&self, ray: &Ray) -> f32 {
+        let is_flat = matches!(self.projection, Projection::Perspective | Projection::Orthographic);
+        let pace = if is_flat { -ray.direction.z } else { 1.0 };
+        self.far.map_or(f32::INFINITY, |far| (far - self.near) / pace)
     }
 }

@@ -107,6 +107,91 @@ fn a_thin_beam_is_found_on_a_vast_mirror() {
     assert_near(found, expected, 0.06, "the beam");
 }
 
+#[test]
+fn a_small_mirror_on_a_large_wall_is_found() {
+    // A disc of a thousandth of the wall.
+    let distance = "{ type = 'cycles_vector_math', operation = 'distance', a = { type = 'coordinates', kind = 'position' }, b = [1.5, 0, 1.1] }";
+    let outside = format!("{{ type = 'math', operation = 'greater', a = {distance}, b = 0.11 }}");
+    let lamp = node("lamp", "'point_light'", "", "translate = [1, 0, 1.5]");
+    let lit = |blocks: &[&str]| {
+        let stage = stage(&[&[LOW_CAMERA, DARK_FLOOR, &lamp], blocks].concat());
+        mean(&picture(&stage, options(64, 128)))
+    };
+    let disc = node(
+        "disc",
+        "'disk', radius = 0.11",
+        MIRROR,
+        "translate = [1.5, 0, 1.1], rotate = [0, -90, 0]",
+    );
+    let (alone, black) = (lit(&[]), "{ type = 'diffuse', color = 0 }");
+    let expected = lit(&[&disc]) - alone;
+    assert!(expected > 0.01 * alone, "{expected} {alone}");
+    for surface in [
+        format!("{{ type = 'mix_surface', a = {MIRROR}, b = {black}, amount = {outside} }}"),
+        format!(
+            "{{ type = 'principled', metallic = 1, roughness = {outside}, specular = 0, base_color = {{ type = 'math', operation = 'subtract', a = 1, b = {outside} }} }}"
+        ),
+    ] {
+        let wall = mirror(6.0).replace(MIRROR, &surface);
+        assert_near(lit(&[&wall]) - alone, expected, 0.1, &surface);
+    }
+}
+
+/// Strands that run along X at a `height`, each of several segments.
+fn strands(radii: [f32; 2], height: f32, surface: &str) -> String {
+    let count = (0.4 / radii[0]).min(12.0) as usize;
+    let point = |at: usize| {
+        [[-0.9, -0.2, 0.0, 0.9][at % 4], 1.8 * ((at / 4) as f32 + 0.5) / count as f32 - 0.9, height]
+    };
+    let radius = |at: usize| radii[0] + (radii[1] - radii[0]) * (point(at)[0] + 0.9) / 1.8;
+    let (points, radii): (Vec<_>, Vec<_>) =
+        (0..4 * count).map(|at| (point(at), radius(at))).unzip();
+    let object =
+        format!("'curves', points = {points:?}, radii = {radii:?}, counts = {:?}", vec![4; count]);
+    node("strands", &object, surface, "rotate = [0, 0, 20]")
+}
+
+#[test]
+fn curves_are_lit_through_glass_by_a_light_of_no_size() {
+    let eye = FLAT_CAMERA.replace("[0, 0, 5]", "[0, 0, 0.8]");
+    let sun = "sun = { type = 'sun_light', direction = [0.2, 0.3, -1] }";
+    let dark = "{ type = 'diffuse', color = 0.05 }";
+    for (radii, surface) in [
+        ([0.005; 2], dark),
+        ([0.3; 2], dark),
+        ([0.2, 0.01], dark),
+        ([0.01; 2], "{ type = 'hair_surface' }"),
+    ] {
+        let strands = strands(radii, 0.0, surface);
+        // Light that has scattered once, after the slab's two faces or without them.
+        let lit = |glass: &str, depth| {
+            let stage = stage(&[&eye, sun, &strands, glass]);
+            mean(&picture(&stage, options(128, 64).with_max_depth(Some(depth))))
+        };
+        let expected = 0.96 * 0.96 * lit("", 2);
+        assert_near(lit(&slab(GLASS), 4), expected, 0.04, &strands);
+    }
+}
+
+#[test]
+fn a_polished_curve_mirrors_a_light_of_no_size() {
+    let sun = "sun = { type = 'sun_light', direction = [0, -1, 0] }";
+    let pipe = "'curves', points = [[-9, 0, 0], [0.1, 0, 0], [9, 0, 0]], radii = [0.2, 0.2, 0.2], counts = [3]";
+    let place = "translate = [0, 0, 0.6], scale = [1, 1, 1.5]";
+    let tube = node(
+        "tube",
+        "'cylinder', radius = 0.2, height = 18, segments = 128",
+        MIRROR,
+        "rotate = [0, 0, 90]",
+    );
+    let parent =
+        format!("parent = {{ type = 'node', children = ['tube'], transform = {{ {place} }} }}");
+    let expected = brightness(&[LOW_CAMERA, DARK_FLOOR, sun, &tube, &parent]);
+    assert!(expected > 1e-5);
+    let found = brightness(&[LOW_CAMERA, DARK_FLOOR, sun, &node("pipe", pipe, MIRROR, place)]);
+    assert_near(found, expected, 0.05, "the pipe");
+}
+
 /// The mean of each quarter of a picture.
 fn quarters(picture: &Picture) -> [f32; 4] {
     let (side, mut sums) = (picture.size().0, [0.0; 4]);

@@ -1,6 +1,6 @@
 //! Visibility, linking, mattes and the controls of lights. Each answer must hold for both integrators.
 
-use raytracer::{Integrator, Picture, Stage};
+use raytracer::{Integrator, Layer, Picture, Stage};
 use scene_core::Color;
 
 use crate::rendering::scenes::*;
@@ -181,6 +181,20 @@ fn a_holdout_is_a_hole_that_still_casts_a_shadow() {
     assert_mean(&[SPOT_METER, FLOOR, SKY, &roof("holdout = true")], 0.0);
     let veil = roof("holdout = true").replace(BLACK, "{ type = 'principled', opacity = 0.75 }");
     assert_mean(&[FLAT_CAMERA, SKY, &veil], 0.25);
+}
+
+#[test]
+fn the_holdout_pass_has_what_holdouts_cover() {
+    let veil = roof("holdout = true").replace(BLACK, "{ type = 'principled', opacity = 0.75 }");
+    let smoke = "smoke = { type = 'node', object = { type = 'cube', size = [9, 9, 0.5] }, holdout = true, material.interior = { type = 'homogeneous_medium', scattering = 0, absorption = 2 } }";
+    let seen = 1.0 - (-1.0f32).exp();
+    for (object, expected) in [(roof(""), 0.0), (veil, 0.75), (smoke.into(), seen)] {
+        for integrator in [Integrator::Wavefront, Integrator::Reference] {
+            let options = options(2, 4).with_integrator(integrator).with_layers([Layer::Holdout]);
+            let picture = picture(&stage(&[FLAT_CAMERA, SKY, &object]), options);
+            assert_near(picture.layer(&Layer::Holdout).unwrap()[0], expected, 1e-3, &object);
+        }
+    }
 }
 
 #[test]

@@ -160,6 +160,29 @@ fn a_sheet_thinner_than_the_spacing_of_the_probes_is_found() {
 }
 
 #[test]
+fn a_thread_that_few_probes_meet_is_followed() {
+    // It is 8 mm thick, in a box of 2 m.
+    let across = "{ type = 'cycles_vector_math', operation = 'multiply', a = { type = 'coordinates', kind = 'position' }, b = [0, 1, 1] }";
+    let distance = format!(
+        "{{ type = 'cycles_vector_math', operation = 'distance', a = {across}, b = [0, 0.3, 0.2] }}"
+    );
+    let density = format!("{{ type = 'math', operation = 'less', a = {distance}, b = 0.004 }}");
+    let material = format!(
+        "material.interior = {{ type = 'shaded_medium', density = {density}, scattering = 0, absorption = 125 }}"
+    );
+    let cube = with(&node("a", "'cube', size = [2, 2, 2]", "", ""), &material);
+    for x in [-0.9, -0.5, 0.0, 0.4, 0.8] {
+        let eye = node(
+            "eye",
+            "'orthographic_camera', size = 1e-4",
+            "",
+            &format!("translate = [{x}, 0.3, 5]"),
+        );
+        assert_seen(&[&eye, SKY, &cube], beer([1.0; 3]), 0.06);
+    }
+}
+
+#[test]
 fn a_thick_white_cloud_loses_no_light() {
     // A limit of 256 rays takes 7% of it.
     let cloud = ball("a", 1.0, &haze("scattering = 50"));

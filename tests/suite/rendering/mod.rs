@@ -12,6 +12,7 @@ mod layers;
 mod learning;
 mod lighting;
 mod lights;
+mod limits;
 mod media;
 mod motion;
 mod normals;

@@ -107,7 +107,7 @@ impl Command {
 impl JobArgs {
     fn plan(&self, context: &Context, matches: &ArgMatches) -> Outcome<Plan> {
         let frames = Frames(self.range.frames.clone());
-        self.task.check(&self.scene, self.output.check(&frames)?)?;
+        self.task.check(self.output.check(&frames)?)?;
         let output = Output::new(&self.output.output, &frames, Look::default(), None)?;
         self.output.check_named_denoiser()?;
         let (mut sampling, edits) =

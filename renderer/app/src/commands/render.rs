@@ -47,8 +47,8 @@ pub struct TaskArgs {
     #[arg(long, help_heading = "Sampling", value_name = "NAME", default_value = "wavefront")]
     integrator: IntegratorName,
     /// Add layers to an EXR: albedo, normal, depth, object_id, position, uv, motion, cryptomatte,
-    /// light_groups, emission, direct, indirect, diffuse, specular, transmission, volume, the name of
-    /// a shader or BLOCK.OUTPUT, or a pass that a block writes.
+    /// holdout, light_groups, emission, direct, indirect, diffuse, specular, transmission, volume, the
+    /// name of a shader or BLOCK.OUTPUT, or a pass that a block writes.
     #[arg(long = "pass", help_heading = "Output", value_name = "NAME,...", value_delimiter = ',')]
     passes: Vec<String>,
     /// Write OUT.checkpoint this often.
@@ -65,12 +65,8 @@ enum IntegratorName {
 }
 
 impl TaskArgs {
-    /// Refuses passes and an alpha that `format` could not hold.
-    pub fn check(&self, scene: &SceneArgs, format: Format) -> Outcome {
-        refuse_if(
-            format == Format::Jpeg && scene.transparent,
-            "--transparent needs a .png or .exr output",
-        )?;
+    /// Refuses passes that `format` could not hold.
+    pub fn check(&self, format: Format) -> Outcome {
         refuse_if(format != Format::Exr && !self.passes.is_empty(), "--pass needs an .exr output")?;
         layers_for(&self.passes, false).map(drop).map_err(|it| Failure::Usage(it.to_string()))
     }
@@ -160,7 +156,7 @@ impl Args {
             let debug = |frame| debug_pixel(&super::check::prepare(&snapshot, frame)?, pixel);
             return Ok(frames.numbers().try_for_each(debug)?);
         }
-        self.task.check(&self.scene, self.output.check(&frames)?)?;
+        self.task.check(self.output.check(&frames)?)?;
         signals::install()?;
         let mut stats = Stats::start();
         let output = self.output.prepare(&frames)?;

@@ -26,7 +26,7 @@ pub struct SceneArgs {
     size: Option<(u32, u32)>,
     /// Leave the background out, so that a PNG or an EXR can go over another picture.
     #[arg(long, help_heading = "Scene")]
-    pub transparent: bool,
+    transparent: bool,
     /// Set a parameter. VALUE is written as in a scene file. MODEL/BLOCK is a block within a model.
     #[arg(long, help_heading = "Scene", value_name = "BLOCK.PARAM=VALUE")]
     set: Vec<String>,

@@ -31,9 +31,7 @@ impl Job<'_> {
     pub fn new(loaded: &LoadedScene, sampling: Sampling, output: Output) -> Result<Self> {
         let inputs = loaded.snapshot.named_files();
         output.check_inputs_spared(&inputs)?;
-        if loaded.snapshot.settings().is_transparent() {
-            output.check_holds_alpha()?;
-        }
+        output.format()?.check_alpha(loaded.snapshot.settings().is_transparent())?;
         Ok(Self {
             snapshot: loaded.snapshot.clone(),
             files: loaded.snapshot.files(),

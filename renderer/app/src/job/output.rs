@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use scene_core::__private::{Destination, NamedFiles, vacant_path};
-use scene_core::{Error, Result};
+use scene_core::Result;
 
 use crate::frames::Frames;
 use crate::output_image::{self, Denoiser, Encoding, Format, Look, OutputImage, Pace};
@@ -56,17 +56,12 @@ impl Output {
         Self { encoding, ..self }
     }
 
-    /// A JPEG file has no alpha, so a background that is left out would be black.
-    pub(super) fn check_holds_alpha(&self) -> Result<()> {
-        if Format::of(&self.pattern)? == Format::Jpeg {
-            let error = Error::invalid("`settings.transparent` needs a .png or .exr output");
-            return Err(error.with_help("for a JPEG file, give --set settings.transparent=false"));
-        }
-        Ok(())
+    pub(super) fn format(&self) -> Result<Format> {
+        Format::of(&self.pattern)
     }
 
     pub(super) fn is_linear(&self) -> bool {
-        Format::of(&self.pattern).is_ok_and(|format| format == Format::Exr)
+        self.format().is_ok_and(|format| format == Format::Exr)
     }
 
     /// Whether a suggested exposure is of use: now, or for developing an EXR later.

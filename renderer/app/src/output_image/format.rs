@@ -26,6 +26,16 @@ impl Format {
         }
     }
 
+    /// A JPEG has no alpha, so a background that is left out would be black.
+    pub fn check_alpha(self, is_transparent: bool) -> Result<()> {
+        if self == Self::Jpeg && is_transparent {
+            let message =
+                "a JPEG has no alpha, which --transparent or `settings.transparent` needs";
+            return Err(Error::invalid(message).with_help("write a .png or an .exr"));
+        }
+        Ok(())
+    }
+
     /// Refuses a size that files of this type cannot hold.
     pub fn check_size(self, region: Region) -> Result<()> {
         if self == Self::Jpeg && region.width.max(region.height) > u16::MAX.into() {

@@ -178,6 +178,7 @@ impl<'a> OutputImage<'a> {
     ) -> Result<()> {
         let format = Format::of(destination.path())?;
         format.check_size(self.region)?;
+        format.check_alpha(self.metadata.is_transparent)?;
         destination.write(|file| match format {
             Format::Exr => openexr::write(self, encoding, pace, file),
             Format::Png => eight_bit::write_png(self, look, pace, file),

@@ -36,7 +36,7 @@ fn a_png_has_straight_alpha_and_so_no_dark_fringe() {
 
     sandbox.run("render room.toml -o opaque.png");
     assert!(!image::open(sandbox.path("opaque.png")).unwrap().color().has_alpha());
-    sandbox.refuses("render room.toml --transparent -o a.jpg", 2, &["--transparent"]);
+    sandbox.refuses("render room.toml --transparent -o a.jpg", 1, &["--transparent"]);
     sandbox.refuses("render room.toml --set settings.transparent=true -o a.jpg", 1, &[".png"]);
     sandbox.refuses("render room.toml --half -o a.png", 2, &["--half"]);
     sandbox.refuses("render room.toml --set settings.filter=gauss -o a.png", 1, &["gaussian"]);

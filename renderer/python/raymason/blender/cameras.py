@@ -29,14 +29,21 @@ def rigid(matrix: Any) -> tuple[tuple[float, ...], ...]:
     return tuple(map(tuple, rows.tolist()))
 
 
-def _window(projection: Any) -> dict[str, Any]:
+def _window(projection: Any, clip_end: float) -> dict[str, Any]:
     """From an OpenGL projection, which has a camera's shift and sensor fit in it."""
     rows, is_parallel = np.array(projection), projection[3][3] != 0
     reach = 1 / rows.diagonal()[:2]
     center = reach * (-rows[:2, 3] if is_parallel else rows[:2, 2])
     near = (rows[2, 3] + 1) / rows[2, 2] if is_parallel else rows[2, 3] / (rows[2, 2] - 1)
-    kind = "orthographic" if is_parallel else "perspective"
-    return {"projection": kind, "center": tuple(center), "reach": tuple(reach), "near": near}
+    # A perspective's matrix has too few digits to tell where it ends.
+    far = (rows[2, 3] - 1) / rows[2, 2] if is_parallel else clip_end
+    return {
+        "projection": "orthographic" if is_parallel else "perspective",
+        "center": tuple(center),
+        "reach": tuple(reach),
+        "near": near,
+        "far": far,
+    }
 
 
 def _panorama(camera: Any, aspect: float) -> dict[str, Any]:
@@ -44,6 +51,7 @@ def _panorama(camera: Any, aspect: float) -> dict[str, Any]:
     lens = {
         "projection": kind,
         "near": camera.clip_start,
+        "far": camera.clip_end,
         "fisheye_fov": math.degrees(camera.fisheye_fov),
     }
     if kind == "equirectangular":
@@ -93,18 +101,20 @@ def camera_view(camera: Any, depsgraph: Any, size: tuple[int, int]) -> View:
     elif camera.data.type == "CUSTOM":
         raise InvalidError(f'camera "{camera.name}": a custom lens is not supported')
     else:
-        lens = _window(
-            camera.calc_matrix_camera(depsgraph, x=size[0], y=size[1], scale_x=wide, scale_y=high)
+        matrix = camera.calc_matrix_camera(
+            depsgraph, x=size[0], y=size[1], scale_x=wide, scale_y=high
         )
+        lens = _window(matrix, camera.data.clip_end)
     return View(size, rigid(camera.matrix_world), lens | _depth_of_field(camera))
 
 
 def viewport_view(context: Any, depsgraph: Any) -> View:
     region, camera = context.region_data, context.space_data.camera
     size = (max(context.region.width, 1), max(context.region.height, 1))
-    lens = _window(region.window_matrix)
+    lens = _window(region.window_matrix, context.space_data.clip_end)
     if region.view_perspective == "CAMERA" and camera is not None and camera.type == "CAMERA":
         if camera.data.type == "PANO":
             return camera_view(camera, depsgraph, size)
-        lens |= _depth_of_field(camera.evaluated_get(depsgraph))
+        camera = camera.evaluated_get(depsgraph)
+        lens = _window(region.window_matrix, camera.data.clip_end) | _depth_of_field(camera)
     return View(size, rigid(region.view_matrix.inverted()), lens)

@@ -4,6 +4,8 @@ from typing import Any
 
 from .context import Context
 
+BOUNCES = tuple(f"{kind}_bounces" for kind in ("diffuse", "glossy", "transmission", "volume"))
+
 
 def picture_size(scene: Any) -> tuple[int, int]:
     render = scene.render
@@ -35,6 +37,25 @@ def _filter(context: Context) -> Any:
     )
 
 
+def _bounces(cycles: Any) -> dict[str, int | None]:
+    """A limit that the total comes to first is left out, since counting takes time."""
+    limits = {name: getattr(cycles, name) for name in BOUNCES}
+    return {name: it if it < cycles.max_bounces else None for name, it in limits.items()}
+
+
+def _report_lacking(context: Context) -> None:
+    cycles = context.scene.cycles
+    lacking = {
+        "the direct clamp is left out": cycles.sample_clamp_direct > 0,
+        "Fast GI is left out": cycles.use_fast_gi,
+        "caustics cannot be turned off, but for those of photons": not (
+            cycles.caustics_reflective and cycles.caustics_refractive
+        ),
+    }
+    for message in filter(lacking.get, lacking):
+        context.warn(context.scene, message)
+
+
 def settings(context: Context) -> dict[str, Any]:
     scene, (width, height) = context.scene, context.view.size
     cycles, own, is_transparent = scene.cycles, scene.raymason, scene.render.film_transparent
@@ -43,6 +64,7 @@ def settings(context: Context) -> dict[str, Any]:
         if context.is_viewport
         else context.depsgraph.view_layer.samples or own.samples
     )
+    _report_lacking(context)
     x, y, columns, rows = border(scene)
     is_cropped = scene.render.use_border and not context.is_viewport
     return {
@@ -55,6 +77,7 @@ def settings(context: Context) -> dict[str, Any]:
         "seed": (own.seed + own.use_animated_seed * scene.frame_current * 7919) % 2**31,
         # No bounce at all is direct light, which is a path of two segments.
         "max_depth": cycles.max_bounces + 2,
+        **_bounces(cycles),
         "clamp_indirect": cycles.sample_clamp_indirect or None,
         "blur_glossy": cycles.blur_glossy,
         "filter": _filter(context),

@@ -44,6 +44,8 @@ def translate(context: Context, lamp: Any) -> tuple[Block | None, Any]:
         context.warn(light, "a lamp with a negative power is left out")
     if strength <= 0 or not color.any() or (light.type == "AREA" and light.cycles.is_portal):
         return None, stretch
+    if light.cycles.max_bounces < context.scene.cycles.max_bounces:
+        context.warn(light, "a lamp has no limit on bounces of its own")
     values = {"color": tuple(color.tolist()), "shadow": light.use_shadow}
     if not light.normalize:
         strength *= light.area(matrix_world=lamp.matrix_world)

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 
 from .engine import ENGINE
+from .film import BOUNCES
 
 # The beginnings of their names.
 OF_CYCLES = (
@@ -81,7 +82,8 @@ class RAYMASON_PT_light_paths(_Panel, bpy.types.Panel):
     bl_label = "Light Paths"
 
     def draw(self, context: Any) -> None:
-        self.show(context.scene.cycles, "max_bounces", "sample_clamp_indirect", "blur_glossy")
+        cycles = context.scene.cycles
+        self.show(cycles, "max_bounces", *BOUNCES, "sample_clamp_indirect", "blur_glossy")
 
 
 class RAYMASON_PT_dicing(_Panel, bpy.types.Panel):

@@ -46,11 +46,20 @@ def _plain(name: str, channels: str, kind: str, source: str, gain: float = 1.0) 
     return Pass(name, channels, kind, (source,), lambda picture: picture[source] * gain)
 
 
-def combined(rgba: Array, scene: Any) -> Array:
-    """A picture's alpha says where its shapes are, even if the background is there too."""
-    exposed = rgba * np.float32(scene.cycles.film_exposure)
-    exposed[..., 3] = rgba[..., 3] if scene.render.film_transparent else 1
-    return exposed
+def for_alpha(scene: Any) -> tuple[str, ...]:
+    """The passes that `with_alpha` needs."""
+    return () if scene.render.film_transparent else ("holdout",)
+
+
+def with_alpha(picture: Picture) -> Array:
+    """Opaque film has holes only at holdouts, but a picture's alpha says where its shapes are."""
+    if "holdout" not in picture:
+        return picture.rgba
+    return np.dstack([picture.rgb, (1 - picture["holdout"]).clip(0, 1)])
+
+
+def exposed(rgba: Array, scene: Any) -> Array:
+    return rgba * np.array([scene.cycles.film_exposure] * 3 + [1], np.float32)
 
 
 def _mist(picture: Picture, scene: Any) -> Array:
@@ -98,7 +107,9 @@ def _cryptomatte(kind: str, pair: int) -> Pass:
 
 def passes_of(scene: Any, layer: Any, objects: dict[str, Any]) -> Iterator[Pass]:
     gain = scene.cycles.film_exposure
-    yield Pass("Combined", "RGBA", "COLOR", (), lambda picture: combined(picture.rgba, scene))
+    yield Pass(
+        "Combined", "RGBA", "COLOR", for_alpha(scene), lambda it: exposed(with_alpha(it), scene)
+    )
     if layer.use_pass_z:
         yield Pass(
             "Depth",

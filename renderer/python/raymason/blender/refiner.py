@@ -8,6 +8,7 @@ from typing import Any
 from .._errors import Error
 from .._render import Options
 from .job import Job
+from .passes import with_alpha
 from .session import Session
 
 # The first picture after an edit has about so many pixels.
@@ -82,7 +83,7 @@ class Refiner:
                     return
                 # Until each pixel has a sample, the coarse picture is the better.
                 if job.samples > 0 or job.finished:
-                    self.pixels = job.picture().rgba
+                    self.pixels = with_alpha(job.picture())
                 self.status = (
                     "Done" if job.finished and stage is options else f"Sample {job.samples}"
                 )

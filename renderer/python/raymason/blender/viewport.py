@@ -11,7 +11,7 @@ from gpu_extras.presets import draw_texture_2d
 from .._render import Options
 from .cameras import View, viewport_view
 from .job import common_options
-from .passes import combined
+from .passes import exposed, for_alpha
 from .refiner import Refiner
 from .session import Session, edits
 
@@ -29,8 +29,12 @@ class Viewport:
         weakref.finalize(self, self.refiner.stop)
 
     def _options(self, view: View, scene: Any) -> Options:
-        denoise = scene.raymason.use_preview_denoising
-        return {**common_options(scene), "size": view.size, "denoise": denoise}
+        return {
+            **common_options(scene),
+            "size": view.size,
+            "passes": for_alpha(scene),
+            "denoise": scene.raymason.use_preview_denoising,
+        }
 
     def update(self, context: Any, depsgraph: Any) -> list[str]:
         view = viewport_view(context, depsgraph)
@@ -55,7 +59,7 @@ class Viewport:
             return
         if pixels is not self._shown[0]:
             buffer = gpu.types.Buffer(
-                "FLOAT", pixels.size, combined(pixels[::-1], depsgraph.scene).ravel()
+                "FLOAT", pixels.size, exposed(pixels[::-1], depsgraph.scene).ravel()
             )
             self._shown = (
                 pixels,

@@ -58,7 +58,7 @@ impl Context<'_> {
     pub(super) fn history_after(&self, path: &PathState, bounce: Bounce) -> (History, Color) {
         let (Bounce { mut shares, .. }, mut weight, before) = (bounce, Color::WHITE, &path.history);
         let mut chance = shares.diffuse.average();
-        if self.setup.contents.materials.rules.separates_lobes && chance > 0.0 && chance < 1.0 {
+        if self.setup.separates_lobes && chance > 0.0 && chance < 1.0 {
             (weight, shares) = match bounce.sampler.fork(fork::LOBE).number() < chance {
                 true => (shares.diffuse / chance, LobeShares::DIFFUSE),
                 false => ((Color::WHITE - shares.diffuse) / (1.0 - chance), LobeShares::GLOSSY),
@@ -76,7 +76,7 @@ impl Context<'_> {
         let is_blurred = bounce.pdf > 0.0 && bounce.pdf < blur;
         let alpha = if is_blurred { 0.5 * (1.0 - bounce.pdf / blur).sqrt() } else { 0.0 };
         let (inside, tint) = self.leaving(path, bounce.holder, bounce.is_through);
-        let history = History {
+        let mut history = History {
             unlinked: self.material(bounce.holder).lighting.unlinked,
             first: if path.depth == 0 { shares } else { before.first },
             least_alpha: before.least_alpha.max(alpha),
@@ -88,9 +88,34 @@ impl Context<'_> {
             was_lit_by: before.lit_by,
             disperses: false,
             is_dispersed: before.is_dispersed || tint != Color::WHITE,
+            bounces: before.bounces,
             depth_left: before.depth_left - u8::from(before.depth_left > 1),
         };
+        if let Some(limits) = self.setup.bounce_limits {
+            history.bounces = before.bounces.and(1, self.counted_as(ray, bounce.holder));
+            if history.bounces.exceed(limits) {
+                history.limit_rays(0);
+            }
+        }
         (history, weight * tint)
+    }
+
+    /// The type whose limit a `ray` from this holder counts against. A fibre has no inside that light
+    /// could be said to pass into.
+    fn counted_as(&self, ray: u8, holder: u32) -> u8 {
+        if ray == ray::TRANSMISSION && self.world().is_curves(holder) { ray::GLOSSY } else { ray }
+    }
+
+    /// Whether the limits on bounces would let a path follow a `photon` back, by a `ray` of this type
+    /// from a `receiver`.
+    #[inline(always)]
+    fn may_follow(&self, path: &PathState, (receiver, photon): (u32, &Photon), ray: u8) -> bool {
+        self.setup.bounce_limits.is_none_or(|limits| {
+            let reflections = photon.bounces - 1 - photon.later_transmissions;
+            let bounces = path.history.bounces.and(1, self.counted_as(ray, receiver));
+            let bounces = bounces.and(photon.later_transmissions, ray::TRANSMISSION);
+            !bounces.and(reflections, ray::GLOSSY).exceed(limits)
+        })
     }
 
     /// The bodies that a ray from a vertex on this holder starts in, and what that does to its light.
@@ -102,9 +127,6 @@ impl Context<'_> {
         is_through: bool,
     ) -> (Inside, Color) {
         let history = &path.history;
-        if history.rays_left() == Some(0) {
-            return (history.inside, Color::BLACK);
-        }
         if self.material(holder).body.is_none() {
             return (history.inside, Color::WHITE);
         }
@@ -141,8 +163,9 @@ impl Context<'_> {
         is_through: bool,
         shares: &mut LobeShares,
     ) -> Color {
+        let shines = |ray| photon.rays & ray != 0 && self.may_follow(path, (receiver, photon), ray);
         self.leaving(path, receiver, is_through).1
-            * self.of_lobes(&path.history, photon.emitter, |ray| photon.rays & ray != 0, shares)
+            * self.of_lobes(&path.history, photon.emitter, shines, shares)
     }
 
     /// The share of the lobes whose type of ray an `emitter` `shines` on.

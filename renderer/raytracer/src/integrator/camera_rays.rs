@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use scene_core::{Error, FaultKind, Ray, Vec2};
 
 use super::context::Context;
+use super::interaction::Flight;
 use super::path::{CameraSample, RayDifferentials, fork};
 use crate::sampling::Sampler;
 
@@ -39,25 +40,31 @@ impl<'a> Context<'a> {
 
     /// The ray through a place within the sample's pixel, and one on the lens.
     #[inline(always)]
-    pub(super) fn camera_ray(&self, sample: &CameraSample, film: Vec2, lens: Vec2) -> Option<Ray> {
-        let own = self.own_camera_ray(sample, film, lens)?;
+    pub(super) fn camera_ray(
+        &self,
+        sample: &CameraSample,
+        film: Vec2,
+        lens: Vec2,
+    ) -> Option<Flight> {
+        let (own, far_clip) = self.own_camera_ray(sample, film, lens)?;
         let to_world = self.setup.camera.to_world(&self.setup.contents.view, sample.time);
-        let ray = Ray::new(to_world.point(own.origin), to_world.vector(own.direction).normalize());
+        let direction = to_world.vector(own.direction);
+        let ray = Ray::new(to_world.point(own.origin), direction.normalize());
         if !(ray.origin.to_vec() + ray.direction).is_finite() {
             self.report_infinite_ray(sample);
             return None;
         }
-        Some(ray)
+        Some(Flight::new(ray, 0).with_reach(far_clip * direction.length()))
     }
 
-    /// The same in the camera's own space, unchecked.
+    /// The same in the camera's own space, unchecked, with its far clip.
     #[inline(always)]
     pub(super) fn own_camera_ray(
         &self,
         sample: &CameraSample,
         film: Vec2,
         lens: Vec2,
-    ) -> Option<Ray> {
+    ) -> Option<(Ray, f32)> {
         let place = Vec2::new(sample.pixel.0 as f32, sample.pixel.1 as f32) + film;
         let ray = catch_unwind(AssertUnwindSafe(|| self.setup.camera.ray(place, lens)));
         ray.unwrap_or_else(|panic| {
@@ -79,8 +86,8 @@ impl<'a> Context<'a> {
     pub fn differentials(&self, pixel: (u32, u32)) -> RayDifferentials {
         let sample = central(pixel, RayDifferentials::default());
         let differences = [Vec2::X, Vec2::Y].map(|axis| {
-            let [from, to] =
-                [-0.25, 0.25].map(|step| self.camera_ray(&sample, MIDDLE + axis * step, MIDDLE));
+            let [from, to] = [-0.25, 0.25]
+                .map(|step| Some(self.camera_ray(&sample, MIDDLE + axis * step, MIDDLE)?.ray));
             let difference = |(from, to): (Ray, Ray)| {
                 (2.0 * (to.origin - from.origin), 2.0 * (to.direction - from.direction))
             };
@@ -94,6 +101,10 @@ impl<'a> Context<'a> {
 
     /// The ray through the centre of a pixel, in the middle of the shutter.
     pub fn central_ray(&self, pixel: (u32, u32)) -> Option<Ray> {
+        self.central_flight(pixel).map(|flight| flight.ray)
+    }
+
+    pub(super) fn central_flight(&self, pixel: (u32, u32)) -> Option<Flight> {
         self.camera_ray(&central(pixel, RayDifferentials::default()), MIDDLE, MIDDLE)
     }
 }

@@ -10,7 +10,7 @@ use super::context::Context;
 use super::history::LobeShares;
 use super::path::{CameraSample, Caustic, PathState, fork};
 use crate::lighting::ray;
-use crate::photons::{Cell, Photon, Photons, Reception, photon_weight};
+use crate::photons::{Cell, Photon, Photons, Reception, Strand, photon_weight};
 use crate::world::Place;
 
 /// A receiver merges with at most so many photons of its cell, if it is its path's first and if not.
@@ -40,6 +40,9 @@ pub(super) fn area_share(photons: &Photons, is_first: bool, camera: &CameraSampl
     if is_first { camera.sharing.recip() } else { photons.later_chance }
 }
 
+/// Scales a cell's area on curves, so that paths keep all the light that they can find there.
+pub(super) const CURVES_AREA_SHARE: f32 = 1e-12;
+
 /// Some of the photons in a receiver's cell.
 #[derive(Clone, Copy)]
 pub(super) struct Nearby<'a> {
@@ -51,20 +54,37 @@ pub(super) struct Nearby<'a> {
     measure: f32,
     /// Zero in a medium.
     front: Vec3,
+    strand: Option<Strand>,
     rays_left: u32,
 }
 
 impl<'a> Nearby<'a> {
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = &'a Photon> {
-        let &Self { photons, first, stride, front, rays_left, .. } = self;
+        let &Self { photons, first, stride, front, strand, rays_left, .. } = self;
         let taken =
             (0..).map_while(move |step| photons.get(((first + step as f32) * stride) as usize));
         taken.filter(move |photon| {
             let alignment = front.dot(Vec3::from(photon.normal.map(f32::from)));
             u32::from(photon.bounces) < rays_left
-                && alignment >= 127.0 * LEAST_ALIGNMENT * front.length_squared()
+                && match strand {
+                    None => alignment >= 127.0 * LEAST_ALIGNMENT * front.length_squared(),
+                    Some(strand) => strand.share_with(front, photon).is_some(),
+                }
         })
+    }
+
+    /// The share of the cell's measure that one of its photons sees.
+    #[inline(always)]
+    fn seen_by(&self, photon: &Photon) -> f32 {
+        match &self.strand {
+            Some(strand) => {
+                let share = strand.share_with(self.front, photon).unwrap_or(1.0);
+                share * strand.outline(photon.direction).max(LEAST_COSINE)
+            }
+            None if photon.is_in_medium() => 1.0,
+            None => self.front.dot(photon.direction).abs().max(LEAST_COSINE),
+        }
     }
 }
 
@@ -143,8 +163,8 @@ impl<'a> Context<'a> {
             true => (path.sampler.fork(fork::PHOTONS).number(), photons.len() as f32 / most as f32),
             false => (0.0, 1.0),
         };
-        let rays_left = path.history.rays_left().map_or(self.rays_left(path.depth), u32::from);
-        Nearby { photons, first, stride, measure: cell.measure * chance, front, rays_left }
+        let (measure, rays_left) = (cell.measure * chance, self.rays_left(path));
+        Nearby { photons, first, stride, measure, front, strand: cell.strand, rays_left }
     }
 
     /// The light of a photon, before the path's throughput. It also adds to the gains that guide
@@ -158,10 +178,8 @@ impl<'a> Context<'a> {
         if value.is_black() {
             return value;
         }
-        let cosine =
-            if photon.is_in_medium() { 1.0 } else { nearby.front.dot(photon.direction).abs() };
         let ratio = photon.advantage.ratio(&reception);
-        let light = photon.power * value / (nearby.measure * cosine.max(LEAST_COSINE));
+        let light = photon.power * value / (nearby.measure * nearby.seen_by(photon));
         if let Some(photons) = self.setup.photons.as_ref().filter(|it| it.guide.knows_pixels) {
             // Gains use the balance heuristic. With the power heuristic, an entry with too few
             // photons would never seem worth more.

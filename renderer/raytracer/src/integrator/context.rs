@@ -7,6 +7,7 @@ use scene_core::lobe::Lobes;
 use scene_core::{Channels, Color, Error, FaultKind, Instance, Memo};
 
 use super::body_lists::BodyLists;
+use super::bounce_limits::Bounces;
 use super::journal::Journal;
 use super::light_pass;
 use super::passes::{ShaderPass, Written};
@@ -16,6 +17,7 @@ use super::watch::Watch;
 use crate::camera::RenderCamera;
 use crate::contents::Contents;
 use crate::fault::Faults;
+use crate::lighting::ray;
 use crate::materials::MaterialRecord;
 use crate::options::DEFAULT_MAX_DEPTH;
 use crate::photons::{Gains, Photons};
@@ -27,6 +29,7 @@ pub(crate) struct PassSetup<'a> {
     pub contents: &'a Contents,
     pub camera: &'a RenderCamera,
     pub max_depth: u32,
+    pub bounce_limits: Option<Bounces>,
     /// Whether the albedo and the normal are wanted.
     pub wants_features: bool,
     /// Evaluated at the first surface.
@@ -39,6 +42,8 @@ pub(crate) struct PassSetup<'a> {
     pub keeps_history: bool,
     /// Whether that must say which lobes scattered the path, which takes another look at the BSDF.
     pub notes_lobes: bool,
+    /// Whether something tells diffuse rays from glossy ones, so each ray must be one or the other.
+    pub separates_lobes: bool,
     /// Whether there are media, or glass that overlaps.
     pub has_bodies: bool,
     /// Whether glossy lobes may be widened behind a bounce.
@@ -53,16 +58,21 @@ impl<'a> PassSetup<'a> {
     pub fn plain(contents: &'a Contents, camera: &'a RenderCamera) -> Self {
         let (settings, rules) = (contents.settings(), &contents.materials.rules);
         let (blurs, has_bodies) = (settings.blur_glossy() > 0.0, contents.media.are_in_use());
+        let bounce_limits = Bounces::allowed_by(settings);
+        let needs_lobes = settings.is_transparent() || has_bodies || bounce_limits.is_some();
         Self {
             contents,
             camera,
             max_depth: DEFAULT_MAX_DEPTH,
+            bounce_limits,
             wants_features: false,
             shaders: &[],
             light_passes: 0,
             wants_covers: false,
-            keeps_history: rules.are_in_use || settings.is_transparent() || blurs || has_bodies,
-            notes_lobes: rules.reads_lobes || settings.is_transparent() || has_bodies,
+            keeps_history: rules.are_in_use || needs_lobes || blurs,
+            notes_lobes: rules.reads_lobes || needs_lobes,
+            separates_lobes: rules.separates_lobes
+                || bounce_limits.is_some_and(|it| it.limits(ray::DIFFUSE | ray::GLOSSY)),
             has_bodies,
             blurs,
             most_indirect: settings.clamp_indirect().unwrap_or(f32::INFINITY),
@@ -87,6 +97,16 @@ pub(super) struct Scratch {
     pub bsdf: SurfaceBsdf,
 }
 
+/// Whether shaders are asked what a surface could be like, and not what it is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Guessing {
+    No,
+    /// See [`State::is_guess`](scene_core::State::is_guess).
+    Pictures,
+    /// See [`Head::with_random_inputs`](scene_core::Head::with_random_inputs).
+    AllInputs,
+}
+
 /// One thread's tools. Shaders call back into it, so all that changes is in cells.
 pub(crate) struct Context<'a> {
     pub setup: PassSetup<'a>,
@@ -106,8 +126,7 @@ pub(crate) struct Context<'a> {
     /// Whether a shadow catcher's path has met anything that its unshadowed path would not.
     pub(super) may_be_shadowed: Cell<bool>,
     pub(super) is_watched: bool,
-    /// See [`State::is_guess`](scene_core::State::is_guess).
-    pub(super) is_guessing: bool,
+    pub(super) guessing: Guessing,
     pub watch: RefCell<Option<Watch>>,
     pub gains: RefCell<Gains>,
     pub rays: Cell<u64>,
@@ -130,7 +149,7 @@ impl<'a> Context<'a> {
             written: RefCell::default(),
             may_be_shadowed: Cell::default(),
             is_watched: false,
-            is_guessing: false,
+            guessing: Guessing::No,
             watch: RefCell::default(),
             gains: RefCell::default(),
             rays: Cell::default(),
@@ -169,8 +188,14 @@ impl<'a> Context<'a> {
 
     /// How many more rays may follow one that comes after `depth` bounces.
     #[inline(always)]
-    pub(super) fn rays_left(&self, depth: u32) -> u32 {
+    pub(super) fn rays_left_at(&self, depth: u32) -> u32 {
         self.setup.max_depth.saturating_sub(depth + 1)
+    }
+
+    /// How many more rays may follow that of a `path`.
+    #[inline(always)]
+    pub(super) fn rays_left(&self, path: &PathState) -> u32 {
+        path.history.rays_left().map_or(self.rays_left_at(path.depth), u32::from)
     }
 
     #[inline]

@@ -83,7 +83,7 @@ impl Context<'_> {
     ) {
         let tree = &self.setup.contents.lights.tree;
         if tree.has_hittable() && flight.seeks_lights && (flight.face_rank == 0 || end.is_none()) {
-            let span = flight.distance..end.map_or(f32::INFINITY, |end| end.far_side(&flight.ray));
+            let span = flight.distance..end.map_or(flight.reach, |end| end.far_side(&flight.ray));
             tree.along(&flight.first, span.end, &mut |emitter| {
                 if let Some(emitted) = self.weighted_block(emitter, &flight.first, &span, path) {
                     add(emitted);

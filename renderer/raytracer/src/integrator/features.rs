@@ -2,19 +2,23 @@
 
 use lobes::SurfaceBsdf;
 use scene_core::lobe::Lobes;
-use scene_core::{Color, Ray, RayKind, Vec3};
+use scene_core::{Color, RayKind, Vec3};
 
 use super::context::Context;
 use super::interaction::{Flight, SurfaceInteraction};
 use super::path::PathState;
 use super::result::SampleResult;
+use crate::world::Hit;
 
 impl<'a> Context<'a> {
     /// The first surface along a camera's ray that is more solid than hole. Glass is solid.
-    pub(super) fn first_solid(&self, ray: Ray, path: &PathState) -> Option<SurfaceInteraction<'a>> {
-        let mut flight = Flight::new(ray, 0);
+    /// It starts with the `flight`'s nearest `hit`.
+    pub(super) fn first_solid(
+        &self,
+        (mut flight, mut hit): (Flight, Hit),
+        path: &PathState,
+    ) -> Option<SurfaceInteraction<'a>> {
         loop {
-            let hit = self.world().intersect(&flight.segment(path.time()))?;
             let interaction = self.interaction(&flight, &hit, path);
             let material = self.material(interaction.surface.holder);
             if !material.lighting.is_hidden_from(path.history.ray)
@@ -24,6 +28,7 @@ impl<'a> Context<'a> {
                 return Some(interaction);
             }
             flight.cross(&interaction).then_some(())?;
+            hit = self.world().intersect(&flight.segment(path.time()))?;
         }
     }
 
@@ -42,7 +47,7 @@ impl<'a> Context<'a> {
         }
         result.normal = match is_solid(lobes) {
             true => shading_normal(first, lobes),
-            false => self.solid_normal(flight.ray, path),
+            false => self.solid_normal(flight, path),
         };
     }
 
@@ -54,12 +59,13 @@ impl<'a> Context<'a> {
         result: &mut SampleResult,
     ) {
         if path.kind == RayKind::Camera && flight.crossings == 0 {
-            result.normal = self.solid_normal(flight.ray, path);
+            result.normal = self.solid_normal(flight, path);
         }
     }
 
-    fn solid_normal(&self, ray: Ray, path: &PathState) -> Vec3 {
-        self.first_solid(ray, path).map_or(Vec3::ZERO, |solid| {
+    fn solid_normal(&self, flight: &Flight, path: &PathState) -> Vec3 {
+        let hit = self.world().intersect(&flight.segment(path.time()));
+        hit.and_then(|hit| self.first_solid((*flight, hit), path)).map_or(Vec3::ZERO, |solid| {
             self.with_lobes(&solid, path, |lobes| shading_normal(&solid, lobes))
         })
     }

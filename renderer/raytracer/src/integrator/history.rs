@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 use scene_core::Color;
 
 use super::body_lists::Inside;
+use super::bounce_limits::Bounces;
 use crate::lighting::ray;
 
 /// How the light that scatters in one direction is shared among the kinds of lobe.
@@ -46,7 +47,10 @@ pub(super) struct History {
     /// The lamps that equiangular sampling has covered, at its vertex and at the one before.
     pub lit_by: LampSet,
     pub was_lit_by: LampSet,
-    /// How many rays may follow its own, plus one, once a random walk has used some up. Zero before.
+    /// Counted only if some kind has a limit.
+    pub bounces: Bounces,
+    /// How many rays may follow its own, plus one, once a random walk or such a limit has used
+    /// some up. Zero before.
     pub depth_left: u8,
 }
 

@@ -10,7 +10,7 @@ use scene_core::{
 
 use super::context::Context;
 use super::history::History;
-use super::interaction::SurfaceInteraction;
+use super::interaction::{Flight, SurfaceInteraction};
 use super::normals::RaySpawner;
 use super::path::{PathState, fork};
 use super::reference::Walk;
@@ -244,7 +244,8 @@ impl Host for SurfaceHost<'_, '_> {
         let traced = ray.and_then(|ray| Some((ray, self.nested_along(&ray)?)));
         traced.map_or(Color::BLACK, |(ray, path)| {
             let mut result = SampleResult::default();
-            self.context.follow_path(Walk::new(ray, path), &mut Recorder::bare(&mut result));
+            let walk = Walk::new(Flight::new(ray, 0), path);
+            self.context.follow_path(walk, &mut Recorder::bare(&mut result));
             result.total()
         })
     }

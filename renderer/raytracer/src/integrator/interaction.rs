@@ -72,6 +72,8 @@ pub(super) struct Flight {
     pub ray: Ray,
     /// From the vertex to that surface.
     pub distance: f32,
+    /// From the vertex to the camera's far clip, or infinity.
+    pub reach: f32,
     /// How many surfaces it has gone through, and how many it has passed by.
     pub crossings: u32,
     skips: u32,
@@ -88,6 +90,7 @@ impl Flight {
             first: ray,
             ray,
             distance: 0.0,
+            reach: f32::INFINITY,
             crossings: 0,
             skips: 0,
             seeks_lights: true,
@@ -96,8 +99,13 @@ impl Flight {
     }
 
     #[inline(always)]
+    pub fn with_reach(self, reach: f32) -> Self {
+        Self { reach, ..self }
+    }
+
+    #[inline(always)]
     pub fn segment(&self, time: f32) -> RaySegment {
-        RaySegment::new(self.ray, time, f32::INFINITY)
+        RaySegment::new(self.ray, time, (self.reach - self.distance).max(0.0))
     }
 
     #[inline(always)]

@@ -26,8 +26,10 @@ impl<'a> Context<'a> {
     ) -> bool {
         let matte = self.material(interaction.surface.holder).lighting.matte;
         let matte = matte.filter(|_| path.kind == RayKind::Camera);
-        if matte == Some(Matte::ShadowCatcher) {
-            self.catch((flight, interaction), path, scratch, out);
+        match matte {
+            Some(Matte::ShadowCatcher) => self.catch((flight, interaction), path, scratch, out),
+            Some(_) => out.result.held_out += scratch.covered(path),
+            None => {}
         }
         matte.is_some()
     }
@@ -55,7 +57,7 @@ impl<'a> Context<'a> {
             self.infinite_emission(&flight.first, None, (path, None), &mut |it| behind += it.light);
         }
         let mut light = |ray: u8, out: &mut Recorder| {
-            let mut walk = Walk::new(flight.ray, *path);
+            let mut walk = Walk::new(Flight::new(flight.ray, 0), *path);
             (walk.path.history.ray, walk.path.history.sees_background) = (ray, false);
             let earlier = std::mem::take(&mut out.result.light);
             self.add_surface_emission(&walk, interaction, &scratch.lobes, out);

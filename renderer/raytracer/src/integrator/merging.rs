@@ -3,7 +3,7 @@
 use lobes::{Eval, SurfaceBsdf};
 use scene_core::{Color, Point, Vec3};
 
-use super::caustics::{Merge, area_share};
+use super::caustics::{CURVES_AREA_SHARE, Merge, area_share};
 use super::context::Context;
 use super::history::LobeShares;
 use super::interaction::SurfaceInteraction;
@@ -74,9 +74,7 @@ impl Context<'_> {
         out: &mut Recorder,
     ) -> f32 {
         let (place, holder) = (interaction.surface.place(), interaction.surface.holder);
-        if !(bsdf.has_smooth()
-            && self.photons_for(path).is_some_and(|it| it.casters.receives(holder)))
-        {
+        if !bsdf.has_smooth() || self.photons_for(path).is_none() {
             return 0.0;
         }
         let may_keep = self.may_keep_receiver(&path.caustic, holder);
@@ -90,7 +88,8 @@ impl Context<'_> {
             })
         };
         let cell = |photons: &Photons| photons.map.grid.on_surface(self.world(), &place);
-        let area = self.cell_area(place.point, false, path);
+        let share = if self.world().is_curves(holder) { CURVES_AREA_SHARE } else { 1.0 };
+        let area = self.cell_area(place.point, false, path) * share;
         self.merge_in((cell, area, place.front), (path, holder), scatter, out);
         area
     }

@@ -6,6 +6,7 @@
 mod bodies;
 mod body_lists;
 mod bounce;
+mod bounce_limits;
 mod camera_rays;
 mod caustics;
 mod context;

@@ -7,9 +7,9 @@ use scene_core::{
 
 use crate::block_graph::find_block;
 
-const HELP: &str = "a layer is alpha, albedo, normal, depth, object_id, position, uv, motion, \
-    cryptomatte, light_groups, emission, direct, indirect, diffuse, specular, transmission, volume, \
-    the name of a shader block, `BLOCK.OUTPUT`, or a pass that a block writes";
+const HELP: &str = "a layer is alpha, holdout, albedo, normal, depth, object_id, position, uv, \
+    motion, cryptomatte, light_groups, emission, direct, indirect, diffuse, specular, transmission, \
+    volume, the name of a shader block, `BLOCK.OUTPUT`, or a pass that a block writes";
 
 /// Where a [`Layer::Shader`](crate::Layer::Shader) gets its value.
 pub(crate) enum ShaderPass {

@@ -7,7 +7,7 @@ use lobes::{PhotonSample, SurfaceBsdf};
 use scene_core::view::Holder;
 use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
-use super::context::{Context, PassSetup, Scratch};
+use super::context::{Context, Guessing, PassSetup, Scratch};
 use super::history::History;
 use super::interaction::{Flight, SurfaceInteraction};
 use super::normals::RaySpawner;
@@ -19,7 +19,7 @@ use crate::lighting::ray;
 use crate::lights::LightSampleContext;
 use crate::photons::{Casters, Cell, CellGrid, EmissionGuide, Launch, LaunchRecord, Photon, SHARP};
 use crate::sampling::{Sampler, around};
-use crate::world::{ShapePoint, SurfacePoint, probes};
+use crate::world::{Place, ShapePoint, SurfacePoint, probes};
 
 /// The types of ray that a bounce can send.
 const SCATTERED: u8 = ray::DIFFUSE | ray::GLOSSY | ray::TRANSMISSION | ray::VOLUME;
@@ -27,6 +27,8 @@ const SCATTERED: u8 = ray::DIFFUSE | ray::GLOSSY | ray::TRANSMISSION | ray::VOLU
 /// `GUESSES` points, without reading its pictures.
 const PROBES: u32 = 48;
 const GUESSES: u32 = 4 * PROBES;
+/// One that may have a delta lobe anywhere is tried with so many random sets of inputs.
+const RANDOM_TRIALS: u32 = 512;
 const MOST_BOUNCES: u32 = 64;
 /// Roulette brings a photon that has less than this of its power up to it.
 const LEAST_WEIGHT: f32 = 0.25;
@@ -55,7 +57,7 @@ fn light_path(camera: &super::CameraSample) -> PathState<'_> {
 
 /// The scene's casters. What casts no shadow lets direct light through, and so casts no caustic.
 pub(crate) fn find_casters(setup: PassSetup) -> Casters {
-    let Contents { view, world, materials, .. } = setup.contents;
+    let Contents { view, world, materials, lights, .. } = setup.contents;
     let may_cast = |holder| {
         let material = materials.of(holder);
         material.lambertian.is_none()
@@ -64,20 +66,43 @@ pub(crate) fn find_casters(setup: PassSetup) -> Casters {
                 || material.lighting.is_hidden_from(ray::SHADOW))
     };
     let casts = |holders: &[Holder]| {
-        let is_ever_sharp = |is_guessing, count| {
+        let is_ever = |test: fn(&Context, SurfacePoint, Sampler) -> bool, guessing, count| {
             let mut context = Context::new(setup);
-            context.is_guessing = is_guessing;
-            probes(world, holders, count).any(|(point, sampler)| context.is_sharp(point, sampler))
+            context.guessing = guessing;
+            probes(world, holders, count).any(|(point, sampler)| test(&context, point, sampler))
         };
-        // No picture is read for a material that no picture could make sharp.
-        let is_textured = materials.of(holders[0].index() as u32).is_textured;
-        (!is_textured || is_ever_sharp(true, GUESSES)) && is_ever_sharp(false, PROBES)
+        let first = holders[0].index() as u32;
+        // Paths find what probes miss, but for a delta light behind a delta lobe.
+        if lights.has_deltas() && is_ever(has_delta, Guessing::AllInputs, RANDOM_TRIALS) {
+            return true;
+        }
+        // Hair is sharp in places, and paths find that light well. No picture is read for a
+        // material that no picture could make sharp.
+        !world.is_curves(first)
+            && (!materials.of(first).is_textured || is_ever(is_sharp, Guessing::Pictures, GUESSES))
+            && is_ever(is_sharp, Guessing::No, PROBES)
     };
     Casters::new(view, may_cast, casts)
 }
 
+fn has_delta(context: &Context, surface: SurfacePoint, sampler: Sampler) -> bool {
+    context.probe_bsdf(surface, sampler, |_, _, bsdf| bsdf.has_delta())
+}
+
+fn is_sharp(context: &Context, surface: SurfacePoint, sampler: Sampler) -> bool {
+    context.probe_bsdf(surface, sampler, |interaction, path, bsdf| {
+        context.sharp_bounce(interaction, path, bsdf).is_some()
+    })
+}
+
 impl<'a> Context<'a> {
-    fn is_sharp(&self, surface: SurfacePoint, sampler: Sampler) -> bool {
+    /// Applies a `test` to a point's BSDF, as a photon from a random direction meets it.
+    fn probe_bsdf(
+        &self,
+        surface: SurfacePoint,
+        sampler: Sampler,
+        test: impl FnOnce(&SurfaceInteraction, &mut PathState, &mut SurfaceBsdf) -> bool,
+    ) -> bool {
         let (camera, random) =
             (self.camera_sample(NO_PIXEL, sampler, Default::default()), sampler.pair());
         let view = around(surface.geometric_normal, 0.5 * random.x, random.y);
@@ -86,7 +111,7 @@ impl<'a> Context<'a> {
         self.with_scratch(|scratch| {
             self.shade(&interaction, &path, scratch);
             self.prepare_bsdf(&interaction, &scratch.lobes, &mut scratch.bsdf);
-            self.sharp_bounce(&interaction, &mut path, &mut scratch.bsdf).is_some()
+            test(&interaction, &mut path, &mut scratch.bsdf)
         })
     }
 
@@ -187,7 +212,11 @@ impl<'a> Context<'a> {
         self.prepare_bsdf(&interaction, &scratch.lobes, &mut scratch.bsdf);
         let (bounce, flight, ray) =
             self.sharp_bounce(&interaction, &mut path, &mut scratch.bsdf)?;
-        if !lighting.shines_on(ray, self.material(holder).lighting.unlinked) {
+        // A curve is met only from outside, so no path comes back along a ray into it.
+        let is_inward = surface.geometric_normal.dot(flight.ray.direction) < 0.0;
+        if is_inward && self.world().is_curves(holder)
+            || !lighting.shines_on(ray, self.material(holder).lighting.unlinked)
+        {
             return None;
         }
 
@@ -208,6 +237,7 @@ impl<'a> Context<'a> {
             emitter: light.holder,
             normal: [0; 3],
             bounces: 1,
+            later_transmissions: 0,
             rays: SCATTERED & !self.material(holder).lighting.hidden_from,
         };
         let record =
@@ -269,8 +299,8 @@ impl<'a> Context<'a> {
             }
             self.prepare_bsdf(interaction, &scratch.lobes, &mut scratch.bsdf);
         }
-        if (!is_shaded || scratch.bsdf.has_smooth()) && source.casters.receives(holder) {
-            let normal = (place.front * 127.0).to_array().map(|it| it as i8);
+        if (!is_shaded || scratch.bsdf.has_smooth()) && self.keeps(photon, &place) {
+            let normal = (place.front * 127.0).round().to_array().map(|it| it as i8);
             let left = Photon { power: photon.power * path.throughput, normal, ..*photon };
             leave(place.point, source.grid.on_surface(self.world(), &place), left);
         }
@@ -302,13 +332,26 @@ impl<'a> Context<'a> {
         }
         let bounce =
             casts.then(|| self.sharp_bounce(interaction, path, &mut scratch.bsdf)).flatten();
-        let Some((_, next, _)) = bounce.filter(|(.., ray)| photon.rays & ray != 0) else {
+        let Some((_, next, ray)) = bounce.filter(|(.., ray)| photon.rays & ray != 0) else {
             return false;
         };
         (*flight, photon.rays, photon.bounces) = (next, seen, photon.bounces + 1);
+        photon.later_transmissions += u8::from(ray == ray::TRANSMISSION);
         let survival = (path.throughput.max_channel() / LEAST_WEIGHT).min(1.0);
         path.throughput *= survival.recip();
         sampler.number() < survival
+    }
+
+    /// Whether a `photon` is stored at a `place`. Curves keep only the light that paths cannot find, and
+    /// only on their sides, whose area is known.
+    #[inline]
+    fn keeps(&self, photon: &Photon, Place { coords, time, .. }: &Place) -> bool {
+        let is_on_side = || {
+            let has_side = self.world().own_cone(coords.holder, coords.primitive, *time).is_some();
+            !has_side || coords.weights.x.fract() > 0.0
+        };
+        !self.world().is_curves(coords.holder)
+            || photon.advantage.per_area == f32::INFINITY && is_on_side()
     }
 
     /// Leaves photons along a ray in the media that scatter, and dims its path up to `reach`.

@@ -4,6 +4,7 @@ use scene_core::{Ray, Vec3};
 
 use super::camera_rays::{MID_SHUTTER, central};
 use super::context::Context;
+use super::interaction::Flight;
 use super::path::{PathState, RayDifferentials};
 use crate::world::{Coherence, Hit, RaySegment, RayStream, SurfacePoint, World};
 
@@ -48,8 +49,8 @@ impl<'a> Context<'a> {
         stream: &mut RayStream,
         mut take: impl FnMut(usize, Option<PixelHit<'a>>),
     ) {
-        let segment = |&pixel| match self.central_ray(pixel) {
-            Some(ray) => RaySegment::new(ray, MID_SHUTTER, f32::INFINITY),
+        let segment = |&pixel| match self.central_flight(pixel) {
+            Some(flight) => flight.segment(MID_SHUTTER),
             None => RaySegment::new(Ray::new(Default::default(), Vec3::Z), MID_SHUTTER, 0.0),
         };
         let (segments, mut nearest) = (Vec::from_iter(pixels.iter().map(segment)), Vec::new());
@@ -58,7 +59,9 @@ impl<'a> Context<'a> {
         let to_world = self.setup.camera.to_world(&self.setup.contents.view, MID_SHUTTER);
         let (eye, axis) = (to_world.translation(), to_world.normal(Vec3::NEG_Z));
         let history = self.camera_history();
-        for (at, (&RaySegment { ray, .. }, nearest)) in segments.iter().zip(&nearest).enumerate() {
+        for (at, (&RaySegment { ray, reach, .. }, nearest)) in
+            segments.iter().zip(&nearest).enumerate()
+        {
             let solid = nearest.hit.and_then(|hit| {
                 let material = self.material(hit.holder);
                 let is_hidden = material.lighting.is_hidden_from(history.ray);
@@ -70,7 +73,8 @@ impl<'a> Context<'a> {
                     ));
                 }
                 let sample = central(pixels[at], differentials);
-                let solid = self.first_solid(ray, &PathState::start(&sample, false, history))?;
+                let start = (Flight::new(ray, 0).with_reach(reach), hit);
+                let solid = self.first_solid(start, &PathState::start(&sample, false, history))?;
                 Some((solid.surface.holder, solid.distance, Surface::Found(solid.surface)))
             });
             let hit = solid.map(|(holder, distance, surface)| {

@@ -39,11 +39,7 @@ impl<'a> Context<'a> {
         out: &mut Recorder,
     ) -> (Color, Color) {
         let is_limited = self.setup.max_depth < GENEROUS_DEPTH;
-        let budget = match path.history.rays_left() {
-            _ if !is_limited => MOST_STEPS,
-            Some(left) => left.into(),
-            None => self.rays_left(path.depth),
-        };
+        let budget = if is_limited { self.rays_left(path) } else { MOST_STEPS };
         let (rate, extinction) = (collision_rate(medium), medium.extinction());
         let (tint, mut weight) = (path.throughput / path.throughput.max_channel(), Color::WHITE);
         let mut ray = Ray::new(collision.point, flight.ray.direction);

@@ -32,8 +32,8 @@ pub(super) struct Walk<'p, 'a> {
 }
 
 impl<'p> Walk<'p, '_> {
-    pub fn new(ray: Ray, path: PathState<'p>) -> Self {
-        Self { flight: Flight::new(ray, 0), path, previous: None, eta_scale: 1.0 }
+    pub fn new(flight: Flight, path: PathState<'p>) -> Self {
+        Self { flight, path, previous: None, eta_scale: 1.0 }
     }
 }
 
@@ -46,11 +46,11 @@ impl<'a> Context<'a> {
             let [film, lens] = [fork::FILM, fork::LENS].map(|it| sample.sampler.fork(it).pair());
             let (film, is_negative) = self.filtered(film);
             results.list[index].is_negative = is_negative;
-            if let Some(ray) = self.camera_ray(sample, film, lens) {
+            if let Some(flight) = self.camera_ray(sample, film, lens) {
                 let mut path =
                     PathState::start(sample, self.setup.wants_features, self.camera_history());
-                path.history.inside = self.bodies_around(ray.origin, &path);
-                self.follow_path(Walk::new(ray, path), &mut results.recorder(index));
+                path.history.inside = self.bodies_around(flight.ray.origin, &path);
+                self.follow_path(Walk::new(flight, path), &mut results.recorder(index));
             }
         }
     }
@@ -183,7 +183,7 @@ impl<'a> Context<'a> {
         // Make the BSDF, and end the path at the limit on depth.
         self.prepare_bsdf(interaction, &scratch.lobes, &mut scratch.bsdf);
         let Scratch { lobes, bsdf, .. } = &*scratch;
-        let goes_on = !bsdf.is_empty() && self.rays_left(path.depth) > 0;
+        let goes_on = !bsdf.is_empty() && self.rays_left(path) > 0;
         if path.wants_features {
             out.result.add_albedo(path.throughput * *eta_scale, lobes, bsdf, goes_on);
         }

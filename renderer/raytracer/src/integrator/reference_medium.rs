@@ -22,7 +22,7 @@ impl<'a> Context<'a> {
         &Collision { point, distance, holder, phase }: &Collision,
         out: &mut Recorder,
     ) -> bool {
-        if self.rays_left(path.depth) == 0 {
+        if self.rays_left(path) == 0 {
             return false;
         }
         path.travelled += distance;

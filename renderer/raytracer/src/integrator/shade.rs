@@ -4,7 +4,7 @@ use lobes::{BsdfFault, Situation, SurfaceBsdf, pane_transmittance};
 use scene_core::lobe::{Lobe, Lobes};
 use scene_core::{Color, FaultKind, Head, Memo, RayKind, State, Vec2, Vec3};
 
-use super::context::{Context, Scratch};
+use super::context::{Context, Guessing, Scratch};
 use super::host::SurfaceHost;
 use super::interaction::SurfaceInteraction;
 use super::path::{PathState, fork};
@@ -119,7 +119,7 @@ impl<'a> Context<'a> {
         scratch: &Scratch,
         out: &mut Recorder,
     ) -> f32 {
-        let share = path.throughput.average() * (1.0 - scratch.passed.average()).max(0.0);
+        let share = scratch.covered(path);
         out.cover(interaction.surface.holder, share);
         let shader_values = &mut *out.shader_values;
         if shader_values.is_empty() {
@@ -147,7 +147,10 @@ impl<'a> Context<'a> {
         let mut head =
             Head::new(interaction.surface.point, interaction.normal, interaction.surface.uv)
                 .with_watching(self.is_watched)
-                .with_guessing(self.is_guessing);
+                .with_guessing(self.guessing == Guessing::Pictures);
+        if self.guessing == Guessing::AllInputs {
+            head = head.with_random_inputs();
+        }
         head.time = self.seconds(path);
         if wants_footprint {
             let (offsets, spread) = self.pixel_offsets(interaction, path);
@@ -218,6 +221,12 @@ pub(super) enum Passage {
 }
 
 impl Scratch {
+    /// How much of a camera's `path` the surface stops.
+    #[inline(always)]
+    pub fn covered(&self, path: &PathState) -> f32 {
+        path.throughput.average() * (1.0 - self.passed.average()).max(0.0)
+    }
+
     /// Decides for a ray that has passed so many `crossings` before this surface.
     #[inline(always)]
     pub fn passage(&self, path: &PathState, crossings: u32) -> Passage {

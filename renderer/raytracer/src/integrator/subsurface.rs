@@ -67,8 +67,7 @@ impl<'a> Context<'a> {
             self.material(interaction.surface.holder).fits_normals.then_some(interaction.normal);
         let least = LEAST_RADIUS * interaction.surface.clearance;
         let subsurface = Subsurface::of(&scratch.lobes, interaction.view, horizon);
-        let is_felt =
-            |it: &Subsurface| it.radius.max_channel() > least && self.rays_left(path.depth) > 0;
+        let is_felt = |it: &Subsurface| it.radius.max_channel() > least && self.rays_left(path) > 0;
         let Some(subsurface) = subsurface.filter(is_felt) else { return Color::WHITE };
         if std::mem::take(&mut path.wants_features) {
             self.prepare_bsdf(interaction, &scratch.lobes, &mut scratch.bsdf);

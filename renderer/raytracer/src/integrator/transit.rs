@@ -2,6 +2,7 @@
 
 use scene_core::{Coefficients, Color, Point, Ray, RayKind};
 
+use super::body_lists::Inside;
 use super::context::Context;
 use super::emitted::Emitted;
 use super::free_flight::{self, FreeFlight, transmittance};
@@ -10,6 +11,7 @@ use super::path::{PathState, fork};
 use super::result::Recorder;
 use super::track::Track;
 use super::tracking::Tracked;
+use crate::lighting::ray;
 use crate::media::Phase;
 use crate::sampling::Random;
 
@@ -73,21 +75,23 @@ impl<'a> Context<'a> {
             collision: None,
             has_turned: false,
         };
-        let reach = match &end {
+        // A ray that meets nothing more has left all bodies.
+        let (reach, inside) = match &end {
             Some(_) if flight.face_rank > 0 => return transit,
-            Some(end) => end.segment_length,
-            None => f32::INFINITY,
+            Some(end) => (end.segment_length, path.history.inside),
+            None => (flight.reach - flight.distance, Inside::NOTHING),
         };
         if path.throughput.is_black() {
             return Transit { weight: Color::BLACK, ..transit };
         }
-        let within = (path.history.inside, path.history.ray);
+        let within = (inside, path.history.ray);
         let Some(mut track) = self.track(within, &flight.ray, 0.0..reach, path.time()) else {
             return transit;
         };
         if track.is_holdout {
             drop(track);
             transit.weight = self.medium_transmittance(within, &flight.ray, 0.0..reach, path);
+            out.result.held_out += (path.throughput * (Color::WHITE - transit.weight)).average();
             path.throughput *= transit.weight;
             return transit;
         }
@@ -125,10 +129,8 @@ impl<'a> Context<'a> {
         });
 
         // Take the light of small lamps along the whole ray.
-        let is_hazy = is_alone
-            && !is_sealed
-            && !medium.scattering.is_black()
-            && self.rays_left(path.depth) > 0;
+        let is_hazy =
+            is_alone && !is_sealed && !medium.scattering.is_black() && self.rays_left(path) > 0;
         if let Some(only) = first.filter(|_| is_hazy) {
             let along =
                 (&Ray::new(flight.ray.at(span.start), flight.ray.direction), span.end - span.start);
@@ -167,8 +169,9 @@ impl<'a> Context<'a> {
         self.log(|journal| journal.collision(collision.point, collision.distance));
 
         // Within a solid that no light can reach, there is nothing to sample until the path comes out.
-        match end.filter(|_| is_sealed && is_alone && medium.emission.is_black() && path.depth > 0)
-        {
+        let is_counted = self.setup.bounce_limits.is_some_and(|it| it.limits(ray::VOLUME));
+        let is_plain = is_alone && medium.emission.is_black() && !is_counted;
+        match end.filter(|_| is_sealed && is_plain && path.depth > 0) {
             Some(end) => {
                 let walker = (&mut *path, &mut random);
                 let (weight, found) =
@@ -187,7 +190,7 @@ impl<'a> Context<'a> {
         let (medium, start, length) =
             (&track.uniform, track.span.start, track.span.end - track.span.start);
         let emitted = glow(medium, length);
-        if medium.scattering.is_black() || self.rays_left(path.depth) == 0 {
+        if medium.scattering.is_black() || self.rays_left(path) == 0 {
             return Tracked {
                 distance: None,
                 weight: transmittance(medium.extinction(), length),

@@ -5,7 +5,9 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use rayon::prelude::*;
 use scene_core::view::{Holder, RenderView};
-use scene_core::{Bounds, Head, Light, LightKind, Ref, Result, State, Transform, Warning};
+use scene_core::{
+    Bounds, Head, Light, LightKind, LightQuery, Ref, Result, State, Transform, Vec2, Warning,
+};
 
 use super::cluster::{Cluster, Item};
 use super::emitter::{Emitter, Form, LightBlock, triangle_patch};
@@ -40,7 +42,7 @@ pub(super) struct Gathering {
     pub environments: Vec<(u32, f32)>,
     /// For each holder, up to the last that emits.
     pub spans: Vec<Option<Span>>,
-    pub has_points: bool,
+    pub has_deltas: bool,
 }
 
 /// A shape that emits.
@@ -111,7 +113,8 @@ impl Gathering {
         if cluster.bounds.is_empty() {
             self.infinite.push(number);
         }
-        self.has_points |= kind == LightKind::Point && block.casts_shadows;
+        self.has_deltas |= block.casts_shadows
+            && (kind == LightKind::Point || kind == LightKind::Distant && is_delta(holder, light));
         if kind == LightKind::Environment {
             self.environments.push((number, cluster.irradiance));
         }
@@ -276,6 +279,16 @@ impl Source<'_> {
             .map(|triangle| EmissionGrid::new(world, (holder, triangle), surface, side, time))
             .collect()
     }
+}
+
+/// What fails here fails again in the render, which names it.
+fn is_delta(holder: Holder, light: &Ref<dyn Light>) -> bool {
+    let sample = |state: &State| {
+        let sample =
+            || light.sample(&LightQuery::new(state, &holder.transform()), Vec2::splat(0.5));
+        state.guard(light.instance(), sample)
+    };
+    State::detached(Head::default(), sample).is_ok_and(|it| it.is_some_and(|it| it.is_delta()))
 }
 
 fn describe_block(holder: Holder, light: &Ref<dyn Light>) -> (LightBlock, Cluster) {

@@ -24,7 +24,7 @@ pub(crate) struct Lights {
     pub tree: LightTree,
     pub environment: Option<Environment>,
     spans: Vec<Option<Span>>,
-    has_points: bool,
+    has_deltas: bool,
 }
 
 /// The strongest light that lies all round, which the wavefront samples by a table of its own.
@@ -43,7 +43,7 @@ impl Lights {
         previous: Option<&Self>,
         warnings: &mut Vec<Warning>,
     ) -> Result<Self> {
-        let Gathering { emitters, items, infinite, environments, spans, has_points } =
+        let Gathering { emitters, items, infinite, environments, spans, has_deltas } =
             Gathering::new(view, world, materials, warnings)?;
         let sole_holder = |emitter: u32| {
             let (at, holder) = (emitter as usize, emitters[emitter as usize].holder);
@@ -73,16 +73,16 @@ impl Lights {
         if let Some(Environment { emitter, distribution, .. }) = &environment {
             tree.set_need(*emitter, distribution.unevenness().max(LEAST_NEED));
         }
-        Ok(Self { tree, emitters, infinite, environment, spans, has_points })
+        Ok(Self { tree, emitters, infinite, environment, spans, has_deltas })
     }
 
     pub fn all_cast_shadows(&self) -> bool {
         self.emitters.iter().all(Emitter::casts_shadows)
     }
 
-    /// Whether some light is at one point.
-    pub fn has_points(&self) -> bool {
-        self.has_points
+    /// Whether some light that casts shadows comes from one point or one direction, so that no ray meets it.
+    pub fn has_deltas(&self) -> bool {
+        self.has_deltas
     }
 
     /// Whether a holder is a light at infinity.

@@ -1,32 +1,18 @@
 //! A coarse grid of bounds on a medium's extinction, which sets how often a ray must look at it.
 
-use rayon::prelude::*;
 use scene_core::glam::IVec3;
 use scene_core::{Bounds, Coefficients, Point, Vec3};
 
-use crate::sampling::Random;
+use super::lattice::Lattice;
+use super::probing;
 
 /// A ray looks at a glowing medium at least so often on its way across, however thin that is.
 const GLOW_STEPS: f32 = 24.0;
-/// An estimate is this much over the densest probe nearby, and at least this share of the densest of all.
-const MARGIN: f32 = 1.25;
-const FLOOR: f32 = 0.03;
 
 pub(crate) struct MajorantGrid {
     bounds: Bounds,
-    size: IVec3,
-    /// Steps for each metre in each cell, with X fastest.
-    rates: Vec<f32>,
-}
-
-fn cells(size: IVec3) -> impl IndexedParallelIterator<Item = IVec3> {
-    let cell = move |at| IVec3::new(at % size.x, at / size.x % size.y, at / (size.x * size.y));
-    (0..size.element_product()).into_par_iter().map(cell)
-}
-
-#[inline(always)]
-fn place(cell: IVec3, size: IVec3) -> usize {
-    (cell.x + size.x * (cell.y + size.y * cell.z)) as usize
+    /// Steps for each metre in each cell.
+    rates: Lattice,
 }
 
 /// The cells along each axis, given those along the longest.
@@ -56,44 +42,30 @@ impl MajorantGrid {
         let of_cell = |cell| {
             Some(rate(&majorant(Bounds { min: corner(cell), max: corner(cell + 1) })?, span))
         };
-        Some(Self { bounds, size, rates: cells(size).map(of_cell).collect::<Option<_>>()? })
+        Some(Self { bounds, rates: Lattice::try_from_fn(size, of_cell)? })
     }
 
-    /// From a lattice of probes, two to a cell along each axis.
+    /// From a `probe` of its coefficients at many points.
     pub fn probed(
         bounds: Bounds,
         (span, most_cells): (f32, f32),
         probe: impl Fn(Point) -> Coefficients + Sync,
     ) -> Self {
-        let size = divided(bounds, most_cells);
-        let lattice = 2 * size + 1;
-        // Jittered, since a thin sheet could lie between two planes of a regular lattice.
-        let at = |knot: IVec3| {
-            let mut random = Random::new(0, place(knot, lattice) as u64);
-            let jittered = knot.as_vec3() + random.pair().extend(random.number()) - 0.5;
-            bounds.min + bounds.size() * (jittered / (2 * size).as_vec3()).saturate()
-        };
-        let probes: Vec<_> = cells(lattice).map(|knot| rate(&probe(at(knot)), span)).collect();
-        // Even where no probe found anything, rays look now and then.
-        let least = probes.iter().fold(2.0 / span, |least, &it| least.max(FLOOR * it));
-        let of_cell = |cell: IVec3| {
-            let near = (0..125).map(|at| 2 * cell - 1 + IVec3::new(at % 5, at / 5 % 5, at / 25));
-            let near =
-                near.map(|knot| probes[place(knot.clamp(IVec3::ZERO, lattice - 1), lattice)]);
-            near.fold(least, |most, it| most.max(MARGIN * it))
-        };
-        Self { bounds, size, rates: cells(size).map(of_cell).collect() }
+        let probe = |share| rate(&probe(bounds.min + bounds.size() * share), span);
+        // Even where no probe finds anything, rays look now and then.
+        Self { bounds, rates: probing::estimate(divided(bounds, most_cells), 2.0 / span, probe) }
     }
 
     /// Along a line in the grid's own space, from the distance `from` on.
     #[inline]
     pub fn march(&self, origin: Point, direction: Vec3, from: f32) -> March<'_> {
-        let scale = self.size.as_vec3() / self.bounds.size();
+        let size = self.rates.size();
+        let scale = size.as_vec3() / self.bounds.size();
         let (origin, direction) = ((origin - self.bounds.min) * scale, direction * scale);
         let inverse = direction.map(|it| it.abs().max(1e-20).recip().copysign(it));
-        let (near, far) = (-origin * inverse, (self.size.as_vec3() - origin) * inverse);
+        let (near, far) = (-origin * inverse, (size.as_vec3() - origin) * inverse);
         let (enter, exit) = (near.min(far).max_element().max(from), near.max(far).min_element());
-        let cell = (origin + direction * enter).as_ivec3().clamp(IVec3::ZERO, self.size - 1);
+        let cell = (origin + direction * enter).as_ivec3().clamp(IVec3::ZERO, size - 1);
         let step = inverse.signum().as_ivec3();
         let mut march = March {
             grid: self,
@@ -129,16 +101,16 @@ pub(crate) struct March<'a> {
 impl March<'_> {
     #[inline(always)]
     pub fn advance(&mut self) {
-        let MajorantGrid { size, rates, .. } = self.grid;
+        let rates = &self.grid.rates;
         if std::mem::replace(&mut self.has_entered, true) {
             let is_crossed = self.crossings.cmple(Vec3::splat(self.until));
             self.cell += IVec3::select(is_crossed, self.step, IVec3::ZERO);
             self.crossings += Vec3::select(is_crossed, self.strides, Vec3::ZERO);
-            if !is_crossed.any() || self.cell.as_uvec3().cmpge(size.as_uvec3()).any() {
+            if !is_crossed.any() || self.cell.as_uvec3().cmpge(rates.size().as_uvec3()).any() {
                 (self.rate, self.until) = (0.0, f32::INFINITY);
                 return;
             }
         }
-        (self.rate, self.until) = (rates[place(self.cell, *size)], self.crossings.min_element());
+        (self.rate, self.until) = (rates[self.cell], self.crossings.min_element());
     }
 }

@@ -1,8 +1,10 @@
 //! The media of a scene, made ready for rays.
 
 mod bodies;
+mod lattice;
 mod majorants;
 mod phase;
+mod probing;
 mod table;
 
 pub(crate) use bodies::{BodyRecord, find_bodies};

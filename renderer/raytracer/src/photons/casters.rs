@@ -9,22 +9,23 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use scene_core::geometry::{Mesh, Shape};
+use scene_core::geometry::{Curves, Mesh, Shape};
 use scene_core::view::{Holder, RenderView};
 use scene_core::{Bounds, Point, Vec2};
 
 use crate::sampling::{BELOW_ONE, histogram, square_to_triangle, triangle_to_square};
-use crate::world::{Hit, Place, ShapePoint, World, facing, on_implicit, on_sphere};
+use crate::world::{Cone, Hit, Place, ShapePoint, World, facing, on_curve, on_implicit, on_sphere};
 
 /// Along each side of the square.
 const BITS: u32 = 24;
-/// In `slots`, for holders that are not casters: ordinary shapes, and curves.
-const RECEIVER: u32 = u32::MAX;
-const CURVES: u32 = u32::MAX - 1;
+/// In `slots`, for holders that are not casters.
+const NO_SLOT: u32 = u32::MAX;
 
 enum Chart {
     /// Where each triangle's part starts, and the last one's ends.
     Triangles(Arc<[f64]>),
+    /// The same for the segment that starts at each point.
+    Curves(Arc<[f64]>),
     Sphere {
         is_flipped: bool,
     },
@@ -43,7 +44,6 @@ pub(crate) struct Casters {
     edges: Vec<f64>,
     /// For each holder, its place in the list.
     slots: Vec<u32>,
-    has_curves: bool,
 }
 
 fn to_square(position: f64) -> Vec2 {
@@ -85,9 +85,20 @@ fn triangle_edges(mesh: &Mesh) -> Arc<[f64]> {
     histogram::edges(mesh.triangles().iter().map(|it| area(corners(it)).max(least))).into()
 }
 
+fn segment_edges(curves: &Curves) -> Arc<[f64]> {
+    let end = |at: usize| curves.points()[at].to_vec().extend(curves.radii()[at]);
+    let mut areas = vec![0.0; curves.points().len()];
+    for start in curves.segments().map(|start| start as usize) {
+        areas[start] = Cone::new([end(start), end(start + 1)]).map_or(0.0, |it| it.area_at(0.5));
+    }
+    // The last point starts no segment.
+    areas.pop();
+    histogram::edges(areas.into_iter()).into()
+}
+
 impl Casters {
-    /// The shapes that `may_cast`, if `casts` accepts their material. It is given all such shapes
-    /// of one material.
+    /// The shapes that `may_cast`, if `casts` accepts their material. It is given all such curves
+    /// of one material, or all its other shapes.
     pub fn new(
         view: &RenderView,
         may_cast: impl Fn(u32) -> bool,
@@ -95,8 +106,11 @@ impl Casters {
     ) -> Self {
         let mut by_material = HashMap::<_, Vec<_>>::new();
         let is_curves = |holder: &Holder| matches!(holder.shape(), Some(Shape::Curves(_)));
-        for holder in view.shapes().filter(|it| may_cast(it.index() as u32) && !is_curves(it)) {
-            by_material.entry(holder.material_index()).or_default().push(holder);
+        for holder in view.shapes().filter(|it| may_cast(it.index() as u32)) {
+            by_material
+                .entry((holder.material_index(), is_curves(&holder)))
+                .or_default()
+                .push(holder);
         }
         let casting = by_material.into_par_iter().filter(|(_, holders)| casts(holders));
         let mut holders: Vec<_> = casting.flat_map_iter(|(_, holders)| holders).collect();
@@ -105,8 +119,7 @@ impl Casters {
 
         let (mut slots, mut tables) = (Vec::new(), HashMap::new());
         if !holders.is_empty() {
-            slots = vec![RECEIVER; view.holders().len() + 1];
-            view.curves().for_each(|holder| slots[holder.index()] = CURVES);
+            slots = vec![NO_SLOT; view.holders().len() + 1];
             (0..).zip(&holders).for_each(|(slot, holder)| slots[holder.index()] = slot);
         }
         let caster = |holder: &Holder| {
@@ -115,6 +128,10 @@ impl Casters {
                     let table = tables.entry(holder.original().index());
                     Chart::Triangles(table.or_insert_with(|| triangle_edges(mesh)).clone())
                 }
+                Some(Shape::Curves(curves)) => {
+                    let table = tables.entry(holder.original().index());
+                    Chart::Curves(table.or_insert_with(|| segment_edges(curves)).clone())
+                }
                 Some(Shape::Sphere(sphere)) => Chart::Sphere { is_flipped: sphere.is_flipped() },
                 _ => Chart::Implicit(holder.original().bounds()),
             };
@@ -122,12 +139,7 @@ impl Casters {
         };
         // By size and not by area, so that a small caster beside a huge one keeps enough precision.
         let edges = histogram::edges(holders.iter().map(|holder| holder.bounds().size().length()));
-        Self {
-            list: holders.iter().map(caster).collect(),
-            edges,
-            slots,
-            has_curves: view.curves().next().is_some(),
-        }
+        Self { list: holders.iter().map(caster).collect(), edges, slots }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -136,18 +148,7 @@ impl Casters {
 
     #[inline(always)]
     pub fn casts(&self, holder: u32) -> bool {
-        self.slots[holder as usize] < CURVES
-    }
-
-    pub fn all_receive(&self) -> bool {
-        !self.has_curves
-    }
-
-    /// Whether photons are stored on a holder. Not on curves, which fill too little of a cell for
-    /// its area to hold.
-    #[inline(always)]
-    pub fn receives(&self, holder: u32) -> bool {
-        self.slots[holder as usize] != CURVES
+        self.slots[holder as usize] != NO_SLOT
     }
 
     /// Each holder, with the ends of its part of the curve.
@@ -177,6 +178,11 @@ impl Casters {
                     area: area(world.triangle(holder, triangle as u32, time)) / length as f32,
                 }
             }
+            Chart::Curves(edges) => {
+                let (segment, position, length) = histogram::bin_at(edges, position);
+                let point = on_curve(world, (holder, segment as u32), to_square(position), time)?;
+                ShapePoint { area: point.area / length as f32, ..point }
+            }
             Chart::Sphere { .. } => on_sphere(world, holder, to_square(position), time),
             Chart::Implicit(bounds) => {
                 let (axis, within) = (((3.0 * position) as usize).min(2), (3.0 * position).fract());
@@ -191,15 +197,19 @@ impl Casters {
     pub fn position(&self, world: &World, place: &Place) -> f64 {
         let (coords, slot) = (&place.coords, self.slots[place.coords.holder as usize] as usize);
         let to_world = || world.object_to_world(coords.holder, place.time);
+        let own_normal = || to_world().linear().transpose_mul_vec3(place.front).normalize_or_zero();
         let within = match &self.list[slot].chart {
             Chart::Triangles(edges) => {
                 let within = to_position(triangle_to_square(coords.weights));
                 histogram::position_in(edges, coords.primitive as usize, within)
             }
+            Chart::Curves(edges) => {
+                let cone = world.own_cone(coords.holder, coords.primitive, place.time);
+                let square = coords.weights.with_y(cone.map_or(0.0, |it| it.turn_of(own_normal())));
+                histogram::position_in(edges, coords.primitive as usize, to_position(square))
+            }
             Chart::Sphere { is_flipped } => {
-                let normal =
-                    to_world().linear().transpose_mul_vec3(place.front).normalize_or_zero();
-                let outward = if *is_flipped { -normal } else { normal };
+                let outward = if *is_flipped { -own_normal() } else { own_normal() };
                 to_position(Vec2::new(0.5 * outward.z, outward.y.atan2(outward.x) / TAU) + 0.5)
             }
             Chart::Implicit(bounds) => {

@@ -5,11 +5,12 @@
 //! distance from the camera, in powers of two, and so look about equally wide.
 
 use scene_core::glam::DVec3;
-use scene_core::{Point, Vec3};
+use scene_core::{Point, Vec2, Vec3};
 
+use super::strand::Strand;
 use crate::sampling::{Sampler, mix};
 use crate::simd::*;
-use crate::world::{Place, World};
+use crate::world::{Cone, Hit, Place, SurfaceCoords, World};
 
 /// The width in pixels of the first sample's cells.
 const FIRST_WIDTH: f32 = 2.5;
@@ -45,6 +46,8 @@ pub(crate) struct Cell {
     pub key: u64,
     /// What the power of its photons is spread over: an area or a volume, times a share of the shutter.
     pub measure: f32,
+    /// Set if it is a piece of a curve, and no cube.
+    pub strand: Option<Strand>,
 }
 
 pub(crate) struct CellGrid {
@@ -53,6 +56,8 @@ pub(crate) struct CellGrid {
     width: f32,
     /// The grid's random offset, in smallest cells.
     shift: DVec3,
+    /// That of the pieces of curves, in lengths of one.
+    stagger: f32,
     /// The level at a distance `d`, in smallest cells, is `log2(growth[0] + growth[1] * d)`.
     growth: [f64; 2],
     spans: f32,
@@ -87,6 +92,7 @@ impl CellGrid {
             pixels,
             width: smallest,
             shift: within + whole,
+            stagger: within.x as f32,
             growth: [width, spread * smallest].map(|it| f64::from(it) * per_width),
             spans: if has_motion { (FIRST_SPANS / shrunk).round() } else { 1.0 },
         }
@@ -127,22 +133,55 @@ impl CellGrid {
         (time * self.spans) as u32
     }
 
+    #[inline(always)]
+    fn middle_of(&self, span: u32) -> f32 {
+        (span as f32 + 0.5) / self.spans
+    }
+
     /// A surface that moves is taken where it is in the middle of the span.
     #[inline(always)]
     pub fn on_surface(&self, world: &World, place: &Place) -> Cell {
-        let span = self.span(place.time);
+        let (span, coords) = (self.span(place.time), &place.coords);
+        if world.has_curves()
+            && let Some(cone) = world.cone(coords.holder, coords.primitive, self.middle_of(span))
+        {
+            return self.on_curve(world, place, &cone);
+        }
         let point = match self.spans > 1.0 && world.is_moving(place.coords.holder) {
-            true => world.carried(place, (span as f32 + 0.5) / self.spans),
+            true => world.carried(place, self.middle_of(span)),
             false => place.point,
         };
         let (key, width) = self.cube(point, span, 0);
-        Cell { key, measure: width * width / self.spans * mean_section(place.front) }
+        Cell { key, measure: width * width / self.spans * mean_section(place.front), strand: None }
+    }
+
+    /// A segment is cut into pieces about as long as the cubes at its middle are wide.
+    #[inline(never)]
+    fn on_curve(&self, world: &World, place: &Place, cone: &Cone) -> Cell {
+        let (span, SurfaceCoords { holder, primitive, weights }) =
+            (self.span(place.time), place.coords);
+        let center = Hit::on_triangle(holder, primitive, Vec2::new(0.5, 0.0));
+        let center = world.surface(&center, self.middle_of(span)).point;
+        let width = self.cube(center, span, 0).1;
+        let count = cone.slant / width;
+        // What is left over at the ends joins the pieces there.
+        let last = (count - self.stagger - 1.0).floor().max(0.0);
+        let piece = (weights.x * count - self.stagger).floor().clamp(0.0, last);
+        let from = if piece > 0.0 { (piece + self.stagger) / count } else { 0.0 };
+        let to = if piece < last { (piece + 1.0 + self.stagger) / count } else { 1.0 };
+        let middle = 0.5 * (from + to);
+        let segment = u64::from(holder) << 32 | u64::from(primitive);
+        Cell {
+            key: mix(mix(segment, piece as u64), span.into()),
+            measure: cone.area_at(middle) * (to - from) / self.spans,
+            strand: Some(Strand::new(cone, cone.radius_at(middle), width)),
+        }
     }
 
     #[inline(always)]
     pub fn in_medium(&self, point: Point, time: f32) -> Cell {
         let (key, width) = self.cube(point, self.span(time), MEDIUM_LEVELS);
-        Cell { key, measure: width * width * width / self.spans }
+        Cell { key, measure: width * width * width / self.spans, strand: None }
     }
 
     /// About the area of the cells at a point. In a medium, it is that of a cell on a surface which is as
@@ -166,7 +205,6 @@ impl CellGrid {
 
 #[test]
 fn the_mean_section_is_that_of_shifted_cubes() {
-    use scene_core::Vec2;
     const COUNT: u32 = 1 << 14;
     for normal in [Vec3::Y, Vec3::ONE, Vec3::new(0.0, -1.0, 2.0), Vec3::new(0.9, 0.5, -0.7)] {
         let (across, along) = normal.normalize().any_orthonormal_pair();

@@ -92,7 +92,7 @@ impl EmissionGuide {
             gains,
         };
         guide.set_count(count);
-        guide.keep_as_first_guess();
+        guide.keep_as_first_guess(1.0);
         guide
     }
 
@@ -101,7 +101,7 @@ impl EmissionGuide {
         self.count
     }
 
-    pub fn set_count(&mut self, count: u32) {
+    fn set_count(&mut self, count: u32) {
         let scale = (f64::from(count) / self.total()) as f32;
         self.entries.iter_mut().for_each(|entry| entry.count *= scale);
         self.count = count;
@@ -116,10 +116,19 @@ impl EmissionGuide {
         self.shares = histogram::edges(self.entries.iter().map(|entry| entry.count));
     }
 
-    pub fn keep_as_first_guess(&mut self) {
-        self.entries
-            .iter_mut()
-            .for_each(|entry| entry.first_share = entry.count / self.count as f32);
+    fn keep_as_first_guess(&mut self, weight: f32) {
+        let scale = weight / self.count as f32;
+        self.entries.iter_mut().for_each(|entry| entry.first_share = entry.count * scale);
+    }
+
+    /// Takes what it has learned as the first guess for `count` photons. With a `doubt` of one it
+    /// goes back to the guess before, and never sends much less than that anywhere.
+    pub fn end_pilot(&mut self, count: u32, doubt: f32) {
+        for entry in &mut self.entries {
+            entry.count += doubt * (entry.first_share * self.count as f32 - entry.count);
+        }
+        self.set_count(count);
+        self.keep_as_first_guess(1.0 + doubt * (FIRST_SHARE_FLOOR.recip() - 1.0));
     }
 
     pub fn scale_needs(&mut self, factor: f32) {

@@ -22,6 +22,8 @@ pub(crate) struct Photon {
     /// The front of the face that it lies on, in 127ths. Zero in a medium.
     pub normal: [i8; 3],
     pub bounces: u8,
+    /// How many of them went through a surface, apart from the first.
+    pub later_transmissions: u8,
     /// The [types](crate::lighting::ray) of ray that could have come its way back.
     pub rays: u8,
 }

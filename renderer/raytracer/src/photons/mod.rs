@@ -11,6 +11,7 @@ mod emission;
 mod first_guess;
 mod gains;
 mod map;
+mod strand;
 
 pub(crate) use advantage::{Reception, photon_weight};
 pub(crate) use casters::Casters;
@@ -19,6 +20,7 @@ pub(crate) use emission::{EmissionGuide, Launch, LaunchRecord};
 pub(crate) use first_guess::first_guess;
 pub(crate) use gains::Gains;
 pub(crate) use map::{Photon, PhotonMap};
+pub(crate) use strand::Strand;
 
 /// A bounce is sharp if the BSDF times both its cosines is more than this. White paper has 0.32.
 pub(crate) const SHARP: f32 = 5.0;

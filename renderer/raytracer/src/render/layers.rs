@@ -56,6 +56,7 @@ impl LayerWriter<'_> {
                     direct + indirect * scale
                 }
                 (Layer::Alpha, _) => Color::grey(coverage),
+                (Layer::Holdout, _) => Color::grey(result.held_out),
                 (Layer::Albedo, _) => result.albedo,
                 (Layer::Normal, _) => result.normal.to_array().into(),
                 (Layer::Emission, _) => light[0],

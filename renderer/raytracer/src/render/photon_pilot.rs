@@ -21,6 +21,9 @@ const SIDES: [f32; 2] = [48.0, 1280.0];
 const RUNS: u32 = 4;
 /// In one run, no entry's share of the photons falls below this multiple of what it was.
 const DAMPING: f32 = 0.3;
+/// If less than this share of the aimed photons land, what they light is sparse, as stray hairs are.
+/// An entry whose photons have all missed may then be as good as any.
+const DENSE_SHARE: f32 = 0.4;
 /// Light that falls out of view counts for so much, since it is seen only after another bounce.
 const OUT_OF_VIEW: f32 = 0.03;
 /// The first cells are made wide enough to hold so many photons.
@@ -103,18 +106,18 @@ impl PhotonPass<'_> {
         let count = first_count(region.width as f32 * region.height as f32);
         let trial = (count / 4).clamp(2048, 1 << 14);
         let mut guide = first_guess(contents, self.casters, &self.footprint, trial);
-        let (mut guesses, mut best_ratio) = (Vec::new(), None::<f32>);
+        let (mut guesses, mut started, mut best_ratio) = (Vec::new(), 0, None::<f32>);
         for run in 0..RUNS {
-            guesses = self.pilot_run(&mut guide, run, &is_in_view, cancel)?;
+            (guesses, started) = self.pilot_run(&mut guide, run, &is_in_view, cancel)?;
             best_ratio = guesses.iter().map(|guess| guess.ratio).chain(best_ratio).reduce(f32::max);
         }
 
         // A render that learns finds out for itself whether they pay.
-        let is_needed = contents.lights.has_points() || best_ratio == Some(f32::INFINITY);
+        let is_needed = contents.lights.has_deltas() || best_ratio == Some(f32::INFINITY);
         let may_pay = best_ratio
             .is_some_and(|ratio| options.is_learning() || ratio * count as f32 > trial as f32);
-        guide.set_count(count);
-        guide.keep_as_first_guess();
+        let landed = guesses.len() as f32 / started.max(1) as f32;
+        guide.end_pilot(count, (1.0 - landed / DENSE_SHARE).max(0.0));
         let sparseness = FIRST_CROWDING * trial as f32 / (crowding(&mut guesses) * count as f32);
         // If no photon has landed, the sparseness is not finite.
         let widened = match (0.0..1.0).contains(&sparseness) {
@@ -125,13 +128,14 @@ impl PhotonPass<'_> {
     }
 
     /// Sends the `guide`'s photons into the widest cells, and aims it by where they fall.
+    /// It also gives how many were started.
     fn pilot_run(
         &self,
         guide: &mut EmissionGuide,
         run: u32,
         is_in_view: impl Fn(Point) -> bool,
         cancel: &AtomicBool,
-    ) -> Option<Vec<Guess>> {
+    ) -> Option<(Vec<Guess>, usize)> {
         let sampler = Sampler::new(mix(self.seed, run.into()), 0);
         let grid = CellGrid::new(self.footprint, sampler, 0.0, MOST_WIDENED);
         let chunks = self.trace((guide, &grid), sampler, |point, cell| (point, cell), cancel)?;
@@ -152,6 +156,6 @@ impl PhotonPass<'_> {
         guide.learn(1.0, 1.0);
         guide.share_out(guide.count(), DAMPING);
         guide.forget_needs();
-        Some(guesses)
+        Some((guesses, chunks.iter().map(|chunk| chunk.records.len()).sum()))
     }
 }

@@ -8,6 +8,7 @@ use scene_core::glam::{Mat3, Vec3A};
 use scene_core::view::{Holder, RenderView};
 use scene_core::{Bounds, Error, Point, Ray, Result, Transform, Vec3};
 
+use super::cone::Cone;
 use super::flat_trees::FlatTrees;
 use super::flatten;
 use super::instancing::Instancing;
@@ -25,6 +26,7 @@ pub(crate) struct World {
     flat: FlatTrees,
     bvh: TopLevelBvh,
     trees_built: usize,
+    has_curves: bool,
 }
 
 /// How a holder can be sampled as a light.
@@ -61,7 +63,7 @@ impl World {
 
         let level = fearless_simd::Level::new();
         let bvh = TopLevelBvh { flat: flat.trees(), upper, instances, prototypes, level };
-        Ok(Self { placements, flat, bvh, trees_built })
+        Ok(Self { placements, flat, bvh, trees_built, has_curves: view.curves().next().is_some() })
     }
 
     /// A box around all geometry over the whole shutter.
@@ -178,6 +180,30 @@ impl World {
         let is_round = (turn.transpose() * turn).abs_diff_eq(Mat3::IDENTITY, 1e-5);
         (is_round && !sphere.from.is_flipped())
             .then(|| (transform.point(ball.truncate().into()), ball.w * scale))
+    }
+
+    #[inline(always)]
+    pub fn has_curves(&self) -> bool {
+        self.has_curves
+    }
+
+    #[inline]
+    pub fn is_curves(&self, holder: u32) -> bool {
+        let shape = || self.placements.view.holder(holder as usize).shape();
+        self.has_curves && matches!(shape(), Some(Shape::Curves(_)))
+    }
+
+    /// The side of a curve's `segment` in its own space, if the holder has curves.
+    pub fn own_cone(&self, holder: u32, segment: u32, time: f32) -> Option<Cone> {
+        let Pose::Curves(curves) = self.placements.pose(holder, time) else { return None };
+        Cone::new(curves.segment(segment as usize))
+    }
+
+    /// The same in the world.
+    #[inline]
+    pub fn cone(&self, holder: u32, segment: u32, time: f32) -> Option<Cone> {
+        let Pose::Curves(curves) = self.placements.pose(holder, time) else { return None };
+        Cone::placed(curves.segment(segment as usize), &self.object_to_world(holder, time))
     }
 
     /// In its own space, or zero if the holder is no sphere.

@@ -4,6 +4,7 @@
 
 mod attributes;
 mod bulge;
+mod cone;
 mod flat_trees;
 mod flatten;
 mod frame;
@@ -22,10 +23,11 @@ mod tangents;
 pub(crate) use crate::accel::{
     Any, Closest, Coherence, Hit, Occluder, RaySegment, RayStream, end_of_ties,
 };
+pub(crate) use cone::Cone;
 pub(crate) use frame::{EmitterShape, World};
 pub(crate) use other_frame::OtherFrame;
 pub(crate) use place::{Place, SurfaceCoords};
-pub(crate) use points::{ShapePoint, facing, on_implicit, on_sphere, probes};
+pub(crate) use points::{ShapePoint, facing, on_curve, on_implicit, on_sphere, probes};
 pub(crate) use rounding::{lift, lift_each, rounding_along, rounding_along_each};
 pub(crate) use spawn::RayOffset;
 pub(crate) use surface::SurfacePoint;

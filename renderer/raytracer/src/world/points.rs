@@ -25,10 +25,27 @@ pub(crate) fn on_sphere<'w>(
     let (height, turn) = (2.0 * square.x - 1.0, Vec2::from_angle((square.y - 0.5) * TAU));
     let outward = (turn * (1.0 - height * height).max(0.0).sqrt()).extend(height);
     let surface = world.surface(&Hit::on_sphere(holder, outward), time);
-    let linear = world.object_to_world(holder, time).linear();
-    let stretch =
-        linear.determinant().abs() / linear.transpose_mul_vec3(surface.geometric_normal).length();
-    ShapePoint { surface, area: 4.0 * PI * world.sphere_radius(holder, time).powi(2) * stretch }
+    let area = 4.0 * PI * world.sphere_radius(holder, time).powi(2);
+    ShapePoint { surface, area: area * stretch(world, &surface) }
+}
+
+/// On the side of a `segment`. The square runs along it, and then around.
+pub(crate) fn on_curve<'w>(
+    world: &'w World,
+    (holder, segment): (u32, u32),
+    square: Vec2,
+    time: f32,
+) -> Option<ShapePoint<'w>> {
+    let cone = world.own_cone(holder, segment, time)?;
+    let hit = Hit::on_triangle(holder, segment, square.with_y(0.0));
+    let surface = world.surface(&Hit { outward: cone.normal_at(square.y), ..hit }, time);
+    Some(ShapePoint { surface, area: cone.area_at(square.x) * stretch(world, &surface) })
+}
+
+/// What its holder's transform multiplies an area by, at a point.
+fn stretch(world: &World, surface: &SurfacePoint) -> f32 {
+    let linear = world.object_to_world(surface.holder, surface.time).linear();
+    linear.determinant().abs() / linear.transpose_mul_vec3(surface.geometric_normal).length()
 }
 
 /// The axis of its own space that a surface faces most.
@@ -75,6 +92,11 @@ fn any_point<'w>(world: &'w World, holder: Holder, sampler: Sampler) -> Option<S
             Some(world.surface(&hit, 0.5))
         }
         Shape::Sphere(_) => Some(on_sphere(world, index, sampler.pair(), 0.5).surface),
+        Shape::Curves(curves) if curves.points().len() > 1 => {
+            // It may be the gap between two curves, which has their attributes too.
+            let segment = (f64::from(choice) * (curves.points().len() - 1) as f64) as u32;
+            Some(on_curve(world, (index, segment), sampler.pair(), 0.5)?.surface)
+        }
         Shape::Implicit(implicit) => {
             let place = (((3.0 * choice) as usize).min(2), sampler.pair(), (3.0 * choice).fract());
             Some(on_implicit(world, (index, &implicit.bounds()), place, 0.5)?.surface)

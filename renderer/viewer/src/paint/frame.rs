@@ -30,6 +30,8 @@ pub struct Frame {
     pub seconds: f32,
     pub is_finished: bool,
     pub is_denoised: bool,
+    /// Whether the scene may differ in another frame. That of a `model` shows only once it is placed.
+    pub is_animated: bool,
     pub profile: Option<Arc<Profile>>,
     pub trees_built: usize,
     /// Why the latest order cannot be rendered.
@@ -68,6 +70,7 @@ impl Frame {
             "seconds": self.seconds,
             "isFinished": self.is_finished,
             "isDenoised": self.is_denoised,
+            "isAnimated": self.is_animated,
             "treesBuilt": self.trees_built,
             "error": self.error,
             "warnings": self.warnings,

@@ -105,6 +105,8 @@ impl Preview {
             size: options.size(),
             region: order.pixels(options.size()),
             most_samples: options.samples(),
+            is_animated: snapshot.is_animated()
+                || stage.view().holders().any(|it| it.is_animated()),
             trees_built: stage.stats().trees_built,
             warnings: stage.warnings().iter().map(ToString::to_string).collect(),
             ..Frame::default()

@@ -15,7 +15,7 @@ const FASTEST: f32 = 16.0;
 /// The built-in ones, the light groups, and those that the scene's blocks write.
 pub fn passes_of(view: &RenderView) -> Vec<Layer> {
     use Layer::*;
-    let of_data = [Alpha, Albedo, Normal, Depth, Position, Uv, Motion, ObjectId];
+    let of_data = [Alpha, Holdout, Albedo, Normal, Depth, Position, Uv, Motion, ObjectId];
     let of_light = [Emission, Direct, Indirect, Diffuse, Specular, Transmission, Volume];
     let groups = view.light_groups().iter().map(|group| Layer::light_group(group));
     let other = (groups.len() > 0).then(|| Layer::light_group(Layer::OTHER_LIGHT));
@@ -63,7 +63,7 @@ impl<'a> Colors<'a> {
             None => return display((value * gain).to_array(), x, y),
             Some(Layer::Motion) => (value / FASTEST / 2.0 + 0.5).with_z(0.5),
             Some(_) if value == Vec3::ZERO => value,
-            Some(Layer::Alpha) => Vec3::splat(value.x),
+            Some(Layer::Alpha | Layer::Holdout) => Vec3::splat(value.x),
             Some(Layer::Depth) => Vec3::splat(self.typical / (self.typical + value.x)),
             Some(Layer::Position) => value / (value.abs() + self.typical) / 2.0 + 0.5,
             Some(Layer::Normal) => value / 2.0 + 0.5,

@@ -1,6 +1,6 @@
 //! The viewer as its page uses it: over HTTP, with scene files in a folder of their own.
 
-use {media as _, objects as _, show_edges as _, standard as _};
+use {importers as _, media as _, objects as _, show_edges as _, standard as _};
 
 mod adding;
 mod blocks;

@@ -90,9 +90,23 @@ fn exposure_and_the_windows_size_change_only_the_view() {
 fn an_animated_scene_shows_any_frame() {
     let keys = "{ type = 'keyframes', times = [0, 1], values = [[1, 0, 0], [0, 0, 1]] }";
     let desk = Desk::new(&BALL.replace("incolor = [1, 0, 0]", &format!("incolor = {keys}")));
-    assert_eq!((&desk.state()["isAnimated"], desk.frame().middle()), (&json!(true), RED));
+    assert_eq!((&desk.frame().header["isAnimated"], desk.frame().middle()), (&json!(true), RED));
     desk.call("time", json!({ "frame": 25 }));
     assert_eq!(desk.frame().middle(), BLUE);
+}
+
+#[test]
+fn a_scene_is_animated_if_a_model_in_it_is() {
+    let still = "[blocks.box]\ntype = 'node'\nobject.type = 'cube'\n";
+    let keys = "{ type = 'keyframes', times = [0, 1], values = [[0, 0, 0], [0, 0, 1]] }";
+    let moving = format!("{still}transform.translate = {keys}");
+    let scene = format!(
+        "{BALL}[blocks.placed]\ntype = 'node'\nobject = {{ type = 'model', path = 'a.toml' }}"
+    );
+    for (model, is_animated) in [(still, false), (&moving, true)] {
+        let desk = Desk::with(&[("scene.toml", &scene), ("a.toml", model)], |_| ());
+        assert_eq!(desk.frame().header["isAnimated"], is_animated);
+    }
 }
 
 #[test]

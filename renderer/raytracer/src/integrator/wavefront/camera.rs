@@ -45,13 +45,14 @@ fn start_lanes<S: Simd>(
 
     // Ask the camera's block for each ray.
     let (mut own, mut given) = ([Ray::new(Point::ORIGIN, Vec3::Z); LANES], 0);
+    let mut far_clips = [0.0; LANES];
     for (lane, sample) in samples.iter().enumerate() {
         let (film, is_negative) = context.filtered(place(film, lane));
         if is_negative {
             results.list[first + lane].is_negative = true;
         }
-        if let Some(ray) = context.own_camera_ray(sample, film, place(lens, lane)) {
-            (own[lane], given) = (ray, given | 1 << lane);
+        if let Some((ray, far_clip)) = context.own_camera_ray(sample, film, place(lens, lane)) {
+            (own[lane], far_clips[lane], given) = (ray, far_clip, given | 1 << lane);
         }
     }
 
@@ -67,7 +68,8 @@ fn start_lanes<S: Simd>(
     let origin = to_world.point(Vector::gather(simd, |lane| own[lane].origin));
     let direction = to_world.vector(Vector::gather(simd, |lane| own[lane].direction));
     let Vector { x, y, z } = direction;
-    let direction = direction * (1.0 / (x * x + y * y + z * z).sqrt());
+    let length = (x * x + y * y + z * z).sqrt();
+    let direction = direction * (1.0 / length);
     let (given, sum) = (Mask::from_bitmask(simd, given), origin + direction);
     let kept = given & sum.x.is_finite() & sum.y.is_finite() & sum.z.is_finite();
     lanes_of(given & !kept).for_each(|lane| context.report_infinite_ray(&samples[lane]));
@@ -76,6 +78,7 @@ fn start_lanes<S: Simd>(
     *len += count(kept);
     columns.origin.compress(start, kept, origin);
     columns.direction.compress(start, kept, direction);
+    columns.reach.compress(start, kept, Float::load_array(simd, far_clips) * length);
     columns.sample.compress(start, kept, lane_numbers(simd) + first as u32);
     columns.key.compress(start, kept, path.key);
     columns.index.compress(start, kept, path.index);

@@ -149,7 +149,7 @@ impl SplittingPolicy<'_, '_, '_, '_> {
         splitting_scale: &mut Float<S>,
     ) -> Factors<S> {
         let (simd, weight, depth) = (splitting_scale.simd, lanes.weight.average(), self.rays.depth);
-        let class = RayClass::new(self.wave.context.rays_left(depth));
+        let class = RayClass::new(self.wave.context.rays_left_at(depth));
         let light = |lane: usize| &cells.distributions[lane].light;
         let scatter = |lane: usize| cells.distributions[lane].scatter(class);
         let coat = |lane: usize| cells.distributions[lane].scatter(RayClass::COAT);

@@ -84,10 +84,11 @@ impl Wavefront {
         while rays.len > 0 {
             // Find the nearest surfaces.
             segments.clear();
-            segments
-                .extend((0..rays.len).map(|ray| {
-                    RaySegment::new(rays.ray(ray), rays.time(wave, ray), f32::INFINITY)
-                }));
+            segments.extend(
+                (0..rays.len).map(|ray| {
+                    RaySegment::new(rays.ray(ray), rays.time(wave, ray), rays.reach(ray))
+                }),
+            );
             context.rays.update(|count| count + rays.len as u64);
             let coherence = if rays.depth == 0 { Coherence::High } else { Coherence::Low };
             context.world().intersect_each(segments, coherence, stream, hits);

@@ -43,6 +43,8 @@ const TABULATED: u32 = 1 << 18;
 const TWO_SIDED: u32 = 1 << 19;
 const CONTESTED: u32 = 1 << 20;
 const IMMERSED: u32 = 1 << 21;
+/// Its path's history allows no more rays.
+const LAST: u32 = 1 << 22;
 
 /// What is read from the scene for eight rays.
 #[derive(Default)]
@@ -103,7 +105,7 @@ pub(super) fn locate(
 #[inline(always)]
 fn ends_at_opaque(wave: &Wave, rays: &RayQueue) -> bool {
     let setup = &wave.context.setup;
-    let is_last = wave.context.rays_left(rays.depth) == 0 && rays.depth > 0;
+    let is_last = wave.context.rays_left_at(rays.depth) == 0 && rays.depth > 0;
     is_last && !setup.wants_features && !setup.contents.lights.tree.has_hittable()
 }
 
@@ -128,7 +130,10 @@ impl Fetched {
             let is_tabulated = material.is_plain & is_sharp & material.glossy().is_some();
             (self.distances[lane], self.colors[lane]) =
                 (hit.distance, material.lambertian.unwrap_or_default());
+            let is_last = wave.context.setup.keeps_history
+                && rays.columns.history[first + lane].rays_left() == Some(0);
             self.bits[lane] = HIT
+                | (u32::from(is_last) * LAST)
                 | (u32::from(is_lambertian) * LAMBERTIAN)
                 | (u32::from(is_tabulated) * TABULATED)
                 | (u32::from(material.is_two_sided) * TWO_SIDED)
@@ -197,7 +202,8 @@ fn locate_lanes<S: Simd>(
     let is_unshaded = is_usual & !has_layers & (has(bits, LAMBERTIAN) | is_tabulated);
     let scatters = is_unshaded
         & (is_front | has(bits, TWO_SIDED))
-        & Mask::splat(simd, context.rays_left(rays.depth) > 0);
+        & !has(bits, LAST)
+        & Mask::splat(simd, context.rays_left_at(rays.depth) > 0);
     sorted.unusual.extend(first, is_hit & !is_usual);
     sorted.unshaded.extend(first, is_unshaded);
     sorted.lambertian.extend(first, scatters & color.max_element().simd_gt(0.0));

@@ -34,7 +34,7 @@ impl<'a> SurfaceStage<'_, '_, 'a> {
         self.carry(ray, path, transit.weight);
         if let Some(collision) = &transit.collision
             && !transit.weight.is_black()
-            && context.rays_left(path.depth) > 0
+            && context.rays_left(path) > 0
         {
             self.add_collision(ray, collision, path);
         }

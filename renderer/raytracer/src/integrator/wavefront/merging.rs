@@ -8,7 +8,7 @@ use super::ray_queue::RayQueue;
 use super::training::TrainingLog;
 use super::vertex_queue::{VertexQueue, vertex_flag};
 use super::wave::{Wave, has};
-use crate::integrator::caustics::{Merge, Nearby, area_share};
+use crate::integrator::caustics::{CURVES_AREA_SHARE, Merge, Nearby, area_share};
 use crate::integrator::history::LobeShares;
 use crate::integrator::path::fork;
 use crate::integrator::result::SampleResults;
@@ -96,11 +96,7 @@ fn choose<S: Simd>(
     let (rays, columns) = (&*rays.columns, &mut *vertices.columns);
     let (places, wanted) = columns.order.load(simd, first);
     let flags = columns.flags.gather(simd, &places);
-    let mut receives = wanted & has(flags, vertex_flag::SMOOTH);
-    if !photons.casters.all_receive() {
-        let holder = |lane| vertices.coords.get(places.at(lane)).map_or(0, |it| it.holder);
-        receives &= lanes_where(simd, |lane| photons.casters.receives(holder(lane)));
-    }
+    let receives = wanted & has(flags, vertex_flag::SMOOTH);
     let is_first = rays.merge_area.gather(simd, &places).simd_eq(0.0);
     let sampler =
         Sampler { key: rays.key.gather(simd, &places), index: rays.index.gather(simd, &places) };
@@ -115,9 +111,11 @@ fn choose<S: Simd>(
         (receives.select(areas, splat(simd, 0.0)), is_first.to_bitmask(), merges.to_bitmask());
     for lane in 0..count(wanted) {
         let vertex = places.at(lane);
+        let is_on_curve = columns.flags[vertex] & vertex_flag::MEDIUM == 0
+            && wave.context.world().is_curves(vertices.coords[vertex].holder);
+        let area = areas[lane] * if is_on_curve { CURVES_AREA_SHARE } else { 1.0 };
         let camera = &wave.samples[rays.sample[vertex] as usize];
-        columns.cell_area[vertex] =
-            areas[lane] * area_share(photons, is_first >> lane & 1 != 0, camera);
+        columns.cell_area[vertex] = area * area_share(photons, is_first >> lane & 1 != 0, camera);
         merging.offer(vertex, merges >> lane & 1 != 0);
     }
 }

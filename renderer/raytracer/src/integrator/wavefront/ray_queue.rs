@@ -21,6 +21,8 @@ pub(super) mod ray_flag {
 pub(super) struct RayColumns {
     pub origin: Column3<Point>,
     pub direction: Column3<Vec3>,
+    /// The distance to the far clip. Written only for the camera's rays.
+    pub reach: Column<f32>,
     /// Which of the wave's samples it serves.
     pub sample: Column<u32>,
     pub key: Column<u32>,
@@ -76,6 +78,11 @@ impl RayQueue {
     #[inline(always)]
     pub fn ray(&self, ray: usize) -> Ray {
         Ray::new(self.columns.origin.get(ray), self.columns.direction.get(ray))
+    }
+
+    #[inline(always)]
+    pub fn reach(&self, ray: usize) -> f32 {
+        if self.depth == 0 { self.columns.reach[ray] } else { f32::INFINITY }
     }
 
     /// The fraction of the shutter at which its sample is taken.

@@ -149,7 +149,7 @@ impl<'w> SplittingStage<'_, 'w, '_, '_> {
         let weights =
             [1.0 / factors[LIGHT].max(1e-9), 1.0 / factors[BSDF], 1.0 / factors[COAT].max(1e-9)];
         if self.log.is_recording() {
-            let class = RayClass::new(self.wave.context.rays_left(self.rays.depth));
+            let class = RayClass::new(self.wave.context.rays_left_at(self.rays.depth));
             let weights = [weights[LIGHT], weights[BSDF], speckles.select(zero, weights[COAT])];
             for lane in 0..count {
                 let samples = [LIGHT, BSDF, COAT]

@@ -97,6 +97,7 @@ impl<'s, 'a> SurfaceStage<'s, '_, 'a> {
     #[inline(always)]
     fn flight(&self, ray: usize) -> Flight {
         Flight::new(self.rays.ray(ray), self.rays.columns.face_rank[ray] as u8)
+            .with_reach(self.rays.reach(ray))
     }
 
     /// At the point that the columns hold.
@@ -351,7 +352,7 @@ impl<'s, 'a> SurfaceStage<'s, '_, 'a> {
         scratch: &Scratch,
     ) {
         let context = self.wave.context;
-        let goes_on = !scratch.lobes.is_empty() && context.rays_left(path.depth) > 0;
+        let goes_on = !scratch.lobes.is_empty() && context.rays_left(path) > 0;
         if !(goes_on || path.wants_features) {
             return;
         }
