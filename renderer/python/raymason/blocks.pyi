@@ -524,6 +524,7 @@ class cycles_camera(Block):
         fisheye_fov (float; degrees; min 0; max 3600; default 180.0): The angle across a
             fisheye's circle.
         near (float; m; default 0.0): Nothing nearer than this is seen.
+        far (float; m): Nothing farther than this is seen.
         aperture (float; m; min 0; default 0.0): The radius of the lens. At 0 everything is
             sharp.
         focus_distance (float; m; min 1e-05; default 5.0): How far away what is sharp lies.
@@ -538,6 +539,7 @@ class cycles_camera(Block):
     reach: Any
     fisheye_fov: Any
     near: Any
+    far: Any
     aperture: Any
     focus_distance: Any
     blades: Any
@@ -551,6 +553,7 @@ class cycles_camera(Block):
         reach: _Numbers | Block = ...,
         fisheye_fov: float | Block = ...,
         near: float | Block = ...,
+        far: float | Block | None = ...,
         aperture: float | Block = ...,
         focus_distance: float | Block = ...,
         blades: int | Block = ...,
@@ -3738,6 +3741,13 @@ class settings(Block):
             takes out fireflies, and light with them.
         blur_glossy (float; min 0; default 0.0): Roughens mirrors and glass behind a rough
             bounce, which blurs caustics and their noise.
+        diffuse_bounces (int; min 0; max 16384): The most diffuse bounces of light on its
+            way to a surface. At 0 there is only direct light.
+        glossy_bounces (int; min 0; max 16384): The same for glossy and mirror reflections,
+            and for all bounces on curves that are not diffuse.
+        transmission_bounces (int; min 0; max 16384): The same for passing through glass and
+            other surfaces that bend or scatter light.
+        volume_bounces (int; min 0; max 16384): The same for scattering in media.
     """
     width: Any
     height: Any
@@ -3757,6 +3767,10 @@ class settings(Block):
     transparent_roughness: Any
     clamp_indirect: Any
     blur_glossy: Any
+    diffuse_bounces: Any
+    glossy_bounces: Any
+    transmission_bounces: Any
+    volume_bounces: Any
     def __init__(
         self,
         *,
@@ -3778,6 +3792,10 @@ class settings(Block):
         transparent_roughness: float | Block = ...,
         clamp_indirect: float | Block | None = ...,
         blur_glossy: float | Block = ...,
+        diffuse_bounces: int | Block | None = ...,
+        glossy_bounces: int | Block | None = ...,
+        transmission_bounces: int | Block | None = ...,
+        volume_bounces: int | Block | None = ...,
     ) -> None: ...
 
 class shaded_medium(Block):

@@ -97,7 +97,7 @@ fn an_animated_scene_shows_any_frame() {
 
 #[test]
 fn a_scene_is_animated_if_a_model_in_it_is() {
-    let still = "[blocks.box]\ntype = 'node'\nobject.type = 'cube'\n";
+    let still = "format = 1\n[blocks.box]\ntype = 'node'\nobject.type = 'cube'\n";
     let keys = "{ type = 'keyframes', times = [0, 1], values = [[0, 0, 0], [0, 0, 1]] }";
     let moving = format!("{still}transform.translate = {keys}");
     let scene = format!(
