@@ -15,6 +15,7 @@ from mathutils import Vector
 
 bpy.utils.expose_bundled_modules()
 OpenImageIO = importlib.import_module("OpenImageIO")
+bmesh = importlib.import_module("bmesh")
 
 
 @dataclass
@@ -122,6 +123,15 @@ def geometry_nodes(holder, geometry):
     return holder
 
 
+def sort_faces(mesh):
+    """Blender gives a sphere's faces in another order each time, which would change the noise."""
+    edited = bmesh.new()
+    edited.from_mesh(mesh)
+    faces = sorted(edited.faces, key=lambda face: sorted(it.index for it in face.verts))
+    edited.faces.sort(key={face: at for at, face in enumerate(faces)}.get)
+    edited.to_mesh(mesh)
+
+
 def animate(owner, name, *values):
     """At frames 0, 1, 2 and so on."""
     for frame, value in enumerate(values):
@@ -178,6 +188,8 @@ class Studio:
     def shape(self, kind, *materials, smooth=False, **values):
         getattr(bpy.ops.mesh, f"primitive_{kind}_add")()
         made = change(bpy.context.object, **values)
+        if kind == "uv_sphere":
+            sort_faces(made.data)
         for it in materials:
             made.data.materials.append(material(it) if isinstance(it, Node) else it)
         if smooth:

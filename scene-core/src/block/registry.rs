@@ -81,6 +81,16 @@ impl Registry {
         Ok(())
     }
 
+    /// Adds each type of `other` whose name and id are free.
+    pub(crate) fn add_lacking(&mut self, other: &Self) {
+        for (name, factory) in other.0.iter() {
+            let id = factory.block_type();
+            if self.saved_type(name, Some((id.aa(), id.bb()))).is_none() {
+                Arc::make_mut(&mut self.0).insert(name.clone(), Arc::clone(factory));
+            }
+        }
+    }
+
     /// Drops the types that `keep` refuses, as to make room for a plugin's of the same names.
     pub fn retain(&mut self, mut keep: impl FnMut(&BlockFactory) -> bool) {
         Arc::make_mut(&mut self.0).retain(|_, factory| keep(factory));

@@ -9,7 +9,7 @@ mod node_transform;
 mod settings;
 mod tri_mesh;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 pub use data_table::DataTable;
 #[cfg(feature = "view")]
@@ -28,12 +28,15 @@ pub(crate) const SETTINGS: &str = "settings";
 
 /// Adds the core types that `registry` lacks, and gives a scene's settings.
 pub(crate) fn complete(registry: &mut Registry) -> Block {
-    let settings = Settings::factory();
-    for factory in
-        Registry::linked_factories().filter(|factory| factory.origin() == settings.origin())
-    {
-        // A clash means that the registry has the type already.
-        _ = registry.add_factory(factory);
-    }
-    Block::new(registry.clone(), Arc::new(settings))
+    // Finding them makes the table of every linked type, which is too slow for each new scene.
+    static CORE: LazyLock<Registry> = LazyLock::new(|| {
+        let (settings, mut core) = (Settings::factory(), Registry::new());
+        for factory in Registry::linked_factories().filter(|it| it.origin() == settings.origin()) {
+            // `Registry::linked` reports any flaw.
+            _ = core.add_factory(factory);
+        }
+        core
+    });
+    registry.add_lacking(&CORE);
+    Block::new(registry.clone(), Arc::new(Settings::factory()))
 }
