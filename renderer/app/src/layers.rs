@@ -1,5 +1,7 @@
 //! From the names of passes to the layers of a render.
 
+use std::collections::HashSet;
+
 use raytracer::Layer;
 use scene_core::{Error, NamedOutput, Result, Scene, Snapshot, Warning};
 
@@ -20,8 +22,8 @@ pub fn layers_for(passes: &[String], is_denoised: bool) -> Result<Vec<Layer>> {
     Ok(layers)
 }
 
-/// Where a shader has the name of a built-in pass, as `diffuse` and `uv` often do, gives the layer
-/// to the shader, with a warning.
+/// Where a shader or a pass that it writes has the name of a built-in pass, as `diffuse` and `uv`
+/// often do, gives the layer to the shader, with a warning.
 pub fn prefer_shaders(layers: &mut [Layer], scene: &Scene) -> Vec<Warning> {
     use Layer::*;
     let prefer = |layer: &mut Layer| {
@@ -30,9 +32,20 @@ pub fn prefer_shaders(layers: &mut [Layer], scene: &Scene) -> Vec<Warning> {
             layer,
             Diffuse | Specular | Transmission | Volume | Position | Uv | Motion | Holdout
         );
-        let block =
-            (yields_to_shader && scene.has_name(&name)).then(|| scene.block(scene.find(&name)?))?;
-        block.ok().filter(|block| block.factory().is_shader())?;
+        let factory = |id| scene.block(id).ok().map(|block| block.factory());
+        let is_named = || {
+            scene.has_name(&name)
+                && scene.find(&name).ok().and_then(factory).is_some_and(|it| it.is_shader())
+        };
+        let writes = |&id: &_| factory(id).is_some_and(|it| it.passes().contains(&name));
+        let is_written = || {
+            let mut writers: HashSet<_> = scene.blocks().filter(writes).collect();
+            if !writers.is_empty() {
+                scene.unused().iter().for_each(|id| _ = writers.remove(id));
+            }
+            !writers.is_empty()
+        };
+        (yields_to_shader && (is_named() || is_written())).then_some(())?;
         let warning = Warning::new(format!("the pass `{name}` shows the shader of that name"));
         *layer = Shader(name);
         Some(warning.with_help("rename the shader to get the built-in pass"))

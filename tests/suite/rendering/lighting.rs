@@ -198,6 +198,29 @@ fn the_holdout_pass_has_what_holdouts_cover() {
 }
 
 #[test]
+fn a_holdout_medium_holds_out_nothing_of_the_fog_around_it() {
+    let cube = |name, size, medium| {
+        let interior = format!("material.interior = {{ type = 'homogeneous_medium', {medium} }}");
+        with(&node(name, &format!("'cube', size = [{size}, {size}, {size}]"), "", ""), &interior)
+    };
+    let fog = cube("fog", 4, "scattering = 0.5");
+    let smoke = |absorption| with(&cube("smoke", 3, absorption), "holdout = true");
+    for integrator in [Integrator::Wavefront, Integrator::Reference] {
+        let seen = |blocks: &[&str]| {
+            let options = options(8, 256).with_integrator(integrator).with_layers([Layer::Holdout]);
+            let picture = picture(&stage(&[&[FLAT_CAMERA, SKY, &fog], blocks].concat()), options);
+            (mean(&picture), picture.layer(&Layer::Holdout).unwrap().iter().sum::<f32>() / 64.0)
+        };
+        let (light, held_out) = seen(&[&smoke("scattering = 0, absorption = 1e-4")]);
+        assert!((light - 1.0).abs() < 0.03 && held_out < 1e-3, "{light} {held_out}");
+        // Half of what is stopped within the smoke is stopped by it.
+        let expected = (-0.25f32).exp() * 0.5 * (1.0 - (-3.0f32).exp());
+        let (_, held_out) = seen(&[&smoke("scattering = 0, absorption = 0.5")]);
+        assert_near(held_out, expected, 0.03, "the smoke");
+    }
+}
+
+#[test]
 fn a_colour_temperature_keeps_the_luminance() {
     let lit = |kelvin: u32| {
         let sun = with(SUN, &format!("temperature = {kelvin}"));

@@ -120,3 +120,15 @@ fn the_camera_sees_nothing_beyond_its_far_clip() {
     );
     assert_mean("", &[&eye(3.0), &mirror, &roof], 1.0);
 }
+
+#[test]
+fn a_medium_that_reaches_past_the_far_clip_is_seen_up_to_it() {
+    let eye = node("eye", "'cycles_camera', reach = [1e-3, 1e-3], far = 2", "", "");
+    let ink =
+        "material.interior = { type = 'homogeneous_medium', scattering = 0, absorption = 0.5 }";
+    let cube = with(&node("ink", "'cube', size = [9, 9, 9]", "", ""), ink);
+    assert_mean("", &[&eye, SKY, &cube], (-1.0f32).exp());
+    // With or without a clip, a ray that meets nothing more has left a shape that is not closed.
+    let sheet = with(&node("ink", "'rectangle'", "", "translate = [0, 0, -1]"), ink);
+    assert_mean("", &[&eye, SKY, &sheet], 1.0);
+}

@@ -180,7 +180,9 @@ impl JobArgs {
             }
             let options = sampling.options(at_frame.settings(), None)?;
             let options = self.range.region.into_iter().fold(options, Options::with_region);
-            Format::of(&self.output.output)?.check_size(options.region())?;
+            let format = Format::of(&self.output.output)?;
+            format.check_size(options.region())?;
+            format.check_alpha(at_frame.settings().is_transparent())?;
             output_image::check_merge_size(options.region())?;
             Render::check(&stage, &options)?;
         }

@@ -67,6 +67,7 @@ fn a_job_that_could_not_work_is_not_written() {
     ] {
         sandbox.refuses(&format!("farm openjd room.toml -o a.#.exr {flags}"), 1, &[word]);
     }
+    sandbox.refuses("farm openjd room.toml -o a.jpg --transparent", 1, &["no alpha"]);
     sandbox.refuses("farm openjd room.toml -o a.jpg --size 65536x1", 1, &["65535"]);
     let some = "farm slurm room.toml -o a.exr --regions 4 --no-submit --sbatch=--array=0-1%2";
     sandbox.refuses(some, 1, &["0-3", "--array=%N"]);

@@ -14,6 +14,7 @@ mod large_pictures;
 #[cfg(unix)]
 mod lost_work;
 mod merge;
+mod passes;
 mod render;
 mod resume;
 mod sandbox;

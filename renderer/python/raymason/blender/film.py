@@ -48,7 +48,7 @@ def _report_lacking(context: Context) -> None:
     lacking = {
         "the direct clamp is left out": cycles.sample_clamp_direct > 0,
         "Fast GI is left out": cycles.use_fast_gi,
-        "caustics cannot be turned off, but for those of photons": not (
+        "paths still find the caustics that are turned off": not (
             cycles.caustics_reflective and cycles.caustics_refractive
         ),
     }

@@ -45,7 +45,7 @@ def translate(context: Context, lamp: Any) -> tuple[Block | None, Any]:
     if strength <= 0 or not color.any() or (light.type == "AREA" and light.cycles.is_portal):
         return None, stretch
     if light.cycles.max_bounces < context.scene.cycles.max_bounces:
-        context.warn(light, "a lamp has no limit on bounces of its own")
+        context.warn(light, "a lamp's own limit on bounces is ignored")
     values = {"color": tuple(color.tolist()), "shadow": light.use_shadow}
     if not light.normalize:
         strength *= light.area(matrix_world=lamp.matrix_world)

@@ -47,7 +47,7 @@ impl Context<'_> {
     }
 
     #[inline(always)]
-    fn each_body(&self, inside: Inside) -> impl Iterator<Item = Body> + Clone {
+    pub(super) fn each_body(&self, inside: Inside) -> impl Iterator<Item = Body> + Clone {
         std::iter::successors(self.link(inside), |&(_, rest)| self.link(rest)).map(|(body, _)| body)
     }
 

@@ -14,6 +14,7 @@ use super::normals::RaySpawner;
 use super::path::{NO_PIXEL, PathState, fork};
 use super::shade::Passage;
 use super::shadow::{ShadowEnd, ShadowRay};
+use super::track::Among;
 use crate::contents::Contents;
 use crate::lighting::ray;
 use crate::lights::LightSampleContext;
@@ -72,7 +73,7 @@ pub(crate) fn find_casters(setup: PassSetup) -> Casters {
             probes(world, holders, count).any(|(point, sampler)| test(&context, point, sampler))
         };
         let first = holders[0].index() as u32;
-        // Paths find what probes miss, but for a delta light behind a delta lobe.
+        // If the probes miss a caster, paths still find its light, unless both lobe and light are deltas.
         if lights.has_deltas() && is_ever(has_delta, Guessing::AllInputs, RANDOM_TRIALS) {
             return true;
         }
@@ -362,7 +363,7 @@ impl<'a> Context<'a> {
         (ray, reach): (&Ray, f32),
         leave: &mut impl FnMut(Point, Cell, Photon),
     ) {
-        let within = (path.history.inside, ray::SHADOW);
+        let within = (path.history.inside, ray::SHADOW, Among::All);
         let Some(track) = self.track(within, ray, 0.0..reach, path.time()) else { return };
         let scatters = !(track.is_homogeneous() && track.uniform.scattering.is_black());
         let (mut span, length) = (track.span.clone(), track.span.end - track.span.start);

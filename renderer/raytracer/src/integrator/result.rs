@@ -16,7 +16,7 @@ pub(crate) struct SampleResult {
     /// The light that scattered never, once, and more often.
     pub light: [Color; 3],
     pub coverage: f32,
-    /// The share that holdouts cover, which is not in that.
+    /// The share that holdouts cover, which is not in `coverage`.
     pub held_out: f32,
     /// In rays. Unlike time, it is the same in every run.
     pub cost: f32,

@@ -7,6 +7,7 @@ use scene_core::{Color, Point, Ray, RayKind, Vec3};
 
 use super::context::Context;
 use super::path::PathState;
+use super::track::Among;
 use crate::lighting::{LightingRecord, ray};
 use crate::world::{Hit, Occluder, RaySegment, rounding_along};
 
@@ -112,7 +113,7 @@ impl Context<'_> {
         let kind = path.history.as_type(ray::SHADOW);
         let dimmed = |inside, span: Range<f32>| match self.may_be_in_medium(inside) {
             true => self.medium_transmittance(
-                (inside, kind),
+                (inside, kind, Among::All),
                 ray,
                 span.start.max(shadow.media_from)..span.end,
                 path,

@@ -32,6 +32,14 @@ pub(super) struct Varying<'a> {
     pub march: March<'a>,
 }
 
+/// Which media a track is to have. The camera takes holdouts apart, since they only dim its rays.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Among {
+    All,
+    Holdouts,
+    Others,
+}
+
 /// The media that are there along a span.
 #[derive(Default)]
 pub(super) struct Track<'a> {
@@ -40,7 +48,6 @@ pub(super) struct Track<'a> {
     pub uniform: Coefficients,
     /// The solid that they fill.
     pub solid: Option<Body>,
-    pub is_holdout: bool,
     /// The homogeneous ones, and then those that vary, as they were at the last step.
     pub components: Vec<Component<'a>>,
     pub varying: Vec<Varying<'a>>,

@@ -13,8 +13,7 @@ use super::context::Context;
 use super::free_flight::{sum, transmittance};
 use super::host::LightHost;
 use super::path::PathState;
-use super::track::{Component, Track, Varying};
-use crate::lighting::ray;
+use super::track::{Among, Component, Track, Varying};
 use crate::media::sanitized;
 use crate::sampling::Random;
 
@@ -109,7 +108,7 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn track(
         &self,
-        (inside, kind): (Inside, u8),
+        (inside, kind, among): (Inside, u8, Among),
         ray: &Ray,
         mut span: Range<f32>,
         time: f32,
@@ -117,18 +116,21 @@ impl<'a> Context<'a> {
         let (media, mut track) = (&self.setup.contents.media, self.track.borrow_mut());
         track.components.clear();
         track.varying.clear();
-        (track.uniform, track.solid, track.is_holdout) = (Coefficients::EMPTY, None, false);
+        (track.uniform, track.solid) = (Coefficients::EMPTY, None);
         let inside = if span.end < f32::INFINITY { inside } else { Inside::NOTHING };
         let has_atmosphere = self.each_present(inside, kind, |body| {
+            if among != Among::All && self.is_matte(body.holder) != (among == Among::Holdouts) {
+                return;
+            }
             if let Some(solid) = body.solid {
                 track.uniform.absorption += solid.absorption;
                 track.solid = Some(body);
             }
-            track.is_holdout |=
-                kind & ray::CAMERA != 0 && self.material(body.holder).lighting.matte.is_some();
             self.add_medium(&mut track, body.holder, (ray, span.start), time);
         });
-        if let Some((bounds, holder)) = media.atmosphere.filter(|_| has_atmosphere) {
+        if let Some((bounds, holder)) =
+            media.atmosphere.filter(|_| has_atmosphere && among != Among::Holdouts)
+        {
             span = clipped(span, ray, &bounds);
             self.add_medium(&mut track, holder, (ray, span.start), time);
         }
@@ -136,6 +138,11 @@ impl<'a> Context<'a> {
         let is_empty = is_empty || span.is_empty() || span.end == f32::INFINITY;
         track.span = span;
         (!is_empty).then_some(track)
+    }
+
+    #[inline(always)]
+    pub(super) fn is_matte(&self, holder: u32) -> bool {
+        self.material(holder).lighting.matte.is_some()
     }
 
     #[inline(always)]
@@ -266,7 +273,7 @@ impl<'a> Context<'a> {
     #[inline]
     pub(super) fn medium_transmittance(
         &self,
-        within: (Inside, u8),
+        within: (Inside, u8, Among),
         ray: &Ray,
         span: Range<f32>,
         path: &PathState,

@@ -9,7 +9,7 @@ use super::free_flight::{self, FreeFlight, transmittance};
 use super::interaction::{Flight, SurfaceInteraction};
 use super::path::{PathState, fork};
 use super::result::Recorder;
-use super::track::Track;
+use super::track::{Among, Track};
 use super::tracking::Tracked;
 use crate::lighting::ray;
 use crate::media::Phase;
@@ -52,12 +52,24 @@ impl<'a> Context<'a> {
         if !self.may_be_in_medium(path.history.inside) {
             return emitted;
         }
-        let (within, span) =
-            ((path.history.inside, path.history.ray), 0.0..emitted.distance - flight.distance);
+        let (within, span) = (
+            (path.history.inside, path.history.ray, Among::All),
+            0.0..emitted.distance - flight.distance,
+        );
         Emitted {
             light: emitted.light * self.medium_transmittance(within, &flight.ray, span, path),
             ..emitted
         }
+    }
+
+    /// The bodies that hold a ray which meets nothing within its reach. It has left them all, even
+    /// those that are not closed, unless something lies beyond the far clip.
+    fn bodies_at_end(&self, flight: &Flight, path: &PathState) -> Inside {
+        let unclipped = || flight.with_reach(f32::INFINITY).segment(path.time());
+        let is_held = flight.reach.is_finite()
+            && path.history.inside != Inside::NOTHING
+            && self.world().intersect(&unclipped()).is_some();
+        if is_held { path.history.inside } else { Inside::NOTHING }
     }
 
     /// Takes a path to the `end` of its ray, which may be nowhere, unless it scatters first.
@@ -75,26 +87,33 @@ impl<'a> Context<'a> {
             collision: None,
             has_turned: false,
         };
-        // A ray that meets nothing more has left all bodies.
         let (reach, inside) = match &end {
             Some(_) if flight.face_rank > 0 => return transit,
             Some(end) => (end.segment_length, path.history.inside),
-            None => (flight.reach - flight.distance, Inside::NOTHING),
+            None => (flight.reach - flight.distance, self.bodies_at_end(flight, path)),
         };
         if path.throughput.is_black() {
             return Transit { weight: Color::BLACK, ..transit };
         }
-        let within = (inside, path.history.ray);
-        let Some(mut track) = self.track(within, &flight.ray, 0.0..reach, path.time()) else {
-            return transit;
+        let kind = path.history.ray;
+        let has_holdouts =
+            kind & ray::CAMERA != 0 && self.each_body(inside).any(|it| self.is_matte(it.holder));
+        // Dims the path by the holdouts up to a distance, and gives what they let through.
+        let line = flight.ray;
+        let hold_out = |distance, path: &mut PathState, out: &mut Recorder| {
+            if !has_holdouts {
+                return Color::WHITE;
+            }
+            let within = (inside, kind, Among::Holdouts);
+            let clear = self.medium_transmittance(within, &line, 0.0..distance, path);
+            out.result.held_out += (path.throughput * (Color::WHITE - clear)).average();
+            path.throughput *= clear;
+            clear
         };
-        if track.is_holdout {
-            drop(track);
-            transit.weight = self.medium_transmittance(within, &flight.ray, 0.0..reach, path);
-            out.result.held_out += (path.throughput * (Color::WHITE - transit.weight)).average();
-            path.throughput *= transit.weight;
-            return transit;
-        }
+        let within = (inside, kind, if has_holdouts { Among::Others } else { Among::All });
+        let Some(mut track) = self.track(within, &flight.ray, 0.0..reach, path.time()) else {
+            return Transit { weight: hold_out(reach, path, out), ..transit };
+        };
         let sampler = path.sampler.fork(fork::MEDIUM + flight.faces_passed());
         let mut random = Random::new(sampler.seed(), 0);
         let Tracked { distance, weight, emitted } = match track.is_homogeneous() {
@@ -123,14 +142,18 @@ impl<'a> Context<'a> {
             (track.uniform, track.solid, track.is_homogeneous() && track.components.len() == 1);
         let (first, span) = (track.components.first().copied(), track.span.clone());
         drop(track);
+        let clear = hold_out(distance.unwrap_or(reach), path, out);
         let is_sealed = solid.is_some_and(|solid| {
             self.stops_all_light(solid.holder, path.history.ray)
                 && self.setup.contents.media.holds_no_light(solid.record.material)
         });
 
         // Take the light of small lamps along the whole ray.
-        let is_hazy =
-            is_alone && !is_sealed && !medium.scattering.is_black() && self.rays_left(path) > 0;
+        let is_hazy = is_alone
+            && !is_sealed
+            && !has_holdouts
+            && !medium.scattering.is_black()
+            && self.rays_left(path) > 0;
         if let Some(only) = first.filter(|_| is_hazy) {
             let along =
                 (&Ray::new(flight.ray.at(span.start), flight.ray.direction), span.end - span.start);
@@ -158,6 +181,7 @@ impl<'a> Context<'a> {
             }
         }
         path.throughput *= transit.weight;
+        transit.weight *= clear;
         let Some((distance, (component, _))) = distance.zip(chosen) else { return transit };
         if std::mem::take(&mut path.wants_features) {
             out.result.albedo += path.throughput * eta_scale;

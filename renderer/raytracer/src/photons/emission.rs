@@ -121,8 +121,8 @@ impl EmissionGuide {
         self.entries.iter_mut().for_each(|entry| entry.first_share = entry.count * scale);
     }
 
-    /// Takes what it has learned as the first guess for `count` photons. With a `doubt` of one it
-    /// goes back to the guess before, and never sends much less than that anywhere.
+    /// Makes the pilot's shares the first guess for `count` photons. `doubt`, from 0 to 1, blends
+    /// them back towards the guess by geometry, and raises the floor under each entry's share.
     pub fn end_pilot(&mut self, count: u32, doubt: f32) {
         for entry in &mut self.entries {
             entry.count += doubt * (entry.first_share * self.count as f32 - entry.count);

@@ -266,7 +266,7 @@ impl<'s, 'a> SurfaceStage<'s, '_, 'a> {
     fn escape(&mut self, ray: usize, mut flight: Flight, mut path: PathState) {
         self.add_lights_on_the_way(ray, &flight, None, &path);
         self.log.note(ray, |segment| segment.distance = f32::INFINITY);
-        if self.wave.context.setup.contents.media.atmosphere.is_none()
+        if !self.wave.context.may_be_in_medium(path.history.inside)
             || self.travel(ray, (&mut flight, None), &mut path)
         {
             self.sorted.escaped.offer(ray, flight.seeks_lights || path.history.sees_background);
