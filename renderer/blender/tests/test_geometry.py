@@ -268,6 +268,13 @@ def test_hair(studio, surface):
     studio.assert_same_light(0.03)
 
 
+def test_hair_under_limits_on_bounces(studio):
+    tuft(studio, node("BsdfHairPrincipled", parametrization="COLOR", Color=(0.9, 0.8, 0.6)))
+    studio.light()
+    change(studio.scene.cycles, diffuse_bounces=1, glossy_bounces=1, transmission_bounces=3)
+    studio.assert_same_light(0.03)
+
+
 def test_particle_hair(studio):
     ball = studio.ball(
         NORMALS,

@@ -180,6 +180,10 @@ impl Bxdf {
         matches!(&self.kind, Kind::Reflection(lobe) if lobe.interface.reflectance.has_film())
     }
 
+    pub fn is_hair(&self) -> bool {
+        matches!(self.kind, Kind::Hair(_))
+    }
+
     /// Whether what it reflects counts as diffuse. A third party's lobe does if it is wide.
     pub fn is_diffuse(&self) -> bool {
         match self.kind {

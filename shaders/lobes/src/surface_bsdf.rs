@@ -283,6 +283,11 @@ impl SurfaceBsdf {
         diffuse.zip(all, |diffuse, all| if all > 0.0 { (diffuse / all).min(1.0) } else { 0.0 })
     }
 
+    /// Whether some lobe is that of a hair.
+    pub fn has_hair(&self) -> bool {
+        self.bxdfs[..self.count].iter().any(Bxdf::is_hair)
+    }
+
     /// Whether all that it transmits goes through lobes no wider than `alpha`.
     pub fn is_clear(&self, alpha: f32) -> bool {
         self.bxdfs[..self.count].iter().all(|bxdf| !bxdf.transmits || bxdf.roughness <= alpha)

@@ -132,3 +132,12 @@ fn a_medium_that_reaches_past_the_far_clip_is_seen_up_to_it() {
     let sheet = with(&node("ink", "'rectangle'", "", "translate = [0, 0, -1]"), ink);
     assert_mean("", &[&eye, SKY, &sheet], 1.0);
 }
+
+#[test]
+fn hair_counts_as_transmission() {
+    let tuft = "'hair', surface.type = 'rectangle', count = 600, length = 0.5, radius = 0.02, tip_radius = 0.02";
+    let tuft = node("tuft", tuft, "{ type = 'hair_surface', color = 0.9 }", "rotate = [60, 0, 0]");
+    let lit = |settings| mean(&render(settings, &[FLAT_CAMERA, SUN, &tuft], options(8, 64)));
+    assert_near(lit("glossy_bounces = 0"), lit(""), 0.1, "glossy");
+    assert!(lit("transmission_bounces = 0") < 0.6 * lit(""));
+}

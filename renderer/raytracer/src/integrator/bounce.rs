@@ -28,6 +28,12 @@ pub(super) struct Bounce {
     pub sampler: Sampler,
 }
 
+/// The type whose limit a `ray` counts against. Nearly all that hair sends back has been through
+/// the fibre, which Cycles counts as transmission.
+fn counted_as(ray: u8, is_hair: bool) -> u8 {
+    if is_hair && ray == ray::GLOSSY { ray::TRANSMISSION } else { ray }
+}
+
 impl Context<'_> {
     pub(super) fn camera_history(&self) -> History {
         let sees_background = self.setup.contents.settings().is_transparent();
@@ -51,7 +57,7 @@ impl Context<'_> {
             return LobeShares { is_transmitted: true, is_clear, ..LobeShares::GLOSSY };
         }
         let diffuse = if is_delta { Color::BLACK } else { bsdf.diffuse_share(direction) };
-        LobeShares { diffuse, ..LobeShares::GLOSSY }
+        LobeShares { diffuse, is_hair: bsdf.has_hair(), ..LobeShares::GLOSSY }
     }
 
     /// The history of the next ray, and what to multiply its throughput by.
@@ -92,7 +98,7 @@ impl Context<'_> {
             depth_left: before.depth_left - u8::from(before.depth_left > 1),
         };
         if let Some(limits) = self.setup.bounce_limits {
-            history.bounces = before.bounces.and(1, self.counted_as(ray, bounce.holder));
+            history.bounces = before.bounces.and(1, counted_as(ray, bounce.shares.is_hair));
             if history.bounces.exceed(limits) {
                 history.limit_rays(0);
             }
@@ -100,19 +106,12 @@ impl Context<'_> {
         (history, weight * tint)
     }
 
-    /// The type whose limit a `ray` from this holder counts against. A fibre has no inside that light
-    /// could be said to pass into.
-    fn counted_as(&self, ray: u8, holder: u32) -> u8 {
-        if ray == ray::TRANSMISSION && self.world().is_curves(holder) { ray::GLOSSY } else { ray }
-    }
-
-    /// Whether the limits on bounces would let a path follow a `photon` back, by a `ray` of this type
-    /// from a `receiver`.
+    /// Whether the limits on bounces would let a path follow a `photon` back, by a `ray` of this type.
     #[inline(always)]
-    fn may_follow(&self, path: &PathState, (receiver, photon): (u32, &Photon), ray: u8) -> bool {
+    fn may_follow(&self, path: &PathState, photon: &Photon, ray: u8) -> bool {
         self.setup.bounce_limits.is_none_or(|limits| {
             let reflections = photon.bounces - 1 - photon.later_transmissions;
-            let bounces = path.history.bounces.and(1, self.counted_as(ray, receiver));
+            let bounces = path.history.bounces.and(1, ray);
             let bounces = bounces.and(photon.later_transmissions, ray::TRANSMISSION);
             !bounces.and(reflections, ray::GLOSSY).exceed(limits)
         })
@@ -163,7 +162,9 @@ impl Context<'_> {
         is_through: bool,
         shares: &mut LobeShares,
     ) -> Color {
-        let shines = |ray| photon.rays & ray != 0 && self.may_follow(path, (receiver, photon), ray);
+        let is_hair = shares.is_hair;
+        let shines =
+            |ray| photon.rays & ray != 0 && self.may_follow(path, photon, counted_as(ray, is_hair));
         self.leaving(path, receiver, is_through).1
             * self.of_lobes(&path.history, photon.emitter, shines, shares)
     }

@@ -16,12 +16,18 @@ pub(super) struct LobeShares {
     /// Whether it passes glass that lets a transparent background through.
     pub is_clear: bool,
     pub is_volume: bool,
+    pub is_hair: bool,
 }
 
 impl LobeShares {
     pub const DIFFUSE: Self = Self { diffuse: Color::WHITE, ..Self::GLOSSY };
-    pub const GLOSSY: Self =
-        Self { diffuse: Color::BLACK, is_transmitted: false, is_clear: false, is_volume: false };
+    pub const GLOSSY: Self = Self {
+        diffuse: Color::BLACK,
+        is_transmitted: false,
+        is_clear: false,
+        is_volume: false,
+        is_hair: false,
+    };
     pub const VOLUME: Self = Self { is_volume: true, ..Self::GLOSSY };
 }
 
