@@ -3743,8 +3743,7 @@ class settings(Block):
             bounce, which blurs caustics and their noise.
         diffuse_bounces (int; min 0; max 16384): The most diffuse bounces of light on its
             way to a surface. At 0 there is only direct light.
-        glossy_bounces (int; min 0; max 16384): The same for glossy and mirror reflections,
-            and for all bounces on curves that are not diffuse.
+        glossy_bounces (int; min 0; max 16384): The same for glossy and mirror reflections.
         transmission_bounces (int; min 0; max 16384): The same for passing through glass and
             other surfaces that bend or scatter light.
         volume_bounces (int; min 0; max 16384): The same for scattering in media.

@@ -68,7 +68,7 @@ pub struct Settings {
     /// The most diffuse bounces of light on its way to a surface. At 0 there is only direct light.
     #[param(max = 16384, soft_max = 32, group = "Bias")]
     diffuse_bounces: Option<u32>,
-    /// The same for glossy and mirror reflections, and for all bounces on curves that are not diffuse.
+    /// The same for glossy and mirror reflections.
     #[param(max = 16384, soft_max = 32, group = "Bias")]
     glossy_bounces: Option<u32>,
     /// The same for passing through glass and other surfaces that bend or scatter light.

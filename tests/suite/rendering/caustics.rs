@@ -11,15 +11,16 @@ use crate::rendering::lighting::{light, with};
 use crate::rendering::scenes::*;
 
 /// Sees the floor from -1 to 1, from below all else.
-const LOW_CAMERA: &str = r#"eye = { type = "node", object = { type = "orthographic_camera", size = 2 }, transform.translate = [0, 0, 0.05] }"#;
+pub(super) const LOW_CAMERA: &str = r#"eye = { type = "node", object = { type = "orthographic_camera", size = 2 }, transform.translate = [0, 0, 0.05] }"#;
 /// So dark that what it sends back to a caster does not matter.
-const DARK_FLOOR: &str = r#"floor = { type = "node", object = { type = "rectangle", size = [200, 200] }, material.surface = { type = "diffuse", color = 0.01 } }"#;
-const GLASS: &str = "{ type = 'dielectric' }";
-const MIRROR: &str = "{ type = 'principled', base_color = 1, metallic = 1, roughness = 0 }";
+pub(super) const DARK_FLOOR: &str = r#"floor = { type = "node", object = { type = "rectangle", size = [200, 200] }, material.surface = { type = "diffuse", color = 0.01 } }"#;
+pub(super) const GLASS: &str = "{ type = 'dielectric' }";
+pub(super) const MIRROR: &str =
+    "{ type = 'principled', base_color = 1, metallic = 1, roughness = 0 }";
 /// What a slab with an index of 1.5 lets through: (1 - 0.04) / (1 + 0.04).
 const THROUGH_SLAB: f32 = 0.923;
 
-fn slab(surface: &str) -> String {
+pub(super) fn slab(surface: &str) -> String {
     node("slab", "'cube'", surface, "translate = [0, 0, 1], scale = [4, 4, 0.1]")
 }
 
@@ -137,11 +138,11 @@ fn a_small_mirror_on_a_large_wall_is_found() {
     }
 }
 
-/// Strands that run along X at a `height`, each of several segments.
-fn strands(radii: [f32; 2], height: f32, surface: &str) -> String {
+/// Strands that run along X, each of several segments.
+fn strands(radii: [f32; 2], surface: &str) -> String {
     let count = (0.4 / radii[0]).min(12.0) as usize;
     let point = |at: usize| {
-        [[-0.9, -0.2, 0.0, 0.9][at % 4], 1.8 * ((at / 4) as f32 + 0.5) / count as f32 - 0.9, height]
+        [[-0.9, -0.2, 0.0, 0.9][at % 4], 1.8 * ((at / 4) as f32 + 0.5) / count as f32 - 0.9, 0.0]
     };
     let radius = |at: usize| radii[0] + (radii[1] - radii[0]) * (point(at)[0] + 0.9) / 1.8;
     let (points, radii): (Vec<_>, Vec<_>) =
@@ -162,7 +163,7 @@ fn curves_are_lit_through_glass_by_a_light_of_no_size() {
         ([0.2, 0.01], dark),
         ([0.01; 2], "{ type = 'hair_surface' }"),
     ] {
-        let strands = strands(radii, 0.0, surface);
+        let strands = strands(radii, surface);
         // Light that has scattered once, after the slab's two faces or without them.
         let lit = |glass: &str, depth| {
             let stage = stage(&[&eye, sun, &strands, glass]);

@@ -2,11 +2,11 @@
 
 use raytracer::{Integrator, Layer, Options, Picture, Stage};
 
+use crate::rendering::caustics::{DARK_FLOOR, GLASS, LOW_CAMERA, MIRROR, slab};
 use crate::rendering::lighting::with;
 use crate::rendering::scenes::*;
 
 const INTEGRATORS: [Integrator; 2] = [Integrator::Wavefront, Integrator::Reference];
-const MIRROR: &str = "{ type = 'principled', base_color = 1, metallic = 1, roughness = 0 }";
 
 fn render(settings: &str, blocks: &[&str], options: Options) -> Picture {
     let stage = Stage::prepare(&scene(settings, blocks).snapshot().unwrap(), 1, None).unwrap();
@@ -69,21 +69,14 @@ fn a_limit_in_media_is_as_a_limit_on_depth() {
 
 #[test]
 fn photons_keep_to_the_limits() {
-    let eye = FLAT_CAMERA.replace("[0, 0, 5]", "[0, 0, 0.05]");
-    let floor = FLOOR.replace("0.5", "0.01");
-    let slab = node(
-        "slab",
-        "'cube'",
-        "{ type = 'dielectric' }",
-        "translate = [0, 0, 1], scale = [4, 4, 0.1]",
-    );
     for (settings, expected) in [
         ("transmission_bounces = 0", 0.0),
         ("transmission_bounces = 1", 0.923),
         ("diffuse_bounces = 0", 0.0),
         ("diffuse_bounces = 1", 0.923),
     ] {
-        let picture = render(settings, &[&eye, &floor, SUN, &slab], options(48, 16));
+        let picture =
+            render(settings, &[LOW_CAMERA, DARK_FLOOR, SUN, &slab(GLASS)], options(48, 16));
         let found = mean(&picture) / 0.01;
         assert!((found - expected).abs() < 0.015, "{settings}: {found}");
     }
